@@ -1,0 +1,94 @@
+import { timeOf } from './apply-order.ts';
+import { countSwap } from './breaker.ts';
+import { compareFacts, type Offer, type Repeat, type SwapEvent } from './facts.ts';
+import { excuses } from './incident.ts';
+import { decide, type Ledger } from './ledger.ts';
+import { enter } from './reputation.ts';
+import { type Entry, quietly } from './scope.ts';
+import { newPresence, withTampering } from './streams.ts';
+import { type EarlySwap, isTampered, judgeSwap, type OfferedSwap, type Swap } from './swap.ts';
+import { SECOND } from './time.ts';
+
+const FIELD_OF = {
+  'swap.submitted': 'submitted',
+  'swap.confirmed': 'confirmed',
+  'swap.failed': 'failed',
+  'swap.expired': 'expired',
+} as const;
+
+/** Records a fact about a swap, unless it is a repeat. */
+export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boolean): Repeat | undefined {
+  const { swapId } = event;
+  const swap: Swap = ledger.swap(swapId) ?? { swapId };
+  let next: Swap;
+
+  if (event.type === 'swap.offered') {
+    const { type, swapId: _, ...offer } = event;
+    if (swap.offer) return compareFacts('The offer', swap.offer, offer);
+    next = offered(ledger, swap, offer, backfill);
+  } else {
+    const { type, swapId: _, ...fact } = event;
+    const recorded = swap[FIELD_OF[type]];
+    if (recorded) return compareFacts(`This ${type}`, recorded, fact);
+    next = { ...swap, [FIELD_OF[type]]: { ...fact, recordedAt: ledger.now } };
+  }
+
+  if (!next.offer) {
+    ledger.putSwap(next);
+    return undefined;
+  }
+  if (next.submitted && isTampered(next) && !isTampered(swap)) {
+    const { solverId } = next.offer;
+    ledger.putPresence(withTampering(ledger.presence(solverId) ?? newPresence(solverId), next.submitted));
+  }
+  rejudgeSwap(ledger, next, !backfill);
+  return undefined;
+}
+
+function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: boolean): OfferedSwap {
+  const offer = { ...reported, recordedAt: ledger.now };
+  const { breaker } = ledger.momentOf(offer.solverId).policy;
+  let entry!: Entry;
+  decide(ledger, offer.solverId, 'maker', (scope, moment) => {
+    const entered = enter(scope, timeOf(offer), moment);
+    entry = entered.entry;
+    return quietly(entered.scope);
+  });
+  const deadline = offer.at + breaker.swapTimeoutSeconds * SECOND;
+  const dueAt = Math.max(deadline, offer.recordedAt) + breaker.reportGraceSeconds * SECOND;
+  const verdict = { outcome: 'pending', reason: 'waiting' } as const;
+  return { ...early, offer, deadline, dueAt, entry, verdict, backfilled: backfill || undefined };
+}
+
+/** Judges a swap on what is now known, and carries a changed outcome into its maker's scope. */
+export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolean): void {
+  const excusedBy = judgeSwap(known).outcome === 'unfilled' ? incidentOver(ledger, known) : undefined;
+  const swap = excusedBy ? { ...known, excusedBy } : known;
+  const verdict = judgeSwap(swap);
+  ledger.putSwap({ ...swap, verdict });
+
+  const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
+  if (transition.from === transition.to) return;
+  const counted = { ...swap.entry, id: swap.swapId, at: timeOf(swap.offer) };
+  decide(ledger, swap.offer.solverId, 'maker', (scope, moment) => countSwap(scope, counted, transition, moment));
+}
+
+function incidentOver(ledger: Ledger, { offer, deadline }: OfferedSwap): string | undefined {
+  const exposure = { solverId: offer.solverId, chains: [], from: offer.at, to: deadline };
+  return ledger.incidents().find((incident) => excuses(incident, exposure))?.id;
+}
+
+/** What a sweep does to an unanswered swap that is due. */
+export function sweepSwap(ledger: Ledger, swapId: string): void {
+  const swap = ledger.swap(swapId);
+  if (!swap?.offer || swap.verdict.reason !== 'waiting' || ledger.now < swap.dueAt) return;
+  rejudgeSwap(ledger, { ...swap, waitOver: true }, !swap.backfilled);
+}
+
+/** Excuses an unfilled swap if an incident now covers it, and says whether it did. */
+export function reviewUnfilledSwap(ledger: Ledger, swapId: string): boolean {
+  const swap = ledger.swap(swapId);
+  if (!swap?.offer || swap.verdict.outcome !== 'unfilled' || !incidentOver(ledger, swap)) return false;
+  rejudgeSwap(ledger, swap, false);
+  return true;
+}

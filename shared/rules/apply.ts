@@ -1,0 +1,52 @@
+import { applyOrderEvent } from './apply-order.ts';
+import { applySwapEvent } from './apply-swap.ts';
+import type { Event, Repeat, StreamEvent } from './facts.ts';
+import type { Chain } from './ids.ts';
+import type { Ledger } from './ledger.ts';
+import type { OrderVerdict } from './outcome.ts';
+import { newPresence, repeatOfStreamFact, withConnect, withStream, withStreamFact } from './streams.ts';
+import type { SwapVerdict } from './swap.ts';
+import { OLDEST_FACT } from './time.ts';
+
+export const EVENT_STATUSES = ['recorded', 'duplicate', 'conflict', 'too_old'] as const;
+
+export type EventResult = { status: (typeof EVENT_STATUSES)[number]; message?: string } & Partial<
+  OrderVerdict | SwapVerdict
+>;
+
+/** Folds one event into the ledger. The result carries the order's or swap's verdict after it. */
+export function applyEvent(ledger: Ledger, event: Event, backfill = false): EventResult {
+  const receipt = event.at < ledger.now - OLDEST_FACT ? TOO_OLD : (record(ledger, event, backfill) ?? RECORDED);
+  const subject = 'orderId' in event ? ledger.order(event.orderId) : 'swapId' in event && ledger.swap(event.swapId);
+  return subject && 'verdict' in subject ? { ...receipt, ...subject.verdict } : receipt;
+}
+
+const TOO_OLD = { status: 'too_old' } as const;
+const RECORDED = { status: 'recorded' } as const;
+
+function record(ledger: Ledger, event: Event, backfill: boolean): Repeat | undefined {
+  if ('orderId' in event) return applyOrderEvent(ledger, event, backfill);
+  if ('swapId' in event) return applySwapEvent(ledger, event, backfill);
+  if ('streamId' in event) return applyStreamEvent(ledger, event);
+  return applyIndexed(ledger, event.chain, event.at);
+}
+
+function applyStreamEvent(ledger: Ledger, { solverId, streamId, ...fact }: StreamEvent): Repeat | undefined {
+  const { now } = ledger;
+  const before = ledger.stream(solverId, streamId) ?? { solverId, streamId, facts: [], recordedAt: now };
+  const repeat = repeatOfStreamFact(before, fact);
+  if (repeat) return repeat;
+
+  const after = withStreamFact(before, fact, now);
+  const presence = withStream(ledger.presence(solverId) ?? newPresence(solverId), before, after, now);
+  ledger.putStream(after);
+  ledger.putPresence(fact.type === 'stream.connected' ? withConnect(presence, fact.at, now) : presence);
+  return undefined;
+}
+
+/** Progress only moves forward: an earlier report says nothing that is not already known. */
+function applyIndexed(ledger: Ledger, chain: Chain, at: number): Repeat | undefined {
+  if (at <= (ledger.indexedTo(chain) ?? -1)) return { status: 'duplicate' };
+  ledger.putIndexedTo(chain, at);
+  return undefined;
+}

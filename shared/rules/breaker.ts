@@ -1,0 +1,64 @@
+import { moveMargin } from './correction.ts';
+import { difference, type Tally, tally } from './counts.ts';
+import { isPaused, type SwapEvidence, startPause } from './pause.ts';
+import { basisPoints, type Policy, WHOLE } from './policy.ts';
+import { type Transition, withCounts } from './reputation.ts';
+import {
+  type Counted,
+  countedFrom,
+  type Decision,
+  inTurn,
+  type Moment,
+  quietly,
+  type Scope,
+  windowOf,
+} from './scope.ts';
+import type { SwapOutcome } from './swap.ts';
+
+const isDecided = (outcome: SwapOutcome) => outcome === 'filled' || outcome === 'unfilled';
+
+const weightOf = (outcome: SwapOutcome): Tally => ({
+  total: Number(isDecided(outcome)),
+  fills: Number(outcome === 'filled'),
+  misses: Number(outcome === 'unfilled'),
+});
+
+/** Everything that follows, in the maker scope, from a swap's outcome changing. */
+export function countSwap(scope: Scope, swap: Counted, transition: Transition<SwapOutcome>, moment: Moment): Decision {
+  const { from, to, mayPause } = transition;
+  const change = difference(weightOf(to), weightOf(from));
+  const checked = isDecided(to) && mayPause && moment.policy.breaker.enabled;
+  return inTurn(
+    withCounts(scope, swap, change, moment),
+    (next) => moveMargin(next, swap, change.misses, moment),
+    (next) => (checked ? check(next, swap, to, moment) : quietly(next)),
+  );
+}
+
+/** A maker's counts as they stand. */
+export function swapEvidence(scope: Scope, moment: Moment): SwapEvidence {
+  const { fills, misses } = tally(scope.recent, windowOf(scope, moment.policy), moment.now);
+  const { minSwaps, thresholdPercent } = moment.policy.breaker;
+  const [from, to] = [countedFrom(scope, moment), moment.now];
+  return { filled: fills, unfilled: misses, minSwaps, limit: thresholdPercent, from, to };
+}
+
+/**
+ * The most unfilled swaps that leave a maker alone: either there are too few outcomes to judge, or the rate holds.
+ * By default 4 filled allow 5 (nine outcomes), and 8 filled allow 8 (exactly half).
+ */
+function allowedUnfilled(filled: number, { breaker }: Policy): number {
+  const threshold = basisPoints(breaker.thresholdPercent);
+  if (threshold === 0) return Number.POSITIVE_INFINITY;
+  return Math.max(breaker.minSwaps - 1, Math.floor((filled * WHOLE) / threshold)) - filled;
+}
+
+function check(scope: Scope, swap: Counted, outcome: SwapOutcome, moment: Moment): Decision {
+  if (isPaused(scope, moment)) return quietly(scope);
+  const evidence = { ...swapEvidence(scope, moment), swapId: swap.id };
+  const margin = evidence.unfilled - allowedUnfilled(evidence.filled, moment.policy);
+  if (margin > 0) return startPause(scope, { reason: 'fill_rate', margin, evidence }, moment);
+
+  const atLimit = margin === 0 && outcome === 'unfilled';
+  return { scope, changes: atLimit ? [{ type: 'warning', at: moment.now, era: moment.era, evidence }] : [] };
+}

@@ -1,0 +1,12 @@
+import type { Evidence, Pause } from './pause.ts';
+import type { Era } from './shadow.ts';
+
+/** Something that happened to a scope and that its solver should hear of. `era` says whether it is enforced. */
+export type Change = { at: number; era: Era } & (
+  | { type: 'paused'; pause: Pause }
+  | { type: 'ended'; pauseId: string }
+  | { type: 'voided'; pauseId: string; wasRunning: boolean }
+  | { type: 'trial_passed'; trial: number }
+  /** The next miss would pause the scope. */
+  | { type: 'warning'; evidence: Evidence }
+);

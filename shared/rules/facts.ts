@@ -1,0 +1,98 @@
+import type { Address, Chain } from './ids.ts';
+
+export interface Quote {
+  solverId: string;
+  issuedAt: number;
+  expiresAt: number;
+  inputAmount: string;
+  quoteId?: string;
+  exclusiveFor?: Address;
+}
+
+export interface Opening {
+  at: number;
+  originChain: Chain;
+  fillDeadline: number;
+  outputs: readonly { chain: Chain; hasCall?: true }[];
+  /** Both or neither. */
+  exclusiveFor?: Address;
+  exclusiveUntil?: number;
+  inputAmount?: string;
+  quote?: Quote;
+  txHash?: string;
+}
+
+export interface Fill {
+  at: number;
+  filler: Address;
+  outputIndex: number;
+  txHash?: string;
+}
+
+export interface Refund {
+  at: number;
+  txHash?: string;
+}
+
+export interface Offer {
+  at: number;
+  solverId: string;
+  messageHash?: string;
+}
+
+export interface Submission {
+  at: number;
+  messageHash?: string;
+  /** The venue said so, or what the maker returned was no transaction. */
+  tampered?: true;
+}
+
+export interface StreamFact {
+  type: 'stream.connected' | 'stream.heartbeat' | 'stream.disconnected';
+  at: number;
+  leaseSeconds?: number;
+}
+
+export type OrderEvent = { orderId: string } & (
+  | ({ type: 'order.opened' } & Opening)
+  | ({ type: 'output.filled' } & Fill)
+  | ({ type: 'order.refunded' } & Refund)
+);
+
+export type SwapEvent = { swapId: string } & (
+  | ({ type: 'swap.offered' } & Offer)
+  | ({ type: 'swap.submitted' } & Submission)
+  | { type: 'swap.confirmed' | 'swap.expired' | 'swap.failed'; at: number; detail?: string }
+);
+
+export type StreamEvent = { solverId: string; streamId: string } & StreamFact;
+
+export type Event = OrderEvent | SwapEvent | StreamEvent | { type: 'chain.indexed'; chain: Chain; at: number };
+
+export type Recorded<Fact> = Fact & { recordedAt: number };
+
+export type Repeat = { status: 'duplicate' } | { status: 'conflict'; message: string };
+
+/** Evidence and bookkeeping: two reports that differ only in these are the same fact. */
+const INCIDENTAL = new Set(['txHash', 'quoteId', 'detail', 'recordedAt', 'fillerSolverId']);
+
+/** Compares a fact with the one already recorded in its place. */
+export function compareFacts(what: string, recorded: object, reported: object): Repeat {
+  const fields = differences(recorded, reported, '');
+  if (fields.length === 0) return { status: 'duplicate' };
+  return { status: 'conflict', message: `${what} is already recorded, and stands: ${fields.slice(0, 5).join('; ')}` };
+}
+
+function differences(recorded: unknown, reported: unknown, path: string): string[] {
+  if (!isObject(recorded) || !isObject(reported)) {
+    return recorded === reported ? [] : [`${path} was ${describe(recorded)}, not ${describe(reported)}`];
+  }
+  const pathTo = (field: string) => (Array.isArray(recorded) ? `${path}[${field}]` : path ? `${path}.${field}` : field);
+  return [...new Set([...Object.keys(recorded), ...Object.keys(reported)])]
+    .filter((field) => !INCIDENTAL.has(field))
+    .flatMap((field) => differences(recorded[field], reported[field], pathTo(field)));
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+
+const describe = (value: unknown) => (value === undefined ? 'absent' : isObject(value) ? 'present' : String(value));

@@ -1,0 +1,124 @@
+import { EMPTY_COUNTER } from './counts.ts';
+import type { ScopeKey } from './ids.ts';
+import { runsFrom } from './runs.ts';
+import { type Decision, type Mark, type Moment, quietly, type Scope } from './scope.ts';
+import { type Era, isLeftOver } from './shadow.ts';
+import { RECORDS_KEPT, SECOND, sortable } from './time.ts';
+import { reviewTrial, trialAfter } from './trial.ts';
+
+export const PAUSE_REASONS = ['trial_failed', 'recent_misses', 'misses_in_a_row', 'fill_rate', 'operator'] as const;
+export type PauseReason = (typeof PAUSE_REASONS)[number];
+
+export interface OrderEvidence {
+  orders: number;
+  misses: number;
+  allowedMisses: number;
+  missesInARow: number;
+  /** The limit of the rule that applied: misses allowed, or the length of run that pauses. */
+  limit: number;
+  from: number;
+  to: number;
+  orderId?: string;
+}
+
+export interface SwapEvidence {
+  filled: number;
+  unfilled: number;
+  minSwaps: number;
+  /** The fill rate, in percent, below which a maker is suspended. */
+  limit: number;
+  from: number;
+  to: number;
+  swapId?: string;
+}
+
+export type Evidence = OrderEvidence | SwapEvidence;
+
+/** Why a scope is to be paused. A suspension is a pause of the maker scope: only the trip rule differs. */
+export interface Trip {
+  reason: PauseReason;
+  evidence: Evidence;
+  /** How many fewer misses would have kept the rule from applying. An operator's pause has none. */
+  margin?: number;
+}
+
+/** What a scope keeps of a pause, to end it, double the next and correct it. */
+export interface StandingPause {
+  number: number;
+  startedAt: number;
+  endsAt: number;
+  era?: Era;
+  margin?: number;
+  periodFrom: Mark;
+  /** The first order number after its end. */
+  endNumber?: number;
+}
+
+/** A pause as the history keeps it. */
+export interface Pause extends Pick<StandingPause, 'number' | 'startedAt' | 'endsAt' | 'era'> {
+  id: string;
+  solverId: string;
+  scope: ScopeKey;
+  reason: PauseReason;
+  evidence: Evidence;
+}
+
+/** Default pauses number at most 26 in 28 days. Beyond this bound the oldest can be voided only by an operator. */
+export const PAUSES_KEPT = 64;
+
+/** Ids sort by start, which makes them the keys of a solver's history. */
+export const pauseId = (scope: Scope, pause: StandingPause): string =>
+  `${sortable(pause.startedAt)}-${String(pause.number).padStart(6, '0')}-${scope.key}`;
+
+/** The base length, doubled for each recent pause that stands and did not start in shadow mode. */
+function lengthOf(scope: Scope, { now, policy }: Moment): number {
+  const { pauses, breaker } = policy;
+  const [base, max] =
+    scope.key === 'maker'
+      ? [breaker.suspensionSeconds, breaker.maxSuspensionSeconds ?? breaker.suspensionSeconds]
+      : [pauses.baseSeconds, pauses.maxSeconds];
+  const earlier = scope.ended.filter(
+    (pause) => pause.era !== undefined && now - pause.startedAt < pauses.lookbackSeconds * SECOND,
+  );
+  return Math.min(base * 2 ** earlier.length, max) * SECOND;
+}
+
+/** A pause left over from shadow mode does not count: it would let a failing solver go on winning until its end. */
+export const isPaused = ({ running }: Scope, { era }: Moment): boolean =>
+  running !== undefined && !isLeftOver(running.era, era);
+
+export function startPause(scope: Scope, trip: Trip, moment: Moment, length = lengthOf(scope, moment)): Decision {
+  const { now, era } = moment;
+  const span = { number: scope.pauseCount + 1, startedAt: now, endsAt: now + length, era };
+  const running = { ...span, margin: trip.margin, periodFrom: scope.restart };
+  const { reason, evidence } = trip;
+  const pause = { ...span, id: pauseId(scope, running), solverId: scope.solverId, scope: scope.key, reason, evidence };
+  return { scope: { ...scope, pauseCount: span.number, running }, changes: [{ type: 'paused', at: now, era, pause }] };
+}
+
+/** Ends the running pause at `at`: counts and runs restart from zero, and the trial begins. */
+export function endPause(scope: Scope, at: number, { policy }: Moment): Decision {
+  const { running, nextNumber } = scope;
+  if (!running) return quietly(scope);
+  // An order's record can be kept alive by a late fact, so its pause stays correctable for twice as long.
+  const horizon = at - Math.max(policy.pauses.lookbackSeconds * SECOND, 2 * RECORDS_KEPT);
+  const ended = [...scope.ended, { ...running, endsAt: at, endNumber: nextNumber }];
+  return {
+    scope: {
+      ...scope,
+      restart: { at, number: nextNumber },
+      recent: EMPTY_COUNTER,
+      runs: runsFrom(nextNumber),
+      running: undefined,
+      ended: ended.filter((pause) => pause.endsAt > horizon).slice(-PAUSES_KEPT),
+      trial: scope.key === 'maker' ? undefined : trialAfter({ ...running, endsAt: at }, scope.trial),
+    },
+    changes: [{ type: 'ended', at, era: running.era, pauseId: pauseId(scope, running) }],
+  };
+}
+
+/** Brings a scope up to the present. Every reader and writer does this first, so nothing waits for a timer. */
+export function settle(scope: Scope, moment: Moment): Decision {
+  const { running } = scope;
+  return running && moment.now >= running.endsAt ? endPause(scope, running.endsAt, moment) : reviewTrial(scope, moment);
+}

@@ -1,0 +1,141 @@
+import { moveMargin } from './correction.ts';
+import { add, allowedMisses, difference, EMPTY_COUNTER, LONG_TERM, stepStart, type Tally, tally } from './counts.ts';
+import type { OrderOutcome } from './outcome.ts';
+import { isPaused, type OrderEvidence, startPause, type Trip } from './pause.ts';
+import { missesInARow, runHolding, withFill, withMiss, withoutMiss } from './runs.ts';
+import {
+  type Counted,
+  countedFrom,
+  type Decision,
+  type Entry,
+  inTurn,
+  type Mark,
+  type Moment,
+  quietly,
+  type Scope,
+  sees,
+  windowOf,
+} from './scope.ts';
+import { isLeftOver } from './shadow.ts';
+import { reviewTrial, takesOrders, withOrder, withOutcome } from './trial.ts';
+
+export interface CountedOrder extends Counted {
+  windowEndsAt: number;
+}
+
+export interface Transition<Outcome> {
+  from: Outcome;
+  to: Outcome;
+  /** False for imported history, which is counted and pauses nobody. */
+  mayPause: boolean;
+}
+
+const weightOf = (outcome: OrderOutcome): Tally => ({
+  total: Number(outcome !== 'excluded'),
+  fills: Number(outcome === 'filled'),
+  misses: Number(outcome === 'missed'),
+});
+
+/** Gives the next order or swap, dated `at`, its number and its step. */
+export function enter(scope: Scope, at: number, { policy }: Moment): { scope: Scope; entry: Entry } {
+  return {
+    scope: { ...scope, nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) },
+    entry: { number: scope.nextNumber, step: stepStart(at, windowOf(scope, policy)) },
+  };
+}
+
+/** Counts a newly opened order as pending. */
+export function openOrder(
+  before: Scope,
+  at: number,
+  windowEndsAt: number,
+  moment: Moment,
+): Decision & { entry: Entry } {
+  const { scope, entry } = enter(before, at, moment);
+  const order = { ...entry, at };
+  const counted = withCounts(scope, order, weightOf('pending'), moment);
+  const { trial } = counted;
+  if (!trial || !sees(counted, order) || !takesOrders(trial, moment)) return { ...quietly(counted), entry };
+  return {
+    ...reviewTrial({ ...counted, trial: withOrder(trial, windowEndsAt) }, moment),
+    entry: { ...entry, trial: trial.number },
+  };
+}
+
+/** Everything that follows, in one scope, from an order's outcome changing. */
+export function countOrder(
+  scope: Scope,
+  order: CountedOrder,
+  transition: Transition<OrderOutcome>,
+  moment: Moment,
+): Decision {
+  const { from, to, mayPause } = transition;
+  const change = difference(weightOf(to), weightOf(from));
+  return inTurn(
+    withRunsAndTrial(withCounts(scope, order, change, moment), order, transition, moment),
+    (next) => moveMargin(next, order, change.misses, moment),
+    (next) => (to === 'missed' && mayPause ? check(next, order, moment) : quietly(next)),
+    (next) => reviewTrial(next, moment),
+  );
+}
+
+export function withCounts(scope: Scope, order: Entry & Mark, change: Tally, { now, policy }: Moment): Scope {
+  const recent = sees(scope, order)
+    ? add(scope.recent, order.step, change, windowOf(scope, policy), now)
+    : scope.recent;
+  if (scope.key !== 'solver') return { ...scope, recent };
+  const longTerm = add(scope.longTerm ?? EMPTY_COUNTER, stepStart(order.at, LONG_TERM), change, LONG_TERM, now);
+  return { ...scope, recent, longTerm };
+}
+
+function withRunsAndTrial(scope: Scope, order: CountedOrder, { from, to }: Transition<OrderOutcome>, moment: Moment) {
+  if (!sees(scope, order)) return scope;
+  let { runs, trial } = scope;
+  if (from === 'missed') runs = withoutMiss(runs, order.number);
+  if (to === 'missed') runs = withMiss(runs, order.number);
+  if (to === 'filled') runs = withFill(runs, order.number, moment.policy.pauses.missesInARow);
+  if (trial && trial.number === order.trial) trial = withOutcome(trial, order.windowEndsAt, from, to);
+  return { ...scope, runs, trial };
+}
+
+/** A scope's counts as they stand. */
+export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {
+  const { total, misses } = tally(scope.recent, windowOf(scope, moment.policy), moment.now);
+  const allowed = allowedMisses(total, moment.policy);
+  return {
+    orders: total,
+    misses,
+    allowedMisses: allowed,
+    missesInARow: missesInARow(scope.runs),
+    limit: allowed,
+    from: countedFrom(scope, moment),
+    to: moment.now,
+  };
+}
+
+function check(scope: Scope, order: CountedOrder, moment: Moment): Decision {
+  if (!sees(scope, order) || isPaused(scope, moment)) return quietly(scope);
+  const evidence = { ...orderEvidence(scope, moment), orderId: order.id };
+  const trip = tripOf(scope, order, evidence, moment);
+  if (trip) return startPause(scope, trip, moment);
+
+  const atLimit =
+    evidence.misses >= evidence.allowedMisses || evidence.missesInARow + 1 >= moment.policy.pauses.missesInARow;
+  return { scope, changes: atLimit ? [{ type: 'warning', at: moment.now, era: moment.era, evidence }] : [] };
+}
+
+/** The table of pauses. The first row that applies decides. */
+function tripOf(scope: Scope, order: CountedOrder, evidence: OrderEvidence, moment: Moment): Trip | undefined {
+  const { trial } = scope;
+  if (trial && trial.number === order.trial && !isLeftOver(trial.era, moment.era)) {
+    return { reason: 'trial_failed', margin: 1, evidence: { ...evidence, limit: 0 } };
+  }
+  if (evidence.misses > evidence.allowedMisses) {
+    return { reason: 'recent_misses', margin: evidence.misses - evidence.allowedMisses, evidence };
+  }
+  const [run, limit] = [runHolding(scope.runs, order.number), moment.policy.pauses.missesInARow];
+  if (run >= limit) {
+    return { reason: 'misses_in_a_row', margin: run - limit + 1, evidence: { ...evidence, missesInARow: run, limit } };
+  }
+  return undefined;
+}

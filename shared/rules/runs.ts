@@ -1,0 +1,74 @@
+/** Order numbers from the first to the last, both included. */
+export type Span = readonly [first: number, last: number];
+
+/** Consecutive order numbers of a scope with no `filled` order among them. Its misses are one run. */
+export interface Stretch {
+  first: number;
+  /** Absent on the newest stretch, which takes the orders still to come. */
+  last?: number;
+  misses: readonly Span[];
+}
+
+/** Oldest first. Stretches too short to hold a run that pauses are forgotten, which is what keeps this small. */
+export type Runs = readonly Stretch[];
+
+export const MOST_REPORTED = 100;
+// Past these bounds the oldest are forgotten, which can only shorten a run.
+const STRETCHES_KEPT = 32;
+const SPANS_KEPT = MOST_REPORTED;
+
+export const runsFrom = (first: number): Runs => [{ first, misses: [] }];
+
+const holds = (stretch: Stretch, number: number) => number >= stretch.first && number <= (stretch.last ?? number);
+const lengthOf = (stretch: Stretch) => stretch.misses.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+
+const before = (spans: readonly Span[], number: number): Span[] =>
+  spans.filter(([first]) => first < number).map(([first, last]) => [first, Math.min(last, number - 1)]);
+const after = (spans: readonly Span[], number: number): Span[] =>
+  spans.filter(([, last]) => last > number).map(([first, last]) => [Math.max(first, number + 1), last]);
+
+export function withMiss(runs: Runs, number: number): Runs {
+  return runs.map((stretch) => {
+    if (!holds(stretch, number)) return stretch;
+    const [earlier, later] = [before(stretch.misses, number), after(stretch.misses, number)];
+    const first = earlier.at(-1)?.[1] === number - 1 ? earlier.pop()?.[0] : undefined;
+    const last = later[0]?.[0] === number + 1 ? later.shift()?.[1] : undefined;
+    const joined: Span = [first ?? number, last ?? number];
+    return { ...stretch, misses: [...earlier, joined, ...later].slice(-SPANS_KEPT) };
+  });
+}
+
+export function withoutMiss(runs: Runs, number: number): Runs {
+  return runs.map((stretch) =>
+    holds(stretch, number)
+      ? { ...stretch, misses: [...before(stretch.misses, number), ...after(stretch.misses, number)] }
+      : stretch,
+  );
+}
+
+/** A fill cuts its stretch in two. `shortest` is the length of a run that pauses. */
+export function withFill(runs: Runs, number: number, shortest: number): Runs {
+  return runs
+    .flatMap((stretch): Stretch[] =>
+      holds(stretch, number)
+        ? [
+            { first: stretch.first, last: number - 1, misses: before(stretch.misses, number) },
+            { first: number + 1, last: stretch.last, misses: after(stretch.misses, number) },
+          ]
+        : [stretch],
+    )
+    .filter(({ first, last }) => last === undefined || last - first + 1 >= shortest)
+    .slice(-STRETCHES_KEPT);
+}
+
+/** The length of the run that holds a missed order. */
+export function runHolding(runs: Runs, number: number): number {
+  const stretch = runs.find((candidate) => holds(candidate, number));
+  return stretch ? lengthOf(stretch) : 1;
+}
+
+/** The run after the last `filled` order. */
+export function missesInARow(runs: Runs): number {
+  const newest = runs.at(-1);
+  return newest ? Math.min(lengthOf(newest), MOST_REPORTED) : 0;
+}

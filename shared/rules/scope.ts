@@ -1,0 +1,97 @@
+import type { Change } from './change.ts';
+import { breakerWindow, type Counter, EMPTY_COUNTER, recentWindow, type Window, windowStart } from './counts.ts';
+import type { ScopeKey } from './ids.ts';
+import type { StandingPause } from './pause.ts';
+import type { Policy } from './policy.ts';
+import { type Runs, runsFrom } from './runs.ts';
+import type { Era } from './shadow.ts';
+import type { Trial } from './trial.ts';
+
+/** A point in a scope's history. The number tells apart orders recorded within the same millisecond. */
+export interface Mark {
+  at: number;
+  number: number;
+}
+
+/** Everything that a decision about one scope reads. The maker scope counts swaps, and has no runs and no trial. */
+export interface Scope {
+  solverId: string;
+  key: ScopeKey;
+  nextNumber: number;
+  lastCountedAt: number;
+  restart: Mark;
+  recent: Counter;
+  /** Only the solver scope has it. */
+  longTerm?: Counter;
+  runs: Runs;
+  pauseCount: number;
+  running?: StandingPause;
+  /** Recent pauses that ran their course and are not voided, oldest first. */
+  ended: readonly StandingPause[];
+  trial?: Trial;
+}
+
+/** What an order or swap remembers of its place in one scope. */
+export interface Entry {
+  number: number;
+  /** The start of the step that counts it. */
+  step: number;
+  /** The trial it is an order of. */
+  trial?: number;
+}
+
+/** An order or swap as one scope knows it. */
+export interface Counted extends Entry, Mark {
+  id: string;
+}
+
+/** What a decision depends on, apart from the scope itself. */
+export interface Moment {
+  now: number;
+  policy: Policy;
+  era: Era;
+}
+
+export interface Decision {
+  scope: Scope;
+  changes: readonly Change[];
+}
+
+export type Status = 'active' | 'paused' | 'trial';
+
+export function newScope(solverId: string, key: ScopeKey): Scope {
+  return {
+    solverId,
+    key,
+    nextNumber: 1,
+    lastCountedAt: 0,
+    restart: { at: 0, number: 1 },
+    recent: EMPTY_COUNTER,
+    runs: runsFrom(1),
+    pauseCount: 0,
+    ended: [],
+  };
+}
+
+export const statusOf = (scope: Scope): Status => (scope.running ? 'paused' : scope.trial ? 'trial' : 'active');
+
+export const isFrom = (start: Mark, order: Mark): boolean => order.at >= start.at && order.number >= start.number;
+
+/** A scope sees only orders from its last restart onwards. */
+export const sees = (scope: Scope, order: Mark): boolean => isFrom(scope.restart, order);
+
+export const windowOf = (scope: Scope, policy: Policy): Window =>
+  scope.key === 'maker' ? breakerWindow(policy) : recentWindow(policy);
+
+export const countedFrom = (scope: Scope, { now, policy }: Moment): number =>
+  Math.max(scope.restart.at, windowStart(now, windowOf(scope, policy)));
+
+export const quietly = (scope: Scope): Decision => ({ scope, changes: [] });
+
+/** Applies rules one after another, each to the scope that the last one left. */
+export function inTurn(scope: Scope, ...rules: ((scope: Scope) => Decision)[]): Decision {
+  return rules.reduce((decision, rule) => {
+    const next = rule(decision.scope);
+    return decision.changes.length ? { scope: next.scope, changes: [...decision.changes, ...next.changes] } : next;
+  }, quietly(scope));
+}
