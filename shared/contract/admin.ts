@@ -1,0 +1,130 @@
+import * as z from 'zod';
+import { DAY, SECOND } from '../rules/time.ts';
+import { address } from './address.ts';
+import { instant } from './answers.ts';
+import { chain } from './chain.ts';
+import { optional } from './parse.ts';
+import { policyInput, policyOverride } from './policy.ts';
+import { ROLES } from './roles.ts';
+import { email, line, note, solverId } from './scalars.ts';
+import { time } from './time.ts';
+
+// An operator's requests are strict: a misspelt `chain` would otherwise widen an incident or a pause to everything.
+
+const text = z.string().nullable();
+const why = optional(note).describe('for the audit log');
+
+export const accountRequest = z.strictObject({
+  name: optional(line(100)),
+  email: optional(z.union([z.literal(''), email], 'must be an email address, or "" to remove it')),
+  emailConfirmed: optional(z.boolean()),
+  policy: optional(policyInput).describe('a partial override, replaced whole; {} removes it'),
+  note: why,
+});
+export type AccountRequest = z.output<typeof accountRequest>;
+
+export const accountAnswer = z.object({
+  solverId: z.string(),
+  name: text,
+  email: text,
+  emailConfirmed: z.boolean(),
+  policy: policyOverride,
+  createdAt: instant,
+});
+export type AccountAnswer = z.infer<typeof accountAnswer>;
+
+export const addressRequest = z.strictObject({ account: address, chain, note: why });
+
+export const keyRequest = z
+  .strictObject({ role: z.enum(ROLES), solverId: optional(solverId), name: optional(line(100)), note: why })
+  .refine((key) => (key.role === 'solver') === (key.solverId !== undefined), {
+    path: ['solverId'],
+    error: 'is required for a solver key, and for no other',
+  });
+
+export const keyAnswer = z.object({
+  id: z.string(),
+  role: z.enum(ROLES),
+  solverId: text,
+  name: text,
+  createdAt: instant,
+});
+export type KeyAnswer = z.infer<typeof keyAnswer>;
+
+export const newKeyAnswer = keyAnswer.extend({ key: z.string().describe('shown once, and stored hashed') });
+
+export const incidentRequest = z
+  .strictObject({ chain: optional(chain), solverId: optional(solverId), from: time, to: optional(time), note })
+  .refine(({ from, to = from }) => to >= from, { path: ['to'], error: 'must not be before from' });
+export type IncidentRequest = z.output<typeof incidentRequest>;
+
+export const endIncidentRequest = z.strictObject({ to: optional(time).describe('now, if left out'), note: why });
+
+export const incidentAnswer = z.object({
+  id: z.string(),
+  chain: text,
+  solverId: text,
+  from: instant,
+  to: instant.nullable(),
+  note: z.string(),
+  createdAt: instant,
+  progress: z.object({
+    state: z.enum(['applying', 'rechecking', 'done']),
+    examined: z.number().describe('misses looked at'),
+    excused: z.number().describe('misses already judged that it has excused'),
+  }),
+});
+export type IncidentAnswer = z.infer<typeof incidentAnswer>;
+
+export const noteRequest = z.strictObject({ note });
+export const noteQuery = z.object({ note: note.optional().describe('for the audit log') });
+
+export const pauseRequest = z.strictObject({
+  chain: optional(chain).describe('left out: the whole solver'),
+  seconds: z
+    .int()
+    .min(1)
+    .max((365 * DAY) / SECOND),
+  note,
+});
+
+export const passTrialRequest = z.strictObject({ chain: optional(chain).describe("left out: the solver's own"), note });
+
+export const shadowRequest = z.strictObject({
+  enabled: z.boolean(),
+  solverId: optional(solverId).describe('left out: the whole deployment'),
+  note,
+});
+
+export const shadowAnswer = z.object({ enabled: z.boolean(), solvers: z.array(z.string()) });
+export type ShadowAnswer = z.infer<typeof shadowAnswer>;
+
+export const chainAnswer = z.object({
+  chain: z.string(),
+  indexedTo: instant,
+  lagSeconds: z.number(),
+  reportedAt: instant,
+});
+export type ChainAnswer = z.infer<typeof chainAnswer>;
+
+export const unownedAnswer = z.object({
+  address: z.string(),
+  chain: z.string(),
+  orderId: z.string(),
+  seenAt: instant.describe('its latest appearance, to within an hour'),
+});
+export type UnownedAnswer = z.infer<typeof unownedAnswer>;
+
+export const suppressionAnswer = z.object({ email: z.string(), cause: z.enum(['bounce', 'complaint']), at: instant });
+
+export const auditAnswer = z.object({
+  id: z.string(),
+  at: instant,
+  keyId: z.string(),
+  keyName: text,
+  action: z.string(),
+  solverId: text,
+  details: z.record(z.string(), z.unknown()),
+  note: text,
+});
+export type AuditAnswer = z.infer<typeof auditAnswer>;

@@ -1,0 +1,197 @@
+import * as z from 'zod';
+import { EVENT_STATUSES } from '../rules/apply.ts';
+import { MAKER_STATUSES } from '../rules/maker.ts';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/outcome.ts';
+import { PAUSE_REASONS } from '../rules/pause.ts';
+import { SKIP_REASONS } from '../rules/selection.ts';
+import { SWAP_OUTCOMES, SWAP_REASONS } from '../rules/swap.ts';
+import { policy } from './policy.ts';
+
+// What the venue's and the solver's routes answer. Answers are typed by these schemas, and not validated at run time.
+
+export const instant = z.string().meta({ format: 'date-time' });
+const text = z.string().nullable();
+const count = z.number();
+
+export const errorAnswer = z.object({
+  statusCode: count,
+  error: z.string(),
+  message: z.union([z.string(), z.array(z.string())]),
+});
+
+export const eventsAnswer = z.object({
+  results: z.array(
+    z.object({
+      status: z.enum(EVENT_STATUSES),
+      outcome: z.enum([...new Set([...ORDER_OUTCOMES, ...SWAP_OUTCOMES])]).optional(),
+      reason: z.enum([...new Set([...ORDER_REASONS, ...SWAP_REASONS])]).optional(),
+      message: z.string().optional(),
+    }),
+  ),
+});
+
+export const selectAnswer = z.object({
+  winner: text,
+  skipped: z.array(z.object({ quoteId: z.string(), reason: z.enum(SKIP_REASONS) })),
+});
+
+const recorded = { at: instant, recordedAt: instant };
+const onChain = { ...recorded, txHash: text };
+
+export const orderAnswer = z.object({
+  orderId: z.string(),
+  solverId: text,
+  outcome: z.enum(ORDER_OUTCOMES),
+  reason: z.enum(ORDER_REASONS),
+  explanation: z.string(),
+  openedAt: instant,
+  windowEndsAt: instant.nullable(),
+  waitEndsAt: instant.nullable(),
+  chains: z.array(z.string()).describe('its distinct destination chains'),
+  heldBy: text.describe('the chain whose indexer has not reached the end of the wait'),
+  excusedBy: text.describe('the id of an incident, or "operator"'),
+  backfilled: z.boolean(),
+  opening: z.object({
+    ...onChain,
+    originChain: z.string(),
+    fillDeadline: instant,
+    outputs: z.array(z.object({ chain: z.string(), hasCall: z.boolean() })),
+    outputCount: count,
+    exclusiveFor: text,
+    exclusiveUntil: instant.nullable(),
+    inputAmount: text,
+    quote: z
+      .object({
+        solverId: z.string(),
+        quoteId: text,
+        issuedAt: instant,
+        expiresAt: instant,
+        inputAmount: z.string(),
+        exclusiveFor: text,
+      })
+      .nullable(),
+  }),
+  fills: z.array(z.object({ ...onChain, outputIndex: count, filler: z.string(), own: z.boolean() })),
+  refund: z.object(onChain).nullable(),
+});
+export type OrderAnswer = z.infer<typeof orderAnswer>;
+
+export const swapAnswer = z.object({
+  swapId: z.string(),
+  solverId: z.string(),
+  outcome: z.enum(SWAP_OUTCOMES),
+  reason: z.enum(SWAP_REASONS),
+  explanation: z.string(),
+  offeredAt: instant,
+  deadline: instant,
+  excusedBy: text,
+  backfilled: z.boolean(),
+  offer: z.object({ ...recorded, messageHash: text }),
+  submitted: z.object({ ...recorded, messageHash: text, tampered: z.boolean() }).nullable(),
+  confirmed: z.object(recorded).nullable(),
+  failed: z.object({ ...recorded, detail: text }).nullable(),
+  expired: z.object(recorded).nullable(),
+});
+export type SwapAnswer = z.infer<typeof swapAnswer>;
+
+export const makerAnswer = z.object({
+  status: z.enum(MAKER_STATUSES),
+  quotesAccepted: z.boolean(),
+  receivesSwaps: z.boolean(),
+  inOrderbooks: z.boolean(),
+  swapHttpStatus: count,
+  statusMessage: text,
+  suspendedUntil: instant.nullable(),
+});
+export type MakerAnswer = z.infer<typeof makerAnswer>;
+
+const span = { limit: count, from: instant, to: instant };
+
+export const evidenceAnswer = z.union([
+  z.object({ ...span, orders: count, misses: count, allowedMisses: count, missesInARow: count, orderId: text }),
+  z.object({ ...span, filled: count, unfilled: count, minSwaps: count, swapId: text }),
+]);
+export type EvidenceAnswer = z.infer<typeof evidenceAnswer>;
+
+const enforced = z.boolean().describe('false if shadow mode keeps it from affecting selection');
+
+export const pauseAnswer = z.object({
+  id: z.string(),
+  scope: z.enum(['solver', 'chain', 'maker']),
+  chain: text,
+  reason: z.enum(PAUSE_REASONS),
+  explanation: z.string(),
+  state: z.enum(['running', 'ended', 'voided']),
+  startedAt: instant,
+  endsAt: instant,
+  voidedAt: instant.nullable(),
+  enforced,
+  note: text,
+  evidence: evidenceAnswer,
+});
+export type PauseAnswer = z.infer<typeof pauseAnswer>;
+
+const status = z.enum(['active', 'paused', 'trial']);
+
+const scopeAnswer = z.object({
+  status,
+  orders: count,
+  misses: count,
+  allowedMisses: count,
+  missesInARow: count,
+  countedFrom: instant,
+  pause: pauseAnswer.nullable(),
+  trial: z.object({ startedAt: instant, fills: count, pending: count, waiting: count, enforced }).nullable(),
+});
+export type ScopeAnswer = z.infer<typeof scopeAnswer>;
+
+export const reliabilityAnswer = z.object({
+  solverId: z.string(),
+  name: text,
+  shadow: z.boolean().describe('whether shadow mode applies to this solver'),
+  solver: scopeAnswer,
+  chains: z.array(scopeAnswer.extend({ chain: z.string() })),
+  longTermMisses: z.object({
+    days: count,
+    orders: count,
+    misses: count,
+    rate: count,
+    daily: z.array(z.object({ day: instant, orders: count, fills: count, misses: count })).describe('days with orders'),
+  }),
+  maker: makerAnswer.extend({ filled: count, unfilled: count, pause: pauseAnswer.nullable() }).nullable(),
+  limits: policy,
+});
+export type ReliabilityAnswer = z.infer<typeof reliabilityAnswer>;
+
+export const solverSummary = reliabilityAnswer
+  .pick({ solverId: true, name: true, shadow: true, solver: true, chains: true, maker: true })
+  .extend({ status });
+export type SolverSummary = z.infer<typeof solverSummary>;
+
+const milliseconds = z.number().describe('Unix milliseconds');
+
+/** The rules' own `Restriction`, as it is: a client hands it to them with no conversion. */
+export const restrictionsAnswer = z.object({
+  solvers: z.array(
+    z.object({
+      solverId: z.string(),
+      scopes: z
+        .array(
+          z.object({ scope: z.string(), pausedUntil: milliseconds.optional(), fullUntil: milliseconds.optional() }),
+        )
+        .readonly(),
+      streams: z.object({ hadStream: z.boolean(), liveUntil: milliseconds, tampered: z.boolean() }).optional(),
+    }),
+  ),
+});
+export type RestrictionsAnswer = z.infer<typeof restrictionsAnswer>;
+
+export const identityAnswer = z.object({
+  id: count,
+  address: z.string(),
+  chain: z.string(),
+  solverId: z.union([z.string(), z.number()]),
+  createdAt: instant,
+  updatedAt: instant,
+});
+export type IdentityAnswer = z.infer<typeof identityAnswer>;

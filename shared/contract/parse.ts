@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { Refusal } from '../errors.ts';
+
+const MOST_MESSAGES = 20;
+
+/** Why a value cannot be read, in words that follow its field's name. */
+export class Unreadable extends Error {}
+
+/** A field that arrives as text or as a number, and that `read` normalises or refuses with `Unreadable`. */
+export const scalar = <Value>(description: string, read: (value: string | number) => Value) =>
+  z
+    .union([z.string(), z.number()], { error: ({ input }) => (input == null ? undefined : `must be ${description}`) })
+    .describe(description)
+    .transform((value, context) => {
+      try {
+        return read(value);
+      } catch (error) {
+        if (!(error instanceof Unreadable)) throw error;
+        context.addIssue({ code: 'custom', message: error.message });
+        return z.NEVER;
+      }
+    });
+
+/** `null` means absent. */
+export const optional = <Schema extends z.ZodType>(schema: Schema) =>
+  schema
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
+
+/** Validates input, or refuses it with messages such as `events[3].at: …`. `root` names the input as a whole. */
+export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown, root = 'body'): z.output<Schema> {
+  const parsed = schema.safeParse(input, { error: (issue) => (issue.input == null ? 'is required' : undefined) });
+  if (parsed.success) return parsed.data;
+
+  // A limit on the whole comes before complaints about its parts.
+  const issues = parsed.error.issues.toSorted((a, b) => Number(b.code === 'too_big') - Number(a.code === 'too_big'));
+  const messages = issues.slice(0, MOST_MESSAGES).flatMap((issue) => {
+    const field = (...more: string[]) => z.core.toDotPath([...issue.path, ...more]) || root;
+    if (issue.code !== 'unrecognized_keys') return [`${field()}: ${issue.message}`];
+    return issue.keys.slice(0, MOST_MESSAGES).map((key) => `${field(key.slice(0, 64))}: is unknown`);
+  });
+  throw new Refusal(400, messages);
+}

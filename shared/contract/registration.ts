@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { address } from './address.ts';
+import { instant } from './answers.ts';
+import { chain } from './chain.ts';
+import { optional } from './parse.ts';
+import { note } from './scalars.ts';
+import { httpUrl } from './webhooks.ts';
+
+export const unregisterRequest = z.object({ account: address, chain });
+
+export const signedClaim = unregisterRequest.extend({ signature: z.string().trim().max(65_536) });
+
+/** Only the message is checked at the door, since an attempt uses it up even if the rest is malformed. */
+export const registerRequest = z.object({
+  message: z.string().max(2000),
+  account: z.unknown().optional().describe('required: the address'),
+  chain: z.unknown().optional().describe('required: its chain'),
+  signature: z.unknown().optional().describe('required: hex on EVM, base58 on Solana'),
+});
+export type RegisterRequest = z.output<typeof registerRequest>;
+
+export const successAnswer = z.object({ success: z.literal(true) });
+
+export const rpcRequest = z.strictObject({ url: httpUrl, note: optional(note) });
+export const rpcAnswer = z.object({
+  chain: z.string(),
+  setAt: instant,
+});
