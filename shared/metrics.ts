@@ -1,0 +1,32 @@
+export const METRIC_NAMESPACE = 'Fillwatch';
+
+/** Every metric and its CloudWatch unit. The deployment's name is the only dimension, so their number is fixed. */
+export const METRICS = {
+  EventsRecorded: 'Count',
+  ConflictingFacts: 'Count',
+  ApiErrors: 'Count',
+  WriteConflicts: 'Count',
+  PausesStarted: 'Count',
+  PausesVoided: 'Count',
+  Sweeps: 'Count',
+  /** How long the oldest order or swap had been due when a sweep began. */
+  SweepLag: 'Seconds',
+  /** Work that failed and was postponed. */
+  SweepFailures: 'Count',
+  TimerFailures: 'Count',
+  MailSent: 'Count',
+  MailFailed: 'Count',
+  MailUncertain: 'Count',
+  /** Notices given up on after a day of retries. */
+  WebhooksAbandoned: 'Count',
+  /** The age of the least advanced `chain.indexed`. */
+  IndexerLag: 'Seconds',
+  /** The largest share of any chain's active solvers that is paused there. */
+  PausedShare: 'Percent',
+} as const;
+
+export type MetricName = keyof typeof METRICS;
+
+export interface Metrics {
+  add(name: MetricName, value?: number): void;
+}

@@ -1,0 +1,93 @@
+import { decode, encode, type Kind } from './kind.ts';
+import { type Item, type Key, keyText } from './table.ts';
+
+/** What one step of a transaction can do. Reads are synchronous, and see the writes of the steps before it. */
+export interface Tx {
+  readonly now: number;
+  get<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): Value | undefined;
+  /** Reads consistently but sets no guard: for what everybody reads and few change, such as accounts and addresses. */
+  peek<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): Value | undefined;
+  put<Value extends Id, Id>(kind: Kind<Value, Id>, value: NoInfer<Value>): void;
+  /** Writes under a key that is known to be new, which saves reading it first. */
+  create<Value extends Id, Id>(kind: Kind<Value, Id>, value: NoInfer<Value>): void;
+  delete<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): void;
+  /** Runs once the step is durable, and never for an attempt that is thrown away. */
+  afterCommit(effect: () => void): void;
+}
+
+/** A step may be run many times, so it does nothing but through its `tx`. */
+export type Step<Result> = (tx: Tx) => Result;
+
+export interface Write {
+  key: Key;
+  value: unknown;
+  /** Absent for a deletion. */
+  encode?(rev: number): Item;
+}
+
+/** What a step read, wrote and answered. Maps are by `keyText`. */
+export interface Draft<Result> {
+  result: PromiseSettledResult<Result>;
+  reads: Key[];
+  guarded: Map<string, Key>;
+  writes: Map<string, Write>;
+  effects: (() => void)[];
+}
+
+/** The items read so far. `item` is undefined for a key that was found absent. */
+export type Loaded = Map<string, { item: Item | undefined; decoded?: { value: unknown } }>;
+
+/**
+ * Runs steps one after another, in memory. A key that is not loaded reads as absent and is returned as missing: the
+ * caller loads those and drafts again, so no use case has to list beforehand what it will need.
+ */
+export function draft<Result>(steps: readonly Step<Result>[], loaded: Loaded, now: number) {
+  const missing = new Map<string, Key>();
+  const written = new Map<string, Write>();
+
+  function stored<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, text: string): unknown {
+    const entry = loaded.get(text);
+    if (!entry) missing.set(text, key);
+    if (!entry?.item) return undefined;
+    entry.decoded ??= { value: decode(kind, entry.item, now) };
+    return entry.decoded.value;
+  }
+
+  const drafts = steps.map((step): Draft<Result> => {
+    const reads: Key[] = [];
+    const guarded = new Map<string, Key>();
+    const writes = new Map<string, Write>();
+    const effects: (() => void)[] = [];
+    const write = (entry: Write) => writes.set(keyText(entry.key), entry);
+    function read<Value extends Id, Id>(kind: Kind<Value, Id>, id: Id, guard: boolean) {
+      const key = kind.key(id);
+      const text = keyText(key);
+      const pending = writes.get(text) ?? written.get(text);
+      // What an earlier step wrote holds only if that step commits, so even a peek at it ties the two together.
+      if (pending || guard) guarded.set(text, key);
+      if (!pending) reads.push(key);
+      return (pending ? pending.value : stored(kind, key, text)) as Value | undefined;
+    }
+    const tx: Tx = {
+      now,
+      get: (kind, id) => read(kind, id, true),
+      peek: (kind, id) => read(kind, id, false),
+      put(kind, value) {
+        if (tx.get(kind, value) !== value) tx.create(kind, value);
+      },
+      create: (kind, value) => write({ key: kind.key(value), value, encode: (rev) => encode(kind, value, rev) }),
+      delete(kind, id) {
+        if (tx.get(kind, id) !== undefined) write({ key: kind.key(id), value: undefined });
+      },
+      afterCommit: (effect) => effects.push(effect),
+    };
+    try {
+      const value = step(tx);
+      for (const [text, entry] of writes) written.set(text, entry);
+      return { result: { status: 'fulfilled', value }, reads, guarded, writes, effects };
+    } catch (reason) {
+      return { result: { status: 'rejected', reason }, reads, guarded, writes: new Map(), effects: [] };
+    }
+  });
+  return { drafts, missing: [...missing.values()] };
+}

@@ -1,0 +1,26 @@
+import * as z from 'zod';
+import { policyOverride } from '../../contract/policy.ts';
+import type { Kind } from '../kind.ts';
+import { byTime } from '../queues.ts';
+import { instant, solverPartition } from './fields.ts';
+
+const account = z.object({
+  solverId: z.string(),
+  createdAt: instant,
+  name: z.string().optional(),
+  email: z.string().optional(),
+  emailConfirmed: z.boolean().optional(),
+  policy: policyOverride.optional(),
+  webhook: z.object({ url: z.string(), secret: z.string() }).optional(),
+});
+export type Account = z.infer<typeof account>;
+
+export const SOLVERS = 'solvers';
+export const accountsWithEmail = (email: string) => `email#${email.toLowerCase()}`;
+
+export const accounts: Kind<Account, { solverId: string }> = {
+  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'account' }),
+  schema: account,
+  list: ({ createdAt }) => byTime(SOLVERS, createdAt),
+  sparse: ({ email, createdAt }) => (email ? byTime(accountsWithEmail(email), createdAt) : undefined),
+};

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import type { Address } from '../../rules/ids.ts';
+import { RECORDS_KEPT } from '../../rules/time.ts';
+import type { Kind } from '../kind.ts';
+import { byTime } from '../queues.ts';
+import { address, alone, chain, count, instant, solverPartition } from './fields.ts';
+
+const identity = z.object({ id: count, address, chain, solverId: z.string(), createdAt: instant });
+export type Identity = z.infer<typeof identity>;
+
+/** Whose an address is. */
+export const registrations: Kind<Identity, { address: Address }> = {
+  key: ({ address }) => alone(`address#${address}`),
+  schema: identity,
+};
+
+export const IDENTITY_PREFIX = 'address#';
+
+/** The same again under its solver, so that a solver's list shows an address the moment it is registered. */
+export const identities: Kind<Identity, { solverId: string; address: Address }> = {
+  key: ({ solverId, address }) => ({ pk: solverPartition(solverId), sk: IDENTITY_PREFIX + address }),
+  schema: identity,
+};
+
+const sighting = z.object({ address, chain, orderId: z.string(), seenAt: instant });
+export type Sighting = z.infer<typeof sighting>;
+
+export const UNOWNED = 'unowned';
+
+/** Exclusive addresses that appeared in orders and belonged to nobody. */
+export const sightings: Kind<Sighting, { address: Address }> = {
+  key: ({ address }) => alone(`unowned#${address}`),
+  schema: sighting,
+  expiresAt: ({ seenAt }) => seenAt + RECORDS_KEPT,
+  list: ({ seenAt }) => byTime(UNOWNED, seenAt),
+};

@@ -1,0 +1,24 @@
+import * as z from 'zod';
+import type { Address, Chain, ScopeKey } from '../../rules/ids.ts';
+
+export const instant = z.int();
+export const count = z.int().nonnegative();
+export const flag = z.literal(true).optional();
+
+const matching = <Text extends string>(pattern: RegExp) =>
+  z.custom<Text>((value) => typeof value === 'string' && pattern.test(value));
+
+export const chain = matching<Chain>(/^[-a-z0-9]+:[-_a-zA-Z0-9]+$/);
+export const address = matching<Address>(/^0x([0-9a-f]{40}|[0-9a-f]{64})$/);
+export const scopeKey: z.ZodType<ScopeKey, string> = z.union([z.enum(['solver', 'maker']), chain]);
+export const amount = z.string().regex(/^\d+$/);
+
+export const entry = z.object({ number: count, step: instant, trial: count.optional() });
+
+/** The key of an item that is alone in its partition. */
+export const alone = (pk: string) => ({ pk, sk: '-' });
+
+export const solverPartition = (solverId: string) => `solver#${solverId}`;
+
+/** Whose partition a key is in. */
+export const solverIdOf = ({ pk }: { pk: string }) => pk.slice(solverPartition('').length);

@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import type { Kind } from '../kind.ts';
+import { byTime, dueIn, QUEUES } from '../queues.ts';
+import { alone, count, instant, solverPartition } from './fields.ts';
+
+const mailbox = z.object({
+  solverId: z.string(),
+  /** The ids of pauses not yet told, oldest first. */
+  untold: z.array(z.string()),
+  slotTakenAt: instant.optional(),
+  /** A sweep has claimed these pauses and has not yet recorded what SES answered. */
+  sending: z.object({ at: instant, pauseIds: z.array(z.string()), slotBefore: instant.optional() }).optional(),
+  refusals: count,
+  dueAt: instant.optional(),
+});
+export type Mailbox = z.infer<typeof mailbox>;
+
+/** A maker suspended every ten minutes of a day has 144. Past this bound an email leaves out the oldest. */
+export const UNTOLD_KEPT = 200;
+
+export const mailboxes: Kind<Mailbox, { solverId: string }> = {
+  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'mailbox' }),
+  schema: mailbox,
+  sparse: ({ dueAt }) => dueIn(QUEUES.mail, dueAt),
+};
+
+const suppression = z.object({ email: z.string(), cause: z.enum(['bounce', 'complaint']), at: instant });
+export type Suppression = z.infer<typeof suppression>;
+
+export const SUPPRESSIONS = 'suppressions';
+
+/** Addresses that get no more mail. */
+export const suppressions: Kind<Suppression, { email: string }> = {
+  key: ({ email }) => alone(`suppressed#${email.toLowerCase()}`),
+  schema: suppression,
+  list: ({ at }) => byTime(SUPPRESSIONS, at),
+};

@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import type { Chain } from '../../rules/ids.ts';
+import type { OpenedOrder, Order } from '../../rules/order.ts';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/outcome.ts';
+import { EXCLUSIONS } from '../../rules/terms.ts';
+import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
+import type { Kind, Place } from '../kind.ts';
+import { judgeQueueOf } from '../queues.ts';
+import { address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
+
+const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
+
+const early = {
+  orderId: z.string(),
+  fills: z.array(z.object({ ...recorded, filler: address, outputIndex: count, fillerSolverId: z.string().optional() })),
+  refund: z.object(recorded).optional(),
+};
+
+const opened = z.object({
+  ...early,
+  opening: z.object({
+    ...recorded,
+    originChain: chain,
+    fillDeadline: instant,
+    outputs: z.array(z.object({ chain, hasCall: flag })),
+    outputCount: count.optional(),
+    exclusiveFor: address.optional(),
+    exclusiveUntil: instant.optional(),
+    inputAmount: amount.optional(),
+    quote: z
+      .object({
+        solverId: z.string(),
+        issuedAt: instant,
+        expiresAt: instant,
+        inputAmount: amount,
+        quoteId: z.string().optional(),
+        exclusiveFor: address.optional(),
+      })
+      .optional(),
+  }),
+  terms: z.union([
+    z.strictObject({ solverId: z.string(), windowEndsAt: instant, waitEndsAt: instant, dueAt: instant }),
+    z.object({ solverId: z.string().optional(), windowEndsAt: instant.optional(), exclusion: z.enum(EXCLUSIONS) }),
+  ]),
+  entries: z.array(entry),
+  verdict: z.object({ outcome: z.enum(ORDER_OUTCOMES), reason: z.enum(ORDER_REASONS) }),
+  backfilled: flag,
+  waitOver: flag,
+  heldBy: chain.optional(),
+  excusedBy: z.string().optional(),
+});
+
+export const ORDER_PREFIX = 'order#';
+export const ordersOf = (solverId: string) => `orders#${solverId}`;
+export const missesOf = (solverId: string) => `missed#${solverId}`;
+/** Sorted by the end of the wait, so that a sweep reads only those that the chain's indexer has passed. */
+export const heldBy = (chain: Chain) => `held#${chain}`;
+
+/** By time and, within an instant, in the order of recording. */
+export const inSequence = (at: number, number = 0) => `${sortable(at)}.${number.toString(36).padStart(7, '0')}`;
+
+export const orders: Kind<Order, { orderId: string }> = {
+  key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
+  fromKey: ({ pk }) => ({ orderId: pk.slice(ORDER_PREFIX.length) }),
+  schema: z.union([opened, z.strictObject(early)]),
+  expiresAt(order) {
+    // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
+    if (order.opening && order.verdict.outcome === 'pending') return undefined;
+    const facts = [order.opening, order.refund, ...order.fills];
+    return Math.max(...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
+  },
+  list: (order) =>
+    order.opening && order.terms.solverId !== undefined
+      ? place(order, ordersOf(order.terms.solverId), order.opening.at)
+      : undefined,
+  sparse(order) {
+    if (!order.opening || order.terms.exclusion) return undefined;
+    const { terms, verdict } = order;
+    if (verdict.outcome === 'missed') return place(order, missesOf(terms.solverId), order.opening.at);
+    if (verdict.outcome !== 'pending') return undefined;
+    return order.heldBy
+      ? place(order, heldBy(order.heldBy), terms.waitEndsAt)
+      : place(order, judgeQueueOf(terms.solverId), terms.dueAt);
+  },
+};
+
+const place = (order: OpenedOrder, partition: string, at: number): Place => ({
+  partition,
+  sort: inSequence(at, order.entries[0]?.number),
+});

@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import type { Chain } from '../../rules/ids.ts';
+import type { Incident } from '../../rules/incident.ts';
+import type { Kind } from '../kind.ts';
+import { dueIn, QUEUES } from '../queues.ts';
+import { alone, chain, count, instant } from './fields.ts';
+
+const progress = z.object({ chain, indexedTo: instant.optional(), reportedAt: instant });
+/** `indexedTo` is absent once an operator has stopped waiting for the chain's indexer. */
+export type ChainProgress = z.infer<typeof progress>;
+
+export const CHAINS = 'chains';
+
+export const chainProgress: Kind<ChainProgress, { chain: Chain }> = {
+  key: ({ chain }) => ({ pk: CHAINS, sk: chain }),
+  schema: progress,
+};
+
+const incident = z.object({
+  id: z.string(),
+  chain: chain.optional(),
+  solverId: z.string().optional(),
+  from: instant,
+  to: instant.optional(),
+});
+
+/** The incidents that can still excuse something, in one item, so that a decision reads them with one key. */
+export const incidentsInForce: Kind<{ incidents: readonly Incident[] }, object> = {
+  key: () => alone('incidents-in-force'),
+  schema: z.object({ incidents: z.array(incident) }),
+};
+
+const review = z.object({
+  pass: count,
+  /** Where it stands: after this solver in the list of solvers, in this list of that solver's, after this entry. */
+  solverCursor: z.string().optional(),
+  list: z.enum(['orders', 'swaps']),
+  cursor: z.string().optional(),
+  examined: count,
+  excused: count,
+});
+export type Review = z.infer<typeof review>;
+
+const record = incident.extend({ note: z.string(), createdAt: instant, review, dueAt: instant.optional() });
+export type IncidentRecord = z.infer<typeof record>;
+
+export const INCIDENTS = 'incidents';
+
+/** Ids sort by time. */
+export const incidents: Kind<IncidentRecord, { id: string }> = {
+  key: ({ id }) => ({ pk: INCIDENTS, sk: id }),
+  schema: record,
+  sparse: ({ dueAt }) => dueIn(QUEUES.incidents, dueAt),
+};

@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import type { Step } from '../../rules/counts.ts';
+import { chainOf, type ScopeKey } from '../../rules/ids.ts';
+import type { Scope } from '../../rules/scope.ts';
+import { HOUR, sortable } from '../../rules/time.ts';
+import type { Kind } from '../kind.ts';
+import { count, instant, scopeKey, solverPartition } from './fields.ts';
+
+/**
+ * Steps are stored as one flat list, four numbers each: the gap since the last start, total, fills, misses. As a list
+ * of maps 48 of them would take 2 KB, and every event pays for this item by the kilobyte.
+ */
+const steps = z.codec(
+  z.array(z.int()).refine((numbers) => numbers.length % 4 === 0),
+  z.custom<readonly Step[]>(),
+  {
+    decode(numbers) {
+      const decoded: Step[] = [];
+      for (let i = 0, start = 0; i < numbers.length; i += 4) {
+        const [gap = 0, total = 0, fills = 0, misses = 0] = numbers.slice(i, i + 4);
+        start += gap;
+        decoded.push({ start, total, fills, misses });
+      }
+      return decoded;
+    },
+    encode: (all) =>
+      all.flatMap((step, i) => [step.start - (all[i - 1]?.start ?? 0), step.total, step.fills, step.misses]),
+  },
+);
+
+const counter = z.object({ keptFrom: instant, steps });
+const mark = z.object({ at: instant, number: count });
+
+const standingPause = z.object({
+  number: count,
+  startedAt: instant,
+  endsAt: instant,
+  era: count.optional(),
+  margin: count.optional(),
+  periodFrom: mark,
+  endNumber: count.optional(),
+});
+
+export const SCOPE_PREFIX = 'scope#';
+/** Chain scopes by the hour of their latest order, so that the index is written once an hour and not once an order. */
+export const CHAIN_SCOPES = 'chain-scopes';
+
+export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
+  key: ({ solverId, key }) => ({ pk: solverPartition(solverId), sk: SCOPE_PREFIX + key }),
+  schema: z.object({
+    solverId: z.string(),
+    key: scopeKey,
+    nextNumber: count,
+    lastCountedAt: instant,
+    restart: mark,
+    recent: counter,
+    longTerm: counter.optional(),
+    runs: z.array(z.object({ first: count, last: count.optional(), misses: z.array(z.tuple([count, count])) })),
+    pauseCount: count,
+    running: standingPause.optional(),
+    ended: z.array(standingPause),
+    trial: z
+      .object({
+        number: count,
+        startedAt: instant,
+        era: count.optional(),
+        causes: z.array(count),
+        fills: count,
+        pending: count,
+        windows: z.array(z.object({ endsAt: instant, orders: count })),
+        fullUntil: instant.optional(),
+      })
+      .optional(),
+  }),
+  list: ({ key, lastCountedAt }) =>
+    chainOf(key) && { partition: CHAIN_SCOPES, sort: sortable(lastCountedAt - (lastCountedAt % HOUR)) },
+};

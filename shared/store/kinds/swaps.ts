@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../rules/swap.ts';
+import { RECORDS_KEPT } from '../../rules/time.ts';
+import type { Kind, Place } from '../kind.ts';
+import { judgeQueueOf } from '../queues.ts';
+import { alone, entry, flag, instant } from './fields.ts';
+import { inSequence } from './orders.ts';
+
+const recorded = { at: instant, recordedAt: instant };
+const ending = z.object({ ...recorded, detail: z.string().optional() }).optional();
+
+const early = {
+  swapId: z.string(),
+  submitted: z.object({ ...recorded, messageHash: z.string().optional(), tampered: flag }).optional(),
+  confirmed: ending,
+  failed: ending,
+  expired: ending,
+};
+
+const offered = z.object({
+  ...early,
+  offer: z.object({ ...recorded, solverId: z.string(), messageHash: z.string().optional() }),
+  deadline: instant,
+  dueAt: instant,
+  entry,
+  verdict: z.object({ outcome: z.enum(SWAP_OUTCOMES), reason: z.enum(SWAP_REASONS) }),
+  backfilled: flag,
+  waitOver: flag,
+  excusedBy: z.string().optional(),
+});
+
+export const SWAP_PREFIX = 'swap#';
+export const swapsOf = (solverId: string) => `swaps#${solverId}`;
+export const unfilledOf = (solverId: string) => `unfilled#${solverId}`;
+
+export const swaps: Kind<Swap, { swapId: string }> = {
+  key: ({ swapId }) => alone(SWAP_PREFIX + swapId),
+  fromKey: ({ pk }) => ({ swapId: pk.slice(SWAP_PREFIX.length) }),
+  schema: z.union([offered, z.strictObject(early)]),
+  expiresAt(swap) {
+    if (swap.offer && swap.verdict.reason === 'waiting') return undefined;
+    const facts = [swap.offer, swap.submitted, swap.confirmed, swap.failed, swap.expired];
+    return Math.max(...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
+  },
+  list: (swap) => swap.offer && place(swap, swapsOf(swap.offer.solverId), swap.offer.at),
+  sparse(swap) {
+    if (!swap.offer) return undefined;
+    const { offer, verdict } = swap;
+    if (verdict.outcome === 'unfilled') return place(swap, unfilledOf(offer.solverId), offer.at);
+    return verdict.reason === 'waiting' ? place(swap, judgeQueueOf(offer.solverId), swap.dueAt) : undefined;
+  },
+};
+
+const place = (swap: OfferedSwap, partition: string, at: number): Place => ({
+  partition,
+  sort: inSequence(at, swap.entry.number),
+});

@@ -1,0 +1,101 @@
+import { unavailable } from '../errors.ts';
+import { decode, type Kind } from './kind.ts';
+import { backOff, type Store } from './store.ts';
+import { INDEXES, type IndexName, type Item, type Key, keyText, MAX_KEYS, type Position, type Range } from './table.ts';
+
+const UNPROCESSED_ATTEMPTS = 8;
+const LARGEST_LIMIT = 2 ** 31 - 1;
+
+/** Reads any number of keys consistently, in one round trip unless the table holds some back. */
+export async function getItems(store: Store, keys: readonly Key[]): Promise<Map<string, Item>> {
+  const distinct = [...new Map(keys.map(({ pk, sk }) => [keyText({ pk, sk }), { pk, sk }])).values()];
+  const found = new Map<string, Item>();
+  const getBatch = async (batch: readonly Key[], attempt: number): Promise<void> => {
+    const { items, unprocessed } = await store.table.get(batch);
+    for (const item of items) found.set(keyText(item), item);
+    if (unprocessed.length === 0) return;
+    if (attempt >= UNPROCESSED_ATTEMPTS) throw unavailable(new Error('The table keeps leaving keys unprocessed'));
+    await backOff(store, attempt);
+    return getBatch(unprocessed, attempt + 1);
+  };
+  const batches = Array.from({ length: Math.ceil(distinct.length / MAX_KEYS) }, (_, i) =>
+    distinct.slice(i * MAX_KEYS, (i + 1) * MAX_KEYS),
+  );
+  await Promise.all(batches.map((batch) => getBatch(batch, 0)));
+  return found;
+}
+
+/** The values at these keys, in their order; undefined where there is none. */
+export async function getAll<Value extends Id, Id>(
+  store: Store,
+  kind: Kind<Value, Id>,
+  keys: readonly Key[],
+): Promise<(Value | undefined)[]> {
+  const items = await getItems(store, keys);
+  return keys.map((key) => {
+    const item = items.get(keyText(key));
+    return item && decode(kind, item, store.clock.now());
+  });
+}
+
+export async function getOne<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, id: Id) {
+  const [value] = await getAll(store, kind, [kind.key(id)]);
+  return value;
+}
+
+/** Sort keys are printable ASCII, so these two enclose them all. */
+const FIRST = ' ';
+const LAST = '\u007f';
+
+export const within = (partition: string, prefix = ''): Range => ({
+  partition,
+  from: prefix || FIRST,
+  to: prefix + LAST,
+});
+
+/** The sort keys that begin with anything from `from` to `to`. */
+export const between = (partition: string, from: string, to: string): Range => ({ partition, from, to: to + LAST });
+
+export interface Scan extends Range {
+  index?: IndexName;
+  /** The sort key of the last entry already seen. */
+  cursor?: string;
+}
+
+export const sortKeyOf = (position: Position, index: IndexName | undefined): string =>
+  (index ? position[INDEXES[index].sort] : position.sk) ?? '';
+
+/** Up to `limit` entries of a range. Fewer means that there are no more. */
+export async function scan(store: Store, { cursor, ...range }: Scan, limit: number): Promise<Position[]> {
+  if (cursor !== undefined && range.descending && cursor < range.to) range.to = cursor;
+  if (cursor !== undefined && !range.descending && cursor > range.from) range.from = cursor;
+  if (range.from > range.to) return [];
+
+  const found: Position[] = [];
+  let after: Position | undefined;
+  do {
+    // Bounds are inclusive, so the entry at the cursor comes back and is dropped.
+    const wanted = Math.min(limit - found.length + Number(cursor !== undefined), LARGEST_LIMIT);
+    const page = await store.table.query({ ...range, limit: wanted, after });
+    for (const position of page.items) if (sortKeyOf(position, range.index) !== cursor) found.push(position);
+    after = page.next;
+  } while (after && found.length < limit);
+  return found.slice(0, limit);
+}
+
+/** The values that a scan's entries stand for. An index holds only keys, so its entries cost a second read. */
+export function valuesAt<Value extends Id, Id>(
+  store: Store,
+  kind: Kind<Value, Id>,
+  index: IndexName | undefined,
+  positions: readonly Position[],
+): Promise<(Value | undefined)[]> {
+  if (index) return getAll(store, kind, positions);
+  return Promise.resolve(positions.map((item) => decode(kind, item as Item, store.clock.now())));
+}
+
+/** Everything in a range that is small by its nature, such as one solver's scopes. */
+export async function getRange<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, range: Scan) {
+  const values = await valuesAt(store, kind, range.index, await scan(store, range, Number.POSITIVE_INFINITY));
+  return values.filter((value) => value !== undefined);
+}

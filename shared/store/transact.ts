@@ -1,0 +1,120 @@
+import { unavailable } from '../errors.ts';
+import { SECOND } from '../rules/time.ts';
+import { type Draft, draft, type Loaded, type Step, type Write } from './draft.ts';
+import { intoLanes, intoTransactions } from './plan.ts';
+import { getItems } from './read.ts';
+import { backOff, newRevision, type Store } from './store.ts';
+import { type Action, type Key, keyText, WriteConflict } from './table.ts';
+
+/** API Gateway gives up after 30 s, and the caller should hear 503 first. */
+const PATIENCE = 20 * SECOND;
+/** An event needs three loads at most. Many more mean a step that reads a different key every time it runs. */
+const MOST_LOADS = 10;
+
+interface Job<Result> {
+  step: Step<Result>;
+  settle(result: PromiseSettledResult<Result>): void;
+}
+
+/**
+ * The one write path. It loads what the steps read, runs them in memory and commits, with every item that they read
+ * guarded; after a conflict it loads again. Each step is atomic, and steps that share an item apply in order.
+ */
+export async function transactAll<Result>(
+  store: Store,
+  steps: readonly Step<Result>[],
+  deadline = store.clock.elapsed() + PATIENCE,
+): Promise<PromiseSettledResult<Result>[]> {
+  const results = new Array<PromiseSettledResult<Result>>(steps.length);
+  const jobs = steps.map(
+    (step, i): Job<Result> => ({
+      step,
+      settle(result) {
+        results[i] = result;
+      },
+    }),
+  );
+
+  async function attempt(pending: readonly Job<Result>[], known: readonly Key[], count: number): Promise<void> {
+    const loaded: Loaded = new Map();
+    const drafts = await load(store, pending, loaded, known).catch((reason) => fail(pending, reason));
+    if (!drafts) return;
+    const revisions = new Map([...loaded].map(([text, { item }]) => [text, item?.rev]));
+
+    async function commitLane(lane: readonly (Job<Result> & Draft<Result>)[]): Promise<void> {
+      let committed = 0;
+      try {
+        for (const transaction of intoTransactions(lane)) {
+          await commit(store, transaction, revisions);
+          committed += transaction.length;
+          for (const job of transaction) {
+            job.settle(job.result);
+            for (const effect of job.effects) effect();
+          }
+        }
+      } catch (error) {
+        const left = lane.slice(committed);
+        if (!(error instanceof WriteConflict)) return fail(left, error);
+        store.metrics.add('WriteConflicts');
+        if (store.clock.elapsed() >= deadline) return fail(left, unavailable(error));
+        await backOff(store, count);
+        return attempt(
+          left,
+          left.flatMap((job) => job.reads),
+          count + 1,
+        );
+      }
+    }
+    await Promise.all(intoLanes(drafts).map(commitLane));
+  }
+
+  await attempt(jobs, [], 0);
+  return results;
+}
+
+/** One step, whose result is returned and whose error is thrown. */
+export async function transact<Result>(store: Store, step: Step<Result>): Promise<Result> {
+  return valuesOf(await transactAll(store, [step]))[0] as Result;
+}
+
+/** The results of steps that must all have succeeded. */
+export const valuesOf = <Result>(results: readonly PromiseSettledResult<Result>[]): Result[] =>
+  results.map((result) => {
+    if (result.status === 'rejected') throw result.reason;
+    return result.value;
+  });
+
+function fail<Result>(jobs: readonly Job<Result>[], reason: unknown): undefined {
+  for (const job of jobs) job.settle({ status: 'rejected', reason });
+}
+
+async function load<Result>(store: Store, jobs: readonly Job<Result>[], loaded: Loaded, known: readonly Key[]) {
+  const steps = jobs.map((job) => job.step);
+  let keys = known;
+  for (let loads = 0; loads <= MOST_LOADS; loads++) {
+    const items = await getItems(store, keys);
+    for (const key of keys) loaded.set(keyText(key), { item: items.get(keyText(key)) });
+    const { drafts, missing } = draft(steps, loaded, store.clock.now());
+    if (missing.length === 0) return drafts.map((drafted, i) => ({ ...(jobs[i] as Job<Result>), ...drafted }));
+    keys = missing;
+  }
+  throw new Error('A step keeps reading new keys');
+}
+
+async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions: Map<string, number | undefined>) {
+  const writing = drafts.filter(({ writes }) => writes.size > 0);
+  const writes = new Map<string, Write>(writing.flatMap((step) => [...step.writes]));
+  const checks = new Map<string, Key>(
+    writing.flatMap((step) => [...step.guarded]).filter(([text]) => !writes.has(text)),
+  );
+  if (writes.size === 0) return;
+
+  const actions: Action[] = [...checks].map(([text, key]) => ({ check: key, rev: revisions.get(text) }));
+  for (const [text, { key, encode }] of writes) {
+    const [rev, item] = [revisions.get(text), encode?.(newRevision(store))];
+    actions.push(item ? { put: item, rev } : { delete: key, rev });
+    // If this write fails its lane starts afresh, and no other lane has the item.
+    revisions.set(text, item?.rev);
+  }
+  await store.table.write(actions);
+}
