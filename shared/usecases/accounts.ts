@@ -1,0 +1,69 @@
+import type { AccountAnswer, AccountRequest } from '../contract/admin.ts';
+import { checkedPolicy } from '../contract/policy.ts';
+import { iso } from '../contract/time.ts';
+import { Refusal } from '../errors.ts';
+import { decide } from '../rules/ledger.ts';
+import { quietly } from '../rules/scope.ts';
+import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
+import { mailboxes } from '../store/kinds/mail.ts';
+import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
+import { getOne, within } from '../store/read.ts';
+import { transact, transactAll, valuesOf } from '../store/transact.ts';
+import { audit, type Operator } from './audit.ts';
+import type { Context } from './context.ts';
+import { onLedger, track } from './ledger.ts';
+import { readScopes } from './reliability.ts';
+
+const accountView = (account: Account): AccountAnswer => ({
+  solverId: account.solverId,
+  name: account.name ?? null,
+  email: account.email ?? null,
+  emailConfirmed: account.emailConfirmed ?? false,
+  policy: account.policy ?? {},
+  createdAt: iso(account.createdAt),
+});
+
+export async function readAccount(context: Context, solverId: string): Promise<AccountAnswer> {
+  const account = await getOne(context, accounts, { solverId });
+  if (!account) throw new Refusal(404, 'solverId: no such solver has been mentioned yet');
+  return accountView(account);
+}
+
+export const listAccounts = async (context: Context, request: PageRequest): Promise<Page<AccountAnswer>> =>
+  mapPage(await getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, request), accountView);
+
+/** What the request leaves out stays. */
+export async function putAccount(
+  context: Context,
+  solverId: string,
+  request: Omit<AccountRequest, 'note'>,
+  operator: Operator,
+): Promise<AccountAnswer> {
+  const { name, email, emailConfirmed, policy } = request;
+  if (policy) checkedPolicy(context.policy, policy);
+  const account = await transact(context, (tx) => {
+    const before = track(tx, solverId);
+    const after = {
+      ...before,
+      name: name ?? before.name,
+      email: (email ?? before.email) || undefined,
+      emailConfirmed: emailConfirmed ?? before.emailConfirmed,
+      policy: policy ?? before.policy,
+    };
+    tx.put(accounts, after);
+    audit(context, tx, operator, 'solver.update', { solverId, name, email, emailConfirmed, policy });
+    const mailbox = policy && tx.get(mailboxes, { solverId });
+    // A new cap may let held mail go.
+    if (mailbox?.untold.length) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
+    return after;
+  });
+  if (policy) await reviewTrials(context, solverId);
+  return accountView(account);
+}
+
+/** A trial's free slots are stored in the gate, so new limits reach them now rather than with the next event. */
+async function reviewTrials(context: Context, solverId: string): Promise<void> {
+  const onTrial = (await readScopes(context, solverId)).filter((scope) => scope.trial);
+  const steps = onTrial.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));
+  valuesOf(await transactAll(context, steps));
+}

@@ -1,0 +1,31 @@
+import type { ChainAnswer } from '../contract/admin.ts';
+import { iso } from '../contract/time.ts';
+import { Refusal } from '../errors.ts';
+import type { Chain } from '../rules/ids.ts';
+import { SECOND } from '../rules/time.ts';
+import { CHAINS, type ChainProgress, chainProgress } from '../store/kinds/outages.ts';
+import { getRange, within } from '../store/read.ts';
+import { transact } from '../store/transact.ts';
+import { audit, type Operator } from './audit.ts';
+import type { Context } from './context.ts';
+
+export const readChainProgress = (context: Context): Promise<ChainProgress[]> =>
+  getRange(context, chainProgress, within(CHAINS));
+
+/** How far each chain's indexer has read. */
+export async function listChains(context: Context): Promise<ChainAnswer[]> {
+  return (await readChainProgress(context)).flatMap(({ chain, indexedTo, reportedAt }) => {
+    if (indexedTo === undefined) return [];
+    const lagSeconds = Math.max(0, Math.round((context.clock.now() - indexedTo) / SECOND));
+    return { chain, indexedTo: iso(indexedTo), lagSeconds, reportedAt: iso(reportedAt) };
+  });
+}
+
+/** Stops waiting for a chain's indexer, until it reports again. The next sweep judges the orders that it held. */
+export const forgetChainProgress = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
+  transact(context, (tx) => {
+    const progress = tx.get(chainProgress, { chain });
+    if (progress?.indexedTo === undefined) throw new Refusal(404, 'chain: no progress has been reported for it');
+    tx.put(chainProgress, { ...progress, indexedTo: undefined });
+    audit(context, tx, operator, 'chain.forget', { chain });
+  });

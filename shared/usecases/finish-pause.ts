@@ -1,0 +1,25 @@
+import { decide } from '../rules/ledger.ts';
+import { quietly } from '../rules/scope.ts';
+import { type Era, isEnforced } from '../rules/shadow.ts';
+import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
+import { transact } from '../store/transact.ts';
+import type { Context, PauseRef } from './context.ts';
+import { onLedger } from './ledger.ts';
+
+export const asEnded = (pause: PauseRecord, era: Era): PauseRecord => ({
+  ...pause,
+  released: (pause.era !== undefined && !isEnforced(pause.era, era)) || undefined,
+  dueAt: undefined,
+});
+
+/** What a pause's timer does: records its end and starts the trial. Early, late or repeated, it does no harm. */
+export const finishPause = (context: Context, { solverId, pauseId }: PauseRef): Promise<void> =>
+  transact(
+    context,
+    onLedger(context, (ledger, tx) => {
+      const pause = tx.get(pauses, { solverId, id: pauseId });
+      if (pause?.dueAt === undefined || tx.now < pause.endsAt) return;
+      decide(ledger, solverId, pause.scope, quietly);
+      tx.put(pauses, asEnded(pause, ledger.momentOf(solverId).era));
+    }),
+  );

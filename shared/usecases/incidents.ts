@@ -1,0 +1,115 @@
+import type { IncidentAnswer, IncidentRequest } from '../contract/admin.ts';
+import { iso, isoOrNull } from '../contract/time.ts';
+import { Refusal } from '../errors.ts';
+import type { Incident } from '../rules/incident.ts';
+import { FOREVER, RECORDS_KEPT } from '../rules/time.ts';
+import type { Tx } from '../store/draft.ts';
+import { INCIDENTS, type IncidentRecord, incidents, incidentsInForce } from '../store/kinds/outages.ts';
+import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
+import { getAll, getOne, within } from '../store/read.ts';
+import { newTimedId } from '../store/store.ts';
+import { transact } from '../store/transact.ts';
+import { audit, type Operator } from './audit.ts';
+import type { Context } from './context.ts';
+
+/** They share one item, which every miss reads. */
+const MOST_IN_FORCE = 500;
+
+const unknown = () => new Refusal(404, 'id: there is no such incident');
+
+const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
+  id: incident.id,
+  chain: incident.chain ?? null,
+  solverId: incident.solverId ?? null,
+  from: iso(incident.from),
+  to: isoOrNull(incident.to),
+  note: incident.note,
+  createdAt: iso(incident.createdAt),
+  progress: {
+    state: incident.dueAt === undefined ? 'done' : incident.review.pass === 1 ? 'applying' : 'rechecking',
+    examined: incident.review.examined,
+    excused: incident.review.excused,
+  },
+});
+
+/** Replaces or removes one incident among those in force, and drops those too old to touch any order on record. */
+function putInForce(tx: Tx, id: string, incident: Incident | undefined): void {
+  const others = (tx.get(incidentsInForce, {})?.incidents ?? []).filter(
+    ({ id: other, to = FOREVER }) => other !== id && to > tx.now - 2 * RECORDS_KEPT,
+  );
+  if (incident && others.length >= MOST_IN_FORCE) {
+    throw new Refusal(409, `${MOST_IN_FORCE} incidents of the last 60 days are in force. Remove one first.`);
+  }
+  tx.put(incidentsInForce, { incidents: incident ? [...others, incident] : others });
+}
+
+/** From now on it excuses new misses. Sweeps apply it to those already judged. */
+export const declareIncident = (
+  context: Context,
+  request: IncidentRequest,
+  operator: Operator,
+): Promise<IncidentAnswer> =>
+  transact(context, (tx) => {
+    const { chain, solverId, from, to, note } = request;
+    const id = newTimedId(context, tx.now);
+    const review = { pass: 1, list: 'orders', examined: 0, excused: 0 } as const;
+    const record = { id, chain, solverId, from, to, note, createdAt: tx.now, review, dueAt: tx.now };
+    tx.create(incidents, record);
+    putInForce(tx, id, record);
+    audit(context, tx, { ...operator, note }, 'incident.declare', {
+      solverId,
+      id,
+      chain,
+      from: iso(from),
+      to: isoOrNull(to),
+    });
+    return incidentView(record);
+  });
+
+/** Closes an incident, or brings its end forward. What it has excused stays excused. */
+export const endIncident = (
+  context: Context,
+  id: string,
+  at: number | undefined,
+  operator: Operator,
+): Promise<IncidentAnswer> =>
+  transact(context, (tx) => {
+    const record = tx.get(incidents, { id });
+    if (!record) throw unknown();
+    const to = at ?? tx.now;
+    if (to < record.from) throw new Refusal(400, `to: is before the incident's start; remove the incident instead`);
+    if (to > (record.to ?? to))
+      throw new Refusal(409, `It already ends earlier, at ${isoOrNull(record.to)}. To extend it, declare another.`);
+    const ended = { ...record, to };
+    tx.put(incidents, ended);
+    putInForce(tx, id, ended);
+    audit(context, tx, operator, 'incident.end', { solverId: record.solverId, id, to: iso(to) });
+    return incidentView(ended);
+  });
+
+/** It excuses nothing more. What it has excused stays excused: undoing that would pause solvers for old misses. */
+export const removeIncident = (context: Context, id: string, operator: Operator): Promise<void> =>
+  transact(context, (tx) => {
+    const record = tx.get(incidents, { id });
+    if (!record) throw unknown();
+    tx.delete(incidents, record);
+    putInForce(tx, id, undefined);
+    audit(context, tx, operator, 'incident.remove', { solverId: record.solverId, id });
+  });
+
+export async function readIncident(context: Context, id: string): Promise<IncidentAnswer> {
+  const record = await getOne(context, incidents, { id });
+  if (!record) throw unknown();
+  return incidentView(record);
+}
+
+export const listIncidents = async (context: Context, request: PageRequest): Promise<Page<IncidentAnswer>> =>
+  mapPage(await getPage(context, incidents, within(INCIDENTS), request), incidentView);
+
+/** Those that have not ended yet, newest first. */
+export async function listOpenIncidents(context: Context): Promise<IncidentAnswer[]> {
+  const inForce = (await getOne(context, incidentsInForce, {}))?.incidents ?? [];
+  const keys = inForce.filter(({ to = FOREVER }) => to > context.clock.now()).map(incidents.key);
+  const records = (await getAll(context, incidents, keys)).filter((record) => record !== undefined);
+  return records.toSorted((a, b) => b.createdAt - a.createdAt).map(incidentView);
+}

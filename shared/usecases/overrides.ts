@@ -1,0 +1,135 @@
+import type { OrderAnswer, PauseAnswer, SwapAnswer } from '../contract/answers.ts';
+import { iso } from '../contract/time.ts';
+import { Refusal } from '../errors.ts';
+import { rejudgeOrder } from '../rules/apply-order.ts';
+import { rejudgeSwap } from '../rules/apply-swap.ts';
+import { voidPause } from '../rules/correction.ts';
+import type { Chain } from '../rules/ids.ts';
+import { decide, type Ledger } from '../rules/ledger.ts';
+import { endPause, isPaused, pauseId, startPause } from '../rules/pause.ts';
+import { orderEvidence } from '../rules/reputation.ts';
+import { inTurn, statusOf } from '../rules/scope.ts';
+import { SECOND } from '../rules/time.ts';
+import { passTrial, reviewTrial } from '../rules/trial.ts';
+import type { Tx } from '../store/draft.ts';
+import { accounts } from '../store/kinds/accounts.ts';
+import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
+import { transact } from '../store/transact.ts';
+import { pauseView } from '../views/pause.ts';
+import { audit, type Operator } from './audit.ts';
+import type { Context, PauseRef } from './context.ts';
+import { asEnded } from './finish-pause.ts';
+import { readOrder, readSwap, unknownPause } from './history.ts';
+import { onLedger } from './ledger.ts';
+
+// An override goes through the same rules, timers and notices as an automatic change. It always says why.
+type Reasoned = Operator & { note: string };
+
+const run = <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result) =>
+  transact(context, onLedger(context, work));
+
+function recordOf(tx: Tx, { solverId, pauseId: id }: PauseRef): PauseRecord {
+  const pause = tx.get(pauses, { solverId, id });
+  if (!pause) throw unknownPause();
+  return pause;
+}
+
+/** Pauses a solver, or one of its chains. The solver reads the note. */
+export const pauseByHand = (
+  context: Context,
+  { solverId, chain, seconds }: { solverId: string; chain?: Chain; seconds: number },
+  operator: Reasoned,
+): Promise<PauseAnswer> =>
+  run(context, (ledger, tx) => {
+    // A misspelt id would otherwise pause nobody, and say that it had worked.
+    if (!tx.peek(accounts, { solverId })) throw new Refusal(404, 'solverId: no such solver has been mentioned yet');
+    let id = '';
+    decide(ledger, solverId, chain ?? 'solver', (scope, moment) => {
+      if (scope.running && isPaused(scope, moment)) {
+        throw new Refusal(
+          409,
+          `It is already paused until ${iso(scope.running.endsAt)}. End or void that pause first.`,
+        );
+      }
+      const trip = { reason: 'operator', evidence: orderEvidence(scope, moment) } as const;
+      const decision = startPause(scope, trip, moment, seconds * SECOND);
+      if (decision.scope.running) id = pauseId(scope, decision.scope.running);
+      return decision;
+    });
+    const pause = { ...recordOf(tx, { solverId, pauseId: id }), note: operator.note };
+    tx.put(pauses, pause);
+    audit(context, tx, operator, 'pause.start', { solverId, pauseId: id, chain, seconds });
+    return pauseView(pause, ledger.momentOf(solverId));
+  });
+
+/** Ends a running pause or suspension now, as its timer would have: the counts restart and the trial begins. */
+export const endPauseByHand = (context: Context, ref: PauseRef, operator: Reasoned): Promise<PauseAnswer> =>
+  run(context, (ledger, tx) => {
+    const pause = recordOf(tx, ref);
+    decide(ledger, pause.solverId, pause.scope, (scope, moment) => {
+      if (scope.running?.number !== pause.number) throw new Refusal(409, 'This pause is not running.');
+      return endPause(scope, moment.now, moment);
+    });
+    const moment = ledger.momentOf(pause.solverId);
+    const ended = asEnded({ ...pause, endsAt: tx.now }, moment.era);
+    tx.put(pauses, ended);
+    audit(context, tx, operator, 'pause.end', { ...ref });
+    return pauseView(ended, moment);
+  });
+
+export const voidPauseByHand = (context: Context, ref: PauseRef, operator: Reasoned): Promise<PauseAnswer> =>
+  run(context, (ledger, tx) => {
+    const pause = recordOf(tx, ref);
+    if (pause.voidedAt !== undefined) throw new Refusal(409, 'This pause is already voided.');
+    decide(ledger, pause.solverId, pause.scope, (scope, moment) =>
+      inTurn(
+        scope,
+        (next) => voidPause(next, pause, moment),
+        (next) => reviewTrial(next, moment),
+      ),
+    );
+    audit(context, tx, operator, 'pause.void', { ...ref });
+    return pauseView(recordOf(tx, ref), ledger.momentOf(pause.solverId));
+  });
+
+export const passTrialByHand = (
+  context: Context,
+  solverId: string,
+  chain: Chain | undefined,
+  operator: Reasoned,
+): Promise<void> =>
+  run(context, (ledger, tx) => {
+    decide(ledger, solverId, chain ?? 'solver', (scope, moment) => {
+      if (statusOf(scope) !== 'trial') throw new Refusal(409, `It is ${statusOf(scope)}, not on trial.`);
+      return passTrial(scope, moment);
+    });
+    audit(context, tx, operator, 'trial.pass', { solverId, chain });
+  });
+
+const notExcusable = (what: string, outcome: string) =>
+  new Refusal(409, `This ${what} is ${outcome}, so there is nothing to excuse.`);
+
+/** A pending order is excused in advance: it still counts if it is filled. */
+export async function excuseOrder(context: Context, orderId: string, operator: Reasoned): Promise<OrderAnswer> {
+  await run(context, (ledger, tx) => {
+    const order = ledger.order(orderId);
+    if (!order?.opening) throw new Refusal(404, 'orderId: no such order has been opened');
+    const { outcome } = order.verdict;
+    if (outcome !== 'missed' && outcome !== 'pending') throw notExcusable('order', outcome);
+    rejudgeOrder(ledger, { ...order, excusedBy: 'operator' }, false);
+    audit(context, tx, operator, 'order.excuse', { solverId: order.terms.solverId, orderId });
+  });
+  return readOrder(context, orderId);
+}
+
+export async function excuseSwap(context: Context, swapId: string, operator: Reasoned): Promise<SwapAnswer> {
+  await run(context, (ledger, tx) => {
+    const swap = ledger.swap(swapId);
+    if (!swap?.offer) throw new Refusal(404, 'swapId: no such swap has been offered');
+    const { outcome } = swap.verdict;
+    if (outcome !== 'unfilled' && outcome !== 'pending') throw notExcusable('swap', outcome);
+    rejudgeSwap(ledger, { ...swap, excusedBy: 'operator' }, false);
+    audit(context, tx, operator, 'swap.excuse', { solverId: swap.offer.solverId, swapId });
+  });
+  return readSwap(context, swapId);
+}

@@ -1,0 +1,42 @@
+import type { MakerAnswer } from '../contract/answers.ts';
+import { enforced, type Restriction } from '../rules/gate.ts';
+import { type Auction, type Selection, select } from '../rules/selection.ts';
+import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/shadow.ts';
+import { decode } from '../store/kind.ts';
+import { GATE_PARTITION, gates, SHADOW_KEY, shadowSwitches } from '../store/kinds/gates.ts';
+import { getOne, scan, within } from '../store/read.ts';
+import type { Item } from '../store/table.ts';
+import { makerView } from '../views/maker.ts';
+import type { Context } from './context.ts';
+
+/** The restrictions in force, by solver, from one consistent query. `wanted` limits them to some solvers'. */
+export async function readRestrictions(
+  context: Context,
+  wanted?: readonly string[],
+): Promise<Map<string, Restriction>> {
+  const items = (await scan(context, within(GATE_PARTITION), Number.POSITIVE_INFINITY)) as Item[];
+  const now = context.clock.now();
+  const switches = items.find((item) => item.sk === SHADOW_KEY.sk);
+  const shadow = (switches && decode(shadowSwitches, switches, now)) ?? NEVER_SWITCHED;
+  const keys = wanted && new Set(wanted.map((solverId) => gates.key({ solverId }).sk));
+
+  const restrictions = new Map<string, Restriction>();
+  for (const item of items) {
+    const gate = item !== switches && (keys?.has(item.sk) ?? true) && decode(gates, item, now);
+    if (gate) restrictions.set(gate.solverId, enforced(gate, eraOf(shadow, gate.solverId)));
+  }
+  return restrictions;
+}
+
+export async function selectQuote(context: Context, auction: Auction): Promise<Selection> {
+  const solverIds = auction.quotes.map((quote) => quote.solverId);
+  return select(auction, await readRestrictions(context, solverIds), context.clock.now());
+}
+
+export const readShadowSwitches = async (context: Context): Promise<ShadowSwitches> =>
+  (await getOne(context, shadowSwitches, {})) ?? NEVER_SWITCHED;
+
+export async function readMaker(context: Context, solverId: string): Promise<MakerAnswer> {
+  const [gate, shadow] = await Promise.all([getOne(context, gates, { solverId }), readShadowSwitches(context)]);
+  return makerView(gate && enforced(gate, eraOf(shadow, solverId)), context.clock.now());
+}

@@ -1,0 +1,78 @@
+import pLimit from 'p-limit';
+import { Refusal } from '../../errors.ts';
+import { HOUR, MINUTE, sortable } from '../../rules/time.ts';
+import { uniqueSort } from '../../store/kind.ts';
+import { between, getItems, scan, sortKeyOf } from '../../store/read.ts';
+import { newRevision } from '../../store/store.ts';
+import { type Key, keyText, type Position } from '../../store/table.ts';
+import type { Context } from '../context.ts';
+
+const POSTPONEMENT = 5 * MINUTE;
+
+/** A queue's entries up to an instant. The index is only a hint: whoever works on an entry reloads its item. */
+export interface Due {
+  queue: string;
+  by: number;
+}
+
+export const dueEntries = (context: Context, { queue, by }: Due, limit: number, cursor?: string): Promise<Position[]> =>
+  scan(context, { ...between(queue, sortable(0), sortable(by)), index: 'sparse', cursor }, limit);
+
+/** Works through a queue a page at a time, oldest first, until it is empty or time is up. */
+export async function drain(
+  context: Context,
+  due: Due,
+  { deadline, pageSize }: { deadline: number; pageSize: number },
+  work: (keys: readonly Key[]) => Promise<readonly PromiseSettledResult<unknown>[]>,
+): Promise<void> {
+  let cursor: string | undefined;
+  while (context.clock.elapsed() < deadline) {
+    const page = await dueEntries(context, due, pageSize, cursor);
+    const last = page.at(-1);
+    if (!last) return;
+    const results = await work(page);
+    await Promise.all(
+      page.map((key, i) => {
+        const result = results[i];
+        return result?.status === 'rejected' ? postpone(context, key, result.reason) : undefined;
+      }),
+    );
+    if (page.length < pageSize) return;
+    cursor = sortKeyOf(last, 'sparse');
+  }
+}
+
+/** For work that goes an item at a time, a few side by side. Nothing is begun after the deadline. */
+export function drainEach(
+  context: Context,
+  due: Due,
+  deadline: number,
+  work: (key: Key) => Promise<void>,
+): Promise<void> {
+  const inParallel = pLimit(8);
+  const inTime = (key: Key) => (context.clock.elapsed() < deadline ? work(key) : undefined);
+  return drain(context, due, { deadline, pageSize: 100 }, (keys) =>
+    Promise.allSettled(keys.map((key) => inParallel(inTime, key))),
+  );
+}
+
+/** Moves a failing item back in its queue, without reading its contents, which may be what is wrong with it. */
+export async function postpone(context: Context, { pk, sk }: Key, error: unknown): Promise<void> {
+  const key = { pk, sk };
+  context.metrics.add('SweepFailures');
+  context.log.error('The sweep failed on an item', { key, error });
+  // When the table is busy the item is not at fault, and keeps its place for the next sweep.
+  if (error instanceof Refusal && error.status === 503) return;
+  try {
+    const item = (await getItems(context, [key])).get(keyText(key));
+    if (!item?.sparseKey || !/^(due|held)#/.test(item.sparseKey)) return;
+    const sparseSort = uniqueSort(sortable(context.clock.now() + POSTPONEMENT), key);
+    await context.table.write([{ put: { ...item, rev: newRevision(context), sparseSort }, rev: item.rev }]);
+  } catch (cause) {
+    context.log.error('The item could not be postponed', { key, error: cause });
+  }
+}
+
+/** The next sweep after a first failure, then 2, 4, 8 … minutes later, and at last every hour. */
+export const retryAt = (now: number, earlierFailures: number): number =>
+  now - (now % MINUTE) + Math.min(2 ** earlierFailures * MINUTE, HOUR);

@@ -1,0 +1,9 @@
+import type { MakerAnswer } from '../contract/answers.ts';
+import { isoOrNull } from '../contract/time.ts';
+import type { Restriction } from '../rules/gate.ts';
+import { makerStatus } from '../rules/maker.ts';
+
+export function makerView(restriction: Restriction | undefined, now: number): MakerAnswer {
+  const status = makerStatus(restriction, now);
+  return { ...status, suspendedUntil: isoOrNull(status.suspendedUntil) };
+}

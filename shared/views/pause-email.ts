@@ -1,0 +1,106 @@
+import { html } from 'hono/html';
+import { chainOf } from '../rules/ids.ts';
+import type { Policy } from '../rules/policy.ts';
+import type { Account } from '../store/kinds/accounts.ts';
+import type { PauseRecord } from '../store/kinds/pauses.ts';
+import type { Mail, Site } from '../usecases/context.ts';
+import { counted, durationInWords, explainPause, scopeName, timeInWords } from './words.ts';
+
+export const pauseUrl = (site: Site, pauseId: string): string =>
+  `${site.url}/console/pauses/${encodeURIComponent(pauseId)}`;
+
+/** One email about one or more pauses: what is paused, why, until when, and what comes next. */
+export function pauseEmail(
+  account: Account,
+  pauses: readonly PauseRecord[],
+  policy: Policy,
+  site: Site,
+  now: number,
+): Omit<Mail, 'to'> {
+  const subject = subjectOf(account.solverId, pauses, now);
+  const sections = pauses.toSorted((a, b) => b.endsAt - a.endsAt).map((pause) => sectionOf(pause, site, now));
+  const greeting = `Hello ${account.name ?? account.solverId},`;
+  const closing = whatComesNext(pauses, policy);
+  const { supportUrl } = site;
+  const help = supportUrl
+    ? 'If this looks wrong, or you need help:'
+    : "If this looks wrong, contact the venue's operator.";
+
+  const text = [
+    greeting,
+    ...sections.map(({ title, rows, url }) =>
+      [title, ...rows.map(([name, value]) => `  ${name}: ${value}`), `  Details: ${url}`].join('\n'),
+    ),
+    ...closing,
+    supportUrl ? `${help} ${supportUrl}` : help,
+  ].join('\n\n');
+
+  const page = html`<!doctype html>
+<html lang="en">
+<head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
+<body style="font:15px/1.5 system-ui,sans-serif;color:#1b2230;max-width:36em;margin:0 auto;padding:16px">
+<p>${greeting}</p>
+${sections.map(
+  ({ title, rows, url }) => html`<div style="border-left:4px solid #c2410c;padding:2px 16px;margin:20px 0">
+<h2 style="font-size:18px;margin:0 0 8px">${title}</h2>
+${rows.map(([name, value]) => html`<p style="margin:4px 0"><strong>${name}:</strong> ${value}</p>`)}
+<p style="margin:8px 0 0"><a href="${url}">See what led to it</a></p>
+</div>`,
+)}
+${closing.map((paragraph) => html`<p>${paragraph}</p>`)}
+<p>${help} ${supportUrl && html`<a href="${supportUrl}">${supportUrl}</a>`}</p>
+</body>
+</html>`;
+  return { subject, text: `${text}\n`, html: String(page) };
+}
+
+function subjectOf(solverId: string, pauses: readonly PauseRecord[], now: number): string {
+  const running = pauses.filter((pause) => now < pause.endsAt);
+  const scopes = [...new Set((running.length > 0 ? running : pauses).map((pause) => pause.scope))];
+  const tense = running.length > 0 ? 'is' : 'was';
+  const chains = scopes.filter(chainOf);
+  if (scopes.includes('solver')) return `Solver ${solverId} ${tense} paused on all chains`;
+  if (chains.length === 0) return `Maker ${solverId} ${tense} suspended`;
+  return `Solver ${solverId} ${tense} paused on ${chains.length > 3 ? `${chains.length} chains` : chains.map(scopeName).join(', ')}`;
+}
+
+function sectionOf(pause: PauseRecord, site: Site, now: number) {
+  const { scope, evidence, startedAt, endsAt } = pause;
+  const name = scopeName(scope);
+  const title =
+    scope === 'maker'
+      ? 'Suspended: streaming quotes'
+      : `Paused: ${name}${chainOf(scope) && name !== scope ? ` (${scope})` : ''}`;
+  const isWindowed = pause.reason === 'recent_misses' || pause.reason === 'fill_rate';
+  const rows: [string, string | false | undefined][] = [
+    ['Why', explainPause(pause)],
+    ["Operator's note", pause.note],
+    ['Counted', isWindowed && `${timeInWords(evidence.from)} to ${timeInWords(evidence.to)}`],
+    'filled' in evidence ? ['Last swap', evidence.swapId] : ['Last missed order', evidence.orderId],
+    ['From', timeInWords(startedAt)],
+    [now < endsAt ? 'Until' : 'Ended', `${timeInWords(endsAt)} (${durationInWords(endsAt - startedAt)})`],
+  ];
+  return { title, rows: rows.filter(([, value]) => value), url: pauseUrl(site, pause.id) };
+}
+
+function whatComesNext(pauses: readonly PauseRecord[], { trials, email }: Policy): string[] {
+  const paragraphs: string[] = [];
+  if (pauses.some((pause) => pause.scope !== 'maker')) {
+    paragraphs.push(
+      'While a pause runs, your quotes there are skipped. Please still fill the orders you have already won.',
+      `When it ends, a trial begins: fill ${counted(trials.fillsToPass, 'order')} on time, with at most ${trials.slots} ` +
+        'waiting at once. One miss during the trial starts a new pause, and repeated pauses double in length.',
+    );
+  }
+  if (pauses.some((pause) => pause.scope === 'maker')) {
+    paragraphs.push(
+      'While a suspension runs, your quotes are rejected, and reconnecting does not lift it. ' +
+        'When it ends, your counts start from zero. There is no trial.',
+    );
+  }
+  const capped = email.cap === 'all' ? 'of these emails' : 'email about failed trials';
+  return [
+    ...paragraphs,
+    `You get at most one ${capped} in 24 hours. A webhook tells you of every change as it happens.`,
+  ];
+}

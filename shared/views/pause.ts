@@ -1,0 +1,37 @@
+import type { EvidenceAnswer, PauseAnswer } from '../contract/answers.ts';
+import { iso, isoOrNull } from '../contract/time.ts';
+import { chainOf, type ScopeKey } from '../rules/ids.ts';
+import type { Evidence } from '../rules/pause.ts';
+import type { Moment } from '../rules/scope.ts';
+import { isEnforced } from '../rules/shadow.ts';
+import type { PauseRecord } from '../store/kinds/pauses.ts';
+import { explainPause } from './words.ts';
+
+export const scopeKeyView = (key: ScopeKey): Pick<PauseAnswer, 'scope' | 'chain'> => ({
+  scope: key === 'solver' ? 'solver' : key === 'maker' ? 'maker' : 'chain',
+  chain: chainOf(key) ?? null,
+});
+
+export function evidenceView(evidence: Evidence): EvidenceAnswer {
+  const span = { from: iso(evidence.from), to: iso(evidence.to) };
+  return 'filled' in evidence
+    ? { ...evidence, ...span, swapId: evidence.swapId ?? null }
+    : { ...evidence, ...span, orderId: evidence.orderId ?? null };
+}
+
+export function pauseView(pause: PauseRecord, { now, era }: Pick<Moment, 'now' | 'era'>): PauseAnswer {
+  const state = pause.voidedAt !== undefined ? 'voided' : now < pause.endsAt ? 'running' : 'ended';
+  return {
+    id: pause.id,
+    ...scopeKeyView(pause.scope),
+    reason: pause.reason,
+    explanation: explainPause(pause),
+    state,
+    startedAt: iso(pause.startedAt),
+    endsAt: iso(pause.endsAt),
+    voidedAt: isoOrNull(pause.voidedAt),
+    enforced: state === 'running' ? isEnforced(pause.era, era) : pause.era !== undefined && !pause.released,
+    note: pause.note ?? null,
+    evidence: evidenceView(pause.evidence),
+  };
+}
