@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { iso } from '../../shared/contract/time.ts';
+import type { Kind } from '../../shared/store/kind.ts';
+import { getRange, within } from '../../shared/store/read.ts';
+import { newTimedId, type Store } from '../../shared/store/store.ts';
+import { transact } from '../../shared/store/transact.ts';
+import type { Mail, Mailer } from '../../shared/usecases/context.ts';
+
+export const sentMail = z.object({
+  to: z.string(),
+  subject: z.string(),
+  text: z.string(),
+  html: z.string(),
+  sentAt: z.string(),
+});
+const stored = sentMail.extend({ id: z.string() });
+
+const PARTITION = 'local-mail';
+
+const mails: Kind<z.infer<typeof stored>, { id: string }> = {
+  key: ({ id }) => ({ pk: PARTITION, sk: id }),
+  schema: stored,
+};
+
+/** Stands in for SES: mail is kept in the table and shown, never sent. */
+export const localMailer = (store: Store, show: (mail: Mail) => void): Mailer => ({
+  async send(mail) {
+    await transact(store, (tx) => tx.create(mails, { ...mail, id: newTimedId(store, tx.now), sentAt: iso(tx.now) }));
+    show(mail);
+  },
+});
+
+/** Oldest first. */
+export const readMail = async (store: Store) =>
+  (await getRange(store, mails, within(PARTITION))).map(({ id: _, ...mail }) => mail);

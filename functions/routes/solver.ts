@@ -1,0 +1,146 @@
+import * as z from 'zod';
+import {
+  identityAnswer,
+  orderAnswer,
+  pauseAnswer,
+  reliabilityAnswer,
+  swapAnswer,
+} from '../../shared/contract/answers.ts';
+import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared/contract/lists.ts';
+import { registerRequest, successAnswer, unregisterRequest } from '../../shared/contract/registration.ts';
+import { id } from '../../shared/contract/scalars.ts';
+import { deliveryAnswer, newWebhookAnswer, webhookAnswer, webhookRequest } from '../../shared/contract/webhooks.ts';
+import { listAddresses, removeAddress } from '../../shared/usecases/addresses.ts';
+import type { PortalContext } from '../../shared/usecases/context.ts';
+import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/history.ts';
+import { issueMessage, register } from '../../shared/usecases/registration.ts';
+import { readReliability } from '../../shared/usecases/reliability.ts';
+import { listDeliveries, readWebhook, removeWebhook, setWebhook } from '../../shared/usecases/webhooks.ts';
+import { endpointsOn, solverOf } from '../http/endpoint.ts';
+
+const endpoint = endpointsOn<PortalContext>();
+const success = () => ({ success: true as const });
+
+export const solverEndpoints = [
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/reliability',
+    role: 'solver',
+    summary: 'Your status, counts and limits',
+    answer: reliabilityAnswer,
+    handle: ({ context, key }) => readReliability(context, solverOf(key)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/reliability/pauses',
+    role: 'solver',
+    summary: 'Your pauses and suspensions',
+    query: pageQuery,
+    answer: listOf(pauseAnswer),
+    handle: async ({ context, key, query }) => asList(await listPauses(context, solverOf(key), query)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/orders',
+    role: 'solver',
+    summary: 'Your orders',
+    query: ordersQuery,
+    answer: listOf(orderAnswer),
+    handle: async ({ context, key, query }) => asList(await listOrders(context, solverOf(key), query)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/orders/{orderId}',
+    role: 'solver',
+    summary: 'One of your orders',
+    params: z.object({ orderId: id }),
+    answer: orderAnswer,
+    handle: ({ context, key, params }) => readOrder(context, params.orderId, solverOf(key)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/swaps',
+    role: 'solver',
+    summary: 'Your swaps',
+    query: swapsQuery,
+    answer: listOf(swapAnswer),
+    handle: async ({ context, key, query }) => asList(await listSwaps(context, solverOf(key), query)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/swaps/{swapId}',
+    role: 'solver',
+    summary: 'One of your swaps',
+    params: z.object({ swapId: id }),
+    answer: swapAnswer,
+    handle: ({ context, key, params }) => readSwap(context, params.swapId, solverOf(key)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/register/message',
+    role: 'solver',
+    summary: 'A message to sign, good for one attempt within 24 hours',
+    answer: z.object({ data: z.object({ message: z.string() }) }),
+    handle: async ({ context, key }) => ({ data: { message: await issueMessage(context, solverOf(key)) } }),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/solver/register',
+    role: 'solver',
+    summary: 'Register an address by its signature of the message',
+    body: registerRequest,
+    answer: successAnswer,
+    status: 201,
+    handle: ({ context, key, body }) => register(context, solverOf(key), body).then(success),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/solver/unregister',
+    role: 'solver',
+    summary: 'Give up an address',
+    body: unregisterRequest,
+    answer: successAnswer,
+    handle: ({ context, key, body }) => removeAddress(context, solverOf(key), body.account).then(success),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/solver-api/solver/identities',
+    role: 'solver',
+    summary: 'Your registered addresses',
+    answer: z.object({ data: z.array(identityAnswer) }),
+    handle: async ({ context, key }) => ({ data: await listAddresses(context, solverOf(key)) }),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/webhook',
+    role: 'solver',
+    summary: 'Where your notices go',
+    answer: webhookAnswer,
+    handle: ({ context, key }) => readWebhook(context, solverOf(key)),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/api/v1/solver/webhook',
+    role: 'solver',
+    summary: 'Set your webhook, and get a new signing secret',
+    body: webhookRequest,
+    answer: newWebhookAnswer,
+    handle: ({ context, key, body }) => setWebhook(context, solverOf(key), body.url),
+  }),
+  endpoint({
+    method: 'DELETE',
+    path: '/api/v1/solver/webhook',
+    role: 'solver',
+    summary: 'Stop your notices',
+    handle: ({ context, key }) => removeWebhook(context, solverOf(key)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solver/webhook/deliveries',
+    role: 'solver',
+    summary: 'Your notices of the last week, and what became of them',
+    query: pageQuery,
+    answer: listOf(deliveryAnswer),
+    handle: async ({ context, key, query }) => asList(await listDeliveries(context, solverOf(key), query)),
+  }),
+];
