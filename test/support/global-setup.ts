@@ -1,0 +1,18 @@
+import { hasJava, startDynamoDbLocal } from './dynamodb-local.ts';
+
+/** One DynamoDB Local serves the whole run; each test makes its own table. `TEST_DYNAMODB` names one already running. */
+export default async function setup({ provide }) {
+  if (process.env.TEST_DYNAMODB) return provide('dynamodb', process.env.TEST_DYNAMODB);
+  if (hasJava()) {
+    const { endpoint, stop } = await startDynamoDbLocal();
+    provide('dynamodb', endpoint);
+    return stop;
+  }
+  if (process.env.CI) throw new Error('CI skips no tests, and DynamoDB Local needs Java 17 or later');
+  provide('dynamodb', null);
+  return () =>
+    console.warn(
+      '\nSKIPPED, because Java is not installed: every test on DynamoDB Local. Those are the "on DynamoDB Local" half of the ' +
+        'table contract and of the flows, and the deploy rehearsal. Install Java 17 or later to run them.\n',
+    );
+}
