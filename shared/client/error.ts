@@ -1,0 +1,43 @@
+import { Refusal } from '../errors.ts';
+
+export interface Failure {
+  status?: number;
+  transient?: boolean;
+  retryAfterMs?: number;
+}
+
+/** A call that failed, or input that Fillwatch would refuse. It never holds the key, and so is safe to log. */
+export class FillwatchError extends Error {
+  override readonly name = 'FillwatchError';
+  /** The HTTP status. Absent if there was no answer. */
+  readonly status: number | undefined;
+  readonly messages: string[];
+  /** The same request may succeed later. */
+  readonly transient: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(messages: string | readonly string[], { status, transient = false, retryAfterMs }: Failure = {}) {
+    const list = [messages].flat();
+    super(list.join('\n'));
+    this.status = status;
+    this.messages = list;
+    this.transient = transient;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+/** Runs one of the contract's readers, and turns its refusal into the error that the server's would have become. */
+export function refusing<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Refusal ? new FillwatchError(error.messages, { status: error.status }) : error;
+  }
+}
+
+export const warn = (message: string): void => process.emitWarning(message, 'FillwatchWarning');
+
+/** Calls a listener of the caller's. Its failure must not stop the background work that called it. */
+export function notify<Args extends unknown[]>(listener: (...args: Args) => unknown, ...args: Args): void {
+  (async () => listener(...args))().catch((error) => warn(`A listener failed: ${error}`));
+}

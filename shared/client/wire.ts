@@ -1,0 +1,17 @@
+/** Widens the contract's input to what programs hold: a bigint or a Date wherever text or a number may stand. */
+export type Loose<Input> = unknown extends Input
+  ? Input
+  : string | number extends Input
+    ? Input | bigint | Date
+    : Input extends readonly (infer Item)[]
+      ? readonly Loose<Item>[]
+      : Input extends object
+        ? { [Field in keyof Input]: Loose<Input[Field]> }
+        : Input;
+
+/** JSON, with each bigint as a decimal string. */
+export const toJson = (value: unknown): string =>
+  JSON.stringify(value, (_, part) => (typeof part === 'bigint' ? String(part) : part));
+
+/** A copy of a value as the server would receive it. */
+export const asSent = (value: unknown): unknown => JSON.parse(toJson(value ?? null));
