@@ -1,0 +1,202 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { restrictionsAnswer } from '../contract/answers.ts';
+import { parse } from '../contract/parse.ts';
+import type { Restriction } from '../rules/gate.ts';
+import { type MakerStatus, makerStatus } from '../rules/maker.ts';
+import { type Selection, type SkipReason, select, skipReason } from '../rules/selection.ts';
+import { FOREVER, SECOND } from '../rules/time.ts';
+import { type AuctionInput, chainOf, type Id, readAuction, solverOf } from './auction.ts';
+import { FillwatchError, notify, refusing, warn } from './error.ts';
+import { type Connection, LONGEST_BACKOFF, milliseconds } from './http.ts';
+import { ServerClock } from './server-clock.ts';
+
+export interface GateOptions {
+  /** The wait between two polls. Default 1 s. */
+  pollMs?: number;
+  /** Unix milliseconds. Default: this machine's clock, corrected if it disagrees with the server's. */
+  now?: () => number;
+  /** Hears of every failed poll. Default: a process warning when an outage begins. */
+  onPollError?: (error: FillwatchError, failures: number) => void;
+}
+
+interface Snapshot {
+  etag: string | undefined;
+  restrictions: readonly Restriction[];
+}
+
+const POLL_TIMEOUT = 5 * SECOND;
+/** After an outage, heartbeats wait out their reporters' backoff while polls already succeed. */
+const RECOVERY = 2 * LONGEST_BACKOFF;
+
+const settings = z.object({ pollMs: milliseconds.default(SECOND) });
+
+/** Selection and the maker gate in the caller's process: the server's rules, on a polled copy of its restrictions. */
+export class Gate {
+  readonly #connection: Connection;
+  readonly #pollMs: number;
+  readonly #clock: ServerClock;
+  readonly #onPollError: NonNullable<GateOptions['onPollError']>;
+  readonly #stop = new AbortController();
+  /** How many streams of each maker this process holds. */
+  readonly #held = new Map<string, number>();
+  #started: Promise<void> | undefined;
+  #snapshot: Snapshot | undefined;
+  #restrictions = new Map<string, Restriction>();
+  #polls = { sent: 0, applied: 0, failures: 0 };
+  #confirmedAt = Number.NEGATIVE_INFINITY;
+  /** The instant at which leases are judged. */
+  #knownAt = 0;
+  #recoveredAt = 0;
+
+  constructor(connection: Connection, options: GateOptions = {}) {
+    this.#connection = connection;
+    this.#pollMs = refusing(() => parse(settings, options, 'options')).pollMs;
+    this.#clock = new ServerClock(options.now);
+    this.#onPollError =
+      options.onPollError ?? ((error, failures) => failures === 1 && warn(`The gate is going stale: ${error.message}`));
+  }
+
+  /**
+   * Starts polling, and waits for the first poll. It rejects if the URL or the key is wrong. If Fillwatch is only down it
+   * resolves, since quoting must not depend on it: until a poll succeeds, nobody is benched.
+   */
+  start(): Promise<void> {
+    this.#started ??= this.#poll().then((error) => {
+      if (error && !error.transient) throw error;
+      void this.#keepPolling(error);
+    });
+    return this.#started;
+  }
+
+  /** Stops polling. The last snapshot goes on answering. */
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  /** How long ago the snapshot was last known to be current. Infinity before the first. */
+  get ageMs(): number {
+    return Math.max(0, this.now() - this.#confirmedAt);
+  }
+
+  /** Fillwatch's time, in Unix milliseconds. */
+  now(): number {
+    return this.#clock.now();
+  }
+
+  /** What `POST /api/v1/select` would answer. It throws where that would answer 400. */
+  select(auction: AuctionInput): Selection {
+    return select(readAuction(auction), this.#current(), this.now(), this.#knownAt);
+  }
+
+  /** Why selection would skip this solver's quote to these chains, if it would. */
+  skipReason(solverId: Id, destinationChains: readonly Id[]): SkipReason | undefined {
+    const restriction = this.#current().get(read('solverId', solverOf, solverId));
+    const chains = destinationChains.map((chain) => read('destinationChains', chainOf, chain));
+    return restriction && skipReason(restriction, chains, this.now(), this.#knownAt);
+  }
+
+  /** What `GET /api/v1/makers/{solverId}` would answer, with `suspendedUntil` in Unix milliseconds. */
+  maker(solverId: Id): Readonly<MakerStatus> {
+    const id = read('solverId', solverOf, solverId);
+    const restriction = this.#current().get(id);
+    return makerStatus(this.#snapshot ? restriction : withLiveStream(id, restriction), this.now(), this.#knownAt);
+  }
+
+  /**
+   * Says that this process has a live stream of the maker, until the returned function is called. The gate then needs
+   * no word from Fillwatch to know it: not in the second after the connect, and not while heartbeats cannot get through.
+   */
+  hold(solverId: Id): () => void {
+    const id = read('solverId', solverOf, solverId);
+    const count = (change: number) => {
+      const streams = (this.#held.get(id) ?? 0) + change;
+      if (streams > 0) this.#held.set(id, streams);
+      else this.#held.delete(id);
+      this.#index();
+    };
+    count(1);
+    let released = false;
+    return () => {
+      if (!released) count(-1);
+      released = true;
+    };
+  }
+
+  /** Polls now. Afterwards the gate reflects every request that was answered before the call. */
+  async refresh(): Promise<void> {
+    const [known, turn, sent] = [this.#snapshot, ++this.#polls.sent, performance.now()];
+    const request = { etag: known?.etag, timeoutMs: POLL_TIMEOUT, signal: this.#stop.signal };
+    const sentAt = this.now();
+    const { status, headers, answer } = await this.#connection.attempt('GET', '/api/v1/restrictions', request);
+    const snapshot = status === 304 && known ? known : this.#snapshotOf(answer, headers);
+    if (turn < this.#polls.applied) return;
+
+    const before = this.now();
+    this.#clock.observe(headers.get('date'), performance.now() - sent);
+    // The server read its table at some point after the request left. A heartbeat may have landed since.
+    const confirmedAt = sentAt + (this.now() - before);
+    if (known && this.#polls.failures > 0 && confirmedAt - this.#confirmedAt > LONGEST_BACKOFF) {
+      this.#recoveredAt = confirmedAt + RECOVERY;
+    }
+    if (confirmedAt >= this.#recoveredAt) this.#knownAt = confirmedAt;
+    this.#confirmedAt = confirmedAt;
+    this.#polls = { ...this.#polls, applied: turn, failures: 0 };
+    if (snapshot === this.#snapshot) return;
+    this.#snapshot = snapshot;
+    this.#index();
+  }
+
+  #snapshotOf(answer: unknown, headers: Headers): Snapshot {
+    const solvers = restrictionsAnswer.safeParse(answer).data?.solvers;
+    if (!solvers) throw new FillwatchError(`${this.#connection.url} did not answer with Fillwatch's restrictions`);
+    return { etag: headers.get('etag') ?? undefined, restrictions: solvers as Restriction[] };
+  }
+
+  #index(): void {
+    const restrictions = new Map(this.#snapshot?.restrictions.map((entry) => [entry.solverId, entry]));
+    for (const id of this.#held.keys()) restrictions.set(id, withLiveStream(id, restrictions.get(id)));
+    this.#restrictions = restrictions;
+  }
+
+  /** A gate that nobody started would let everyone through for ever, and never say so. */
+  #current(): ReadonlyMap<string, Restriction> {
+    if (!this.#started && !this.#snapshot) throw new FillwatchError('The gate has not been started: call gate.start()');
+    return this.#restrictions;
+  }
+
+  async #poll(): Promise<FillwatchError | undefined> {
+    try {
+      await this.refresh();
+      return undefined;
+    } catch (caught) {
+      if (this.#stop.signal.aborted) return undefined;
+      const error = caught instanceof FillwatchError ? caught : new FillwatchError(String(caught));
+      notify(this.#onPollError, error, ++this.#polls.failures);
+      return error;
+    }
+  }
+
+  async #keepPolling(firstError: FillwatchError | undefined): Promise<void> {
+    const { signal } = this.#stop;
+    for (let error = firstError; !signal.aborted; error = await this.#poll()) {
+      const wait = Math.max(this.#pollMs, error?.retryAfterMs ?? 0);
+      // Polling is no reason for a process to stay alive. The sleep rejects only when the gate is stopped.
+      await sleep(wait, undefined, { ref: false, signal }).catch(() => {});
+    }
+  }
+}
+
+const withLiveStream = (solverId: string, restriction: Restriction | undefined): Restriction => ({
+  solverId,
+  scopes: restriction?.scopes ?? [],
+  streams: { hadStream: true, liveUntil: FOREVER, tampered: restriction?.streams?.tampered ?? false },
+});
+
+function read<Value>(field: string, reader: (value: Id) => Value, value: Id): Value {
+  try {
+    return reader(value);
+  } catch (error) {
+    throw new FillwatchError(`${field}: ${(error as Error).message}`, { status: 400 });
+  }
+}

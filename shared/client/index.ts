@@ -1,0 +1,32 @@
+export type {
+  IdentityAnswer,
+  MakerAnswer,
+  OrderAnswer,
+  PauseAnswer,
+  ReliabilityAnswer,
+  SolverSummary,
+  SwapAnswer,
+} from '../contract/answers.ts';
+export type { List } from '../contract/lists.ts';
+export type { DeliveryAnswer, NoticeBody } from '../contract/webhooks.ts';
+export type { MakerStatus } from '../rules/maker.ts';
+export type { Selection, SkipReason } from '../rules/selection.ts';
+export type { AuctionInput, Id } from './auction.ts';
+export { FillwatchError } from './error.ts';
+export type { EventResult, FillwatchEvent } from './events.ts';
+export { Gate, type GateOptions } from './gate.ts';
+export { type CallOptions, Connection, type ConnectionOptions } from './http.ts';
+export type { LastLook, Reply } from './last-look.ts';
+export type { Lease, LeaseOptions } from './lease.ts';
+export {
+  type MandateOutput,
+  type Opening,
+  type OutputFilled,
+  orderOpened,
+  outputsFilled,
+  type StandardOrder,
+} from './open-intents.ts';
+export { everyItem, type OrdersQuery, type PageQuery, type SwapsQuery } from './queries.ts';
+export { type Dropped, type Receipt, Reporter, type ReporterOptions } from './reporter.ts';
+export { type Account, SolverClient } from './solver.ts';
+export { VenueClient, type VenueOptions } from './venue.ts';

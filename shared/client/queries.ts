@@ -1,0 +1,27 @@
+import type { List } from '../contract/lists.ts';
+import type { OrderOutcome } from '../rules/outcome.ts';
+import type { SwapOutcome } from '../rules/swap.ts';
+import type { Id } from './auction.ts';
+import { FillwatchError } from './error.ts';
+
+export type PageQuery = { limit?: number; cursor?: string };
+type SpanQuery = PageQuery & { from?: Date | string | number; to?: Date | string | number };
+export type OrdersQuery = SpanQuery & { outcome?: OrderOutcome; chain?: Id };
+export type SwapsQuery = SpanQuery & { outcome?: SwapOutcome };
+
+/** An id as one part of a path. URLs resolve `.` and `..` even when encoded, which would call another route. */
+export function segment(id: Id): string {
+  const text = String(id);
+  if (/^\.{0,2}$/.test(text)) throw new FillwatchError(`The id "${text}" cannot stand in a URL`, { status: 400 });
+  return encodeURIComponent(text);
+}
+
+/** Every item of a list, page after page: `everyItem((page) => solver.orders({ ...page, outcome: 'missed' }))`. */
+export async function* everyItem<Item>(read: (page: PageQuery) => Promise<List<Item>>): AsyncGenerator<Item> {
+  let cursor: string | undefined;
+  do {
+    const { data, nextCursor } = await read({ limit: 200, cursor });
+    yield* data;
+    cursor = nextCursor ?? undefined;
+  } while (cursor);
+}
