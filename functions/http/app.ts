@@ -1,13 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import { type Context as Exchange, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { parse } from '../../shared/contract/parse.ts';
 import { mayActAs, type Role } from '../../shared/contract/roles.ts';
 import { Refusal, type RefusalStatus } from '../../shared/errors.ts';
 import type { ApiKey } from '../../shared/store/kinds/keys.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { findKey } from '../../shared/usecases/keys.ts';
+import { limitBody } from './body-limit.ts';
 import type { Endpoint } from './endpoint.ts';
 
 export interface AppEnv {
@@ -17,14 +17,7 @@ export interface AppEnv {
 }
 export type App = Hono<AppEnv>;
 
-const MAX_BODY_BYTES = 1024 * 1024;
-
-export const limitBody = bodyLimit({
-  maxSize: MAX_BODY_BYTES,
-  onError() {
-    throw new Refusal(413, 'body: must be at most 1 MB');
-  },
-});
+export { limitBody };
 
 /** An HTTP app that serves these endpoints, with the contract's keys, limits and errors. */
 export function createApp<C extends Context>(context: C, endpoints: readonly Endpoint<C>[]): App {

@@ -19,7 +19,7 @@ export function readTime(value: string | number): number {
 function fromUnix(seconds: number): number {
   if (seconds >= FIRST_MILLISECONDS)
     throw new Unreadable('looks like Unix milliseconds; send Unix seconds or ISO 8601');
-  return Math.round(seconds * SECOND);
+  return Math.floor(seconds * SECOND + 0.5);
 }
 
 function fromIso(text: string): number {
