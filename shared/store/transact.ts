@@ -7,7 +7,7 @@ import { backOff, newRevision, type Store } from './store.ts';
 import { type Action, type Key, keyText, WriteConflict } from './table.ts';
 
 /** API Gateway gives up after 30 s, and the caller should hear 503 first. */
-const PATIENCE = 20 * SECOND;
+export const PATIENCE = 20 * SECOND;
 /** An event needs three loads at most. Many more mean a step that reads a different key every time it runs. */
 const MOST_LOADS = 10;
 

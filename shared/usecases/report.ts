@@ -2,7 +2,7 @@ import { Refusal } from '../errors.ts';
 import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
 import { MINUTE } from '../rules/time.ts';
-import { transactAll, valuesOf } from '../store/transact.ts';
+import { PATIENCE, transactAll, valuesOf } from '../store/transact.ts';
 import type { Context } from './context.ts';
 import { onLedger } from './ledger.ts';
 
@@ -16,16 +16,29 @@ export async function report(context: Context, events: readonly Event[], backfil
   );
   if (ahead.length > 0) throw new Refusal(400, ahead);
 
-  const steps = events.map((event) =>
-    onLedger(context, (ledger, tx) => {
-      const result = applyEvent(ledger, event, backfill);
-      if (result.status === 'recorded') tx.afterCommit(() => context.metrics.add('EventsRecorded'));
-      if (result.status === 'conflict') tx.afterCommit(() => noteConflict(context, event, result));
-      return result;
-    }),
-  );
-  return valuesOf(await transactAll(context, steps));
+  // Progress says that every earlier fill has been reported, so it is stored only once this request's fills are.
+  const isProgress = (event: Event) => event.type === 'chain.indexed';
+  const deadline = context.clock.elapsed() + PATIENCE;
+  const record = async (batch: readonly Event[]) =>
+    valuesOf(
+      await transactAll(
+        context,
+        batch.map((event) => recording(context, event, backfill)),
+        deadline,
+      ),
+    );
+  const facts = await record(events.filter((event) => !isProgress(event)));
+  const progress = await record(events.filter(isProgress));
+  return events.flatMap((event) => (isProgress(event) ? progress : facts).splice(0, 1));
 }
+
+const recording = (context: Context, event: Event, backfill: boolean) =>
+  onLedger(context, (ledger, tx) => {
+    const result = applyEvent(ledger, event, backfill);
+    if (result.status === 'recorded') tx.afterCommit(() => context.metrics.add('EventsRecorded'));
+    if (result.status === 'conflict') tx.afterCommit(() => noteConflict(context, event, result));
+    return result;
+  });
 
 function noteConflict(context: Context, event: Event, { message }: EventResult): void {
   context.metrics.add('ConflictingFacts');
