@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { makerStatus } from '../../../shared/rules/maker.ts';
+import { select, skipReason } from '../../../shared/rules/selection.ts';
+
+const [HERE, THERE] = ['eip155:10', 'eip155:137'];
+const paused = (scope, pausedUntil = 101) => ({ scope, pausedUntil });
+const full = (scope) => ({ scope, fullUntil: 101 });
+const streams = (fields) => ({ hadStream: true, liveUntil: 101, tampered: false, ...fields });
+
+test.each([
+  ['paused', [paused('solver')]],
+  ['paused', [full('solver'), paused(HERE)]],
+  [undefined, [paused(THERE), full(THERE)]],
+  [undefined, [paused(HERE, 100)]],
+  ['trial_full', [paused('maker'), full(HERE)]],
+  ['suspended', [paused('maker')], streams({ liveUntil: 0 })],
+  ['offline', [], streams({ liveUntil: 100 })],
+  ['offline', [], streams({ tampered: true })],
+  [undefined, [], streams()],
+  [undefined, [], streams({ hadStream: false, liveUntil: 0, tampered: true })],
+])('%# is skipped as %s', (reason, scopes, stream) => {
+  expect(skipReason({ solverId: 'a', scopes, streams: stream }, [HERE], 100)).toBe(reason);
+});
+
+test('a lease is judged when it was last known, and a suspension now', () => {
+  expect(makerStatus({ scopes: [paused('maker')], streams: streams() }, 500, 100).status).toBe('prod');
+});
+
+test.each([
+  ['exact-input', 'high'],
+  ['exact-output', 'low'],
+])('for %s the first of the best prices wins', (swapType, winner) => {
+  const amounts = {
+    middle: 2n ** 200n + 1n,
+    high: 2n ** 200n + 2n,
+    low: 2n ** 200n,
+    alsoHigh: 2n ** 200n + 2n,
+    alsoLow: 2n ** 200n,
+  };
+  const quotes = Object.entries(amounts).map(([quoteId, amount]) => ({ quoteId, solverId: quoteId, amount }));
+  expect(select({ destinationChains: [HERE], swapType, quotes }, new Map(), 0)).toEqual({ winner, skipped: [] });
+});
