@@ -1,9 +1,8 @@
 import type * as z from 'zod';
-import { readChain } from '../contract/chain.ts';
+import { chain } from '../contract/chain.ts';
 import { parse } from '../contract/parse.ts';
-import { readAmount, readSolverId } from '../contract/scalars.ts';
+import { readAmount, solverId } from '../contract/scalars.ts';
 import { selectRequest } from '../contract/selection.ts';
-import type { Chain } from '../rules/ids.ts';
 import type { Auction } from '../rules/selection.ts';
 import { refusing } from './error.ts';
 import { asSent, type Loose } from './wire.ts';
@@ -16,27 +15,19 @@ export type Id = string | number | bigint;
 /** A venue has a few dozen chains and solvers. The bound is for callers that pass on their users' input. */
 const MOST_REMEMBERED = 4096;
 
-function remembering<Value>(read: (value: string | number) => Value): (value: Id) => Value {
+function remembering<Value>(field: string, schema: z.ZodType<Value>): (value: Id) => Value {
   const known = new Map<Id, Value>();
-  return (input) => {
-    let value = known.get(input);
-    if (value === undefined) {
-      value = read(scalar(input));
-      if (known.size >= MOST_REMEMBERED) known.clear();
-      known.set(input, value);
-    }
+  const learn = (input: Id) => {
+    const value = refusing(() => parse(schema, asSent(input), field));
+    if (known.size >= MOST_REMEMBERED) known.clear();
+    known.set(input, value);
     return value;
   };
+  return (input) => known.get(input) ?? learn(input);
 }
 
-function scalar(value: unknown): string | number {
-  if (typeof value === 'string' || typeof value === 'number') return value;
-  if (typeof value === 'bigint') return String(value);
-  throw new TypeError('must be text or a number');
-}
-
-export const chainOf: (chain: Id) => Chain = remembering(readChain);
-export const solverOf: (solverId: Id) => string = remembering(readSolverId);
+export const chainOf = remembering('destinationChains', chain);
+export const solverOf = remembering('solverId', solverId);
 
 /** Reads an auction as `/select` does, and refuses it in the same words. */
 export function readAuction(input: AuctionInput): Auction {
@@ -49,24 +40,30 @@ export function readAuction(input: AuctionInput): Auction {
   return refusing(() => parse(selectRequest, asSent(input), 'auction'));
 }
 
-// Each is well within the schema's own limit.
-const PLAIN_COUNT = 100;
-const PLAIN_ID = /^[ -~]{1,128}$/;
-const PLAIN_AMOUNT = 2n ** 255n;
+// Each is within the schema's own limit, and whatever is beyond it is left to the schema.
+const PLAIN = { chains: 100, quotes: 1000, idLength: 128, amount: 2n ** 255n };
+const NOT_ASCII = /[^ -~]/;
 
 /** The schema alone takes several times the quote path's budget, so ordinary auctions go straight to its readers. */
-function readPlain({ destinationChains, swapType, quotes }: AuctionInput): Auction | undefined {
+function readPlain({ destinationChains: chains, swapType, quotes }: AuctionInput): Auction | undefined {
   const type = swapType ?? 'exact-input';
   if (type !== 'exact-input' && type !== 'exact-output') return undefined;
-  if (!Array.isArray(destinationChains) || !Array.isArray(quotes)) return undefined;
-  if (destinationChains.length === 0 || destinationChains.length > PLAIN_COUNT || quotes.length > PLAIN_COUNT * 10) {
-    return undefined;
-  }
+  if (!Array.isArray(chains) || chains.length === 0 || chains.length > PLAIN.chains) return undefined;
+  if (!Array.isArray(quotes) || quotes.length > PLAIN.quotes) return undefined;
+
   const read: Auction['quotes'][number][] = [];
-  for (const { quoteId, solverId, amount } of quotes) {
-    if (typeof quoteId !== 'string' || !PLAIN_ID.test(quoteId)) return undefined;
-    const isPlain = typeof amount === 'bigint' && amount >= 0n && amount < PLAIN_AMOUNT;
-    read.push({ quoteId, solverId: solverOf(solverId), amount: isPlain ? amount : readAmount(scalar(amount)) });
+  for (const quote of quotes) {
+    const amount = plainAmount(quote.amount);
+    if (amount === undefined || !isPlainId(quote.quoteId)) return undefined;
+    read.push({ quoteId: quote.quoteId, solverId: solverOf(quote.solverId), amount });
   }
-  return { destinationChains: destinationChains.map(chainOf), swapType: type, quotes: read };
+  return { destinationChains: chains.map(chainOf), swapType: type, quotes: read };
+}
+
+const isPlainId = (id: unknown): id is string =>
+  typeof id === 'string' && id !== '' && id.length <= PLAIN.idLength && !NOT_ASCII.test(id);
+
+function plainAmount(amount: unknown): bigint | undefined {
+  if (typeof amount === 'bigint') return amount >= 0n && amount < PLAIN.amount ? amount : undefined;
+  return typeof amount === 'string' || typeof amount === 'number' ? readAmount(amount) : undefined;
 }

@@ -91,14 +91,14 @@ export class Gate {
 
   /** Why selection would skip this solver's quote to these chains, if it would. */
   skipReason(solverId: Id, destinationChains: readonly Id[]): SkipReason | undefined {
-    const restriction = this.#current().get(read('solverId', solverOf, solverId));
-    const chains = destinationChains.map((chain) => read('destinationChains', chainOf, chain));
+    const restriction = this.#current().get(solverOf(solverId));
+    const chains = destinationChains.map(chainOf);
     return restriction && skipReason(restriction, chains, this.now(), this.#knownAt);
   }
 
   /** What `GET /api/v1/makers/{solverId}` would answer, with `suspendedUntil` in Unix milliseconds. */
   maker(solverId: Id): Readonly<MakerStatus> {
-    const id = read('solverId', solverOf, solverId);
+    const id = solverOf(solverId);
     const restriction = this.#current().get(id);
     return makerStatus(this.#snapshot ? restriction : withLiveStream(id, restriction), this.now(), this.#knownAt);
   }
@@ -108,7 +108,7 @@ export class Gate {
    * no word from Fillwatch to know it: not in the second after the connect, and not while heartbeats cannot get through.
    */
   hold(solverId: Id): () => void {
-    const id = read('solverId', solverOf, solverId);
+    const id = solverOf(solverId);
     const count = (change: number) => {
       const streams = (this.#held.get(id) ?? 0) + change;
       if (streams > 0) this.#held.set(id, streams);
@@ -192,11 +192,3 @@ const withLiveStream = (solverId: string, restriction: Restriction | undefined):
   scopes: restriction?.scopes ?? [],
   streams: { hadStream: true, liveUntil: FOREVER, tampered: restriction?.streams?.tampered ?? false },
 });
-
-function read<Value>(field: string, reader: (value: Id) => Value, value: Id): Value {
-  try {
-    return reader(value);
-  } catch (error) {
-    throw new FillwatchError(`${field}: ${(error as Error).message}`, { status: 400 });
-  }
-}
