@@ -1,0 +1,74 @@
+import { ARBITRUM, BASE, DAY, HOUR, repeat } from '../support/events.ts';
+import { amount, atMost, figure } from './figures.ts';
+import { clientOf, instanceOn, newTable } from './instance.ts';
+import { meter } from './meter.ts';
+
+/** Round trips and write units, counted at the SDK. */
+export async function* budgets(endpoint) {
+  const client = clientOf(endpoint);
+  const measure = meter(client);
+  const fw = await instanceOn(client, await newTable(endpoint));
+  const mostTrips = async (...requests) => {
+    const trips = [];
+    for (const events of requests) trips.push((await measure(() => fw.send(events))).roundTrips);
+    return Math.max(...trips);
+  };
+
+  // A scope is at its largest once every step of both of its windows has orders.
+  const busy = await fw.solver('busy');
+  for (const wait of [...Array(27).fill(DAY), ...Array(49).fill(HOUR)]) {
+    await fw.wait(wait);
+    await fw.send(busy.filled(2));
+  }
+  async function costPerOrder(batch) {
+    const orders = repeat(100, () => busy.open());
+    const { writeUnits, readUnits } = await measure(async () => {
+      for (const events of [orders, orders.map(busy.fill)]) {
+        for (let i = 0; i < events.length; i += batch) await fw.send(events.slice(i, i + batch));
+      }
+    });
+    return [writeUnits / 100, `${amount(readUnits / 100, 'read units')}`];
+  }
+  const [singly, batched] = [await costPerOrder(1), await costPerOrder(100)];
+  yield atMost('an order, opening and fill sent singly', singly[0], 24, 'write units', singly[1]);
+  yield atMost('an order, in batches of 100', batched[0], 10, 'write units', batched[1]);
+
+  const shaky = await fw.solver('shaky');
+  const orders = repeat(3, () => shaky.open());
+  const singles = [...orders, ...orders.map(shaky.refund), shaky.fill(orders[0])];
+  yield atMost(
+    'one order event: openings, misses, a pause, its voiding',
+    await mostTrips(...singles),
+    4,
+    'round trips',
+  );
+  const swaps = shaky.unanswered(10);
+  const makerEvents = [shaky.stream('connected'), ...swaps, shaky.answer(swaps[0], 'submitted', 1, { tampered: true })];
+  yield atMost(
+    'one maker event: a stream, swaps, a suspension, its voiding',
+    await mostTrips(...makerEvents),
+    4,
+    'round trips',
+  );
+
+  const wide = await fw.solver('wide');
+  const hundred = repeat(100, (i) => wide.open(i < 80 ? BASE : i));
+  const batches = [
+    hundred,
+    hundred.map(wide.refund),
+    hundred.map(wide.fill),
+    repeat(100, () => wide.offer()),
+    wide.unanswered(50),
+  ];
+  yield atMost('100 events of one solver, to 21 chains, with pauses', await mostTrips(...batches), 6, 'round trips');
+
+  const quotes = [];
+  for (let i = 0; i < 50; i++) {
+    const solver = await fw.solver(`solver-${i}`);
+    await fw.send(i % 2 ? solver.missed(3) : solver.stream('connected'));
+    quotes.push({ quoteId: `q${i}`, solverId: `solver-${i}`, amount: String(1000 + i) });
+  }
+  const selection = await measure(() => fw.call('/select', { destinationChains: [ARBITRUM], quotes }));
+  yield atMost('selection among 50 solvers, half of them paused', selection.roundTrips, 1, 'round trips');
+  yield figure('the same selection', amount(selection.readUnits, 'read units'));
+}
