@@ -63,8 +63,9 @@ export class Gate {
    */
   start(): Promise<void> {
     this.#started ??= this.#poll().then((error) => {
-      if (error && !error.transient) throw error;
-      void this.#keepPolling(error);
+      if (!error || error.transient) return void this.#keepPolling(error);
+      this.#started = undefined;
+      throw error;
     });
     return this.#started;
   }

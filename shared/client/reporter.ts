@@ -55,7 +55,7 @@ export class Reporter {
   readonly #onRetry: NonNullable<ReporterOptions['onRetry']>;
   readonly #abandon = new AbortController();
   /** Oldest first. An event stays here while it is in flight. */
-  #queue: Queued[] = [];
+  readonly #queue: Queued[] = [];
   #bytes = 0;
   #sending = false;
   #closed = false;
@@ -130,7 +130,7 @@ export class Reporter {
         // A wrong key, an outage past all patience, or the end: the events behind would fare no better.
         const closed = this.#abandon.signal.aborted;
         const message = closed ? 'The reporter was closed before Fillwatch answered' : (error as Error).message;
-        this.#settle(this.#queue, ({ event }) => this.#dropped('undelivered', message, event));
+        this.#settle([...this.#queue], ({ event }) => this.#dropped('undelivered', message, event));
       }
     }
     this.#sending = false;
@@ -187,7 +187,9 @@ export class Reporter {
   /** The events leave the queue before any listener runs, since a listener may report. */
   #settle(events: readonly Queued[], receiptOf: (queued: Queued, index: number) => Receipt): void {
     const settled = new Set(events);
-    this.#queue = this.#queue.filter((queued) => !settled.has(queued));
+    // They are among the first, and the queue may be long.
+    const first = this.#queue.splice(0, Math.max(MAX_EVENTS, events.length));
+    this.#queue.unshift(...first.filter((queued) => !settled.has(queued)));
     for (const { bytes } of events) this.#bytes -= bytes;
     for (const [i, queued] of events.entries()) queued.settle(receiptOf(queued, i));
   }
