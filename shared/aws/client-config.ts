@@ -2,3 +2,6 @@
 export const timeouts = (requestTimeout: number) => ({
   requestHandler: { connectionTimeout: 2000, requestTimeout, throwOnRequestTimeout: true },
 });
+
+/** What a call rejects with: a service's answer, which has a status, or a network error, which has a code. */
+export type SdkError = Error & { code?: string; $metadata?: { httpStatusCode?: number } };

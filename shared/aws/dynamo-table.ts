@@ -11,7 +11,7 @@ import {
   type Table,
   WriteConflict,
 } from '../store/table.ts';
-import { timeouts } from './client-config.ts';
+import { type SdkError, timeouts } from './client-config.ts';
 
 export const dynamoClient = (config: DynamoDBClientConfig = {}): DynamoDBClient =>
   new DynamoDBClient({ ...timeouts(3000), ...config });
@@ -87,12 +87,13 @@ const guard = (rev: number | undefined) =>
     : { ConditionExpression: 'rev = :rev', ExpressionAttributeValues: { ':rev': rev } };
 
 /** By now the SDK has made its own retries. What is left is a conflict, an outage, or a fault of ours. */
-function translate(error: Error & { code?: string; $metadata?: { httpStatusCode?: number } }): never {
+function translate(error: SdkError): never {
   if (error instanceof TransactionCanceledException) {
     const codes = (error.CancellationReasons ?? []).map(({ Code = 'None' }) => Code).filter((code) => code !== 'None');
     if (codes.every((code) => CONFLICTS.has(code))) throw new WriteConflict(codes.join(', '), { cause: error });
   }
-  const unreachable = /^E[A-Z_]+$/.test(error.code ?? '');
+  // The system's codes, such as ECONNRESET. Node's own, which begin with ERR_, are faults of the caller.
+  const unreachable = /^E(?!RR_)[A-Z_]+$/.test(error.code ?? '');
   if (unreachable || OVERLOADS.has(error.name) || (error.$metadata?.httpStatusCode ?? 0) >= 500)
     throw unavailable(error);
   throw error;

@@ -1,0 +1,90 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { Alarm, type AlarmProps, ComparisonOperator, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
+import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
+import type { Construct } from 'constructs';
+import type { MetricName } from '../shared/metrics.ts';
+import { ownMetric, type Watched } from './watched.ts';
+
+/** Unless it says otherwise, an alarm rings when its metric is above 0 in one period. */
+type Rule = Pick<AlarmProps, 'metric'> & Partial<AlarmProps> & { means: string };
+
+function rulesFor(watched: Watched): Record<string, Rule> {
+  const count = (name: MetricName) => ownMetric(watched, name);
+  const eachMinute = (name: MetricName) => count(name).with({ period: Duration.minutes(1) });
+  // Sweeps drift within their minute, so a period here and there has no reading.
+  const mostOfFiveMinutes = { evaluationPeriods: 5, datapointsToAlarm: 3 };
+  return {
+    ApiErrors: {
+      means: 'The API answers with 5xx.',
+      // The gateway's count includes crashes, time-outs and throttled functions, which cannot count themselves.
+      metric: watched.api.metricServerError({ statistic: 'Sum' }),
+      threshold: 2,
+    },
+    SweepStopped: {
+      means: 'No sweep has finished for five minutes.',
+      metric: count('Sweeps'),
+      comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
+      threshold: 1,
+      treatMissingData: TreatMissingData.BREACHING,
+    },
+    SweepLate: {
+      means: 'Orders or swaps have been due for more than five minutes.',
+      metric: eachMinute('SweepLag'),
+      threshold: 300,
+      ...mostOfFiveMinutes,
+    },
+    SweepFailures: { means: 'The sweep failed on some of its work.', metric: count('SweepFailures') },
+    TimerFailures: { means: "A pause's timer could not be set, or failed.", metric: count('TimerFailures') },
+    DeadLetters: {
+      means: 'A timer, a sweep or a bounce report could not be handled.',
+      metric: watched.deadLetters.metricApproximateNumberOfMessagesVisible(),
+    },
+    MailFailed: { means: 'SES refused an email.', metric: count('MailFailed') },
+    MailUncertain: { means: 'An email may not have been sent, and is not sent again.', metric: count('MailUncertain') },
+    WebhooksAbandoned: { means: 'A notice was given up on after a day.', metric: count('WebhooksAbandoned') },
+    IndexerLag: {
+      means: "A chain's indexer is more than ten minutes behind.",
+      metric: eachMinute('IndexerLag'),
+      threshold: 600,
+      ...mostOfFiveMinutes,
+    },
+    ConflictingFacts: { means: 'A reported fact contradicts a recorded one.', metric: count('ConflictingFacts') },
+    MostSolversPaused: {
+      means: "More than half of a chain's active solvers are paused. Suspect the chain or its indexer.",
+      metric: count('PausedShare'),
+      threshold: 50,
+    },
+  };
+}
+
+export function defineAlarms(scope: Construct, watched: Watched, email: string | undefined) {
+  const topic = new Topic(scope, 'Alarms', { enforceSSL: true });
+  // Enforcing TLS replaces the topic's default policy, which is what would have let CloudWatch publish.
+  topic.addToResourcePolicy(
+    new PolicyStatement({
+      principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],
+      actions: ['sns:Publish'],
+      resources: [topic.topicArn],
+      conditions: { StringEquals: { 'aws:SourceAccount': Stack.of(scope).account } },
+    }),
+  );
+  if (email) topic.addSubscription(new EmailSubscription(email));
+
+  const alarms = Object.entries(rulesFor(watched)).map(([id, { means, ...rule }]) => {
+    const alarm = new Alarm(scope, id, {
+      alarmName: `${watched.name}-${id}`,
+      alarmDescription: `${means} See ${id} in Fillwatch's docs/operations.md.`,
+      comparisonOperator: ComparisonOperator.GREATER_THAN_THRESHOLD,
+      threshold: 0,
+      evaluationPeriods: 1,
+      treatMissingData: TreatMissingData.NOT_BREACHING,
+      ...rule,
+    });
+    alarm.addAlarmAction(new SnsAction(topic));
+    return alarm;
+  });
+  return { topic, alarms };
+}

@@ -1,0 +1,72 @@
+import { Validations } from 'aws-cdk-lib';
+import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
+import {
+  type CfnStage,
+  HttpApi,
+  HttpMethod,
+  HttpRoute,
+  HttpRouteKey,
+  LogGroupLogDestination,
+} from 'aws-cdk-lib/aws-apigatewayv2';
+import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
+import type { Construct } from 'constructs';
+import { defineLogGroup, type Functions } from './functions.ts';
+
+/** Ids may hold slashes, so their routes are greedy. Everything else goes to the portal. */
+const VENUE_ROUTES = [
+  [HttpMethod.POST, '/api/v1/events'],
+  [HttpMethod.POST, '/api/v1/select'],
+  [HttpMethod.POST, '/api/v1/keys/verify'],
+  [HttpMethod.GET, '/api/v1/restrictions'],
+  [HttpMethod.GET, '/api/v1/orders/{proxy+}'],
+  [HttpMethod.GET, '/api/v1/swaps/{proxy+}'],
+  [HttpMethod.GET, '/api/v1/makers/{proxy+}'],
+  [HttpMethod.GET, '/api/v1/solvers'],
+  [HttpMethod.GET, '/api/v1/solvers/{proxy+}'],
+] as const;
+
+// Requests a second. The portal has a small allowance of its own, so that its visitors cannot use up the venue's.
+const VENUE_THROTTLE = { rateLimit: 500, burstLimit: 1000 };
+const PORTAL_THROTTLE = { ThrottlingRateLimit: 50, ThrottlingBurstLimit: 100 };
+
+/** The route and not the path, which can hold a sign-in token. */
+const ACCESS_LOG = {
+  requestId: '$context.requestId',
+  time: '$context.requestTime',
+  ip: '$context.identity.sourceIp',
+  route: '$context.routeKey',
+  status: '$context.status',
+  latencyMs: '$context.responseLatency',
+  error: '$context.integrationErrorMessage',
+};
+
+/** Routes are resources apart from the API, so the functions can be told its URL without a circular dependency. */
+export function defineApi(scope: Construct, name: string, { venue, portal }: Functions): HttpApi {
+  const api = new HttpApi(scope, 'Api', { apiName: name, createDefaultStage: false });
+  const integration = new HttpLambdaIntegration('Venue', venue);
+  for (const [method, path] of VENUE_ROUTES) api.addRoutes({ path, methods: [method], integration });
+  const rest = new HttpRoute(api, 'Rest', {
+    httpApi: api,
+    routeKey: HttpRouteKey.DEFAULT,
+    integration: new HttpLambdaIntegration('Portal', portal),
+  });
+
+  const stage = api.addStage('Stage', {
+    stageName: '$default',
+    autoDeploy: true,
+    throttle: VENUE_THROTTLE,
+    accessLogSettings: {
+      destination: new LogGroupLogDestination(defineLogGroup(scope, 'AccessLogs')),
+      format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
+    },
+  });
+  (stage.node.defaultChild as CfnStage).routeSettings = { [HttpRouteKey.DEFAULT.key]: PORTAL_THROTTLE };
+  // API Gateway refuses settings for a route that does not exist yet.
+  stage.node.addDependency(rest);
+
+  Validations.of(api).acknowledge({
+    id: 'AwsSolutions-APIG4',
+    reason: 'The functions check API keys and console sessions themselves, against hashes in the table.',
+  });
+  return api;
+}

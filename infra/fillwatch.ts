@@ -1,0 +1,61 @@
+import { Duration, Stack, Token } from 'aws-cdk-lib';
+import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
+import type { Dashboard } from 'aws-cdk-lib/aws-cloudwatch';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import { type IQueue, Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
+import { defineAlarms } from './alarms.ts';
+import { defineApi } from './api.ts';
+import { defineDashboard } from './dashboard.ts';
+import { defineFunctions, type Functions } from './functions.ts';
+import { defineMail } from './mail.ts';
+import { defineSchedules } from './schedules.ts';
+import { type FillwatchProps, settingsOf } from './settings.ts';
+import { defineTable } from './table.ts';
+
+/** One whole deployment of Fillwatch. */
+export class Fillwatch extends Construct {
+  /** Where the API and the console are served, with no trailing slash. */
+  readonly url: string;
+  readonly api: HttpApi;
+  readonly table: ITable;
+  readonly functions: Functions;
+  readonly deadLetters: IQueue;
+  /** Every alarm publishes here. */
+  readonly alarmTopic: ITopic;
+  readonly dashboard: Dashboard;
+
+  constructor(scope: Construct, id: string, props: FillwatchProps) {
+    super(scope, id);
+    const settings = settingsOf(props, Token.isUnresolved);
+    const { name = Stack.of(this).stackName, sender, supportUrl, bundles } = settings;
+
+    const table = defineTable(this, settings.table);
+    const deadLetters = new Queue(this, 'DeadLetterQueue', {
+      retentionPeriod: Duration.days(14),
+      encryption: QueueEncryption.SQS_MANAGED,
+      enforceSSL: true,
+    });
+    const variables = {
+      FILLWATCH_NAME: name,
+      FILLWATCH_TABLE: table.tableName,
+      FILLWATCH_POLICY: JSON.stringify(settings.policy),
+    };
+    const functions = defineFunctions(this, { bundles, table, deadLetters, variables });
+    const api = defineApi(this, name, functions);
+    const url = settings.publicUrl ?? api.apiEndpoint;
+    defineMail(this, functions, { sender, site: { url, supportUrl }, deadLetters });
+    defineSchedules(this, functions, deadLetters);
+    const watched = { name, api, deadLetters, functions };
+    const { topic, alarms } = defineAlarms(this, watched, settings.alarmEmail);
+
+    this.url = url;
+    this.api = api;
+    this.table = table;
+    this.functions = functions;
+    this.deadLetters = deadLetters;
+    this.alarmTopic = topic;
+    this.dashboard = defineDashboard(this, watched, alarms);
+  }
+}

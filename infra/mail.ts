@@ -1,0 +1,55 @@
+import { Stack, Validations } from 'aws-cdk-lib';
+import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { ConfigurationSet, EmailSendingEvent, EventDestination } from 'aws-cdk-lib/aws-ses';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import { LambdaSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { Construct } from 'constructs';
+import type { Site } from '../shared/usecases/context.ts';
+import { addVariables, type Functions } from './functions.ts';
+
+interface Parts {
+  sender: string;
+  site: Site;
+  deadLetters: IQueue;
+}
+
+/**
+ * Lets the portal and the sweep send mail, and brings bounces and complaints back. The sender's identity is not made
+ * here: it belongs to the account, and a second stack with the same sender would fail to create it.
+ */
+export function defineMail(scope: Construct, functions: Functions, { sender, site, deadLetters }: Parts): void {
+  const topic = new Topic(scope, 'MailFeedback', { enforceSSL: true });
+  topic.addSubscription(new LambdaSubscription(functions.feedback, { deadLetterQueue: deadLetters }));
+  const configurationSet = new ConfigurationSet(scope, 'Mail');
+  configurationSet.addEventDestination('Feedback', {
+    destination: EventDestination.snsTopic(topic),
+    events: [EmailSendingEvent.BOUNCE, EmailSendingEvent.COMPLAINT],
+  });
+
+  const { configurationSetName } = configurationSet;
+  const arn = (resource: string, resourceName: string) =>
+    Stack.of(scope).formatArn({ service: 'ses', resource, resourceName });
+  const statement = new PolicyStatement({
+    actions: ['ses:SendEmail'],
+    resources: [arn('identity', '*'), arn('configuration-set', configurationSetName)],
+    conditions: { StringEquals: { 'ses:FromAddress': sender } },
+  });
+  const policy = new Policy(scope, 'SendMail', { statements: [statement] });
+  Validations.of(policy).acknowledge({
+    id: 'AwsSolutions-IAM5',
+    reason:
+      "SES checks the sender's address or domain and, in the sandbox, each recipient's identity. " +
+      'A condition allows only the one sender.',
+  });
+
+  for (const lambda of [functions.portal, functions.sweep]) {
+    lambda.role?.attachInlinePolicy(policy);
+    addVariables(lambda, {
+      FILLWATCH_URL: site.url,
+      FILLWATCH_SUPPORT_URL: site.supportUrl,
+      FILLWATCH_SENDER: sender,
+      FILLWATCH_CONFIGURATION_SET: configurationSetName,
+    });
+  }
+}

@@ -1,0 +1,70 @@
+import { RemovalPolicy, Stack, Validations } from 'aws-cdk-lib';
+import { Policy, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { CfnSchedule, ScheduleGroup } from 'aws-cdk-lib/aws-scheduler';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { Construct } from 'constructs';
+import { addVariables, type Functions } from './functions.ts';
+
+const SCHEDULER = 'scheduler.amazonaws.com';
+
+/** The sweep's schedule, and what the sweep needs to give each pause a timer. */
+export function defineSchedules(scope: Construct, { sweep, timer }: Functions, deadLetters: IQueue): void {
+  const stack = Stack.of(scope);
+  // Deleting the group deletes the timers that are still in it.
+  const group = new ScheduleGroup(scope, 'Schedules', { removalPolicy: RemovalPolicy.DESTROY });
+
+  function invoker(id: string, { functionArn }: IFunction): Role {
+    const conditions = {
+      StringEquals: { 'aws:SourceAccount': stack.account, 'aws:SourceArn': group.scheduleGroupArn },
+    };
+    const role = new Role(scope, id, { assumedBy: new ServicePrincipal(SCHEDULER, { conditions }) });
+    role.addToPolicy(new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [functionArn] }));
+    role.addToPolicy(new PolicyStatement({ actions: ['sqs:SendMessage'], resources: [deadLetters.queueArn] }));
+    return role;
+  }
+
+  const sweepRole = invoker('SweepInvoker', sweep);
+  const schedule = new CfnSchedule(scope, 'EachMinute', {
+    groupName: group.scheduleGroupName,
+    scheduleExpression: 'rate(1 minute)',
+    flexibleTimeWindow: { mode: 'OFF' },
+    target: {
+      arn: sweep.functionArn,
+      roleArn: sweepRole.roleArn,
+      input: '{}',
+      retryPolicy: { maximumEventAgeInSeconds: 60, maximumRetryAttempts: 0 },
+      deadLetterConfig: { arn: deadLetters.queueArn },
+    },
+  });
+  // On the role's policy as well, or the first sweep could be refused.
+  schedule.node.addDependency(sweepRole);
+
+  const { roleArn } = invoker('TimerInvoker', timer);
+  const timers = stack.formatArn({
+    service: 'scheduler',
+    resource: 'schedule',
+    resourceName: `${group.scheduleGroupName}/*`,
+  });
+  const policy = new Policy(scope, 'SetTimers', {
+    statements: [
+      new PolicyStatement({ actions: ['scheduler:CreateSchedule'], resources: [timers] }),
+      new PolicyStatement({
+        actions: ['iam:PassRole'],
+        resources: [roleArn],
+        conditions: { StringEquals: { 'iam:PassedToService': SCHEDULER } },
+      }),
+    ],
+  });
+  Validations.of(policy).acknowledge({
+    id: 'AwsSolutions-IAM5',
+    reason: "A timer is named after its pause. The wildcard covers this deployment's own schedule group only.",
+  });
+  sweep.role?.attachInlinePolicy(policy);
+  addVariables(sweep, {
+    FILLWATCH_TIMER_GROUP: group.scheduleGroupName,
+    FILLWATCH_TIMER_FUNCTION_ARN: timer.functionArn,
+    FILLWATCH_TIMER_ROLE_ARN: roleArn,
+    FILLWATCH_DEAD_LETTERS_ARN: deadLetters.queueArn,
+  });
+}

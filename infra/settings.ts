@@ -1,0 +1,70 @@
+import { fileURLToPath } from 'node:url';
+import * as z from 'zod';
+import { parse } from '../shared/contract/parse.ts';
+import { deploymentPolicy } from '../shared/contract/policy.ts';
+import { email, supportUrl } from '../shared/contract/scalars.ts';
+import { tableName } from '../shared/deployment.ts';
+import type { Policy, PolicyOverride } from '../shared/rules/policy.ts';
+
+export interface FillwatchProps {
+  /** The address that mail comes from. It, or its domain, must be verified in SES in this account and region. */
+  readonly sender: string;
+  /** What differs from the default policy. */
+  readonly policy?: PolicyOverride;
+  /** Where a solver gets help: an https:// or mailto: link. */
+  readonly supportUrl?: string;
+  /** Subscribed to the alarms' topic. */
+  readonly alarmEmail?: string;
+  /** The origin that links in mail lead to, if you map a domain to the API. Default: the API's own. */
+  readonly publicUrl?: string;
+  /** An existing table to use, such as a restored one. Default: a new table. */
+  readonly table?: string;
+  /** Names the alarms, the dashboard and the metrics' dimension. Default: the stack's name. */
+  readonly name?: string;
+  /** A folder of built functions. Default: those that come with the package. */
+  readonly bundles?: string;
+}
+
+export interface Settings extends FillwatchProps {
+  readonly policy: Policy;
+  readonly bundles: string;
+}
+
+/** dist/bundles, seen from infra/ in a clone and from dist/infra/ in the package. */
+export const BUNDLES = fileURLToPath(
+  new URL(import.meta.url.endsWith('.ts') ? '../dist/bundles' : '../bundles', import.meta.url),
+);
+
+/** A function's variables must fit in 4 KB together. */
+const fits = (text: string) => Buffer.byteLength(text) <= 500;
+const TOO_LONG = 'must be at most 500 bytes';
+const ORIGIN = 'must be an https:// origin with no path, such as https://fillwatch.example.com';
+
+export const deploymentName = z
+  .string()
+  .regex(/^[A-Za-z][A-Za-z0-9-]{0,63}$/, 'must be 1 to 64 letters, digits and hyphens, and begin with a letter');
+
+/** The settings that are text, under the same names as props and as context. */
+export const textSettings = z.strictObject({
+  sender: email,
+  supportUrl: supportUrl.refine(fits, TOO_LONG).optional(),
+  alarmEmail: email.optional(),
+  publicUrl: z
+    .url({ protocol: /^https$/, error: ORIGIN })
+    .refine(fits, TOO_LONG)
+    .transform((text) => new URL(text))
+    .refine(({ href, origin }) => href === `${origin}/`, ORIGIN)
+    .transform(({ origin }) => origin)
+    .optional(),
+  table: tableName.optional(),
+});
+
+/** Refuses a bad prop by name. Text that `isToken` has no value until deployment, and is taken on trust. */
+export function settingsOf(props: FillwatchProps, isToken: (value: unknown) => boolean): Settings {
+  const { policy, bundles = BUNDLES, ...text } = props;
+  const trusted = Object.entries(text).filter(([, value]) => isToken(value));
+  const schema = textSettings
+    .extend({ name: deploymentName.optional() })
+    .extend(Object.fromEntries(trusted.map(([key]) => [key, z.string()])) as Record<never, never>);
+  return { ...parse(schema, text, 'props'), policy: deploymentPolicy(policy), bundles };
+}

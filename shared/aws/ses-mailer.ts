@@ -1,0 +1,42 @@
+import { SESClient, type SESClientConfig, SendEmailCommand } from '@aws-sdk/client-ses';
+import { type Mailer, MailRefused } from '../usecases/context.ts';
+import { type SdkError, timeouts } from './client-config.ts';
+
+export interface Sender {
+  address: string;
+  /** It routes bounces and complaints back to this deployment. */
+  configurationSet: string;
+}
+
+/** No connection was made, so no byte reached SES. */
+const NOT_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
+
+/** SES has no idempotency token, so each email gets one attempt. */
+export function sesMailer({ address, configurationSet }: Sender, config: SESClientConfig = {}): Mailer {
+  // A connection kept while Lambda froze the process may be dead, and its reset would leave the result unknown.
+  const agent = { keepAlive: false };
+  const requestHandler = { ...timeouts(10_000).requestHandler, httpAgent: agent, httpsAgent: agent };
+  const client = new SESClient({ requestHandler, ...config, maxAttempts: 1 });
+  const content = (Data: string) => ({ Data, Charset: 'UTF-8' });
+  return {
+    async send({ to, subject, text, html }) {
+      const command = new SendEmailCommand({
+        Source: address,
+        Destination: { ToAddresses: [to] },
+        Message: { Subject: content(subject), Body: { Text: content(text), Html: content(html) } },
+        ConfigurationSetName: configurationSet,
+      });
+      await client.send(command).catch((error: SdkError) => {
+        throw isRefusal(error) ? new MailRefused(`${error.name}: ${error.message}`, { cause: error }) : error;
+      });
+    },
+  };
+}
+
+/** After a time-out, a reset or a 5xx, SES may have taken the email all the same. */
+function isRefusal({ name, code = '', $metadata }: SdkError): boolean {
+  const status = $metadata?.httpStatusCode ?? 0;
+  return (
+    (status >= 400 && status < 500 && status !== 408) || NOT_CONNECTED.has(code) || name === 'CredentialsProviderError'
+  );
+}
