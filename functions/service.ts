@@ -1,9 +1,12 @@
 import type { PortalContext } from '../shared/usecases/context.ts';
+import { type ConsoleOptions, createConsole } from './console/app.tsx';
+import { CONSOLE } from './console/paths.ts';
 import { type App, createApp } from './http/app.ts';
 import type { Endpoint } from './http/endpoint.ts';
 import { openApiDocument } from './http/openapi.ts';
 import { adminEndpoints } from './routes/admin.ts';
 import { controlEndpoints } from './routes/control.ts';
+import { signUpEndpoints } from './routes/sign-up.ts';
 import { solverEndpoints } from './routes/solver.ts';
 import { venueEndpoints } from './routes/venue.ts';
 
@@ -12,12 +15,19 @@ export const allEndpoints: readonly Endpoint<PortalContext>[] = [
   ...solverEndpoints,
   ...adminEndpoints,
   ...controlEndpoints,
+  ...signUpEndpoints,
 ];
 
-/** Everything that Fillwatch serves. `extra` is for the local server's own routes. */
-export function createService(context: PortalContext, extra: readonly Endpoint<PortalContext>[] = []): App {
+/** Everything that Fillwatch serves. The other parameters are for the local server's own routes and page. */
+export function createService(
+  context: PortalContext,
+  extra: readonly Endpoint<PortalContext>[] = [],
+  options?: ConsoleOptions,
+): App {
   const endpoints = [...allEndpoints, ...extra];
   const app = createApp(context, endpoints);
   app.get('/openapi.json', (exchange) => exchange.json(openApiDocument(endpoints, context.site.url)));
+  app.get('/', (exchange) => exchange.redirect(CONSOLE));
+  app.route('/', createConsole(context, options));
   return app;
 }

@@ -1,5 +1,6 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
+import { INBOX } from '../../functions/console/paths.ts';
 import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { supportUrl } from '../../shared/contract/scalars.ts';
@@ -40,16 +41,18 @@ export async function serve(options: ServeOptions): Promise<void> {
   const operatorKey = process.env.OPERATOR_API_KEY?.trim();
 
   let keys: LocalKeys = {};
+  let inboxUrl = '';
   const server = await startServer({
     ...settings,
     storage: endpoint ? await dynamoStorage(endpoint, options.table) : await embeddedStorage(data),
     log: new Logger({ serviceName: 'fillwatch' }),
     // The body of a sign-in email is a secret, so it stays behind the operator's key.
-    showMail: ({ to, subject }) => console.log(`Mail to ${to}, not sent: ${subject}. Read it at /local/mail`),
+    showMail: ({ to, subject }) => console.log(`Mail to ${to}, not sent: ${subject}. Read it at ${inboxUrl}`),
     async prepare(context, parts) {
+      inboxUrl = context.site.url + INBOX;
       keys = await prepareData(context, parts, { data, empty, operatorKey });
     },
   });
-  console.log(welcome(server.url, keys));
+  console.log(await welcome(server, keys));
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close());
 }

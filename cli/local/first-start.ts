@@ -6,13 +6,11 @@ import { listAccounts } from '../../shared/usecases/accounts.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { createKey, findKey } from '../../shared/usecases/keys.ts';
 import type { LocalParts } from './context.ts';
-import { playSampleMarket } from './sample-market.ts';
+import { playSampleMarket, SAMPLE_PAUSED_SOLVER } from './sample-market.ts';
 
 const localKeys = z.object({ operator: z.string(), venue: z.string(), solver: z.string() }).partial();
 /** The keys that the local server made itself. It keeps them in a file, to show them again on later starts. */
 export type LocalKeys = z.infer<typeof localKeys>;
-
-export const SAMPLE_PAUSED_SOLVER = 'flaky';
 
 interface Options {
   data: string;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { iso } from '../../shared/contract/time.ts';
 import type { Kind } from '../../shared/store/kind.ts';
+import { getPage, type PageRequest } from '../../shared/store/page.ts';
 import { getRange, within } from '../../shared/store/read.ts';
 import { newTimedId, type Store } from '../../shared/store/store.ts';
 import { transact } from '../../shared/store/transact.ts';
@@ -33,3 +34,6 @@ export const localMailer = (store: Store, show: (mail: Mail) => void): Mailer =>
 /** Oldest first. */
 export const readMail = async (store: Store) =>
   (await getRange(store, mails, within(PARTITION))).map(({ id: _, ...mail }) => mail);
+
+/** Newest first. */
+export const listMail = (store: Store, request: PageRequest) => getPage(store, mails, within(PARTITION), request);

@@ -7,9 +7,11 @@ import { Refusal } from '../../shared/errors.ts';
 import { systemClock } from '../../shared/system-clock.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
 import { type LocalParts, localContext } from './context.ts';
+import { inboxPage } from './inbox.tsx';
 import { ManualClock } from './manual-clock.ts';
 import { runInRealTime } from './real-time.ts';
 import { localEndpoints } from './routes.ts';
+import { mountSampleLink } from './sample-link.ts';
 import type { Storage } from './storage.ts';
 import { LocalTimers } from './timers.ts';
 
@@ -26,6 +28,8 @@ export interface ServerOptions extends Pick<LocalParts, 'policy' | 'log' | 'show
 export interface LocalServer {
   url: string;
   context: SweepContext;
+  /** Opens the console as the sample market's paused solver, if the table has that market. */
+  sampleLink: string | undefined;
   close(): Promise<void>;
 }
 
@@ -64,7 +68,8 @@ export async function startServer({
     throw error;
   });
   if (!manual) scheduled = runInRealTime(context, storage, stop.signal);
-  const { fetch } = createService(context, localEndpoints(manual));
-  server.removeAllListeners('request').on('request', getRequestListener(fetch, { overrideGlobalObjects: false }));
-  return { url, context, close };
+  const app = createService(context, localEndpoints(manual), { inbox: inboxPage });
+  const sampleLink = await mountSampleLink(app, context);
+  server.removeAllListeners('request').on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  return { url, context, sampleLink, close };
 }

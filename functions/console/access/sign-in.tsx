@@ -1,0 +1,132 @@
+import * as z from 'zod';
+import { email, line } from '../../../shared/contract/scalars.ts';
+import { LINK_LIFETIME, sendLink } from '../../../shared/usecases/links.ts';
+import { openOperatorSession } from '../../../shared/usecases/sessions.ts';
+import { readSignUp, requestSignUp } from '../../../shared/usecases/sign-up.ts';
+import { durationInWords } from '../../../shared/views/words.ts';
+import { keepSession } from '../cookies.ts';
+import { INBOX, OPERATOR, OPERATOR_SIGN_IN, pauseIdIn, returnPath, SIGN_IN, SIGN_UP } from '../paths.ts';
+import { type Route, readForm, type Screen, type Visit } from '../route.ts';
+import { Field, Form } from '../ui/form.tsx';
+import { Heading } from '../ui/parts.tsx';
+
+export const linkSentScreen = ({ hasInbox }: Visit, to: string): Screen => ({
+  title: 'Check your email',
+  body: (
+    <>
+      <Heading title="Check your email" />
+      <div class="card">
+        <p>
+          A link is on its way to <strong>{to}</strong>. It works once, within {durationInWords(LINK_LIFETIME)}.
+        </p>
+        {hasInbox ? (
+          <p class="note calm">
+            This is a local server, which sends no mail. Open the link from <a href={INBOX}>the operator's Mail page</a>
+            , with the operator key that the server printed.
+          </p>
+        ) : (
+          <p class="muted">
+            If nothing comes, look in your spam folder. An address that has bounced gets no mail until the venue's
+            operator allows it again.
+          </p>
+        )}
+      </div>
+    </>
+  ),
+});
+
+export const signInRoute: Route<Visit> = {
+  path: '/sign-in',
+  page: async ({ context, query }) => ({
+    title: 'Sign in',
+    body: (
+      <>
+        <Heading title="Sign in">
+          {pauseIdIn(query.next)
+            ? 'Use the address that the pause email came to. The link takes you straight to the pause.'
+            : "See your solver's standing with this venue, and the orders behind it."}
+        </Heading>
+        <div class="card">
+          <Form action="send-link" submit="Email me a link">
+            <Field name="email" label="Email" type="email" autocomplete="email" />
+          </Form>
+        </div>
+        <p class="links">
+          {(await readSignUp(context)).open && <a href={SIGN_UP}>New here? Sign up</a>}
+          <a href={OPERATOR_SIGN_IN}>Operator sign-in</a>
+        </p>
+      </>
+    ),
+  }),
+  actions: {
+    async 'send-link'(visit) {
+      const form = readForm(visit, z.object({ email }));
+      await sendLink(visit.context, form.email, { type: 'sign-in', next: returnPath(visit.query.next) });
+      return linkSentScreen(visit, form.email);
+    },
+  },
+};
+
+export const signUpRoute: Route<Visit> = {
+  path: '/sign-up',
+  page: async ({ context }) => ({
+    title: 'Sign up',
+    body: (
+      <>
+        {(await readSignUp(context)).open ? (
+          <>
+            <Heading title="Sign up">
+              This makes a new solver. If the venue already tracks yours, ask its operator to add your email address to
+              it instead.
+            </Heading>
+            <div class="card">
+              <Form action="sign-up" submit="Email me a link">
+                <Field name="name" label="Solver name" autocomplete="organization" maxlength={100} />
+                <Field name="email" label="Email" type="email" autocomplete="email" hint="Pause emails go here too." />
+              </Form>
+            </div>
+          </>
+        ) : (
+          <Heading title="Sign-up is closed">The venue's operator can set up a solver for you.</Heading>
+        )}
+        <p class="links">
+          <a href={SIGN_IN}>Already have a solver? Sign in</a>
+        </p>
+      </>
+    ),
+  }),
+  actions: {
+    async 'sign-up'(visit) {
+      const form = readForm(visit, z.object({ name: line(100), email }));
+      await requestSignUp(visit.context, form.name, form.email);
+      return linkSentScreen(visit, form.email);
+    },
+  },
+};
+
+export const operatorSignInRoute: Route<Visit> = {
+  path: '/operator/sign-in',
+  page: async () => ({
+    title: 'Operator sign-in',
+    body: (
+      <>
+        <Heading title="Operator sign-in">The audit log records what you do here under this key.</Heading>
+        <div class="card">
+          <Form action="sign-in" submit="Sign in">
+            <Field name="key" label="Operator key" type="password" autocomplete="current-password" forget />
+          </Form>
+        </div>
+        <p class="links">
+          <a href={SIGN_IN}>Solver sign-in</a>
+        </p>
+      </>
+    ),
+  }),
+  actions: {
+    async 'sign-in'(visit) {
+      const { key } = readForm(visit, z.object({ key: z.string() }));
+      keepSession(visit, 'operator', await openOperatorSession(visit.context, key));
+      return visit.exchange.redirect(returnPath(visit.query.next) ?? OPERATOR, 303);
+    },
+  },
+};

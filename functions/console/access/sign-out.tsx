@@ -1,0 +1,24 @@
+import type { SessionRole } from '../../../shared/usecases/sessions.ts';
+import { dropSession } from '../cookies.ts';
+import { done, type Route, type Visit } from '../route.ts';
+import { Form } from '../ui/form.tsx';
+import { Heading } from '../ui/parts.tsx';
+
+export const signOutRoute = (role: SessionRole, signInPath: string): Route<Visit> => ({
+  path: '/sign-out',
+  page: async () => ({
+    title: 'Sign out',
+    body: (
+      <>
+        <Heading title="Sign out of this browser?" />
+        <Form action="sign-out" submit="Sign out" />
+      </>
+    ),
+  }),
+  actions: {
+    async 'sign-out'(visit) {
+      await dropSession(visit, role);
+      return done(visit, 'signed-out', signInPath);
+    },
+  },
+});

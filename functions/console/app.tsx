@@ -1,0 +1,139 @@
+import { type Context as Exchange, Hono } from 'hono';
+import { csrf } from 'hono/csrf';
+import { HTTPException } from 'hono/http-exception';
+import { secureHeaders } from 'hono/secure-headers';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { Refusal } from '../../shared/errors.ts';
+import type { PortalContext } from '../../shared/usecases/context.ts';
+import { type App, type AppEnv, disclose } from '../http/app.ts';
+import { limitBody } from '../http/body-limit.ts';
+import { type Area, inspectionArea, operatorArea, publicArea, solverArea } from './areas.ts';
+import { ASSETS } from './assets.ts';
+import { confirmationOf } from './confirmations.ts';
+import { CONSOLE, INBOX, OPERATOR } from './paths.ts';
+import { type OperatorVisit, pathOf, type Route, type Screen, type Values, type Visit } from './route.ts';
+import type { Rejection } from './ui/form.tsx';
+import { errorScreen, type Frame, renderPage } from './ui/layout.tsx';
+
+export interface ConsoleOptions {
+  /** Where mail is not sent, this page shows it to the operator. */
+  inbox?: Route<OperatorVisit>['page'];
+}
+
+// The console has no script at all, and loads nothing but its own stylesheet and icon.
+const guardingHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    styleSrc: ["'self'"],
+    imgSrc: ["'self'"],
+    formAction: ["'self'"],
+    baseUri: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+  // Under no-referrer a browser posts with `Origin: null`, which the CSRF check refuses.
+  referrerPolicy: 'same-origin',
+  xFrameOptions: 'DENY',
+  // The console may be on a domain whose subdomains are not the deployment's to decide for.
+  strictTransportSecurity: 'max-age=31536000',
+});
+
+export function createConsole(context: PortalContext, { inbox }: ConsoleOptions = {}): App {
+  const app: App = new Hono({ strict: false });
+  const visitOf = (exchange: Exchange<AppEnv>, form: Values = {}): Visit => ({
+    context,
+    exchange,
+    now: context.clock.now(),
+    query: valuesOf(new URL(exchange.req.url).search),
+    form,
+    hasInbox: inbox !== undefined,
+  });
+
+  function mount<V extends Visit>(area: Area<V>, routes = area.routes): void {
+    for (const route of routes) {
+      app.get(area.prefix + route.path, (exchange) => serve(area, route, visitOf(exchange)));
+      if (!route.actions) continue;
+      app.post(area.prefix + route.path, limitBody, async (exchange) => {
+        const { do: action = '', ...form } = await formOf(exchange);
+        return serve(area, route, visitOf(exchange, form), action);
+      });
+    }
+  }
+
+  app.use(`${CONSOLE}/*`, guardingHeaders, csrf({ origin: (origin) => origin === new URL(context.site.url).origin }));
+  for (const { path, type, text } of Object.values(ASSETS)) {
+    const headers = { 'content-type': type, 'cache-control': 'public, max-age=31536000, immutable' };
+    app.get(path, (exchange) => exchange.body(text, 200, headers));
+  }
+  mount(publicArea);
+  mount(solverArea);
+  mount(operatorArea);
+  mount(inspectionArea);
+  if (inbox) mount(operatorArea, [{ path: INBOX.slice(OPERATOR.length), page: inbox }]);
+  app.all(`${CONSOLE}/*`, () => {
+    throw new Refusal(404, 'There is no such page.');
+  });
+  app.onError((error, exchange) => {
+    const isForged = error instanceof HTTPException && error.status === 403;
+    return fail(visitOf(exchange), isForged ? new Refusal(403, 'This form was not sent from the console.') : error);
+  });
+  return app;
+}
+
+function valuesOf(encoded: string): Values {
+  return Object.fromEntries([...new URLSearchParams(encoded)].filter(([, value]) => value !== ''));
+}
+
+/** Pasted values often come with spaces around them. */
+const trimmed = (values: Values): Values =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, value?.trim() || undefined]));
+
+/** The CSRF check looks only at the content types that a form can send, so no other is read. */
+async function formOf({ req }: Exchange<AppEnv>): Promise<Values> {
+  if (!req.header('content-type')?.startsWith('application/x-www-form-urlencoded')) {
+    throw new Refusal(400, 'The console takes only its own forms.');
+  }
+  return trimmed(valuesOf(await req.text()));
+}
+
+async function serve<V extends Visit>(area: Area<V>, route: Route<V>, request: Visit, action?: string) {
+  const visit = await area.admit(request);
+  if (visit instanceof Response) return visit;
+  const frame = area.frame(visit);
+  try {
+    if (action === undefined) return show(visit, await route.page(visit), frame);
+    return await act(route, action, visit, frame);
+  } catch (error) {
+    return fail(visit, error, frame);
+  }
+}
+
+async function act<V extends Visit>({ page, actions = {} }: Route<V>, action: string, visit: V, frame?: Frame) {
+  const handle = Object.hasOwn(actions, action) ? actions[action] : undefined;
+  if (!handle) throw new Refusal(400, 'This page has no such form.');
+  try {
+    return show(visit, await handle(visit), frame);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { status, messages } = disclose(visit.context, error, visit.exchange);
+    return show(visit, await page(visit), frame, status, { action, values: visit.form, messages });
+  }
+}
+
+function fail(visit: Visit, error: unknown, frame?: Frame): Response {
+  const { status, messages } = disclose(visit.context, error, visit.exchange);
+  return show(visit, errorScreen(status, messages, frame), frame, status);
+}
+
+function show(
+  visit: Visit,
+  result: Screen | Response,
+  frame?: Frame,
+  status: ContentfulStatusCode = 200,
+  rejection?: Rejection,
+): Response {
+  if (result instanceof Response) return result;
+  const { exchange, context, query } = visit;
+  const confirmation = exchange.req.method === 'GET' && status === 200 ? confirmationOf(query.done) : undefined;
+  const { supportUrl } = context.site;
+  return exchange.html(renderPage(result, { path: pathOf(visit), frame, confirmation, rejection, supportUrl }), status);
+}

@@ -1,0 +1,39 @@
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import { SECOND } from '../../shared/rules/time.ts';
+import { closeSession, findSolverSession, SESSION_LENGTHS, type SessionRole } from '../../shared/usecases/sessions.ts';
+import type { Visit } from './route.ts';
+
+type Browser = Pick<Visit, 'context' | 'exchange'>;
+
+// One cookie for each role, so that a browser can be signed in as a solver and as an operator at once.
+const nameOf = (role: SessionRole) => `fillwatch-${role}`;
+
+/**
+ * The `__Host-` prefix makes a cookie Secure, and keeps sibling domains from setting it. Only the local server is
+ * plain HTTP, where Safari would drop it. Lax lets a link in an email open signed in.
+ */
+const optionsOf = ({ context }: Browser) =>
+  ({
+    prefix: context.site.url.startsWith('https:') ? 'host' : undefined,
+    path: '/',
+    httpOnly: true,
+    sameSite: 'Lax',
+  }) as const;
+
+export const sessionSecret = (browser: Browser, role: SessionRole): string | undefined =>
+  getCookie(browser.exchange, nameOf(role), optionsOf(browser).prefix);
+
+export async function signedInSolver(browser: Browser) {
+  const secret = sessionSecret(browser, 'solver');
+  return secret ? findSolverSession(browser.context, secret) : undefined;
+}
+
+export function keepSession(browser: Browser, role: SessionRole, secret: string): void {
+  setCookie(browser.exchange, nameOf(role), secret, { ...optionsOf(browser), maxAge: SESSION_LENGTHS[role] / SECOND });
+}
+
+export async function dropSession(browser: Browser, role: SessionRole): Promise<void> {
+  const secret = sessionSecret(browser, role);
+  if (secret) await closeSession(browser.context, role, secret);
+  deleteCookie(browser.exchange, nameOf(role), optionsOf(browser));
+}

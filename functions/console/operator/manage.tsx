@@ -1,0 +1,107 @@
+import * as z from 'zod';
+import { passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
+import { parse } from '../../../shared/contract/parse.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import { readAccount } from '../../../shared/usecases/accounts.ts';
+import { listAddresses } from '../../../shared/usecases/addresses.ts';
+import { passTrialByHand, pauseByHand } from '../../../shared/usecases/overrides.ts';
+import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { readShadow } from '../../../shared/usecases/shadow.ts';
+import { counted, durationInWords } from '../../../shared/views/words.ts';
+import { pausePath } from '../paths.ts';
+import { runningPauses, scopesOf } from '../record/standing.tsx';
+import { PausesTable } from '../record/tables.tsx';
+import { done, type InspectionVisit, type Route, readForm } from '../route.ts';
+import { Field, Form, NoteField } from '../ui/form.tsx';
+import { capitalised, Time } from '../ui/format.tsx';
+import { Card, Facts, Heading } from '../ui/parts.tsx';
+import { reasonOf } from './reason.ts';
+import { ShadowSwitch, switchShadowAction } from './switches.tsx';
+
+const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map(
+  (length) => [String(length / SECOND), durationInWords(length)] as const,
+);
+
+export const manageRoute: Route<InspectionVisit> = {
+  path: '/manage',
+  async page({ context, solverId, base }) {
+    const [report, account, addresses, shadow] = await Promise.all([
+      readReliability(context, solverId),
+      readAccount(context, solverId),
+      listAddresses(context, solverId),
+      readShadow(context),
+    ]);
+    const scopes = scopesOf(report);
+    const running = runningPauses(report);
+    const places = scopes.map(({ chain, name }) => [chain ?? '', chain ? name : capitalised(name)] as const);
+    const body = (
+      <>
+        <Heading title="Manage">To excuse an order or a swap, or to void an earlier pause, open its page.</Heading>
+        {running.length > 0 && (
+          <Card title="Running pauses" about="Open one to end or void it.">
+            <PausesTable base={base} rows={running} empty="None." />
+          </Card>
+        )}
+        {scopes.map(
+          ({ trial, name, chain }) =>
+            trial && (
+              <Card
+                title={`Trial on ${name}`}
+                about={`${counted(trial.fills, 'fill')} so far. Passing it makes the scope active.`}
+              >
+                <Form
+                  action="pass-trial"
+                  hidden={{ chain }}
+                  submit="Pass trial"
+                  submitLabel={`Pass trial on ${name}`}
+                  inline
+                >
+                  <NoteField />
+                </Form>
+              </Card>
+            ),
+        )}
+        <div class="pair">
+          <Card title="Start a pause" about="It is announced like any other, and a trial follows it.">
+            <Form action="pause" submit="Pause">
+              <div class="row">
+                <Field name="chain" label="Where" options={places} />
+                <Field name="seconds" label="For" options={LENGTHS} value={String(HOUR / SECOND)} />
+              </div>
+              <NoteField hint="The solver reads this." />
+            </Form>
+          </Card>
+          <ShadowSwitch solverId={solverId} isOn={shadow.solvers.includes(solverId)} />
+        </div>
+        <Card title="Account">
+          <Facts
+            rows={[
+              ['Id', <code>{solverId}</code>],
+              ['Email', account.email ? `${account.email}${account.emailConfirmed ? '' : ' (not confirmed)'}` : 'None'],
+              ['Tracked since', <Time at={account.createdAt} />],
+              [
+                'Addresses',
+                addresses.length > 0 ? addresses.map(({ address }) => <code class="line">{address}</code>) : 'None',
+              ],
+              ['Own limits', Object.keys(account.policy).length > 0 && <code>{JSON.stringify(account.policy)}</code>],
+            ]}
+          />
+        </Card>
+      </>
+    );
+    return { title: 'Manage', body };
+  },
+  actions: {
+    async pause(visit) {
+      const { context, solverId, base } = visit;
+      const form = readForm(visit, z.looseObject({ seconds: z.coerce.number('must be a number') }));
+      const pause = await pauseByHand(context, { solverId, ...parse(pauseRequest, form) }, reasonOf(visit));
+      return done(visit, 'paused', pausePath(base, pause.id));
+    },
+    async 'pass-trial'(visit) {
+      await passTrialByHand(visit.context, visit.solverId, readForm(visit, passTrialRequest).chain, reasonOf(visit));
+      return done(visit, 'trial-passed');
+    },
+    shadow: (visit) => switchShadowAction(visit, visit.solverId),
+  },
+};

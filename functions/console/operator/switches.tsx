@@ -1,0 +1,73 @@
+import * as z from 'zod';
+import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
+import { readSignUp, setSignUp } from '../../../shared/usecases/sign-up.ts';
+import { inspectionPath } from '../paths.ts';
+import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
+import { Form, NoteField } from '../ui/form.tsx';
+import { Card, Empty, Heading } from '../ui/parts.tsx';
+import { reasonOf } from './reason.ts';
+
+/** A form says which way it switches, so sending it twice, or from a stale page, cannot switch back. */
+const wantedBy = (visit: OperatorVisit) => readForm(visit, z.object({ on: z.stringbool() })).on;
+
+export async function switchShadowAction(visit: OperatorVisit, solverId?: string): Promise<Response> {
+  await setShadow(visit.context, { enabled: wantedBy(visit), solverId }, reasonOf(visit));
+  return done(visit, 'switched');
+}
+
+export const ShadowSwitch = ({ solverId, isOn }: { solverId?: string; isOn: boolean }) => (
+  <Card
+    title={`Shadow mode is ${isOn ? 'on' : 'off'} for ${solverId ? 'this solver' : 'the deployment'}`}
+    about={
+      isOn
+        ? 'Everything is judged and recorded, and nobody is skipped or notified. Turning it off enforces only pauses that start afterwards.'
+        : `Turning it on lifts ${solverId ? 'its pauses, trials and suspensions' : 'every pause, trial and suspension'} at once. Judging goes on, marked as not enforced.`
+    }
+  >
+    <Form action="shadow" hidden={{ on: String(!isOn) }} submit={`Turn shadow mode ${isOn ? 'off' : 'on'}`}>
+      <NoteField />
+    </Form>
+  </Card>
+);
+
+export const switchesRoute: Route<OperatorVisit> = {
+  path: '/switches',
+  async page({ context }) {
+    const [shadow, { open }] = await Promise.all([readShadow(context), readSignUp(context)]);
+    const body = (
+      <>
+        <Heading title="Switches">Each takes effect at once, with no deploy.</Heading>
+        <div class="pair">
+          <ShadowSwitch isOn={shadow.enabled} />
+          <Card
+            title={`Sign-up is ${open ? 'open' : 'closed'}`}
+            about="While it is open, anyone with an email address can make a new solver. Existing solvers can sign in either way."
+          >
+            <Form action="sign-up" hidden={{ on: String(!open) }} submit={`${open ? 'Close' : 'Open'} sign-up`}>
+              <NoteField />
+            </Form>
+          </Card>
+        </div>
+        <Card title="Solvers in shadow mode" about="A solver's own switch is on its Manage page.">
+          {shadow.solvers.length === 0 ? (
+            <Empty>No solver has its own switch on.</Empty>
+          ) : (
+            <p class="links">
+              {shadow.solvers.map((solverId) => (
+                <a href={`${inspectionPath(solverId)}/manage`}>{solverId}</a>
+              ))}
+            </p>
+          )}
+        </Card>
+      </>
+    );
+    return { title: 'Switches', body };
+  },
+  actions: {
+    shadow: (visit) => switchShadowAction(visit),
+    async 'sign-up'(visit) {
+      await setSignUp(visit.context, wantedBy(visit), reasonOf(visit));
+      return done(visit, 'switched');
+    },
+  },
+};

@@ -1,0 +1,56 @@
+import type { OrderAnswer, PauseAnswer, ScopeAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
+import type { ScopeKey } from '../../../shared/rules/ids.ts';
+import { scopeName } from '../../../shared/views/words.ts';
+import { capitalised } from '../ui/format.tsx';
+import { Badge, type Tone } from '../ui/parts.tsx';
+
+type Outcome = OrderAnswer['outcome'] | SwapAnswer['outcome'];
+
+export const OUTCOME_TONES: Record<Outcome, Tone> = {
+  filled: 'good',
+  missed: 'bad',
+  unfilled: 'bad',
+  pending: 'warn',
+  neutral: 'calm',
+  excluded: 'calm',
+};
+
+export const OutcomeBadge = ({ outcome }: { outcome: Outcome }) => (
+  <Badge tone={OUTCOME_TONES[outcome]}>{capitalised(outcome)}</Badge>
+);
+
+export const NotEnforced = () => <Badge tone="calm">Not enforced</Badge>;
+
+export function StatusBadge({ scope: { status, pause, trial } }: { scope: ScopeAnswer }) {
+  if (status === 'active') return <Badge tone="good">Active</Badge>;
+  const label = status === 'paused' ? 'Paused' : 'On trial';
+  if ((pause ?? trial)?.enforced === false) return <Badge tone="calm">{label}, not enforced</Badge>;
+  return <Badge tone={status === 'paused' ? 'bad' : 'warn'}>{label}</Badge>;
+}
+
+const MAKER_STATUSES = {
+  prod: ['good', 'Streaming'],
+  offline: ['warn', 'Offline'],
+  suspended: ['bad', 'Suspended'],
+} as const;
+
+export function MakerBadge({ status }: { status: keyof typeof MAKER_STATUSES }) {
+  const [tone, label] = MAKER_STATUSES[status];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+export const pauseTone = ({ state, enforced }: PauseAnswer): Tone => (state === 'running' && enforced ? 'bad' : 'calm');
+
+export const PauseBadges = ({ pause }: { pause: PauseAnswer }) => (
+  <span class="badges">
+    <Badge tone={pauseTone(pause)}>{capitalised(pause.state)}</Badge>
+    {!pause.enforced && <NotEnforced />}
+  </span>
+);
+
+/** The name of what a pause or a notice is about. */
+export const whereOf = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>): string =>
+  scopeName((chain ?? scope) as ScopeKey);
+
+export const pauseTitle = (pause: PauseAnswer): string =>
+  pause.scope === 'maker' ? 'Streaming quotes suspended' : `Paused on ${whereOf(pause)}`;

@@ -1,0 +1,128 @@
+import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import { LONG_TERM, windowStart } from '../../../shared/rules/counts.ts';
+import { DAY } from '../../../shared/rules/time.ts';
+import { counted } from '../../../shared/views/words.ts';
+import { Table } from '../ui/table.tsx';
+import { whereOf } from './badges.tsx';
+
+// Widths are percentages and heights are pixels, so the chart fits any screen and its text keeps one size.
+const TOP = 26;
+const BASELINE = 166;
+const HEIGHT = 188;
+const SLOT = 100 / LONG_TERM.steps;
+
+const DATE = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
+
+interface Props {
+  daily: ReliabilityAnswer['longTermMisses']['daily'];
+  pauses: readonly PauseAnswer[];
+  now: number;
+}
+
+function daysOf({ daily, pauses, now }: Props) {
+  return Array.from({ length: LONG_TERM.steps }, (_, i) => {
+    const start = windowStart(now, LONG_TERM) + i * DAY;
+    const { orders = 0, fills = 0, misses = 0 } = daily.find(({ day }) => Date.parse(day) === start) ?? {};
+    const paused = pauses
+      .filter(({ state }) => state !== 'voided')
+      .filter(({ startedAt, endsAt }) => Date.parse(startedAt) < start + DAY && Date.parse(endsAt) > start)
+      .map((pause) => `${whereOf(pause)}${pause.enforced ? '' : ' (not enforced)'}`);
+    const other = orders - fills - misses;
+    return { date: DATE.format(start), orders, fills, misses, other, paused: [...new Set(paused)].join(', ') };
+  });
+}
+type Day = ReturnType<typeof daysOf>[number];
+
+/** A round number at or above the busiest day, whose half is whole. */
+function ceilingOf(most: number): number {
+  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(most / 2)));
+  return Math.max(1, Math.ceil(most / step)) * step;
+}
+
+const across = (slots: number) => `${(slots * SLOT).toFixed(2)}%`;
+
+function Bar({ day, slot, ceiling }: { day: Day; slot: number; ceiling: number }) {
+  let y = BASELINE;
+  // Misses stand on the baseline, where they can be compared, and one among thousands still shows.
+  const parts = (['misses', 'fills', 'other'] as const)
+    .filter((part) => day[part] > 0)
+    .map((part) => {
+      const height = Math.max(2, Math.round((day[part] / ceiling) * (BASELINE - TOP)));
+      y -= height;
+      return <rect class={part} x={across(slot + 0.18)} width={across(0.64)} y={y} height={height} />;
+    });
+  const summary = `${day.date}: ${day.fills} filled, ${day.misses} missed, ${day.other} other`;
+  return (
+    <g>
+      <title>{day.paused ? `${summary}; paused: ${day.paused}` : summary}</title>
+      <rect class={day.paused ? 'band' : 'slot'} x={across(slot)} width={across(1)} y="0" height={BASELINE} />
+      {day.paused && <circle class="mark" cx={across(slot + 0.5)} cy="10" r="4" />}
+      {parts}
+    </g>
+  );
+}
+
+export function Chart(props: Props) {
+  const days = daysOf(props);
+  const ceiling = ceilingOf(Math.max(...days.map((day) => day.orders)));
+  const sum = (part: 'fills' | 'misses') => days.reduce((total, day) => total + day[part], 0);
+  const description =
+    `Orders for each of the last ${days.length} days: ${sum('fills')} filled and ${sum('misses')} missed in all, ` +
+    `with a pause on ${counted(days.filter((day) => day.paused).length, 'day')}. A table of the numbers follows.`;
+  return (
+    <figure class="chart">
+      <div class="plot">
+        <svg width="100%" height={HEIGHT} role="img" aria-label={description}>
+          {[0, 0.5, 1].map((share) => {
+            const y = BASELINE - share * (BASELINE - TOP);
+            return (
+              <g>
+                <line x1="0" x2="100%" y1={y} y2={y} />
+                <text x="-8" y={y + 4} text-anchor="end">
+                  {COMPACT.format(share * ceiling)}
+                </text>
+              </g>
+            );
+          })}
+          {days.map((day, slot) => (
+            <Bar day={day} slot={slot} ceiling={ceiling} />
+          ))}
+          {days.map(
+            (day, slot) =>
+              slot % 7 === 6 && (
+                <text x={across(slot + 0.5)} y={HEIGHT - 4} text-anchor="middle">
+                  {slot === days.length - 1 ? 'Today' : day.date}
+                </text>
+              ),
+          )}
+        </svg>
+      </div>
+      <figcaption>
+        <span class="key fills">Filled</span>
+        <span class="key misses">Missed</span>
+        <span class="key other">Pending or neutral</span>
+        <span class="key mark">Day with a pause</span>
+      </figcaption>
+    </figure>
+  );
+}
+
+export const ChartNumbers = (props: Props) => (
+  <details>
+    <summary>Show the numbers</summary>
+    <Table
+      rows={daysOf(props)
+        .filter((day) => day.orders > 0 || day.paused)
+        .toReversed()}
+      empty="No orders."
+      columns={[
+        ['Day', (day) => day.date],
+        ['Filled', (day) => day.fills],
+        ['Missed', (day) => day.misses],
+        ['Other', (day) => day.other],
+        ['Paused', (day) => day.paused],
+      ]}
+    />
+  </details>
+);

@@ -1,0 +1,114 @@
+import type { ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import { SECOND } from '../../../shared/rules/time.ts';
+import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
+import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { counted, durationInWords } from '../../../shared/views/words.ts';
+import { CONSOLE, SETTINGS } from '../paths.ts';
+import type { RecordVisit, Screen } from '../route.ts';
+import { percent } from '../ui/format.tsx';
+import { Card, Heading, Stat } from '../ui/parts.tsx';
+import { MakerBadge } from './badges.tsx';
+import { Chart, ChartNumbers } from './chart.tsx';
+import { Banners, ScopesTable } from './standing.tsx';
+import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
+
+const RECENT = 5;
+/** Enough to mark four weeks on the chart for all but a solver that is paused many times every day. */
+const CHARTED_PAUSES = 200;
+
+const FirstSteps = ({ solverId }: { solverId: string }) => (
+  <Card title="Get started" about="The venue has not reported any orders or swaps for this solver lately.">
+    <ol class="steps">
+      <li>
+        <a href={`${SETTINGS}#keys`}>Create an API key</a> for your solver to use.
+      </li>
+      <li>
+        <a href={`${SETTINGS}#addresses`}>Register the addresses you fill from</a>, so that your fills count as yours.
+      </li>
+      <li>
+        <a href={`${SETTINGS}#webhook`}>Add a webhook</a> to be warned before a pause.
+      </li>
+      <li>
+        Quote as <code>{solverId}</code>. Your orders appear here as the venue reports them.
+      </li>
+    </ol>
+  </Card>
+);
+
+function MakerStats({ maker, limits: { breaker } }: Pick<ReliabilityAnswer, 'maker' | 'limits'>) {
+  if (!maker) return null;
+  const swaps = maker.filled + maker.unfilled;
+  return (
+    <div class="stats">
+      <Stat label="Status" value={<MakerBadge status={maker.status} />}>
+        {maker.quotesAccepted ? 'Quotes are accepted' : 'Quotes are rejected'}
+      </Stat>
+      <Stat label="Fill rate" value={swaps > 0 ? percent(maker.filled, swaps) : 'No swaps'}>
+        {maker.filled} of {counted(swaps, 'swap')} in the last {durationInWords(breaker.windowSeconds * SECOND)}
+      </Stat>
+      <Stat label="Suspended below" value={breaker.enabled ? `${breaker.thresholdPercent}%` : 'No limit'}>
+        {breaker.enabled ? `once there are ${counted(breaker.minSwaps, 'swap')}` : 'The breaker is off'}
+      </Stat>
+    </div>
+  );
+}
+
+export async function reputationPage({ context, solverId, base, now }: RecordVisit): Promise<Screen> {
+  const [report, pauses, misses, unfilled] = await Promise.all([
+    readReliability(context, solverId),
+    listPauses(context, solverId, { limit: CHARTED_PAUSES }),
+    listOrders(context, solverId, { limit: RECENT, outcome: 'missed' }),
+    listSwaps(context, solverId, { limit: RECENT, outcome: 'unfilled' }),
+  ]);
+  const { longTermMisses: longTerm, maker, limits } = report;
+  const hasOrders = longTerm.orders > 0 || report.chains.length > 0;
+  const chart = { daily: longTerm.daily, pauses: pauses.data, now };
+  const { missPercent, extraMisses, missesInARow, windowSeconds } = limits.pauses;
+  const rule =
+    `A scope is paused when its misses in ${durationInWords(windowSeconds * SECOND)} exceed ${missPercent}% of its ` +
+    `orders plus ${extraMisses}, or at ${missesInARow} in a row.`;
+
+  const body = (
+    <>
+      <Heading title="Reputation" badge={<code class="muted">{solverId}</code>} />
+      <Banners report={report} base={base} now={now} />
+      {!hasOrders && !maker && base === CONSOLE && <FirstSteps solverId={solverId} />}
+      {(hasOrders || !maker || report.solver.status !== 'active') && (
+        <Card title="Standing" about={rule}>
+          <ScopesTable report={report} now={now} />
+        </Card>
+      )}
+      {hasOrders && (
+        <>
+          <Card
+            title={`Last ${longTerm.days} days`}
+            about={`${counted(longTerm.orders, 'order')}, ${longTerm.misses} missed (${percent(longTerm.misses, longTerm.orders || 1)}). This figure never causes a pause.`}
+          >
+            <Chart {...chart} />
+            <ChartNumbers {...chart} />
+          </Card>
+          <Card title="Recent misses" more={{ href: `${base}/orders?outcome=missed`, label: 'All misses' }}>
+            <OrdersTable base={base} rows={misses.data} empty="No misses in the last 30 days." />
+          </Card>
+        </>
+      )}
+      {maker && (
+        <>
+          <Card title="Streaming maker">
+            <MakerStats maker={maker} limits={limits} />
+          </Card>
+          <Card title="Recent unfilled swaps" more={{ href: `${base}/swaps?outcome=unfilled`, label: 'All unfilled' }}>
+            <SwapsTable base={base} rows={unfilled.data} empty="No unfilled swaps in the last 30 days." />
+          </Card>
+        </>
+      )}
+      <Card
+        title="Pause history"
+        more={pauses.data.length > 0 ? { href: `${base}/pauses`, label: 'All pauses' } : undefined}
+      >
+        <PausesTable base={base} rows={pauses.data.slice(0, RECENT)} empty="Never paused." />
+      </Card>
+    </>
+  );
+  return { title: 'Reputation', body };
+}

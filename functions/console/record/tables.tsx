@@ -1,0 +1,65 @@
+import type { OrderAnswer, PauseAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
+import { chainName } from '../../../shared/contract/chain-names.ts';
+import { orderPath, pausePath, swapPath } from '../paths.ts';
+import { capitalised, roughly, Time } from '../ui/format.tsx';
+import { ShortId } from '../ui/parts.tsx';
+import { Table } from '../ui/table.tsx';
+import { OutcomeBadge, PauseBadges, whereOf } from './badges.tsx';
+
+interface Props<Row> {
+  base: string;
+  rows: readonly Row[];
+  empty: string;
+}
+
+export const OrderLink = ({ base, id }: { base: string; id: string }) => (
+  <a href={orderPath(base, id)}>
+    <ShortId id={id} />
+  </a>
+);
+
+export const SwapLink = ({ base, id }: { base: string; id: string }) => (
+  <a href={swapPath(base, id)}>
+    <ShortId id={id} />
+  </a>
+);
+
+export const OrdersTable = ({ base, ...table }: Props<OrderAnswer>) => (
+  <Table
+    {...table}
+    columns={[
+      ['Order', (order) => <OrderLink base={base} id={order.orderId} />],
+      ['Opened', (order) => <Time at={order.openedAt} />],
+      ['To', (order) => order.chains.map(chainName).join(', ')],
+      ['Outcome', (order) => <OutcomeBadge outcome={order.outcome} />],
+      ['Why', (order) => <span class="prose">{order.explanation}</span>],
+    ]}
+  />
+);
+
+export const SwapsTable = ({ base, ...table }: Props<SwapAnswer>) => (
+  <Table
+    {...table}
+    columns={[
+      ['Swap', (swap) => <SwapLink base={base} id={swap.swapId} />],
+      ['Offered', (swap) => <Time at={swap.offeredAt} />],
+      ['Outcome', (swap) => <OutcomeBadge outcome={swap.outcome} />],
+      ['Why', (swap) => <span class="prose">{swap.explanation}</span>],
+    ]}
+  />
+);
+
+export const lengthOf = ({ startedAt, endsAt }: PauseAnswer) => roughly(Date.parse(endsAt) - Date.parse(startedAt));
+
+export const PausesTable = ({ base, ...table }: Props<PauseAnswer>) => (
+  <Table
+    {...table}
+    columns={[
+      ['Where', (pause) => <a href={pausePath(base, pause.id)}>{capitalised(whereOf(pause))}</a>],
+      ['Started', (pause) => <Time at={pause.startedAt} />],
+      ['Length', lengthOf],
+      ['State', (pause) => <PauseBadges pause={pause} />],
+      ['Why', (pause) => <span class="prose">{pause.explanation}</span>],
+    ]}
+  />
+);

@@ -1,0 +1,19 @@
+import type { OrderAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
+import { capitalised } from '../ui/format.tsx';
+import { OUTCOME_TONES } from './badges.tsx';
+
+type Judged = Pick<OrderAnswer | SwapAnswer, 'outcome' | 'reason' | 'explanation' | 'excusedBy' | 'backfilled'>;
+
+export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfilled } }: { of: Judged }) => (
+  <section class={`banner ${OUTCOME_TONES[outcome]}`}>
+    <div>
+      <h2>
+        {capitalised(outcome)} <code class="muted">{reason}</code>
+      </h2>
+      <p class="lead">{explanation}</p>
+      {excusedBy && outcome === 'pending' && <p>It is excused in advance, so it cannot count against the solver.</p>}
+      {reason === 'excused' && excusedBy !== 'operator' && <p>It fell within a declared incident.</p>}
+      {backfilled && <p>It was imported as history, so it is counted but starts no pause.</p>}
+    </div>
+  </section>
+);

@@ -1,0 +1,66 @@
+import type { Context as Exchange } from 'hono';
+import type { Child } from 'hono/jsx';
+import type * as z from 'zod';
+import { parse } from '../../shared/contract/parse.ts';
+import type { ApiKey } from '../../shared/store/kinds/keys.ts';
+import type { PortalContext } from '../../shared/usecases/context.ts';
+import type { SignedIn } from '../../shared/usecases/sessions.ts';
+import type { AppEnv } from '../http/app.ts';
+import type { Confirmation } from './confirmations.ts';
+import { withQuery } from './paths.ts';
+
+/** Fields of a form or a query. An empty one is absent. */
+export type Values = Record<string, string | undefined>;
+
+export interface Visit {
+  context: PortalContext;
+  exchange: Exchange<AppEnv>;
+  now: number;
+  query: Values;
+  /** What was posted, without the name of the action. */
+  form: Values;
+  /** Mail is kept for the operator to read, and not sent. */
+  hasInbox: boolean;
+}
+
+/** A look at one solver's record, by that solver or by an operator. */
+export interface RecordVisit extends Visit {
+  solverId: string;
+  /** The path of its Reputation page, under which its other pages lie. */
+  base: string;
+}
+
+export interface SolverVisit extends RecordVisit, SignedIn {}
+
+export interface OperatorVisit extends Visit {
+  key: ApiKey;
+}
+
+export interface InspectionVisit extends RecordVisit, OperatorVisit {
+  name: string;
+}
+
+export interface Screen {
+  title: string;
+  body: Child;
+}
+
+type Handler<V> = (visit: V) => Promise<Screen | Response>;
+
+/** A page, and the actions of its forms. Forms post to their own page, so a refusal shows that page again. */
+export interface Route<V> {
+  path: string;
+  page: Handler<V>;
+  actions?: Record<string, Handler<V>>;
+}
+
+export const readForm = <Schema extends z.ZodType>({ form }: Visit, schema: Schema) => parse(schema, form, 'form');
+
+export const readQuery = <Schema extends z.ZodType>({ query }: Visit, schema: Schema) => parse(schema, query, 'query');
+
+/** The path of the present page, as it was spelled. */
+export const pathOf = ({ exchange }: Visit): string => new URL(exchange.req.url).pathname;
+
+/** Ends an action: back to the page, or on to another, with a confirmation. Reloading then repeats nothing. */
+export const done = (visit: Visit, what: Confirmation, path?: string): Response =>
+  visit.exchange.redirect(withQuery(path ?? pathOf(visit), { ...(path ? {} : visit.query), done: what }), 303);

@@ -1,0 +1,107 @@
+import { createContext, type PropsWithChildren, useContext } from 'hono/jsx';
+import type { Values } from '../route.ts';
+
+/** A form that was refused, with what had been typed into it. */
+export interface Rejection {
+  action: string;
+  values: Values;
+  messages: readonly string[];
+}
+
+export const RejectionContext = createContext<Rejection | undefined>(undefined);
+
+/** What the console calls the API's fields, where that differs. */
+const FIELD_NAMES = new Map([
+  ['account', 'address'],
+  ['url', 'URL'],
+  ['solverId', 'solver'],
+]);
+
+/** Turns `note: is required` into `Note is required.` */
+export function inPlainWords(message: string): string {
+  const text = message.replace(/^(\w+): (is |must |has )?/, (_, field: string, verb?: string) => {
+    const name = FIELD_NAMES.get(field) ?? field;
+    return verb ? `${name} ${verb}` : `${name}: `;
+  });
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
+}
+
+interface FormProps {
+  /** One of the route's actions. */
+  action: string;
+  /** Absent: the present page. */
+  page?: string;
+  hidden?: Record<string, string | undefined>;
+  submit: string;
+  /** For a screen reader, where several buttons read the same. */
+  submitLabel?: string;
+  look?: 'primary' | 'plain' | 'danger' | 'quiet';
+  inline?: boolean;
+}
+
+export function Form(props: PropsWithChildren<FormProps>) {
+  const { action, page, hidden = {}, submit, submitLabel, look = 'primary', inline, children } = props;
+  const rejection = useContext(RejectionContext);
+  const fields = Object.entries(hidden).filter(([, value]) => value !== undefined);
+  // A list has the same form on every row, and only the hidden fields tell which one was sent.
+  const wasSent = rejection?.action === action && fields.every(([name, value]) => rejection.values[name] === value);
+  return (
+    <form method="post" action={page} class={inline ? 'inline' : undefined}>
+      <input type="hidden" name="do" value={action} />
+      {fields.map(([name, value]) => (
+        <input type="hidden" name={name} value={value} />
+      ))}
+      <RejectionContext.Provider value={wasSent ? rejection : undefined}>{children}</RejectionContext.Provider>
+      <button type="submit" class={look} aria-label={submitLabel}>
+        {submit}
+      </button>
+    </form>
+  );
+}
+
+interface FieldProps {
+  name: string;
+  label: string;
+  hint?: string;
+  value?: string;
+  optional?: boolean;
+  type?: 'text' | 'email' | 'url' | 'number' | 'password' | 'datetime-local';
+  /** Makes it a choice among these. */
+  options?: readonly (readonly [value: string, label: string])[];
+  autocomplete?: 'email' | 'organization' | 'current-password';
+  maxlength?: number;
+  /** What was typed is not shown again after a refusal. */
+  forget?: boolean;
+}
+
+export function Field({ name, label, hint, value, optional, type = 'text', options, forget, ...rest }: FieldProps) {
+  const rejection = useContext(RejectionContext);
+  const error = rejection?.messages.find((message) => message.startsWith(`${name}: `));
+  const shown = rejection && !forget ? rejection.values[name] : value;
+  const state = error ? ({ 'aria-invalid': 'true', autofocus: true } as const) : {};
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: both branches below are controls
+    <label class="field">
+      <span class="label">
+        {label} {optional && <span class="muted">(optional)</span>}
+      </span>
+      {options ? (
+        <select name={name} {...state}>
+          {options.map(([option, text]) => (
+            <option value={option} selected={option === shown}>
+              {text}
+            </option>
+          ))}
+        </select>
+      ) : (
+        <input name={name} type={type} value={shown} required={!optional} autocomplete="off" {...rest} {...state} />
+      )}
+      {error ? <span class="error">{inPlainWords(error)}</span> : hint && <span class="hint">{hint}</span>}
+    </label>
+  );
+}
+
+/** Every override says why. */
+export const NoteField = ({ hint = 'Why, for the audit log.' }: { hint?: string }) => (
+  <Field name="note" label="Note" hint={hint} maxlength={1000} />
+);

@@ -1,0 +1,19 @@
+import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import { durationInWords, timeInWords } from '../../../shared/views/words.ts';
+
+/** `at` is an instant as the API gives it. The footer says once that times are UTC. */
+export const Time = ({ at }: { at: string }) => (
+  <time datetime={at}>{timeInWords(Date.parse(at)).replace(' UTC', '')}</time>
+);
+
+/** Past a minute, seconds are noise on a page that does not tick. */
+export function roughly(length: number): string {
+  const unit = length < MINUTE ? SECOND : MINUTE;
+  return durationInWords(Math.round(length / unit) * unit);
+}
+
+export const timeLeft = (until: string, now: number): string => roughly(Date.parse(until) - now);
+
+export const percent = (part: number, whole: number): string => `${Math.floor((1000 * part) / whole) / 10}%`;
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

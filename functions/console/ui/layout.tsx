@@ -1,0 +1,124 @@
+import { ASSETS } from '../assets.ts';
+import { CONSOLE } from '../paths.ts';
+import type { Screen } from '../route.ts';
+import { Form, inPlainWords, type Rejection, RejectionContext } from './form.tsx';
+import { Heading } from './parts.tsx';
+
+export interface Tab {
+  label: string;
+  href: string;
+  /** It is also the current tab on paths that begin with this. */
+  covers?: string;
+}
+
+/** What surrounds the pages of someone who is signed in. */
+export interface Frame {
+  home: string;
+  role?: string;
+  who: string;
+  tabs: readonly Tab[];
+  section?: { name: string; tabs: readonly Tab[] };
+}
+
+interface Surroundings {
+  path: string;
+  frame?: Frame;
+  confirmation?: string;
+  rejection?: Rejection;
+  supportUrl?: string;
+}
+
+const Tabs = ({ label, tabs, path }: { label: string; tabs: readonly Tab[]; path: string }) => (
+  <nav class="tabs" aria-label={label}>
+    {tabs.map(({ label, href, covers }) => (
+      <a href={href} aria-current={path === href || (covers && path.startsWith(covers)) ? 'page' : undefined}>
+        {label}
+      </a>
+    ))}
+  </nav>
+);
+
+const Masthead = ({ frame, path }: Pick<Surroundings, 'frame' | 'path'>) => (
+  <header class="masthead">
+    <div class="column">
+      <a class="brand" href={frame?.home ?? CONSOLE}>
+        <img src={ASSETS.icon.path} alt="" width="24" height="24" />
+        Fillwatch {frame?.role && <span class="role">{frame.role}</span>}
+      </a>
+      {frame && <Tabs label="Main" tabs={frame.tabs} path={path} />}
+      {frame && (
+        <div class="who">
+          <bdi>{frame.who}</bdi>
+          <Form action="sign-out" page={`${frame.home}/sign-out`} submit="Sign out" look="quiet" />
+        </div>
+      )}
+    </div>
+  </header>
+);
+
+export function renderPage({ title, body }: Screen, around: Surroundings): string {
+  const { path, frame, confirmation, rejection, supportUrl } = around;
+  const page = (
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta name="robots" content="noindex" />
+        <title>{`${rejection ? 'Error: ' : ''}${title} · Fillwatch`}</title>
+        <link rel="stylesheet" href={ASSETS.styles.path} />
+        <link rel="icon" href={ASSETS.icon.path} />
+      </head>
+      <body>
+        <a class="skip" href="#main">
+          Skip to content
+        </a>
+        <Masthead frame={frame} path={path} />
+        {frame?.section && (
+          <div class="column section-bar">
+            <bdi>{frame.section.name}</bdi>
+            <Tabs label="Solver" tabs={frame.section.tabs} path={path} />
+          </div>
+        )}
+        <main id="main" class={frame ? 'column' : 'column narrow'}>
+          {confirmation && (
+            <p class="note good" role="status">
+              {confirmation}
+            </p>
+          )}
+          {rejection && (
+            <div class="note bad" role="alert">
+              {rejection.messages.map((message) => (
+                <p>{inPlainWords(message)}</p>
+              ))}
+            </div>
+          )}
+          <RejectionContext.Provider value={rejection}>{body}</RejectionContext.Provider>
+        </main>
+        <footer class="column">
+          {frame && <span>All times are UTC.</span>}
+          <a href="/openapi.json">API description</a>
+          {supportUrl && <a href={supportUrl}>Get help</a>}
+        </footer>
+      </body>
+    </html>
+  );
+  return `<!doctype html>${page}`;
+}
+
+export function errorScreen(status: number, messages: readonly string[], frame: Frame | undefined): Screen {
+  const title = status === 404 ? 'Not found' : status >= 500 ? 'Something went wrong' : 'That did not work';
+  // The API's messages begin with a field's name, which means nothing on a page that was not found.
+  const words = (message: string) => inPlainWords(status === 404 ? message.replace(/^\w+: /, '') : message);
+  const body = (
+    <>
+      <Heading title={title} />
+      {messages.map((message) => (
+        <p>{words(message)}</p>
+      ))}
+      <p>
+        <a href={frame?.home ?? CONSOLE}>Back to the console</a>
+      </p>
+    </>
+  );
+  return { title, body };
+}
