@@ -4,7 +4,7 @@ import { type Draft, draft, type Loaded, type Step, type Write } from './draft.t
 import { intoLanes, intoTransactions } from './plan.ts';
 import { getItems } from './read.ts';
 import { backOff, newRevision, type Store } from './store.ts';
-import { type Action, type Key, keyText, WriteConflict } from './table.ts';
+import { type Action, type Key, keyOf, keyText, WriteConflict } from './table.ts';
 
 /** API Gateway gives up after 30 s, and the caller should hear 503 first. */
 export const PATIENCE = 20 * SECOND;
@@ -104,17 +104,25 @@ async function load<Result>(store: Store, jobs: readonly Job<Result>[], loaded: 
 async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions: Map<string, number | undefined>) {
   const writing = drafts.filter(({ writes }) => writes.size > 0);
   const writes = new Map<string, Write>(writing.flatMap((step) => [...step.writes]));
-  const checks = new Map<string, Key>(
-    writing.flatMap((step) => [...step.guarded]).filter(([text]) => !writes.has(text)),
-  );
-  if (writes.size === 0) return;
+  const keys = new Map<string, Key>(writing.flatMap((step) => [...step.guarded]));
+  for (const [text, { key }] of writes) keys.set(text, key);
+  if (keys.size === 0) return;
 
-  const actions: Action[] = [...checks].map(([text, key]) => ({ check: key, rev: revisions.get(text) }));
-  for (const [text, { key, encode }] of writes) {
-    const [rev, item] = [revisions.get(text), encode?.(newRevision(store))];
-    actions.push(item ? { put: item, rev } : { delete: key, rev });
-    // If this write fails its lane starts afresh, and no other lane has the item.
-    revisions.set(text, item?.rev);
+  const check = ([text, key]: [string, Key]): Action => ({ check: key, rev: revisions.get(text) });
+  let actions: Action[];
+  try {
+    actions = [...keys].map(([text, key]) => {
+      const [write, rev] = [writes.get(text), revisions.get(text)];
+      if (!write) return check([text, key]);
+      return write.encode ? { put: write.encode(newRevision(store)), rev } : { delete: key, rev };
+    });
+  } catch (invalid) {
+    // Items read before and after a rival's commit can add up to nonsense. That is a conflict, unless the guards hold.
+    await store.table.write([...keys].map(check));
+    throw invalid;
   }
   await store.table.write(actions);
+  for (const action of actions) {
+    if (!('check' in action)) revisions.set(keyText(keyOf(action)), 'put' in action ? action.put.rev : undefined);
+  }
 }

@@ -81,6 +81,24 @@ test('endless conflict over one item ends in a 503, and holds up no other lane',
   expect(store.clock.elapsed()).toBeGreaterThanOrEqual(20_000);
 });
 
+test('an invalid value is a fault, unless it came of reading on both sides of a rival commit', async () => {
+  const { store, table, count } = await newStore();
+  const halfTheGap = (tx) => {
+    const first = tx.get(counters, { name: 'a' });
+    const gap = first ? tx.get(counters, { name: 'b' })?.value - first.value : 0;
+    tx.put(counters, { name: 'gap', value: gap / 2 });
+  };
+  const bumpBoth = () => transact(store, (tx) => [bump(tx, 'a'), bump(tx, 'b')]);
+  await bumpBoth();
+  const get = table.get.bind(table);
+  vi.spyOn(table, 'get').mockImplementationOnce((keys) => get(keys).finally(bumpBoth));
+  await transact(store, halfTheGap);
+  expect(await count('gap')).toBe(0);
+
+  await transact(store, (tx) => bump(tx, 'b'));
+  await expect(transact(store, halfTheGap)).rejects.toThrow('expected int');
+});
+
 test('a step that throws writes nothing, and the others go on', async () => {
   const { store, count } = await newStore();
   const failing = (tx) => {
