@@ -6,10 +6,11 @@ import { accounts } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Mailbox, mailboxes, suppressions, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
 import { pauses } from '../../store/kinds/pauses.ts';
+import { getOne } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { pauseEmail } from '../../views/pause-email.ts';
-import { type Mail, MailRefused, type SweepContext } from '../context.ts';
+import { MailRefused, type SweepContext } from '../context.ts';
 import { momentOf } from '../ledger.ts';
 import { retryAt } from './queue.ts';
 
@@ -24,7 +25,8 @@ const MOST_REFUSALS = 50;
  */
 export async function sendPauseMail(context: SweepContext, key: Key): Promise<void> {
   const solverId = solverIdOf(key);
-  const claimed = await transact(context, (tx) => claim(context, tx, solverId));
+  const abandonedAt = await alarmIfAbandoned(context, solverId);
+  const claimed = await transact(context, (tx) => claim(context, tx, solverId, abandonedAt));
   if (!claimed) return;
 
   let refused = false;
@@ -46,30 +48,35 @@ export async function sendPauseMail(context: SweepContext, key: Key): Promise<vo
   });
 }
 
-function claim(context: SweepContext, tx: Tx, solverId: string): { mail: Mail; at: number } | undefined {
+/** The alarm comes before the claim is cleared, so that a crash in between cannot lose it. */
+async function alarmIfAbandoned(context: SweepContext, solverId: string): Promise<number | undefined> {
+  const sending = (await getOne(context, mailboxes, { solverId }))?.sending;
+  if (!sending || context.clock.now() < sending.at + CLAIM_ABANDONED) return undefined;
+  context.metrics.add('MailUncertain');
+  context.log.error('A pause email may not have been sent', { solverId });
+  return sending.at;
+}
+
+function claim(context: SweepContext, tx: Tx, solverId: string, abandonedAt: number | undefined) {
   const { now } = tx;
-  const stored = tx.get(mailboxes, { solverId });
-  if (stored?.dueAt === undefined || now < stored.dueAt) return undefined;
-  if (stored.sending && now < stored.sending.at + CLAIM_ABANDONED) {
-    tx.put(mailboxes, { ...stored, dueAt: stored.sending.at + CLAIM_ABANDONED });
+  const found = tx.get(mailboxes, { solverId });
+  if (found?.dueAt === undefined || now < found.dueAt) return undefined;
+  if (found.sending && found.sending.at !== abandonedAt) {
+    tx.put(mailboxes, { ...found, dueAt: found.sending.at + CLAIM_ABANDONED });
     return undefined;
   }
-  if (stored.sending) {
-    tx.afterCommit(() => {
-      context.metrics.add('MailUncertain');
-      context.log.error('A pause email may not have been sent', { solverId });
-    });
-  }
+  const stored = found.sending ? closed(found, found.sending.at + CLAIM_ABANDONED) : found;
 
   const { policy, era } = momentOf(context, tx, solverId);
   const account = tx.peek(accounts, { solverId });
   const to = account?.emailConfirmed ? account.email : undefined;
   const reachable = to !== undefined && !tx.peek(suppressions, { email: to });
   const untold = (reachable ? stored.untold : [])
-    .flatMap((id) => tx.peek(pauses, { solverId, id }) ?? [])
+    // A pause that seems absent was read half a transaction early, and the guard on its absence brings a retry.
+    .flatMap((id) => tx.peek(pauses, { solverId, id }) ?? tx.get(pauses, { solverId, id }) ?? [])
     .filter((pause) => pause.voidedAt === undefined && isEnforced(pause.era, era));
   const { tell, takesSlot, held, heldUntil } = planMail(untold, stored.slotTakenAt, policy, now);
-  const mailbox = { ...stored, untold: held.map((pause) => pause.id), sending: undefined };
+  const mailbox = { ...stored, untold: held.map((pause) => pause.id) };
 
   if (!account || !to || tell.length === 0) {
     tx.put(mailboxes, { ...mailbox, dueAt: held.length > 0 ? heldUntil : undefined });
@@ -84,11 +91,13 @@ function claim(context: SweepContext, tx: Tx, solverId: string): { mail: Mail; a
   return { mail: { to, ...pauseEmail(account, tell, policy, context.site, now) }, at: now };
 }
 
-const closed = (mailbox: Mailbox, now: number): Mailbox => ({
+/** The day counts from when the email had certainly left, since a slow send may come long after its claim. */
+const closed = (mailbox: Mailbox, at: number): Mailbox => ({
   ...mailbox,
+  slotTakenAt: mailbox.slotTakenAt === mailbox.sending?.slotBefore ? mailbox.slotTakenAt : at,
   sending: undefined,
   refusals: 0,
-  dueAt: mailbox.untold.length > 0 ? now : undefined,
+  dueAt: mailbox.untold.length > 0 ? at : undefined,
 });
 
 function released(mailbox: Mailbox, sending: NonNullable<Mailbox['sending']>, now: number): Mailbox {
