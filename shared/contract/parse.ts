@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { Refusal } from '../errors.ts';
 
 const MOST_MESSAGES = 20;
@@ -36,7 +37,7 @@ export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown, 
   // A limit on the whole comes before complaints about its parts.
   const issues = parsed.error.issues.toSorted((a, b) => Number(b.code === 'too_big') - Number(a.code === 'too_big'));
   const messages = issues.slice(0, MOST_MESSAGES).flatMap((issue) => {
-    const field = (...more: string[]) => z.core.toDotPath([...issue.path, ...more]) || root;
+    const field = (...more: string[]) => toDotPath([...issue.path, ...more]) || root;
     if (issue.code !== 'unrecognized_keys') return [`${field()}: ${issue.message}`];
     return issue.keys.slice(0, MOST_MESSAGES).map((key) => `${field(key.slice(0, 64))}: is unknown`);
   });

@@ -1,5 +1,4 @@
-declare const brand: unique symbol;
-type Normalised<Name> = string & { readonly [brand]: Name };
+type Normalised<Name> = string & { readonly __normalised: Name };
 
 /** CAIP-2, in the one spelling Fillwatch gives each chain. */
 export type Chain = Normalised<'chain'>;
