@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createService } from '../../functions/service.ts';
+import { timeouts } from '../../shared/aws/client-config.ts';
 import { createTable } from '../../shared/aws/create-table.ts';
 import { DynamoTable, dynamoClient } from '../../shared/aws/dynamo-table.ts';
 import { addAddress } from '../../shared/usecases/addresses.ts';
@@ -7,8 +8,14 @@ import { createKey } from '../../shared/usecases/keys.ts';
 import { contextOn } from '../support/context.ts';
 import { ARBITRUM, eventsOf, randomHex } from '../support/events.ts';
 
+/** It waits longer than the service's own, which a baseline's large queries need. */
 export const clientOf = (endpoint) =>
-  dynamoClient({ endpoint, region: 'us-east-1', credentials: { accessKeyId: 'bench', secretAccessKey: 'bench' } });
+  dynamoClient({
+    ...timeouts(120_000),
+    endpoint,
+    region: 'us-east-1',
+    credentials: { accessKeyId: 'bench', secretAccessKey: 'bench' },
+  });
 
 export async function newTable(endpoint) {
   const name = randomUUID();

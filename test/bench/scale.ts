@@ -1,4 +1,10 @@
-import { BatchGetCommand, DynamoDBDocumentClient, paginateQuery, TransactWriteCommand } from '@aws-sdk/lib-dynamodb';
+import {
+  BatchGetCommand,
+  BatchWriteCommand,
+  DynamoDBDocumentClient,
+  paginateQuery,
+  TransactWriteCommand,
+} from '@aws-sdk/lib-dynamodb';
 import { ARBITRUM, randomHex, repeat } from '../support/events.ts';
 import { amount, atMost, exactly, figure, sideBySide } from './figures.ts';
 import { clientOf, instanceOn, newTable } from './instance.ts';
@@ -27,7 +33,8 @@ export async function* scale(endpoint) {
     await fw.send(events.splice(-100));
     const model = await bare.copy(sample);
     const [ours, floor] = await sideBySide(300, [(i) => fw.send(events[i]), (i) => bare.report(model, i)]);
-    const [recounting] = await sideBySide(5, [(i) => recount(model, i)]);
+    await recount.growTo(size);
+    const [recounting] = await sideBySide(5, [(i) => recount.report(model, i)]);
     yield atMost(
       `one event against the bare calls, ${at}`,
       ours / floor,
@@ -83,18 +90,8 @@ function baselines(documents, TableName) {
     const due = round % 2 === 0 && { sparseKey: 'bare', sparseSort: model.id };
     return { ...model.order, pk: `bare#${model.id}`, listKey: 'bare', listSort: model.id, ...due };
   }
-  async function count(IndexName, partition) {
-    const query = {
-      TableName,
-      IndexName,
-      Select: 'COUNT',
-      KeyConditionExpression: `${IndexName}Key = :key`,
-      ExpressionAttributeValues: { ':key': partition },
-    };
-    let total = 0;
-    for await (const page of paginateQuery({ client: documents }, query)) total += page.Count;
-    return total;
-  }
+  let rows = 0;
+  const row = () => ({ pk: 'window', sk: String(rows++).padStart(9, '0'), outcome: 'filled' });
 
   return {
     bare: {
@@ -109,12 +106,30 @@ function baselines(documents, TableName) {
         await put(order, ...(await get(...scopeKeys('bare'))));
       },
     },
-    /** Keeps no counters: it writes the order, and counts the solver's orders and misses, without reading their contents. */
-    async recount(model, round) {
-      const order = orderOf(model, round);
-      await get(key(order.pk), key('address#bare'));
-      await put(order);
-      await Promise.all([count('list', 'orders#big'), count('sparse', 'missed#big')]);
+    /** Keeps no counters, but a tiny row for each order, and counts the rows and the misses among them in one query. */
+    recount: {
+      async growTo(size) {
+        while (rows < size) {
+          const writes = repeat(25, () => ({ PutRequest: { Item: row() } }));
+          await documents.send(new BatchWriteCommand({ RequestItems: { [TableName]: writes } }));
+        }
+      },
+      async report(model, round) {
+        const order = orderOf(model, round);
+        await get(key(order.pk), key('address#bare'));
+        const query = {
+          TableName,
+          ConsistentRead: true,
+          Select: 'COUNT',
+          KeyConditionExpression: 'pk = :window',
+          FilterExpression: 'outcome = :missed',
+          ExpressionAttributeValues: { ':window': 'window', ':missed': 'missed' },
+        };
+        let counted = 0;
+        for await (const page of paginateQuery({ client: documents }, query)) counted += page.ScannedCount;
+        if (counted !== rows) throw new Error(`The baseline counted ${counted} of ${rows} rows`);
+        await put(order, { ...row(), rev: 1 });
+      },
     },
   };
 }
