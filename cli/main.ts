@@ -1,8 +1,30 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { FillwatchError } from '../shared/client/error.ts';
 import { Refusal } from '../shared/errors.ts';
+import { addHistoryCommands, addLookCommands } from './program/look.ts';
+import { addOfflineCommands } from './program/offline.ts';
+import { addOperatorCommands } from './program/operate.ts';
+import { examples } from './program/parts.ts';
+import { printable } from './terminal/printable.ts';
 
-const program = new Command('fillwatch').description('Solver reputation and maker circuit breaker');
+// Only the commands' descriptions load here. Each command's code loads when it is run.
+
+const ENVIRONMENT = `
+Environment:
+  FILLWATCH_URL      the service's address, unless --url gives it
+  FILLWATCH_API_KEY  the key. Without it, each command takes the one that fits
+                     of OPERATOR_API_KEY, VENUE_API_KEY and SOLVER_API_KEY`;
+
+const program = new Command('fillwatch')
+  .description('Solver reputation and maker circuit breaker')
+  .configureOutput({ outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
+  .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options\] ?/, '')}` })
+  .showHelpAfterError('(add --help to see how it is used)')
+  .addHelpText('after', ENVIRONMENT)
+  .addHelpText('after', examples('serve', 'status flaky', 'simulate | fillwatch backtest - --html report.html'));
+
+program.commandsGroup('Run a service:');
 
 program
   .command('serve')
@@ -17,7 +39,22 @@ program
   .option('--table <name>', 'the table to use, and create, on that endpoint', 'fillwatch')
   .action(async (options) => (await import('./commands/serve.ts')).serve(options));
 
+program
+  .command('first-key')
+  .description("make a deployment's first operator key, with your AWS credentials")
+  .requiredOption('--table <name>', "the deployment's DynamoDB table")
+  .option('--name <text>', 'what the key is for')
+  .action(async (options) => (await import('./commands/first-key.ts')).firstKey(options));
+
+addOfflineCommands(program);
+addLookCommands(program);
+addHistoryCommands(program);
+addOperatorCommands(program);
+program.commandsGroup('Help:').helpCommand(true);
+
 await program.parseAsync().catch((error) => {
-  console.error(error instanceof Refusal ? error.message : error);
+  // Anything else is a fault of Fillwatch's, and its stack trace is wanted.
+  const isExpected = error instanceof Refusal || error instanceof FillwatchError;
+  console.error(isExpected ? error.messages.map(printable).join('\n') : error);
   process.exit(1);
 });

@@ -1,0 +1,51 @@
+import type { Address, Chain, ScopeKey } from '../../shared/rules/ids.ts';
+import type { Ledger } from '../../shared/rules/ledger.ts';
+import type { Order } from '../../shared/rules/order.ts';
+import type { Policy } from '../../shared/rules/policy.ts';
+import type { Decision, Scope } from '../../shared/rules/scope.ts';
+import type { Presence, Stream } from '../../shared/rules/streams.ts';
+import type { Swap } from '../../shared/rules/swap.ts';
+
+/** The rules' ledger on plain maps: one policy for everybody, always enforced, and no incidents. */
+export class MemoryLedger implements Ledger {
+  now = 0;
+  /** The solver that the address in the event at hand belongs to. An event has at most one that the rules ask about. */
+  registrant: string | undefined;
+
+  readonly orders = new Map<string, Order>();
+  readonly swaps = new Map<string, Swap>();
+  readonly scopes = new Map<string, Map<ScopeKey, Scope>>();
+  readonly #streams = new Map<string, Stream>();
+  readonly #presences = new Map<string, Presence>();
+  readonly #indexed = new Map<Chain, number>();
+  readonly #policy: Policy;
+  readonly #onDecision: (decision: Decision, before: Scope | undefined) => void;
+
+  constructor(policy: Policy, onDecision: (decision: Decision, before: Scope | undefined) => void) {
+    this.#policy = policy;
+    this.#onDecision = onDecision;
+  }
+
+  momentOf = () => ({ now: this.now, policy: this.#policy, era: 0 });
+  registrantOf = (_: Address) => this.registrant;
+  incidents = () => [];
+
+  order = (orderId: string) => this.orders.get(orderId);
+  putOrder = (order: Order) => this.orders.set(order.orderId, order);
+  swap = (swapId: string) => this.swaps.get(swapId);
+  putSwap = (swap: Swap) => this.swaps.set(swap.swapId, swap);
+  stream = (solverId: string, streamId: string) => this.#streams.get(`${solverId} ${streamId}`);
+  putStream = (stream: Stream) => this.#streams.set(`${stream.solverId} ${stream.streamId}`, stream);
+  presence = (solverId: string) => this.#presences.get(solverId);
+  putPresence = (presence: Presence) => this.#presences.set(presence.solverId, presence);
+  indexedTo = (chain: Chain) => this.#indexed.get(chain);
+  putIndexedTo = (chain: Chain, at: number) => this.#indexed.set(chain, at);
+  scope = (solverId: string, key: ScopeKey) => this.scopes.get(solverId)?.get(key);
+
+  putDecision(decision: Decision): void {
+    const { scope } = decision;
+    const scopes = this.scopes.get(scope.solverId) ?? new Map<ScopeKey, Scope>();
+    this.#onDecision(decision, scopes.get(scope.key));
+    this.scopes.set(scope.solverId, scopes.set(scope.key, scope));
+  }
+}

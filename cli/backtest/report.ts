@@ -1,0 +1,136 @@
+import { iso, isoOrNull } from '../../shared/contract/time.ts';
+import type { Policy } from '../../shared/rules/policy.ts';
+import { SECOND } from '../../shared/rules/time.ts';
+import { evidenceView, scopeKeyView } from '../../shared/views/pause.ts';
+import { explainPause } from '../../shared/views/words.ts';
+import type { Progress } from '../terminal/progress.ts';
+import { type Registrations, registrationsOf } from './addresses.ts';
+import type { History } from './history.ts';
+import { awardsOf, Replay } from './replay.ts';
+import { Score, type SolverScore } from './score.ts';
+
+export interface NamedPolicy {
+  name: string;
+  settings: Policy;
+}
+
+export const UNKNOWABLE = [
+  'Who would have won a deal that was turned away, at what price, or whether they would have filled it. A miss prevented is not always a fill gained.',
+  'How solvers would have behaved had they been warned or paused, and what they would have done with deals that the history never gave them.',
+  'When each fact was reported. The replay hears of it at once, so a slow indexer pauses nobody here.',
+  "What operators would have done: incidents, overrides, shadow mode and a single solver's own limits are left out.",
+  'What came before the first event, where everybody starts with a clean record, or after the end.',
+];
+
+export type Report = ReturnType<typeof backtestOf>;
+export type PolicyReport = Report['policies'][number];
+export type SolverReport = ReturnType<typeof solverReport>;
+export type Figures = Record<(typeof FIGURES)[number], number>;
+
+const FIGURES = [
+  'deals',
+  'fills',
+  'misses',
+  'pending',
+  'pauses',
+  'voidedPauses',
+  'pausedSeconds',
+  'turnedAway',
+  'missesPrevented',
+  'fillsLost',
+] as const;
+
+/** Replays a history under each policy. The result is what `--json` prints. */
+export function backtestOf(
+  history: History,
+  policies: readonly NamedPolicy[],
+  { addresses, infer }: { addresses: Registrations; infer: boolean },
+  progress: Progress,
+) {
+  const { facts, deals, from, to } = history;
+  const registrations = registrationsOf(facts, addresses, infer);
+  const awards = awardsOf(history, registrations);
+  const replays = policies.map(({ name, settings }) => {
+    const task = `Replaying ${name}`;
+    const score = new Replay(history, registrations, settings).run(awards, (done) =>
+      progress.at(task, done, facts.length),
+    );
+    return { name, settings, score };
+  });
+  // No policy changes which lines repeat or whose an order is.
+  const { lines, unowned } = replays[0]?.score ?? new Score(history);
+  const started = deals.filter((deal) => deal.start);
+  const orders = started.filter((deal) => deal.kind === 'order').length;
+  return {
+    history: {
+      from: iso(from),
+      to: iso(to),
+      events: facts.length,
+      orders,
+      swaps: started.length - orders,
+      unowned,
+      neverOpened: deals.length - started.length,
+      ...lines,
+    },
+    addresses: [...registrations].map(([address, registration]) => ({ address, ...registration })),
+    policies: replays.map(({ name, settings, score }) => {
+      const solvers = [...score.solvers]
+        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .map(([solverId, solver]) => solverReport(solverId, solver, to));
+      const sumOf = (figure: keyof Figures) => solvers.reduce((sum, solver) => sum + solver[figure], 0);
+      const totals = Object.fromEntries(FIGURES.map((figure) => [figure, sumOf(figure)])) as Figures;
+      return { name, settings, totals, solvers };
+    }),
+    unknowable: UNKNOWABLE,
+  };
+}
+
+function solverReport(solverId: string, { all, turnedAway, skips, steps, pauses, trials }: SolverScore, end: number) {
+  const total = ({ fills, misses, other, pending }: SolverScore['all']) => fills + misses + other + pending;
+  return {
+    solverId,
+    deals: total(all),
+    fills: all.fills,
+    misses: all.misses,
+    pending: all.pending,
+    pauses: pauses.length,
+    voidedPauses: pauses.filter((pause) => pause.voidedAt !== undefined).length,
+    pausedSeconds: Math.round(timePaused(pauses, end) / SECOND),
+    turnedAway: total(turnedAway),
+    missesPrevented: turnedAway.misses,
+    fillsLost: turnedAway.fills,
+    turnedAwayBy: skips,
+    timeline: {
+      pauses: pauses.map((pause) => ({
+        ...scopeKeyView(pause.scope),
+        reason: pause.reason,
+        explanation: explainPause(pause),
+        startedAt: iso(pause.startedAt),
+        endsAt: iso(pause.endsAt),
+        voidedAt: isoOrNull(pause.voidedAt),
+        evidence: evidenceView(pause.evidence),
+      })),
+      trials: trials.map(({ scope, startedAt, endedAt }) => ({
+        ...scopeKeyView(scope),
+        startedAt: iso(startedAt),
+        endedAt: isoOrNull(endedAt),
+      })),
+      steps: {
+        fills: steps.map((step) => step.fills),
+        misses: steps.map((step) => step.misses),
+        other: steps.map((step) => step.other + step.pending),
+      },
+    },
+  };
+}
+
+/** The time for which at least one scope was paused, up to the history's end. Pauses come in the order they started. */
+function timePaused(pauses: SolverScore['pauses'], end: number): number {
+  let [total, countedTo] = [0, 0];
+  for (const { startedAt, endsAt, voidedAt = endsAt } of pauses) {
+    const stoppedAt = Math.min(endsAt, voidedAt, end);
+    total += Math.max(0, stoppedAt - Math.max(startedAt, countedTo));
+    countedTo = Math.max(countedTo, stoppedAt);
+  }
+  return total;
+}

@@ -1,0 +1,103 @@
+import type { EventResult } from '../../shared/rules/apply.ts';
+import type { ScopeKey } from '../../shared/rules/ids.ts';
+import type { OpenedOrder } from '../../shared/rules/order.ts';
+import type { Pause } from '../../shared/rules/pause.ts';
+import type { Decision, Scope } from '../../shared/rules/scope.ts';
+import type { SkipReason } from '../../shared/rules/selection.ts';
+import type { OfferedSwap } from '../../shared/rules/swap.ts';
+import type { Fact, History } from './history.ts';
+
+/** The history is cut into this many equal steps for the timeline. */
+export const STEPS = 120;
+
+/** Orders and swaps by how they really ended. `other` is neutral or excluded. */
+export interface Outcomes {
+  fills: number;
+  misses: number;
+  other: number;
+  pending: number;
+}
+
+export interface SolverScore {
+  all: Outcomes;
+  /** Those that the solver would not have won. */
+  turnedAway: Outcomes;
+  skips: Partial<Record<SkipReason, number>>;
+  steps: Outcomes[];
+  pauses: (Pause & { voidedAt?: number })[];
+  trials: { scope: ScopeKey; startedAt: number; endedAt?: number }[];
+}
+
+export const noOutcomes = (): Outcomes => ({ fills: 0, misses: 0, other: 0, pending: 0 });
+
+const COLUMN_OF = {
+  filled: 'fills',
+  missed: 'misses',
+  unfilled: 'misses',
+  neutral: 'other',
+  excluded: 'other',
+  pending: 'pending',
+} as const;
+
+const CONFLICTS_NAMED = 10;
+
+/** What one replay has seen. */
+export class Score {
+  readonly solvers = new Map<string, SolverScore>();
+  readonly lines = { duplicates: 0, conflicts: 0, firstConflicts: [] as { line: number; message: string }[] };
+  unowned = 0;
+  readonly #from: number;
+  readonly #span: number;
+
+  constructor({ from, to }: History) {
+    this.#from = from;
+    this.#span = to - from + 1;
+  }
+
+  applied({ number }: Fact, { status, message = '' }: EventResult): void {
+    const { lines } = this;
+    if (status === 'duplicate') lines.duplicates++;
+    if (status === 'conflict' && lines.conflicts++ < CONFLICTS_NAMED)
+      lines.firstConflicts.push({ line: number, message });
+  }
+
+  ended(record: OpenedOrder | OfferedSwap, skip: SkipReason | undefined): void {
+    const [solverId, at] =
+      'offer' in record ? [record.offer.solverId, record.offer.at] : [record.terms.solverId, record.opening.at];
+    if (solverId === undefined) {
+      this.unowned++;
+      return;
+    }
+    const solver = this.#of(solverId);
+    const column = COLUMN_OF[record.verdict.outcome];
+    const step = solver.steps[Math.floor(((at - this.#from) * STEPS) / this.#span)];
+    solver.all[column]++;
+    if (step) step[column]++;
+    if (!skip) return;
+    solver.turnedAway[column]++;
+    solver.skips[skip] = (solver.skips[skip] ?? 0) + 1;
+  }
+
+  decided({ scope, changes }: Decision, before: Scope | undefined, now: number): void {
+    const { pauses, trials } = this.#of(scope.solverId);
+    for (const change of changes) {
+      if (change.type === 'paused') pauses.push({ ...change.pause });
+      const voided = change.type === 'voided' && pauses.findLast(({ id }) => id === change.pauseId);
+      if (voided) voided.voidedAt = change.at;
+    }
+    if (before?.trial?.number === scope.trial?.number) return;
+    const last = before?.trial && trials.findLast((trial) => trial.scope === scope.key);
+    if (last) last.endedAt = scope.trial?.startedAt ?? now;
+    if (scope.trial) trials.push({ scope: scope.key, startedAt: scope.trial.startedAt });
+  }
+
+  #of(solverId: string): SolverScore {
+    let solver = this.solvers.get(solverId);
+    if (!solver) {
+      const steps = Array.from({ length: STEPS }, noOutcomes);
+      solver = { all: noOutcomes(), turnedAway: noOutcomes(), skips: {}, steps, pauses: [], trials: [] };
+      this.solvers.set(solverId, solver);
+    }
+    return solver;
+  }
+}

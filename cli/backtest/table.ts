@@ -1,0 +1,29 @@
+import { table } from '../terminal/tables.ts';
+import type { Report } from './report.ts';
+import { changedSettings, notesOn, pausedFor, summaryOf } from './words.ts';
+
+export function reportLines(report: Report): string[] {
+  const list = (heading: string, items: readonly string[]) =>
+    items.length === 0 ? [] : ['', heading, ...items.map((item) => `- ${item}`)];
+  return [
+    summaryOf(report),
+    ...report.policies.flatMap(({ name, settings, solvers, totals }) => [
+      '',
+      `Policy ${name}: ${changedSettings(settings).join(', ') || 'every setting at its default'}`,
+      ...table([...solvers, { ...totals, solverId: '(all)' }], {
+        Solver: (row) => row.solverId,
+        Deals: (row) => row.deals,
+        Fills: (row) => row.fills,
+        Misses: (row) => row.misses,
+        Pauses: (row) => row.pauses,
+        'Time paused': pausedFor,
+        'Misses prevented': (row) => row.missesPrevented,
+        'Good fills lost': (row) => row.fillsLost,
+      }),
+    ]),
+    '',
+    'A deal is an order or a swap. Deals, fills and misses are as they happened, with nobody paused by this policy.',
+    ...list('About this history', notesOn(report)),
+    ...list('What a replay cannot know', report.unknowable),
+  ];
+}

@@ -1,0 +1,59 @@
+import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
+import { SECOND } from '../../shared/rules/time.ts';
+import { durationInWords } from '../../shared/views/words.ts';
+import { countOf, number, when } from '../terminal/tables.ts';
+import type { Figures, Report } from './report.ts';
+
+// What the table and the page both say.
+
+export const summaryOf = ({ history }: Report): string =>
+  `${countOf(history.events, 'event')} (${countOf(history.orders, 'order')}, ${countOf(history.swaps, 'swap')}) ` +
+  `from ${when(history.from)} to ${when(history.to)}`;
+
+/** Such as `pauses.missPercent = 5`. */
+export const changedSettings = (policy: Policy): string[] =>
+  Object.entries(policy).flatMap(([section, settings]) => {
+    const defaults = new Map(Object.entries(DEFAULT_POLICY[section as keyof Policy]));
+    return Object.entries(settings)
+      .filter(([name, value]) => value !== defaults.get(name))
+      .map(([name, value]) => `${section}.${name} = ${value}`);
+  });
+
+export const pausedFor = ({ pauses, pausedSeconds }: Figures): string =>
+  pauses === 0 ? '-' : durationInWords(pausedSeconds * SECOND);
+
+const LISTED = 5;
+
+/** What a reader should know about this history before trusting its figures. */
+export function notesOn({ history, addresses, policies }: Report): string[] {
+  const most = (figure: keyof Figures) => Math.max(...policies.map(({ totals }) => totals[figure]));
+  const inferred = (basis: string) => addresses.filter((address) => address.basis === basis);
+  const guesses = inferred('fills').map(({ address, solverId }) => `${address} for ${solverId}`);
+  const someGuesses = [...guesses.slice(0, LISTED), ...(guesses.length > LISTED ? ['more in --json'] : [])].join(', ');
+  const counts: [number, string][] = [
+    [inferred('quotes').length, 'Addresses given to the solver who quoted their exclusive orders: #.'],
+    [
+      guesses.length,
+      `Addresses guessed from who fills a solver's orders: # (${someGuesses}). Correct them with --addresses.`,
+    ],
+    [
+      inferred('unnamed').length,
+      'Exclusive addresses replayed as solvers of their own: #. Name them with --addresses.',
+    ],
+    [history.unowned, "Orders that are nobody's, and count for nobody: #."],
+    [history.neverOpened, 'Orders and swaps left out because their opening or offer is not in the history: #.'],
+    [
+      most('pending'),
+      'Orders and swaps still pending at the end: #. If the history is complete to a later time, give --until.',
+    ],
+    [most('voidedPauses'), 'Pauses that a later fact voided, counted up to that moment: #.'],
+    [history.duplicates, 'Repeated events, counted once: #.'],
+    [history.conflicts, 'Events ignored because they contradict an earlier one: #.'],
+  ];
+  const breakerOff = policies.filter(({ settings }) => history.swaps > 0 && !settings.breaker.enabled);
+  return [
+    ...breakerOff.map(({ name }) => `The policy ${name} suspends no maker, since breaker.enabled is false.`),
+    ...counts.filter(([count]) => count > 0).map(([count, text]) => text.replace('#', number(count))),
+    ...history.firstConflicts.map(({ line, message }) => `Line ${line}: ${message}`),
+  ];
+}

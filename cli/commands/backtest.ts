@@ -1,0 +1,69 @@
+import { access, constants, realpath, writeFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import { parse } from '../../shared/contract/parse.ts';
+import { deploymentPolicy } from '../../shared/contract/policy.ts';
+import { time } from '../../shared/contract/time.ts';
+import { Refusal } from '../../shared/errors.ts';
+import { readPolicyFile } from '../../shared/policy-file.ts';
+import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
+import { readAddressFile } from '../backtest/addresses.ts';
+import { loadHistory } from '../backtest/history.ts';
+import { reportPage } from '../backtest/page.ts';
+import { backtestOf, type NamedPolicy } from '../backtest/report.ts';
+import { reportLines } from '../backtest/table.ts';
+import { type Format, fileFailure, remark, show } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+
+export interface BacktestOptions extends Format {
+  policy?: string[];
+  addresses?: string;
+  infer: boolean;
+  until?: string;
+  html?: string;
+}
+
+const DEFAULTS = 'default';
+
+export async function backtest(file: string, options: BacktestOptions): Promise<void> {
+  const { policy: paths = [DEFAULTS], infer, html } = options;
+  // Everything else is checked before the history, which may take a while.
+  const policies = readPolicies([...new Set(paths)]);
+  const until = parse(time.optional(), options.until, '--until');
+  const addresses = options.addresses === undefined ? new Map() : await readAddressFile(options.addresses);
+  if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
+
+  const report = await withProgress(async (progress) =>
+    backtestOf(await loadHistory(file, until, progress), policies, { addresses, infer }, progress),
+  );
+  if (html !== undefined) {
+    const title = file === '-' ? 'standard input' : basename(file);
+    await writeFile(html, await reportPage(report, title)).catch(fileFailure(html, 'written'));
+    remark(`Wrote ${html}`);
+  }
+  show(options, report, reportLines);
+}
+
+/** A policy goes by its file's name, or by its whole path if another has that name. */
+function readPolicies(paths: readonly string[]): NamedPolicy[] {
+  const short = (path: string) => basename(path, '.json');
+  return paths.map((path) => {
+    if (path === DEFAULTS) return { name: DEFAULTS, settings: DEFAULT_POLICY };
+    const name = paths.some((other) => other !== path && short(other) === short(path)) ? path : short(path);
+    const override = readPolicyFile(path);
+    try {
+      return { name, settings: deploymentPolicy(override) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal(
+        400,
+        error.messages.map((message) => `${path}: ${message}`),
+      );
+    }
+  });
+}
+
+async function checkPagePath(path: string, inputs: readonly string[]): Promise<void> {
+  await access(dirname(path), constants.W_OK).catch(fileFailure(path, 'written'));
+  const [page, ...read] = await Promise.all([path, ...inputs].map((each) => realpath(each).catch(() => undefined)));
+  if (page && read.includes(page)) throw new Refusal(400, `--html: ${path} is an input, and would be overwritten`);
+}

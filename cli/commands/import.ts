@@ -1,0 +1,144 @@
+import { type Connection, FillwatchError } from '../../shared/client/http.ts';
+import { type Receipt, Reporter } from '../../shared/client/reporter.ts';
+import { Refusal } from '../../shared/errors.ts';
+import { MINUTE } from '../../shared/rules/time.ts';
+import { Annotated } from '../history/annotations.ts';
+import { readHistory } from '../history/read.ts';
+import { connect, type Remote } from '../remote/service.ts';
+import { remark, show } from '../terminal/output.ts';
+import { type Progress, withProgress } from '../terminal/progress.ts';
+import { countOf, fields } from '../terminal/tables.ts';
+
+interface ImportOptions extends Remote {
+  live?: boolean;
+  eventsOnly?: boolean;
+}
+
+interface Unsent {
+  number: number;
+  at: number;
+  text: string;
+  isOpening: boolean;
+}
+
+type Summary = ReturnType<typeof emptySummary>;
+
+const emptySummary = (events: number, backfill: boolean) => ({
+  events,
+  backfill,
+  recorded: 0,
+  duplicates: 0,
+  conflicts: 0,
+  tooOld: 0,
+  /** Refused or unanswered, or never sent because an earlier one was. */
+  undelivered: 0,
+  unowned: 0,
+  addressesRegistered: 0,
+  excused: 0,
+  problems: [] as { line: number; message: string }[],
+});
+
+const COUNT_OF = { recorded: 'recorded', duplicate: 'duplicates', conflict: 'conflicts', too_old: 'tooOld' } as const;
+const PROBLEMS_NAMED = 20;
+const NOT_ALL_RECORDED = 2;
+
+export async function importEvents(file: string, options: ImportOptions): Promise<void> {
+  const connection = connect(options, 'venue');
+  const summary = await withProgress(async (progress) => {
+    const lines: Unsent[] = [];
+    const annotated = new Annotated();
+    await readHistory(file, progress, (line, text) => {
+      lines.push({ number: line.number, at: line.event.at, text, isOpening: line.event.type === 'order.opened' });
+      if (!options.eventsOnly) annotated.add(line);
+    });
+    lines.sort((a, b) => a.at - b.at);
+    const hint =
+      "This file registers addresses or excuses misses, which takes an operator's key, or give --events-only.";
+    const operator = annotated.isEmpty ? undefined : connect(options, 'operator', hint);
+    await refuseIfAhead(connection, lines.at(-1) as Unsent);
+
+    const summary = emptySummary(lines.length, !options.live);
+    if (operator) summary.addressesRegistered = await annotated.registerAddresses(operator);
+    await send(connection, lines, summary, progress);
+    if (operator && summary.undelivered === 0) summary.excused = await annotated.excuse(operator);
+    return summary;
+  });
+  if (summary.undelivered > 0) process.exitCode = 1;
+  else if (summary.conflicts + summary.tooOld > 0) process.exitCode = NOT_ALL_RECORDED;
+  show(options, summary, summaryLines);
+}
+
+/**
+ * Only the service knows its clock. It is asked about the latest event in a request that also holds one dated in the
+ * year 4000, which makes it refuse the whole request and store nothing.
+ */
+async function refuseIfAhead(connection: Connection, latest: Unsent): Promise<void> {
+  const events = [new Date(latest.at), new Date('4000-01-01')].map((at) => ({
+    type: 'order.refunded',
+    orderId: '-',
+    at,
+  }));
+  await connection.call('POST', '/api/v1/events', { body: { events }, repeatable: true }).catch((error) => {
+    if (!(error instanceof FillwatchError && error.status === 400)) throw error;
+    const complaint = error.messages.find((message) => message.startsWith('events[0].'));
+    if (complaint)
+      throw new Refusal(400, [`line ${latest.number}: ${complaint.replace('events[0].', '')}`, 'No event was sent.']);
+  });
+}
+
+async function send(connection: Connection, lines: Unsent[], summary: Summary, progress: Progress): Promise<void> {
+  const reporter = new Reporter(connection, {
+    backfill: summary.backfill,
+    maxBuffered: 2000,
+    giveUpAfterMs: MINUTE,
+    // Each drop is also its event's receipt.
+    onDrop() {},
+    onRetry: (error, failures) => failures === 1 && remark(`${error.message} Trying again for up to a minute.`),
+  });
+  let [answered, failed] = [0, false];
+  const count = (line: Unsent, receipt: Receipt) => {
+    if (receipt.status === 'dropped') {
+      if (!failed) summary.problems.push({ line: line.number, message: receipt.message });
+      failed = true;
+      return;
+    }
+    progress.at('Importing events', ++answered, lines.length);
+    summary[COUNT_OF[receipt.status]]++;
+    if (line.isOpening && receipt.status === 'recorded' && receipt.reason === 'no_solver') summary.unowned++;
+    if (receipt.status === 'conflict' && summary.conflicts <= PROBLEMS_NAMED) {
+      summary.problems.push({ line: line.number, message: receipt.message ?? '' });
+    }
+  };
+  for (const line of lines) {
+    await reporter.room();
+    if (failed) break;
+    void reporter.report(JSON.parse(line.text)).then((receipt) => count(line, receipt));
+  }
+  await reporter.flush();
+  summary.undelivered = lines.length - answered;
+}
+
+function summaryLines(summary: Summary): string[] {
+  const { events, backfill, recorded, undelivered, unowned, problems } = summary;
+  const remarks = [
+    ...problems.map(({ line, message }) => `Line ${line}: ${message}`),
+    undelivered > 0 && 'The import stopped early. Run it again: what is already recorded counts once.',
+    unowned > 0 &&
+      `${countOf(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,
+    recorded > 0 && backfill && 'Imported as backfill: the events are counted, and start no pause.',
+    recorded > 0 && 'Orders that were never filled stay pending until a sweep judges them.',
+  ].filter((text) => text !== false);
+  return [
+    ...fields({
+      Events: events,
+      Recorded: recorded,
+      Duplicates: summary.duplicates,
+      'Conflicts, ignored': summary.conflicts,
+      'Over 28 days old, ignored': summary.tooOld,
+      'Not delivered': undelivered || null,
+      'Addresses registered': summary.addressesRegistered || null,
+      Excused: summary.excused || null,
+    }),
+    ...(remarks.length > 0 ? ['', ...remarks] : []),
+  ];
+}

@@ -1,0 +1,58 @@
+import type { Command } from 'commander';
+import { examples, listing, remote, withUrl } from './parts.ts';
+
+const look = () => import('../commands/look.ts');
+
+const OWN = "without a name, the key's own solver";
+
+const inSpan = (command: Command, verb: string) =>
+  command
+    .option('--from <time>', `only those ${verb} from this time, as ISO 8601 or Unix seconds`)
+    .option('--to <time>', `only those ${verb} up to this time`);
+
+/** The commands that change nothing. */
+export function addLookCommands(program: Command): void {
+  program.commandsGroup('Look at a service:');
+  listing(program, 'solvers', 'list the solvers, each with its status').action(async (options) =>
+    (await look()).solvers(options),
+  );
+  remote(program, 'status [solver]', `show a solver's counts and running pauses; ${OWN}`)
+    .addHelpText('after', examples('status flaky', 'status flaky --json'))
+    .action(async (solver, options) => (await look()).status(solver, options));
+  listing(program, 'pauses [solver]', "list a solver's pauses and suspensions").action(async (solver, options) =>
+    (await look()).pauses(solver, options),
+  );
+  inSpan(listing(program, 'orders [solver]', "list a solver's orders"), 'opened')
+    .option('--outcome <outcome>', 'filled, missed, pending, neutral or excluded')
+    .option('--chain <chain>', 'only those to this chain, such as 42161')
+    .addHelpText('after', examples('orders flaky --outcome missed --chain 42161'))
+    .action(async (solver, options) => (await look()).orders(solver, options));
+  inSpan(listing(program, 'swaps [solver]', "list a maker's swaps"), 'offered')
+    .option('--outcome <outcome>', 'filled, unfilled, pending or excluded')
+    .addHelpText('after', examples('swaps maker --outcome unfilled'))
+    .action(async (solver, options) => (await look()).swaps(solver, options));
+  remote(program, 'order <id>', "explain an order's outcome").action(async (id, options) =>
+    (await look()).order(id, options),
+  );
+  remote(program, 'swap <id>', "explain a swap's outcome").action(async (id, options) =>
+    (await look()).swap(id, options),
+  );
+}
+
+export function addHistoryCommands(program: Command): void {
+  program.commandsGroup('Move a history:');
+  remote(program, 'import <file>', 'check a JSON Lines file of events, then send it; - for standard input')
+    .option('--live', 'let the events pause solvers now; by default they are only counted')
+    .option('--events-only', "ignore the file's registeredTo and excused fields")
+    .addHelpText('after', '\nIt exits with 2 if some events were ignored as conflicts or as too old.')
+    .addHelpText('after', examples('import market.jsonl'))
+    .action(async (file, options) => (await import('../commands/import.ts')).importEvents(file, options));
+  inSpan(
+    withUrl(program.command('export').description("write the orders' and swaps' events as JSON Lines")),
+    'opened or offered',
+  )
+    .option('--solver <solver>', "only this solver's")
+    .option('--out <file>', 'write here instead of to standard output')
+    .addHelpText('after', examples('export --out history.jsonl', 'export --solver flaky | fillwatch backtest -'))
+    .action(async (options) => (await import('../commands/export.ts')).exportEvents(options));
+}

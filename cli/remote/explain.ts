@@ -1,0 +1,77 @@
+import type { OrderAnswer, SwapAnswer } from '../../shared/contract/answers.ts';
+import { chainName } from '../../shared/contract/chain-names.ts';
+import { fields, table, when } from '../terminal/tables.ts';
+
+interface Happening {
+  at: string;
+  what: string;
+  recordedAt?: string;
+  txHash?: string | null;
+}
+
+/** The facts and the deadlines in one sequence, which is enough to check the outcome by hand. */
+function sequence(start: string, happenings: (Happening | null)[]): string[] {
+  const known = happenings
+    .filter((happening) => happening !== null)
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  return table(known, {
+    Time: ({ at }) => when(at),
+    After: ({ at }) => `${(Date.parse(at) - Date.parse(start)) / 1000} s`,
+    What: ({ what }) => what,
+    Recorded: ({ recordedAt }) => when(recordedAt),
+    ...(known.some(({ txHash }) => txHash) && { Transaction: ({ txHash }: Happening) => txHash }),
+  });
+}
+
+const verdictOf = ({ solverId, outcome, reason, explanation, excusedBy, backfilled }: OrderAnswer | SwapAnswer) => ({
+  Solver: solverId ?? 'nobody',
+  Outcome: `${outcome} (${reason})`,
+  Why: explanation,
+  'Excused by': excusedBy,
+  Imported: backfilled ? 'yes, as backfill' : null,
+});
+
+export function explainOrder(order: OrderAnswer): string[] {
+  const { opening, fills, refund, windowEndsAt, waitEndsAt, heldBy } = order;
+  const { quote } = opening;
+  const destinations = opening.outputs.map(({ chain, hasCall }) => chainName(chain) + (hasCall ? ' with a call' : ''));
+  return [
+    ...fields({
+      Order: order.orderId,
+      ...verdictOf(order),
+      'Held by': heldBy && `${chainName(heldBy)}, whose indexer has not reached the end of the wait`,
+      Route: `${chainName(opening.originChain)} to ${destinations.join(', ')}`,
+      'Exclusive for': opening.exclusiveFor,
+      Input: opening.inputAmount && opening.inputAmount + (quote ? ` (quoted ${quote.inputAmount})` : ''),
+    }),
+    '',
+    ...sequence(order.openedAt, [
+      quote && { at: quote.issuedAt, what: `quoted by ${quote.solverId}` },
+      { ...opening, what: 'opened' },
+      ...fills.map((fill) => ({
+        ...fill,
+        what: `output ${fill.outputIndex} filled by ${fill.filler} (${fill.own ? "the solver's" : 'someone else'})`,
+      })),
+      refund && { ...refund, what: 'refunded' },
+      quote && { at: quote.expiresAt, what: 'quote expires' },
+      windowEndsAt === null ? null : { at: windowEndsAt, what: 'window ends' },
+      waitEndsAt === null ? null : { at: waitEndsAt, what: 'wait ends' },
+    ]),
+  ];
+}
+
+export function explainSwap(swap: SwapAnswer): string[] {
+  const { offer, submitted, confirmed, failed, expired } = swap;
+  return [
+    ...fields({ Swap: swap.swapId, ...verdictOf(swap), Failure: failed?.detail }),
+    '',
+    ...sequence(swap.offeredAt, [
+      { ...offer, what: 'offered' },
+      submitted && { ...submitted, what: submitted.tampered ? 'submitted, tampered with' : 'submitted' },
+      { at: swap.deadline, what: 'last-look deadline' },
+      confirmed && { ...confirmed, what: 'confirmed on chain' },
+      failed && { ...failed, what: 'failed on chain' },
+      expired && { ...expired, what: 'reported as expired' },
+    ]),
+  ];
+}

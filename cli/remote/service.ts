@@ -1,0 +1,71 @@
+import { Connection, FillwatchError } from '../../shared/client/http.ts';
+import { type PageQuery, segment } from '../../shared/client/queries.ts';
+import type { List } from '../../shared/contract/lists.ts';
+import { Refusal } from '../../shared/errors.ts';
+import { wholeNumber } from '../terminal/options.ts';
+import { type Format, remark } from '../terminal/output.ts';
+
+export interface Remote extends Format {
+  url?: string;
+}
+export interface Listing extends Remote {
+  limit: string;
+}
+export interface Noted extends Remote {
+  note?: string;
+}
+
+/** Where a command looks for its key after FILLWATCH_API_KEY: the least powerful that will do comes first. */
+const VARIABLES = {
+  operator: ['OPERATOR_API_KEY'],
+  venue: ['VENUE_API_KEY', 'OPERATOR_API_KEY'],
+  solver: ['SOLVER_API_KEY'],
+  anyone: ['VENUE_API_KEY', 'OPERATOR_API_KEY', 'SOLVER_API_KEY'],
+};
+
+/** Keys come only from the environment: arguments show in process lists and shell histories. */
+export function connect(
+  { url = process.env.FILLWATCH_URL }: Remote,
+  role: keyof typeof VARIABLES,
+  hint = '',
+): Connection {
+  if (!url) throw new Refusal(400, "Set FILLWATCH_URL, or give --url, to the service's address.");
+  const variables = ['FILLWATCH_API_KEY', ...VARIABLES[role]];
+  const key = variables.map((name) => process.env[name]?.trim()).find(Boolean);
+  if (!key) throw new Refusal(401, `Set ${variables.join(' or ')} to a key of ${url}.${hint && ` ${hint}`}`);
+  return new Connection({ url, key });
+}
+
+/** Calls an operator's route. */
+export const admin = <Answer>(options: Remote, ...[method, route, call]: Parameters<Connection['call']>) =>
+  connect(options, 'operator').call<Answer>(method, `/api/v1/admin${route}`, call);
+
+/** A path whose parameters are encoded. */
+export const path = (parts: TemplateStringsArray, ...ids: string[]): string =>
+  String.raw({ raw: parts }, ...ids.map(segment));
+
+export const refusedWith = (error: unknown, status: number): boolean =>
+  error instanceof FillwatchError && error.status === status;
+
+const PAGE_SIZE = 200;
+
+/** The first `--limit` items of a list, across pages. */
+export async function firstItems<Item>(
+  options: Listing,
+  read: (page: PageQuery) => Promise<List<Item>>,
+): Promise<Item[]> {
+  const limit =
+    options.limit === 'all' ? Number.POSITIVE_INFINITY : wholeNumber('--limit', options.limit, 1, 1_000_000);
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const { data, nextCursor } = await read({ limit: Math.min(PAGE_SIZE, limit - items.length), cursor });
+    items.push(...data);
+    cursor = nextCursor ?? undefined;
+  } while (cursor && items.length < limit);
+  if (cursor) remark(`Showing the first ${limit}. For more, raise --limit or give --limit all.`);
+  return items;
+}
+
+export const adminList = <Item>(options: Listing, route: string): Promise<Item[]> =>
+  firstItems(options, (query) => admin<List<Item>>(options, 'GET', route, { query }));
