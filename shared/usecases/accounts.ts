@@ -13,6 +13,7 @@ import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
 import { onLedger, track } from './ledger.ts';
 import { readScopes } from './reliability.ts';
+import { endTenure } from './sessions.ts';
 
 const accountView = (account: Account): AccountAnswer => ({
   solverId: account.solverId,
@@ -51,6 +52,7 @@ export async function putAccount(
       policy: policy ?? before.policy,
     };
     tx.put(accounts, after);
+    if (before.email && after.email !== before.email) endTenure(tx, solverId);
     audit(context, tx, operator, 'solver.update', { solverId, name, email, emailConfirmed, policy });
     const mailbox = policy && tx.get(mailboxes, { solverId });
     // A new cap may let held mail go.
