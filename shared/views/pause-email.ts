@@ -38,7 +38,7 @@ export function pauseEmail(
   const page = html`<!doctype html>
 <html lang="en">
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
-<body style="font:15px/1.5 system-ui,sans-serif;color:#1b2230;max-width:36em;margin:0 auto;padding:16px">
+<body style="font:15px/1.5 system-ui,sans-serif;color:#1b2230;background:#fff;overflow-wrap:anywhere;max-width:36em;margin:0 auto;padding:16px">
 <p>${greeting}</p>
 ${sections.map(
   ({ title, rows, url }) => html`<div style="border-left:4px solid #c2410c;padding:2px 16px;margin:20px 0">
