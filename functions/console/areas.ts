@@ -36,7 +36,8 @@ export interface Area<V extends Visit> {
 
 function toSignIn(visit: Visit, path: string): Response {
   const here = withQuery(pathOf(visit), { ...visit.query, done: undefined });
-  return visit.exchange.redirect(withQuery(path, { next: here === CONSOLE ? undefined : here }), 303);
+  const isWorthReturning = here !== CONSOLE && !here.endsWith('/sign-out');
+  return visit.exchange.redirect(withQuery(path, { next: isWorthReturning ? here : undefined }), 303);
 }
 
 const recordTabs = (base: string): Tab[] => [

@@ -43,6 +43,12 @@ export function accountDuring(tx: Tx, { solverId, email, changes }: Tenure): Acc
   return tenureOf(tx, solverId, email).changes === changes ? account : undefined;
 }
 
+/** Ends every session and link of the address that the solver had until now. */
+export function endTenure(tx: Tx, solverId: string): void {
+  const changes = (tx.get(emailChanges, { solverId })?.changes ?? 0) + 1;
+  tx.put(emailChanges, { solverId, changes, lastAt: tx.now });
+}
+
 /** Returns the session's secret, of which only the hash is stored. */
 export function openSolverSession(tx: Tx, solverId: string, email: string): string {
   const secret = newSecret();

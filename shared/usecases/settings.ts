@@ -2,7 +2,7 @@ import { Refusal } from '../errors.ts';
 import { accounts } from '../store/kinds/accounts.ts';
 import { suppressions } from '../store/kinds/mail.ts';
 import { challenges } from '../store/kinds/registration.ts';
-import { emailChanges, type SolverSession, solverSessions } from '../store/kinds/sign-in.ts';
+import { type SolverSession, solverSessions } from '../store/kinds/sign-in.ts';
 import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { emailChangedEmail } from '../views/link-email.ts';
@@ -10,7 +10,7 @@ import type { Context, PortalContext } from './context.ts';
 import { createKey, hashOf, listKeys } from './keys.ts';
 import { track } from './ledger.ts';
 import { sendLink, sendUnlessSuppressed, spentLink, takeLink } from './links.ts';
-import { accountDuring, openSolverSession } from './sessions.ts';
+import { accountDuring, endTenure, openSolverSession } from './sessions.ts';
 
 // What a signed-in solver can do to its own account.
 
@@ -51,7 +51,7 @@ export async function changeEmail(context: PortalContext, token: string, session
     const account = accountDuring(tx, purpose.from);
     if (account?.solverId !== solverId) throw spentLink();
     tx.put(accounts, { ...account, email, emailConfirmed: true });
-    tx.put(emailChanges, { solverId, changes: purpose.from.changes + 1, lastAt: tx.now });
+    endTenure(tx, solverId);
     tx.delete(solverSessions, session);
     return { secret: openSolverSession(tx, solverId, email), email };
   });

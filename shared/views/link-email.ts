@@ -44,7 +44,7 @@ const page = (subject: string, body: ReturnType<typeof html>) =>
   String(html`<!doctype html>
 <html lang="en">
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
-<body style="font:15px/1.5 system-ui,sans-serif;color:#1b2230;max-width:36em;margin:0 auto;padding:16px">
+<body style="font:15px/1.5 system-ui,sans-serif;color:#1b2230;background:#fff;overflow-wrap:anywhere;max-width:36em;margin:0 auto;padding:16px">
 <h1 style="font-size:18px">${subject}</h1>
 ${body}
 </body>

@@ -23,7 +23,7 @@ const Action = ({ action, details }: AuditAnswer) => (
 const Key = ({ keyName, keyId }: AuditAnswer) => (
   <>
     <bdi>{keyName}</bdi>
-    <code class="detail">{keyId}</code>
+    <code class="detail whole">{keyId}</code>
   </>
 );
 

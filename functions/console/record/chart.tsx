@@ -36,7 +36,7 @@ type Day = ReturnType<typeof daysOf>[number];
 
 /** A round number at or above the busiest day, whose half is whole. */
 function ceilingOf(most: number): number {
-  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(most / 2)));
+  const step = Math.max(2, 10 ** Math.floor(Math.log10(most)));
   return Math.max(1, Math.ceil(most / step)) * step;
 }
 

@@ -44,7 +44,7 @@ function MakerStats({ maker, limits: { breaker } }: Pick<ReliabilityAnswer, 'mak
         {maker.quotesAccepted ? 'Quotes are accepted' : 'Quotes are rejected'}
       </Stat>
       <Stat label="Fill rate" value={swaps > 0 ? percent(maker.filled, swaps) : 'No swaps'}>
-        {maker.filled} of {counted(swaps, 'swap')} in the last {durationInWords(breaker.windowSeconds * SECOND)}
+        {maker.filled} of {counted(swaps, 'swap')} within {durationInWords(breaker.windowSeconds * SECOND)}
       </Stat>
       <Stat label="Suspended below" value={breaker.enabled ? `${breaker.thresholdPercent}%` : 'No limit'}>
         {breaker.enabled ? `once there are ${counted(breaker.minSwaps, 'swap')}` : 'The breaker is off'}

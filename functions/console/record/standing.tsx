@@ -39,7 +39,9 @@ export const Countdown = ({ pause, now }: { pause: PauseAnswer; now: number }) =
   <>
     <span>Ends in</span>
     <strong>{timeLeft(pause.endsAt, now)}</strong>
-    <Time at={pause.endsAt} />
+    <span>
+      <Time at={pause.endsAt} /> UTC
+    </span>
   </>
 );
 
@@ -143,7 +145,7 @@ export const ScopesTable = ({ report, now }: { report: ReliabilityAnswer; now: n
         'Misses',
         (scope) => (
           <>
-            {scope.misses} of {scope.allowedMisses} allowed
+            <strong>{scope.misses}</strong> <span class="muted">({scope.allowedMisses} allowed)</span>
             <Meter value={scope.misses} most={scope.allowedMisses} tone={missTone(scope)} />
           </>
         ),

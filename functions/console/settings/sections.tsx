@@ -91,7 +91,7 @@ export const Addresses = ({ addresses }: { addresses: readonly IdentityAnswer[] 
       empty="No addresses yet."
       columns={[
         ['Address', ({ address }) => <code>{address}</code>],
-        ['Registered on', ({ chain }) => chainName(chain)],
+        ['Chain', ({ chain }) => chainName(chain)],
         ['Since', ({ createdAt }) => <Time at={createdAt} />],
         [
           '',

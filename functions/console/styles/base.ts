@@ -23,7 +23,7 @@ export const BASE_STYLES = `
 * { box-sizing: border-box; margin: 0; }
 body {
   background: var(--page); color: var(--text); overflow-wrap: anywhere;
-  font: 0.9375rem/1.5 Inter, system-ui, sans-serif;
+  font: 0.9375rem/1.5 Inter, system-ui, sans-serif; font-variant-ligatures: no-contextual;
 }
 h1 { font-size: 1.5rem; line-height: 1.25; letter-spacing: -0.02em; font-weight: 650; }
 h2 { font-size: 1rem; font-weight: 650; }
@@ -35,6 +35,7 @@ time { white-space: nowrap; font-variant-numeric: tabular-nums; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 .muted { color: var(--muted); font-weight: 400; }
 .caution { color: var(--warn); }
+.whole { white-space: nowrap; }
 .line { display: block; }
 .detail { display: block; color: var(--muted); font-size: 0.8125rem; font-weight: 400; }
 .typed { white-space: pre-line; unicode-bidi: isolate; }

@@ -49,7 +49,7 @@ td[data-label=''] form { justify-items: end; }
 .pager [rel='next'] { margin-left: auto; }
 .scrolling { overflow-x: auto; }
 .matrix td { white-space: nowrap; }
-.matrix td a { text-decoration: none; }
+.matrix td a { text-decoration: none; white-space: normal; overflow-wrap: normal; }
 .matrix td a:hover .detail { text-decoration: underline; }
 .matrix tbody th { min-width: 8.5rem; max-width: 17rem; font-weight: 500; }
 .matrix th:first-child { position: sticky; left: 0; background: var(--surface); }
@@ -58,6 +58,7 @@ td[data-label=''] form { justify-items: end; }
   .stacking, .stacking tbody, .stacking tr { display: block; }
   .stacking thead { display: none; }
   .stacking tr { padding-block: 0.625rem; }
+  .stacking:first-child tr:first-child { padding-top: 0; border-top: 0; }
   .stacking tr:last-child { padding-bottom: 0; }
   .stacking td { display: grid; grid-template-columns: 5.25rem minmax(0, 1fr); align-items: baseline; gap: 0.5rem; padding: 0.125rem 0; }
   .stacking td::before { content: attr(data-label); color: var(--muted); font-size: 0.8125rem; }

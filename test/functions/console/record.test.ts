@@ -1,0 +1,144 @@
+import { expect, test } from 'vitest';
+import { ARBITRUM, BASE, DAY, HOUR, MINUTE, RIVAL } from '../../support/events.ts';
+import { startFillwatch } from '../../support/fillwatch.ts';
+import { onBothTables } from '../../support/tables.ts';
+import { pauseOnArbitrum, signedIn } from './visitor.ts';
+
+async function start(options) {
+  const fillwatch = await startFillwatch(options);
+  const acme = await fillwatch.solver();
+  const visitor = await signedIn(fillwatch, acme);
+  return { fillwatch, acme, visitor, textAt: async (path = '') => (await visitor.get(`/console${path}`)).text };
+}
+
+const idsOn = ({ links }, what = 'order') => [
+  ...new Set(links.flatMap((link) => new RegExp(`/${what}\\?id=(.+)`).exec(link)?.[1] ?? [])),
+];
+
+test('Reputation follows a chain from its last allowed miss through pause and trial', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  await fillwatch.report(acme.filled(20, BASE), acme.missed(2));
+  expect(await textAt()).toContain('Arbitrum Active 2 2 (2 allowed) 2 The next miss may pause it');
+
+  await fillwatch.report(acme.missed(1));
+  await fillwatch.wait(20 * MINUTE);
+  const paused = await textAt();
+  expect(paused).toMatch(/Paused on Arbitrum Missed 3 of 3 orders; the limit was 2 misses\. .* Ends in 40 minutes/);
+  expect(paused).toContain('Base Active 20 0 (4 allowed) 0 Room for 4 more misses');
+
+  await fillwatch.wait(40 * MINUTE);
+  await fillwatch.report(acme.filled(4), acme.open());
+  const onTrial = await textAt();
+  expect(onTrial).toContain('It passes after 16 more orders filled on time.');
+  expect(onTrial).toContain('4 of 20 fills, 2 of 3 slots free');
+});
+
+test('the chart gives each day in words, and marks pauses that were not voided', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const { pause } = await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.wait(2 * DAY);
+  await fillwatch.report(acme.filled(2, BASE), acme.open(BASE));
+  const days = async () =>
+    [...(await visitor.get('/console')).html.matchAll(/<title>\d+ \w+: ([^<]+)/g)].map(([, day]) => day);
+
+  expect(await days()).toHaveLength(28);
+  expect((await days()).slice(-3)).toEqual([
+    '20 filled, 3 missed, 0 other; paused: Arbitrum',
+    '0 filled, 0 missed, 0 other',
+    '2 filled, 0 missed, 1 other',
+  ]);
+  await fillwatch.admin('POST', `/solvers/acme/pauses/${pause.id}/void`, { note: 'Our fault' });
+  expect((await days()).at(-3)).toBe('20 filled, 3 missed, 0 other');
+});
+
+test('a pause in shadow mode is marked as not enforced wherever it shows', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  const { pause } = await pauseOnArbitrum(fillwatch, acme);
+  const marked = () =>
+    Promise.all(
+      ['', '/pauses', `/pauses/${pause.id}`].map(async (path) => (await textAt(path)).includes('Not enforced')),
+    );
+  expect(await marked()).toEqual([false, false, false]);
+  await fillwatch.admin('PUT', '/shadow', { enabled: true, note: 'Watching' });
+  expect(await marked()).toEqual([true, true, true]);
+  expect(await textAt(`/pauses/${pause.id}`)).toContain('no quote is skipped for it');
+});
+
+onBothTables('history', (storage) => {
+  test("a pause lists its chain's misses of the span counted, and no others", async () => {
+    const { fillwatch, acme, visitor } = await start({ storage });
+    await fillwatch.report(acme.missed(1), acme.filled(1));
+    await fillwatch.wait(3 * DAY);
+    await fillwatch.report(acme.missed(1, BASE));
+    const { pause, orderIds } = await pauseOnArbitrum(fillwatch, acme);
+    await fillwatch.wait(MINUTE);
+    await fillwatch.report(acme.missed(1));
+    expect(idsOn(await visitor.get(`/console/pauses/${pause.id}`)).toSorted()).toEqual(orderIds.toSorted());
+  });
+
+  test('paging keeps its filters and shows each order once', async () => {
+    const { fillwatch, acme, visitor } = await start({ storage });
+    const wanted = acme.filled(7);
+    await fillwatch.report(wanted, acme.filled(3, BASE), acme.missed(1));
+    const pages = [];
+    for (let path = `/console/orders?outcome=filled&chain=${ARBITRUM}&limit=3`; path; ) {
+      const page = await visitor.get(path);
+      pages.push(idsOn(page));
+      path = page.links.find((link) => link.includes('cursor='));
+    }
+    expect(pages.map((ids) => ids.length)).toEqual([3, 3, 1]);
+    expect(pages.flat().toReversed()).toEqual([...new Set(wanted.map(({ orderId }) => orderId))]);
+    expect((await visitor.get('/console/orders?cursor=forged')).status).toBe(400);
+  });
+});
+
+test('a run of misses is listed even where it is older than the window', async () => {
+  const { fillwatch, acme, visitor } = await start({ policy: { pauses: { missesInARow: 3 } } });
+  await fillwatch.report(acme.missed(2));
+  await fillwatch.wait(3 * DAY);
+  await fillwatch.report(acme.missed(1));
+  const page = await visitor.get(`/console/pauses/${(await acme.pauses('chain'))[0].id}`);
+  expect(page.text).toContain('Missed 3 orders in a row');
+  expect(idsOn(page)).toHaveLength(3);
+});
+
+test("an order's timeline puts its facts on either side of the window's end", async () => {
+  const { fillwatch, acme, textAt } = await start();
+  const order = acme.open(ARBITRUM, { outputs: [{ chain: ARBITRUM }, { chain: BASE }] });
+  await fillwatch.wait(2 * MINUTE);
+  await fillwatch.report(
+    order,
+    acme.fill(order, { at: order.at + 60.25, outputIndex: 1, filler: RIVAL }),
+    acme.fill(order, { at: order.at + 60 }),
+  );
+  const text = await textAt(`/order?id=${order.orderId}`);
+  expect(text).toContain('Missed filled_by_other Someone else filled');
+  expect(text).toMatch(
+    /Quote issued .* Opened on Ethereum .* Output 0 filled by the solver .* Window ended .* Output 1 filled by someone else .* 0\.25 seconds after the window/,
+  );
+});
+
+test('an order held for a stalled indexer says so', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  const order = acme.open();
+  await fillwatch.report({ type: 'chain.indexed', chain: ARBITRUM, at: fillwatch.now() }, order);
+  await fillwatch.wait(HOUR);
+  expect(await textAt(`/order?id=${order.orderId}`)).toContain('not judged until the venue has read Arbitrum this far');
+});
+
+test('a suspended maker sees its fill rate, and the swaps behind the suspension', async () => {
+  const { fillwatch, acme, visitor, textAt } = await start({ policy: { breaker: { enabled: true } } });
+  const late = acme.offer({ at: fillwatch.now() - 20 });
+  await fillwatch.report(
+    acme.stream('connected'),
+    acme.confirmed(4),
+    acme.unanswered(5),
+    late,
+    acme.answer(late, 'submitted', 12),
+  );
+  expect(await textAt()).toMatch(
+    /Streaming quotes suspended Filled 4 of 10 swaps .* Status Suspended .* Fill rate 40%/,
+  );
+  expect(idsOn(await visitor.get(`/console/pauses/${(await acme.pauses())[0].id}`), 'swap')).toHaveLength(6);
+  expect(await textAt(`/swap?id=${late.swapId}`)).toMatch(/Offered .* Last-look deadline .* Answered 2 seconds late/);
+});
