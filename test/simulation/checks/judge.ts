@@ -1,0 +1,104 @@
+import { SECOND } from '../../../shared/rules/time.ts';
+import { SOLVERS } from '../workload/market.ts';
+
+// The rules, written a second time on purpose, as far as the workload reaches. Nothing here calls the product's.
+
+/** An order's owner and deadlines, or why it does not count. */
+export function termsOf({ opening }, { orders }) {
+  const { exclusiveFor, quote } = opening;
+  const solver = SOLVERS.find(({ solverId, address }) =>
+    exclusiveFor ? address === exclusiveFor : solverId === quote.solverId,
+  );
+  if (!solver) return { exclusion: 'no_solver' };
+  if (quote && Number(opening.inputAmount) * 100 < Number(quote.inputAmount) * orders.minInputPercent) {
+    return { exclusion: 'input_mismatch' };
+  }
+  const seconds = opening.originChain.startsWith('eip155:') ? orders.evmWindowSeconds : orders.otherWindowSeconds;
+  const endsAt = exclusiveFor ? opening.exclusiveUntil : quote.issuedAt + seconds * SECOND;
+  const waitEndsAt = endsAt + orders.lateFillWaitSeconds * SECOND;
+  const dueAt = Math.max(waitEndsAt, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
+  return { solver, endsAt, waitEndsAt, dueAt };
+}
+
+function orderVerdict({ opening, fills, refund, waitOver }, { solver, endsAt }) {
+  const outputs = opening.outputs.map((_, index) => {
+    const fill = fills.find(({ outputIndex }) => outputIndex === index);
+    if (!fill) return 'unfilled';
+    const late = fill.at > endsAt;
+    if (fill.filler !== solver.address && fill.filler !== solver.otherAddress) {
+      return opening.exclusiveFor || late ? 'lost' : 'taken';
+    }
+    return late ? 'late' : opening.exclusiveFor && fill.filler !== opening.exclusiveFor ? 'other address' : 'on time';
+  });
+  if (outputs.every((output) => output === 'on time')) return ['filled', 'on_time'];
+  if (outputs.includes('lost')) return ['missed', 'filled_by_other'];
+  if (refund) return ['missed', 'refunded'];
+  if (outputs.includes('unfilled')) return waitOver ? ['missed', 'not_filled'] : ['pending', 'waiting'];
+  if (outputs.includes('taken')) return ['neutral', 'taken_by_other'];
+  return ['neutral', outputs.includes('late') ? 'filled_late' : 'other_address'];
+}
+
+export const isTampered = ({ offer, submitted }) =>
+  Boolean(offer && submitted) && offer.messageHash !== submitted.messageHash;
+
+function swapVerdict(swap, deadline) {
+  if (swap.submitted?.at > deadline) return ['unfilled', 'late_response'];
+  if (isTampered(swap)) return ['excluded', 'tampered'];
+  if (swap.confirmed) return ['filled', 'confirmed'];
+  if (swap.failed) return ['excluded', 'failed_on_chain'];
+  if (swap.submitted) return ['pending', 'accepted'];
+  return swap.expired || swap.waitOver ? ['unfilled', 'no_response'] : ['pending', 'waiting'];
+}
+
+export const isMiss = (outcome) => outcome === 'missed' || outcome === 'unfilled';
+
+const verdictOf = ([outcome, reason], { excusedBy }) =>
+  isMiss(outcome) && excusedBy ? { outcome: 'excluded', reason: 'excused' } : { outcome, reason };
+
+function judgeOrder(order, policy) {
+  const { opening } = order;
+  const terms = termsOf(order, policy);
+  if (terms.exclusion) return { outcome: 'excluded', reason: terms.exclusion, places: new Map() };
+  const destinations = [...new Set(opening.outputs.map(({ chain }) => chain))];
+  return {
+    ...verdictOf(orderVerdict(order, terms), order),
+    ...terms,
+    solverId: terms.solver.solverId,
+    startsAt: opening.at,
+    at: Math.min(opening.at, opening.recordedAt),
+    destinations,
+    chains: [opening.originChain, ...destinations],
+    places: new Map(['solver', ...destinations].map((key, i) => [key, order.entries[i]])),
+  };
+}
+
+function judgeSwap(swap, { breaker }) {
+  const { offer } = swap;
+  const endsAt = offer.at + breaker.swapTimeoutSeconds * SECOND;
+  return {
+    ...verdictOf(swapVerdict(swap, endsAt), swap),
+    solverId: offer.solverId,
+    startsAt: offer.at,
+    at: Math.min(offer.at, offer.recordedAt),
+    endsAt,
+    dueAt: Math.max(endsAt, offer.recordedAt) + breaker.reportGraceSeconds * SECOND,
+    destinations: [],
+    chains: [],
+    places: new Map([['maker', swap.entry]]),
+  };
+}
+
+const judged = new WeakMap();
+
+/** What the rules make of an order's or a swap's facts. It is undefined until the opening or the offer is known. */
+export function judge(record, policy) {
+  if (!record?.opening && !record?.offer) return undefined;
+  if (!judged.has(record)) judged.set(record, record.opening ? judgeOrder(record, policy) : judgeSwap(record, policy));
+  return judged.get(record);
+}
+
+export const covers = (incident, subject) =>
+  [undefined, subject.solverId].includes(incident.solverId) &&
+  [undefined, ...subject.chains].includes(incident.chain) &&
+  subject.startsAt <= incident.to &&
+  subject.endsAt >= incident.from;

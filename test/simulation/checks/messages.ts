@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict';
+import { DAY } from '../../../shared/rules/time.ts';
+import { SOLVERS } from '../workload/market.ts';
+import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
+import { eraIn } from './records.ts';
+
+const pausesOf = ({ records }, solverId) => [...records.pauses.values()].filter((pause) => pause.solverId === solverId);
+
+/** Whether a pause has bound its solver from its start until now: shadow mode releases the others, untold. */
+const isEnforced = ({ records }, { solverId, era }) =>
+  era !== undefined && era === eraIn(records.shadow.get('switches'), solverId);
+
+/** At most one email a day; no pause told twice; and each pause told, unless an alarm said that it might not be. */
+export function checkEmails(world) {
+  const { records, policy, mailAlarms, note } = world;
+  for (const { solverId, email } of SOLVERS) {
+    const pauses = pausesOf(world, solverId);
+    const told = new Set();
+    let cappedAt = Number.NEGATIVE_INFINITY;
+    for (const { text, at } of world.emails.filter(({ to }) => to === email)) {
+      const about = pauses.filter(({ id }) => text.includes(`/${encodeURIComponent(id)}\n`));
+      assert.ok(about.length > 0, `${solverId} got an email about no pause of its own`);
+      if (about.some(({ reason }) => policy.email.cap === 'all' || reason === 'trial_failed')) {
+        assert.ok(
+          at - cappedAt >= DAY - 2 * SKEW,
+          `${solverId} got two pause emails within a day: ${at - cappedAt} ms apart`,
+        );
+        cappedAt = at;
+      }
+      for (const pause of about) {
+        assert.ok(!told.has(pause), `${solverId} was emailed twice about ${pause.id}`);
+        assert.ok(pause.era !== undefined, `${solverId} was emailed about a pause in shadow mode`);
+        assert.ok(!(pause.voidedAt < at - 2 * LONGEST_ATTEMPT), `${solverId} was emailed about the voided ${pause.id}`);
+        told.add(pause);
+        note(at - pause.startedAt > DAY / 2 ? 'email held by the cap' : 'email sent');
+      }
+    }
+
+    for (const pause of pauses.filter(
+      (other) => !told.has(other) && other.voidedAt === undefined && isEnforced(world, other),
+    )) {
+      const claim = records.claims.findLast(
+        (other) => other.solverId === solverId && other.pauseIds.includes(pause.id),
+      );
+      const isAbout = (alarm) =>
+        alarm.solverId === solverId && alarm.at >= claim.at && alarm.at <= claim.closedAt + LONGEST_ATTEMPT;
+      assert.ok(
+        claim && mailAlarms.some(isAbout),
+        `${solverId} was never emailed about ${pause.id}, and no alarm says so`,
+      );
+      note('email lost, with an alarm');
+    }
+  }
+}
+
+/** Every notice reaches its own solver, the same each time, and every pause has the notices that its life calls for. */
+export function checkNotices(world) {
+  const { records, posts, note } = world;
+  const bodies = new Map();
+  for (const { url, id, body } of posts) {
+    const notice = JSON.parse(body);
+    assert.deepEqual([notice.id, url], [id, SOLVERS.find(({ solverId }) => solverId === notice.data.solverId).webhook]);
+    assert.equal(body, bodies.get(id) ?? body, `The notice ${id} changed between deliveries`);
+    note(bodies.has(id) ? 'notice delivered again' : `notice ${notice.type}`);
+    bodies.set(id, body);
+  }
+
+  const written = [...records.outboxes.values()].flatMap(({ solverId, notices }) =>
+    notices.map((notice) => ({ ...notice, solverId })),
+  );
+  assert.equal(new Set(written.map(({ id }) => id)).size, written.length, 'Two notices share an id');
+  for (const { id, delivery } of written) {
+    const isSilenced = delivery.state === 'abandoned' && records.shadow.size > 0;
+    assert.ok(isSilenced || (delivery.state === 'delivered' && bodies.has(id)), `The notice ${id} was never delivered`);
+  }
+
+  for (const pause of [...records.pauses.values()].filter((other) => isEnforced(world, other))) {
+    const [start, end] = pause.scope === 'maker' ? ['suspended', 'restored'] : ['paused', 'trial_started'];
+    const own = written.filter(({ solverId, pauseId }) => solverId === pause.solverId && pauseId === pause.id);
+    const count = (type) => own.filter((notice) => notice.type === type).length;
+    const isVoided = pause.voidedAt !== undefined;
+    assert.deepEqual([count(start), count('voided')], [1, Number(isVoided)], `${pause.id} has the wrong notices`);
+    assert.ok(count(end) === 1 || (isVoided && count(end) === 0), `The end of ${pause.id} has ${count(end)} notices`);
+  }
+}

@@ -1,0 +1,78 @@
+import { decode } from '../../../shared/store/kind.ts';
+import { gates, shadowSwitches } from '../../../shared/store/kinds/gates.ts';
+import { mailboxes } from '../../../shared/store/kinds/mail.ts';
+import { outboxes } from '../../../shared/store/kinds/notices.ts';
+import { orders } from '../../../shared/store/kinds/orders.ts';
+import { chainProgress, incidents } from '../../../shared/store/kinds/outages.ts';
+import { pauses } from '../../../shared/store/kinds/pauses.ts';
+import { scopes } from '../../../shared/store/kinds/scopes.ts';
+import { streams } from '../../../shared/store/kinds/streams.ts';
+import { swaps } from '../../../shared/store/kinds/swaps.ts';
+
+/** For each map of `Records`: how its items' keys begin, their kind, and what a value is filed under. */
+const FILES = [
+  ['orders', /^order#/, orders, (order) => order.orderId],
+  ['swaps', /^swap#/, swaps, (swap) => swap.swapId],
+  ['streams', /^stream#/, streams, (stream) => stream.streamId],
+  ['scopes', /\/scope#/, scopes, (scope) => `${scope.solverId}/${scope.key}`],
+  ['pauses', /\/pause#/, pauses, (pause) => `${pause.solverId}/${pause.id}`],
+  ['mailboxes', /\/mailbox$/, mailboxes, (mailbox) => mailbox.solverId],
+  ['outboxes', /\/outbox#/, outboxes, (outbox) => outbox.id],
+  ['gates', /^gates\/solver#/, gates, (gate) => gate.solverId],
+  ['shadow', /^gates\/shadow$/, shadowSwitches, () => 'switches'],
+  ['chains', /^chains\//, chainProgress, (progress) => progress.chain],
+  ['incidents', /^incidents\//, incidents, (incident) => incident.id],
+];
+
+/** The last committed version of everything, kept past its TTL, and what the checks remember from commit to commit. */
+export class Records {
+  /** Every fact that the venue has sent, by order or swap. */
+  sent = new Map();
+  backfilled = new Set();
+  /** The facts that were answered `recorded`. */
+  recorded = new Set();
+  /** Incidents as they were declared, whether or not they were ended or removed later. */
+  declared = new Map();
+  /** Each pause's margin, less the misses of its period. */
+  marginOffsets = new Map();
+  /** Emails that a sweep took on: `{ solverId, pauseIds, at, closedAt }`. */
+  claims = [];
+  /** Each version of a gate or of the shadow switches, with the instant by which every reader saw it. */
+  versions = [];
+
+  constructor() {
+    for (const [name] of FILES) this[name] = new Map();
+  }
+
+  noteSent(event, backfill) {
+    const id = event.orderId ?? event.swapId;
+    if (id === undefined) return;
+    this.sent.set(id, (this.sent.get(id) ?? new Set()).add(event));
+    if (backfill) this.backfilled.add(id);
+  }
+
+  /** Files a commit, and returns its changes as `{ name, id, before, after }`. */
+  file(changes) {
+    return changes.flatMap(({ pk, sk, before: was, after: item }) => {
+      const [name, , kind, idOf] = FILES.find(([, pattern]) => pattern.test(`${pk}/${sk}`)) ?? [];
+      if (!name || !(item ?? was)) return [];
+      const value = decode(kind, item ?? was, 0);
+      const id = idOf(value);
+      const before = this[name].get(id);
+      if (item) this[name].set(id, value);
+      else this[name].delete(id);
+      return { name, id, before, after: item && value };
+    });
+  }
+
+  pausesOf({ solverId, key }) {
+    const own = [...this.pauses.values()].filter((pause) => pause.solverId === solverId && pause.scope === key);
+    return own.sort((a, b) => a.number - b.number);
+  }
+}
+
+/** The stretch of enforcement that a solver is in, or undefined in shadow mode. */
+export function eraIn(switches, solverId) {
+  const counts = [switches?.deployment ?? 0, switches?.solvers.find((own) => own.solverId === solverId)?.switches ?? 0];
+  return counts.some((count) => count % 2 === 1) ? undefined : counts[0] + counts[1];
+}

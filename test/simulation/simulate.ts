@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
+import { checkCommit } from './checks/commit.ts';
+import { checkEmails, checkNotices } from './checks/messages.ts';
+import { Records } from './checks/records.ts';
+import { checkAtRest, checkReports } from './checks/rest.ts';
+import { CHAINS, exclusiveOrder, fillOf, policyOf, SOLVERS } from './workload/market.ts';
+import { enrolSolvers, planOperator } from './workload/operator.ts';
+import { auction, BURST, planBurst, send } from './workload/venue.ts';
+import { startSweeps } from './world/sweeps.ts';
+import { worldOf } from './world/world.ts';
+
+/** Between bursts: none, an hour, the email cap's day, the age of the oldest fact, and past the life of a record. */
+const GAPS = [0, 0, 0, HOUR, DAY - BURST, 28 * DAY - BURST, 31 * DAY];
+/** Faults go on for this long after the last burst, or through the next day's mail. */
+const AFTERMATHS = [3 * MINUTE, 10 * MINUTE, DAY + 10 * MINUTE];
+
+/** Runs one seed, and returns how often each fault and each behaviour occurred. It rejects if a promise is broken. */
+export async function simulate(seed, options = {}) {
+  const world = worldOf(seed, options);
+  world.policy = policyOf(world.chance);
+  world.records = new Records();
+  world.storage.onCommit = (changes, settledAt) => world.require(() => checkCommit(world, changes, settledAt));
+  try {
+    await play(world, () => enrolSolvers(world));
+    await play(world, () => storm(world));
+    checkAtRest(world);
+    await play(world, () => recover(world));
+    checkAtRest(world);
+    checkEmails(world);
+    checkNotices(world);
+  } catch (cause) {
+    const when = new Date(world.scheduler.now).toISOString();
+    throw new Error(
+      `Seed ${seed} failed at ${when}: ${cause.message}\nReplay it: npm run simulation -- --seed ${seed}`,
+      { cause },
+    );
+  }
+  return world.counts;
+}
+
+/** Runs a script, with sweeps, until the whole world is idle. */
+async function play(world, script) {
+  let isOver = false;
+  world.scheduler.after(0, async () => {
+    await script();
+    isOver = true;
+  });
+  startSweeps(world);
+  await world.scheduler.run();
+  assert.ok(isOver, 'A request was never answered');
+}
+
+/** Bursts of traffic under faults. Then the faults stop, and the indexers catch up. */
+async function storm(world) {
+  const { chance, scheduler, faults } = world;
+  faults.active = true;
+  let facts = [];
+  for (const name of ['first', 'second']) {
+    if (facts.length > 0) await scheduler.sleep(chance.pick(GAPS));
+    planOperator(world, scheduler.now);
+    facts = planBurst(world, name, scheduler.now, facts);
+    await scheduler.sleep(BURST);
+  }
+  await scheduler.sleep(chance.pick(AFTERMATHS));
+  faults.active = false;
+  await scheduler.sleep(5 * MINUTE);
+  await send(
+    world,
+    CHAINS.map((chain) => ({ type: 'chain.indexed', chain, at: scheduler.now })),
+  );
+}
+
+/** Nobody is stuck: a solver that connects and fills its orders is active again, and wins. */
+async function recover(world) {
+  const { scheduler, policy } = world;
+  await scheduler.sleep(SECOND);
+  const at = scheduler.now;
+  const events = SOLVERS.flatMap((solver) => {
+    const { solverId, address } = solver;
+    const orders = Array.from({ length: policy.trials.fillsToPass }, (_, i) =>
+      exclusiveOrder(solver, `last-${solverId}${i}`, at, CHAINS),
+    );
+    return [
+      { type: 'stream.connected', solverId, streamId: `last-${solverId}`, at },
+      ...orders.flatMap((order) => [order, ...CHAINS.map((_, output) => fillOf(order, output, at, address))]),
+    ];
+  });
+  await send(world, events);
+  assert.deepEqual((await auction(world, CHAINS)).skipped, [], 'A solver is stuck');
+  await checkReports(world);
+}

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { MINUTE } from '../../../shared/rules/time.ts';
+import { putAccount } from '../../../shared/usecases/accounts.ts';
+import { addAddress } from '../../../shared/usecases/addresses.ts';
+import { forgetChainProgress } from '../../../shared/usecases/chains.ts';
+import { declareIncident, endIncident, removeIncident } from '../../../shared/usecases/incidents.ts';
+import {
+  endPauseByHand,
+  excuseOrder,
+  excuseSwap,
+  passTrialByHand,
+  pauseByHand,
+  voidPauseByHand,
+} from '../../../shared/usecases/overrides.ts';
+import { setShadow } from '../../../shared/usecases/shadow.ts';
+import { setWebhook } from '../../../shared/usecases/webhooks.ts';
+import { CHAINS, SOLVERS } from './market.ts';
+import { BURST } from './venue.ts';
+
+const OPERATOR = { key: { id: 'simulation' }, note: 'simulated' };
+
+export async function enrolSolvers(world) {
+  const { refusal } = await world.invoke('enrol', async (context) => {
+    for (const { solverId, address, otherAddress, email, webhook } of SOLVERS) {
+      await putAccount(context, solverId, { email, emailConfirmed: true }, OPERATOR);
+      await setWebhook(context, solverId, webhook);
+      for (const account of [address, otherAddress])
+        await addAddress(context, solverId, { account, chain: CHAINS[0] }, OPERATOR);
+    }
+  });
+  assert.ifError(refusal);
+}
+
+/** What an operator might do just now, each aimed at something recent. Many are rightly refused. */
+function actionsOf({ chance: { pick, between }, scheduler: { now }, records }) {
+  const recent = (map) => pick([...map.values()].slice(-4));
+  const [pause, order, swap, incident] = [records.pauses, records.orders, records.swaps, records.incidents].map(recent);
+  const ref = pause && { solverId: pause.solverId, pauseId: pause.id };
+  const { solverId } = pick(SOLVERS);
+  const chain = pick([undefined, ...CHAINS]);
+  const from = now - between(0, 3 * MINUTE);
+  const span = { from, to: pick([from + MINUTE, from + 2 * MINUTE, now + BURST]), note: OPERATOR.note };
+  return {
+    'incident declared': (context) =>
+      declareIncident(context, { ...span, chain, solverId: pick([undefined, solverId]) }, OPERATOR),
+    'incident ended': incident && ((context) => endIncident(context, incident.id, undefined, OPERATOR)),
+    'incident removed': incident && ((context) => removeIncident(context, incident.id, OPERATOR)),
+    'paused by hand': (context) => pauseByHand(context, { solverId, chain, seconds: between(10, 150) }, OPERATOR),
+    'pause ended by hand': ref && ((context) => endPauseByHand(context, ref, OPERATOR)),
+    'pause voided by hand': ref && ((context) => voidPauseByHand(context, ref, OPERATOR)),
+    'trial passed by hand': (context) => passTrialByHand(context, solverId, chain, OPERATOR),
+    'order excused by hand': order && ((context) => excuseOrder(context, order.orderId, OPERATOR)),
+    'swap excused by hand': swap && ((context) => excuseSwap(context, swap.swapId, OPERATOR)),
+    'indexer forgotten': (context) => forgetChainProgress(context, pick(CHAINS), OPERATOR),
+  };
+}
+
+async function act(world, name, action) {
+  const answer = await world.invoke('operator', action);
+  if ('value' in answer) world.note(name);
+}
+
+/** An operator's requests are sent once: after a fault each may or may not have been stored. */
+export function planOperator(world, start) {
+  const { chance, scheduler } = world;
+  const sometime = () => start + chance.between(0, BURST + MINUTE);
+  for (let left = chance.between(0, 5); left > 0; left--) {
+    scheduler.at(sometime(), () =>
+      act(world, ...chance.pick(Object.entries(actionsOf(world)).filter(([, action]) => action))),
+    );
+  }
+  if (!chance.odds(0.15)) return;
+  const solverId = chance.pick([undefined, SOLVERS[0].solverId]);
+  const turn = (enabled) =>
+    act(world, 'shadow mode switched', (context) => setShadow(context, { enabled, solverId }, OPERATOR));
+  const onAt = sometime();
+  scheduler.at(onAt, () => turn(true));
+  scheduler.at(onAt + chance.between(1, 2 * MINUTE), () => turn(false));
+}
