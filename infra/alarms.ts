@@ -25,7 +25,8 @@ function rulesFor(watched: Watched): Record<string, Rule> {
     },
     SweepStopped: {
       means: 'No sweep has finished for five minutes.',
-      metric: count('Sweeps'),
+      metric: eachMinute('Sweeps'),
+      evaluationPeriods: 5,
       comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
       threshold: 1,
       treatMissingData: TreatMissingData.BREACHING,

@@ -30,12 +30,14 @@ export function defineMail(scope: Construct, functions: Functions, { sender, sit
   const { configurationSetName } = configurationSet;
   const arn = (resource: string, resourceName: string) =>
     Stack.of(scope).formatArn({ service: 'ses', resource, resourceName });
-  const statement = new PolicyStatement({
-    actions: ['ses:SendEmail'],
-    resources: [arn('identity', '*'), arn('configuration-set', configurationSetName)],
-    conditions: { StringEquals: { 'ses:FromAddress': sender } },
+  const actions = ['ses:SendEmail'];
+  const conditions = { StringEquals: { 'ses:FromAddress': sender } };
+  const policy = new Policy(scope, 'SendMail', {
+    statements: [
+      new PolicyStatement({ actions, resources: [arn('identity', '*')], conditions }),
+      new PolicyStatement({ actions, resources: [arn('configuration-set', configurationSetName)] }),
+    ],
   });
-  const policy = new Policy(scope, 'SendMail', { statements: [statement] });
   Validations.of(policy).acknowledge({
     id: 'AwsSolutions-IAM5',
     reason:

@@ -42,6 +42,7 @@ export function defineStack(app: App, environment: Record<string, string | undef
   const outputs = {
     Url: fillwatch.url,
     TableName: fillwatch.table.tableName,
+    SweepFunctionName: fillwatch.functions.sweep.functionName,
     AlarmTopicArn: fillwatch.alarmTopic.topicArn,
     DeadLettersUrl: fillwatch.deadLetters.queueUrl,
     DashboardName: fillwatch.dashboard.dashboardName,

@@ -1,0 +1,196 @@
+import { readFileSync } from 'node:fs';
+import { CfnParameter, Stack } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
+import { describe, expect, test } from 'vitest';
+import { venueEndpoints } from '../../functions/routes/venue.ts';
+import { allEndpoints } from '../../functions/service.ts';
+import { Fillwatch } from '../../infra/index.ts';
+import { createTable } from '../../shared/aws/create-table.ts';
+import { TTL_ATTRIBUTE } from '../../shared/store/table.ts';
+import { SWEEP_BUDGET } from '../../shared/usecases/sweep/sweep.ts';
+import { routeFor } from './rehearsal/gateway.ts';
+import { iamOf } from './rehearsal/iam.ts';
+import { createResources, nameOf } from './rehearsal/resources.ts';
+import { bundles, newApp, SENDER, synthesise } from './synthesis.ts';
+
+const { template } = synthesise({ alarmEmail: 'on-call@example.com' });
+const resources = createResources(template);
+const { ofType, find, outputs } = resources;
+const iam = iamOf(resources);
+const lambdas = Object.fromEntries(ofType('Lambda::Function').map((lambda) => [nameOf(lambda), lambda]));
+
+describe('the table', () => {
+  const [table] = ofType('DynamoDB::Table');
+
+  test('outlives its stack, can be restored, and expires items', () => {
+    expect(template.Resources[table.id]).toMatchObject({ DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' });
+    expect(table).toMatchObject({
+      DeletionProtectionEnabled: true,
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+      TimeToLiveSpecification: { AttributeName: TTL_ATTRIBUTE, Enabled: true },
+    });
+  });
+
+  test('keeps its logical id, since another would leave a deployment with a new and empty table', () => {
+    expect(table.id).toBe('FillwatchTable33E87E3A');
+  });
+
+  test('is the one that the local server makes on DynamoDB', async () => {
+    const sent = [];
+    const send = async ({ input }) => sent.push(input) && { Table: { TableStatus: 'ACTIVE' } };
+    await createTable({ send }, 'local');
+    const { TableName: _, ...shape } = sent[0];
+    expect(table).toMatchObject(shape);
+  });
+
+  test('can be a restored one, which then has every right and the stack no table of its own', () => {
+    const restored = createResources(synthesise({ table: 'restored' }).template);
+    const rightsOn = (of, name) =>
+      iamOf(of)
+        .rights.filter(({ action }) => action.startsWith('dynamodb:'))
+        .map(({ role, action, resource }) => `${role.id} ${action} ${resource.replace(`table/${name}`, '')}`)
+        .toSorted();
+    expect([restored.ofType('DynamoDB::Table'), restored.outputs.TableName]).toEqual([[], 'restored']);
+    expect(rightsOn(restored, 'restored')).toEqual(rightsOn(resources, table.Ref));
+    for (const { Environment } of restored.ofType('Lambda::Function'))
+      expect(Environment.Variables.FILLWATCH_TABLE).toBe('restored');
+  });
+});
+
+describe('the API', () => {
+  const servedBy = (method, path) => nameOf(routeFor(resources, method, path).lambda);
+
+  test("routes each of the venue's endpoints to the venue's function, and no other", () => {
+    const toVenue = allEndpoints.filter(
+      ({ method, path }) => servedBy(method, path.replace(/\{\w+\}/g, 'x')) === 'venue',
+    );
+    expect(toVenue).toEqual(venueEndpoints);
+    expect(servedBy('GET', '/api/v1/orders/with/slashes')).toBe('venue');
+    for (const path of ['/', '/health', '/openapi.json', '/console/orders'])
+      expect(servedBy('GET', path)).toBe('portal');
+  });
+
+  test('throttles the portal apart from the venue, and logs no path or query', () => {
+    const [{ id, DefaultRouteSettings, RouteSettings, AccessLogSettings }] = ofType('ApiGatewayV2::Stage');
+    expect(RouteSettings.$default.ThrottlingRateLimit).toBeLessThan(DefaultRouteSettings.ThrottlingRateLimit);
+    const defaultRoute = ofType('ApiGatewayV2::Route').find(({ RouteKey }) => RouteKey === '$default');
+    expect(template.Resources[id].DependsOn).toContain(defaultRoute.id);
+    expect(AccessLogSettings.Format).toContain('$context.requestId');
+    expect(AccessLogSettings.Format).not.toMatch(/path|query/i);
+  });
+});
+
+describe('the functions', () => {
+  test('reach only the services that they use', () => {
+    const servicesOf = ({ Role }) =>
+      [
+        ...new Set(iam.rights.filter(({ role }) => role.Arn === Role).map(({ action }) => action.split(':')[0])),
+      ].toSorted();
+    expect(
+      Object.fromEntries(Object.entries(lambdas).map(([name, lambda]) => [name, servicesOf(lambda).join()])),
+    ).toEqual({
+      venue: 'dynamodb,logs',
+      portal: 'dynamodb,logs,ses',
+      sweep: 'dynamodb,iam,logs,scheduler,ses',
+      timer: 'dynamodb,logs,sqs',
+      feedback: 'dynamodb,logs,sqs',
+    });
+    expect(iam.rights.filter(({ action, resource }) => action.includes('*') || resource === '*')).toEqual([]);
+    expect(ofType('IAM::Role').filter((role) => role.ManagedPolicyArns || role.Policies)).toEqual([]);
+  });
+
+  test("cannot send mail in another's name", () => {
+    const { resource } = iam.rights.find((right) => right.resource.includes(':identity/'));
+    const sendAs = (from) =>
+      iam.requireRight(find(lambdas.portal.Role), 'ses:SendEmail', resource, { 'ses:FromAddress': from });
+    sendAs(SENDER);
+    expect(() => sendAs('billing@example.com')).toThrow('denied');
+  });
+
+  test('have time for their work, and answer before the gateway gives up', () => {
+    for (const { Timeout } of [lambdas.venue, lambdas.portal]) expect(Timeout).toSatisfy((s) => s > 25 && s < 30);
+    // A mail claim counts as abandoned after five minutes, which no sweep may outlast.
+    expect(lambdas.sweep.Timeout).toSatisfy((s) => s > SWEEP_BUDGET / 1000 + 30 && s < 300);
+  });
+
+  test('keep their logs for a limited time, and reserve no concurrency', () => {
+    for (const lambda of Object.values(lambdas)) {
+      expect(find(lambda.LoggingConfig.LogGroup).RetentionInDays).toBe(90);
+      expect(lambda).not.toHaveProperty('ReservedConcurrentExecutions');
+    }
+  });
+
+  test('have variables that fit in 4 KB with the longest settings', () => {
+    const longest = synthesise({
+      stackName: 'N'.repeat(64),
+      sender: `${'s'.repeat(64)}@${`${'d'.repeat(60)}.`.repeat(3)}com`,
+      supportUrl: 'https://example.com/'.padEnd(500, 'p'),
+      publicUrl: `https://${`${'d'.repeat(60)}.`.repeat(4)}com`,
+      table: 't'.repeat(255),
+    });
+    for (const { Environment } of createResources(longest.template).ofType('Lambda::Function'))
+      expect(Buffer.byteLength(JSON.stringify(Environment.Variables))).toBeLessThan(3500);
+  });
+});
+
+describe('the alarms', () => {
+  const alarms = ofType('CloudWatch::Alarm');
+
+  test('each reach the topic, which lets CloudWatch publish and mails whoever is on call', () => {
+    for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([outputs.AlarmTopicArn]);
+    iam.requireTrust(find(outputs.AlarmTopicArn), 'cloudwatch.amazonaws.com', alarms[0].Arn);
+    expect(ofType('SNS::Subscription').filter(({ TopicArn }) => TopicArn === outputs.AlarmTopicArn)).toMatchObject([
+      { Protocol: 'email', Endpoint: 'on-call@example.com' },
+    ]);
+  });
+
+  test('take silence for health, but for the one that listens for the sweep', () => {
+    const ringingInSilence = alarms.filter(({ TreatMissingData }) => TreatMissingData !== 'notBreaching');
+    expect(ringingInSilence).toMatchObject([{ MetricName: 'Sweeps', TreatMissingData: 'breaching' }]);
+  });
+
+  test('are those that the operations guide explains', () => {
+    const guide = readFileSync(new URL('../../docs/operations.md', import.meta.url), 'utf8');
+    const explained = [...guide.matchAll(/^\| `([A-Z]\w+)` \|/gm)].map(([, name]) => `Fillwatch-${name}`);
+    expect(alarms.map(({ AlarmName }) => AlarmName)).toEqual(explained);
+  });
+});
+
+test('two stacks in one account share no name', () => {
+  const NAMES = /^(Name|(Table|Function|Role|Queue|Topic|LogGroup|Alarm|Dashboard)Name)$/;
+  const namesIn = (stackName) =>
+    Object.values(synthesise({ stackName }).template.Resources)
+      .filter(({ Type }) => !/Permission|EventInvokeConfig/.test(Type))
+      .flatMap(({ Properties = {} }) => Object.entries(Properties).filter(([key]) => NAMES.test(key)))
+      .map((entry) => JSON.stringify(entry));
+  const [first, second] = ['A', 'B'].map((last) => namesIn('Fillwatch'.padEnd(63, 'x') + last));
+  expect(first.length).toBeGreaterThan(ofType('CloudWatch::Alarm').length);
+  expect(first.filter((name) => second.includes(name))).toEqual([]);
+});
+
+describe("in someone else's app", () => {
+  const newStack = () => new Stack(newApp(), 'Theirs', { env: { account: '111122223333', region: 'eu-west-1' } });
+
+  test('it needs no feature flags, takes values that are unknown until deployment, and completes a policy', () => {
+    const stack = newStack();
+    const sender = new CfnParameter(stack, 'Sender').valueAsString;
+    new Fillwatch(stack, 'Breaker', { sender, bundles, policy: { pauses: { missPercent: 20 } } });
+    const environments = Object.values(Template.fromStack(stack).findResources('AWS::Lambda::Function')).map(
+      ({ Properties }) => Properties.Environment.Variables,
+    );
+    expect(environments.flatMap(({ FILLWATCH_SENDER }) => FILLWATCH_SENDER ?? [])).toEqual([
+      { Ref: 'Sender' },
+      { Ref: 'Sender' },
+    ]);
+    expect(JSON.parse(environments[0].FILLWATCH_POLICY).pauses).toMatchObject({ missPercent: 20, extraMisses: 2 });
+  });
+
+  test.each([
+    [{ sender: 'nobody' }, 'sender: must be an email address'],
+    [{ policy: { pauses: { missesInARow: 51 } } }, 'policy.pauses.missesInARow: must be'],
+    [{ name: 'has space' }, 'name: must be'],
+    [{ bundles: 'nowhere' }, 'bundles: nowhere/venue does not exist'],
+  ])('%o is refused by name', (props, message) => {
+    expect(() => new Fillwatch(newStack(), 'Breaker', { sender: SENDER, bundles, ...props })).toThrow(message);
+  });
+});

@@ -1,0 +1,147 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { HOUR, MINUTE, repeat } from '../support/events.ts';
+import { dynamodb } from '../support/tables.ts';
+import { LAMBDA_NODE } from './rehearsal/instance.ts';
+import { goLive } from './rehearsal/users.ts';
+import { SENDER, synthesise } from './synthesis.ts';
+
+const SUPPORT = 'https://help.example.com/solvers';
+const stack = synthesise({ supportUrl: SUPPORT });
+
+function expectNoErrors({ logs }) {
+  const errors = logs.filter(({ level }) => level === 'ERROR');
+  expect(errors, errors[0]?.error?.message).toEqual([]);
+}
+
+/** Silence, a pause, its email, its timer, a trial and back. */
+async function playPause(live, acme) {
+  await live.report(repeat(3, () => acme.open()));
+  await live.wait(13 * MINUTE);
+  expectNoErrors(live);
+  expect(await acme.skipped()).toBe('paused');
+  expect(live.mail).toMatchObject([{ from: SENDER, to: acme.email }]);
+  for (const link of [SUPPORT, `${live.outputs.Url}/console/pauses/`]) expect(live.mail[0].text).toContain(link);
+  const { pause } = await acme.chain();
+  expect([...live.timers.values()].map(({ at }) => at)).toContain(Date.parse(pause.endsAt));
+
+  // The sweep would give a timer two more minutes, so only the timer can have emptied the restrictions.
+  await live.wait(HOUR);
+  expect([live.timers.size, live.deadLetters]).toEqual([0, []]);
+  expect(await live.venue('GET', '/restrictions')).toEqual({ solvers: [] });
+  expect((await acme.chain()).status).toBe('trial');
+
+  const slots = repeat(3, () => acme.open());
+  await live.report(slots);
+  expect(await acme.skipped()).toBe('trial_full');
+  await live.report(slots.map((order) => acme.fill(order)));
+  await live.report(acme.filled(17));
+  expect([(await acme.chain()).status, await acme.skipped()]).toEqual(['active', null]);
+}
+
+/** A link by email, a form and a cookie, all through the gateway's payloads. */
+async function playSignIn(live, acme) {
+  const headers = { 'content-type': 'application/x-www-form-urlencoded', origin: live.outputs.Url };
+  const post = (address, form) => live.request('POST', address, { headers, body: String(new URLSearchParams(form)) });
+  await post('/console/sign-in', { do: 'send-link', email: acme.email });
+  const [link] = /https:\S+token=\S+/.exec(live.mail.at(-1).text);
+  const { cookies } = await post(link, { do: 'sign-in', solverId: acme.id });
+  const page = await live.request('GET', '/console', { headers: { cookie: `other=1; ${cookies[0].split(';')[0]}` } });
+  expect([page.statusCode, page.text]).toEqual([200, expect.stringContaining(acme.id)]);
+}
+
+/** The remaining paths to AWS, so that every right is used. */
+async function playTheRest(live, acme) {
+  const misses = (answer) => answer.data.map(({ outcome }) => outcome);
+  expect(misses(await live.venue('GET', `/solvers/${acme.id}/orders?outcome=missed`))).toEqual(
+    repeat(3, () => 'missed'),
+  );
+  expect(misses(await acme.call('GET', '/orders?outcome=missed'))).toHaveLength(3);
+  expect((await live.venue('GET', '/solvers')).data).toMatchObject([{ solverId: acme.id }]);
+
+  // Too short for a timer, so the sweep ends it.
+  await acme.pause(30);
+  await live.wait(MINUTE);
+  expect(await live.venue('GET', '/restrictions')).toEqual({ solvers: [] });
+
+  // An order notices each pause's end first, which leaves the sweep and the timer only a guard on the scope.
+  for (const seconds of [30, 10 * MINUTE]) {
+    await acme.pause(seconds);
+    await live.wait(1);
+    live.skip(seconds);
+    await live.report(acme.filled(1));
+    await live.wait(1);
+    expect([live.timers.size, live.deadLetters]).toEqual([0, []]);
+  }
+
+  await live.feedback(live.mail[0], 'bounce', { bounceType: 'Permanent' });
+  expect((await live.admin('GET', '/suppressions')).data).toMatchObject([{ email: acme.email, cause: 'bounce' }]);
+  await live.admin('DELETE', `/keys/${acme.keyId}`);
+}
+
+async function rehearse(deployed) {
+  const live = await goLive(deployed);
+  const acme = await live.solver('acme');
+  for (const play of [playPause, playSignIn, playTheRest]) await play(live, acme);
+  return live;
+}
+
+/** The stack, with `change` applied to each resource whose type and logical id match. */
+function altered(type, id, change) {
+  const template = structuredClone(stack.template);
+  for (const [logicalId, { Type, Properties }] of Object.entries(template.Resources)) {
+    if (Type === `AWS::${type}` && logicalId.includes(id))
+      change(Properties, () => delete template.Resources[logicalId]);
+  }
+  return { ...stack, template };
+}
+
+const withoutRight = (id, action) =>
+  altered('IAM::Policy', id, ({ PolicyDocument }) => {
+    for (const statement of PolicyDocument.Statement)
+      statement.Action = [statement.Action].flat().filter((other) => other !== action);
+  });
+
+const withoutVariable = (id, name) =>
+  altered('Lambda::Function', id, ({ Environment }) => delete Environment.Variables[name]);
+
+const without = (type, id) => altered(type, id, (_, remove) => remove());
+
+const withoutIndex = (name) =>
+  altered('DynamoDB::Table', '', (table) => {
+    table.GlobalSecondaryIndexes = table.GlobalSecondaryIndexes.filter(({ IndexName }) => IndexName !== name);
+    table.AttributeDefinitions = table.AttributeDefinitions.filter(
+      ({ AttributeName }) => !AttributeName.startsWith(name),
+    );
+  });
+
+describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
+  test('a pause plays from the template alone, within the rights that it grants, and with none to spare', async () => {
+    const live = await rehearse(stack);
+    // A report writes all that it guards, so it sends a bare check only after a race, which is not played here.
+    expect(live.iam.unusedRights()).toEqual([expect.stringMatching(/venue.*: dynamodb:ConditionCheckItem/)]);
+    expectNoErrors(live);
+    for (const key of Object.values(live.keys)) expect(JSON.stringify(live.logs)).not.toContain(key);
+  });
+
+  test.each([
+    ['a right on the table', withoutRight('venue', 'dynamodb:PutItem'), /venue.* is denied dynamodb:PutItem/],
+    ['the right to pass a role', withoutRight('SetTimers', 'iam:PassRole'), /sweep.* is denied iam:PassRole/],
+    ['a variable', withoutVariable('sweep', 'FILLWATCH_TIMER_GROUP'), 'FILLWATCH_TIMER_GROUP: is required'],
+    ["one of the venue's routes", without('ApiGatewayV2::Route', 'events'), 'POST /events is routed to the portal'],
+    ['the default route', without('ApiGatewayV2::Route', 'Rest'), 'No route takes POST /api/v1/admin/keys'],
+    ["the gateway's permission", without('Lambda::Permission', 'events'), /may not invoke .*venue/],
+    ['the sparse index', withoutIndex('sparse'), /does not have the specified index/],
+    ['the list index', withoutIndex('list'), /does not have the specified index/],
+  ])('it fails without %s', async (_, broken, message) => {
+    await expect(rehearse(broken)).rejects.toThrow(message);
+  });
+});
+
+if (process.env.LAMBDA_NODE) {
+  test("LAMBDA_NODE is the version of Node in the template's runtime", () => {
+    const [major] = /\d+/.exec(execFileSync(LAMBDA_NODE, ['--version'], { encoding: 'utf8' }));
+    const runtimes = Object.values(stack.template.Resources).flatMap(({ Properties }) => Properties?.Runtime ?? []);
+    expect(new Set(runtimes)).toEqual(new Set([`nodejs${major}.x`]));
+  });
+}
