@@ -58,8 +58,8 @@ export const readForm = <Schema extends z.ZodType>({ form }: Visit, schema: Sche
 
 export const readQuery = <Schema extends z.ZodType>({ query }: Visit, schema: Schema) => parse(schema, query, 'query');
 
-/** The path of the present page, as it was spelled. */
-export const pathOf = ({ exchange }: Visit): string => new URL(exchange.req.url).pathname;
+/** The path of the present page, still percent-encoded. */
+export const pathOf = ({ exchange }: Visit): string => new URL(exchange.req.url).pathname.replace(/\/$/, '');
 
 /** Ends an action: back to the page, or on to another, with a confirmation. Reloading then repeats nothing. */
 export const done = (visit: Visit, what: Confirmation, path?: string): Response =>

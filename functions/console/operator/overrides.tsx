@@ -21,7 +21,10 @@ const pauseOverrides = ({ state, scope }: PauseAnswer) =>
           </Form>
         </Card>
       )}
-      <Card title="Void it" about="As if it had never started. Its misses still count unless they are excused.">
+      <Card
+        title="Void it"
+        about="It stops if it is running, and makes no later pause longer. Its misses are not excused."
+      >
         <Form action="void" submit="Void pause" inline>
           <NoteField />
         </Form>

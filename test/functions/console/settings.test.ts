@@ -71,12 +71,16 @@ test('whoever gets a mistyped confirmation cannot take the solver with it', asyn
   expect((await account()).email).toBe(acme.email);
 });
 
-test("the operator's change of address ends the old one's sessions and links", async () => {
+test("the operator's change of address ends the old one's sessions and links, even if it is changed back", async () => {
   const { fillwatch, acme, visitor } = await start();
   await visitor.askForLink(acme.email);
-  await fillwatch.admin('PUT', '/solvers/acme', { email: 'new@example.com' });
-  expect(await visitor.isSignedIn()).toBe(false);
-  expect((await visitor.post(await linkFor(fillwatch, acme.email), 'sign-in', { solverId: acme.id })).status).toBe(400);
+  const link = await linkFor(fillwatch, acme.email);
+  await fillwatch.wait(1);
+  for (const email of ['new@example.com', acme.email]) {
+    await fillwatch.admin('PUT', '/solvers/acme', { email });
+    expect(await visitor.isSignedIn()).toBe(false);
+    expect((await visitor.post(link, 'sign-in', { solverId: acme.id })).status).toBe(400);
+  }
 });
 
 test('a solver is told that its address is suppressed', async () => {
