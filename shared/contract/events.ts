@@ -71,7 +71,7 @@ const swapOffered = z
     solverId,
     transaction: optional(scalar('a Solana transaction in base64', messageHash)),
   })
-  .transform(({ transaction, ...event }) => ({ ...event, messageHash: transaction }));
+  .transform(({ transaction, ...event }) => ({ messageHash: transaction, ...event }));
 
 /** Whatever a maker sent back is a verdict on that maker, and never fails the venue's request. */
 const swapSubmitted = z

@@ -32,7 +32,12 @@ function fromIso(text: string): number {
   const wall = `${date}T${clock}${seconds}.${fraction.padEnd(3, '0').slice(0, 3)}Z`;
   const at = Date.parse(wall);
   // Date.parse rolls 30 February over into March.
-  if (Number.isNaN(at) || iso(at) !== wall || Number(hours) > 23 || Number(minutes) > 59) {
+  if (
+    Number.isNaN(at) ||
+    new Date(at).getUTCDate() !== Number(date?.slice(8)) ||
+    Number(hours) > 23 ||
+    Number(minutes) > 59
+  ) {
     throw new Unreadable('is not a real date and time');
   }
   return utc ? at : at - Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE;

@@ -34,7 +34,7 @@ export function applyOrderEvent(ledger: Ledger, event: OrderEvent, backfill: boo
     const fillerSolverId = ledger.registrantOf(fill.filler);
     const repeat = repeatOfFill(order, fill);
     if (repeat) return repeat;
-    next = { ...order, fills: [...order.fills, { ...fill, recordedAt, fillerSolverId }] };
+    next = { ...order, fills: [...order.fills, { recordedAt, fillerSolverId, ...fill }] };
   } else {
     const { type, orderId: _, ...refund } = event;
     if (order.refund) return compareFacts('The refund', order.refund, refund);
@@ -49,7 +49,7 @@ export function applyOrderEvent(ledger: Ledger, event: OrderEvent, backfill: boo
 function open(ledger: Ledger, early: EarlyOrder, reported: Opening, backfill: boolean): OpenedOrder {
   const recordedAt = ledger.now;
   const owner = ownerOf(reported, reported.exclusiveFor && ledger.registrantOf(reported.exclusiveFor));
-  const terms = termsOf({ ...reported, recordedAt }, owner, ledger.momentOf(owner).policy);
+  const terms = termsOf({ recordedAt, ...reported }, owner, ledger.momentOf(owner).policy);
   const opening = keptOpening(reported, recordedAt);
   const entries: Entry[] = [];
   if (!terms.exclusion) {
@@ -62,7 +62,8 @@ function open(ledger: Ledger, early: EarlyOrder, reported: Opening, backfill: bo
     }
   }
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  return { ...early, opening, terms, entries, verdict, backfilled: backfill || undefined };
+  const { orderId, fills, refund } = early;
+  return { orderId, fills, refund, opening, terms, entries, verdict, backfilled: backfill || undefined };
 }
 
 /** Judges an order on what is now known, and carries a changed outcome into each of its scopes. */
@@ -74,13 +75,11 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
   const { terms, opening, entries } = order;
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   if (terms.exclusion || transition.from === transition.to) return;
-  const subject = { id: order.orderId, at: timeOf(opening), windowEndsAt: terms.windowEndsAt };
   for (const [index, key] of scopesOf(opening).entries()) {
     const entry = entries[index];
     if (!entry) throw new Error(`Order ${order.orderId} has no entry for the scope ${key}`);
-    decide(ledger, terms.solverId, key, (scope, moment) =>
-      countOrder(scope, { ...subject, ...entry }, transition, moment),
-    );
+    const counted = { id: order.orderId, at: timeOf(opening), windowEndsAt: terms.windowEndsAt, ...entry };
+    decide(ledger, terms.solverId, key, (scope, moment) => countOrder(scope, counted, transition, moment));
   }
 }
 

@@ -30,7 +30,7 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
     const { type, swapId: _, ...fact } = event;
     const recorded = swap[FIELD_OF[type]];
     if (recorded) return compareFacts(`This ${type}`, recorded, fact);
-    next = { ...swap, [FIELD_OF[type]]: { ...fact, recordedAt: ledger.now } };
+    next = Object.assign({}, swap, { [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } });
   }
 
   if (!next.offer) {
@@ -46,7 +46,7 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
 }
 
 function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: boolean): OfferedSwap {
-  const offer = { ...reported, recordedAt: ledger.now };
+  const offer = { recordedAt: ledger.now, ...reported };
   const { breaker } = ledger.momentOf(offer.solverId).policy;
   let entry!: Entry;
   decide(ledger, offer.solverId, 'maker', (scope, moment) => {
@@ -57,7 +57,7 @@ function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: bo
   const deadline = offer.at + breaker.swapTimeoutSeconds * SECOND;
   const dueAt = Math.max(deadline, offer.recordedAt) + breaker.reportGraceSeconds * SECOND;
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  return { ...early, offer, deadline, dueAt, entry, verdict, backfilled: backfill || undefined };
+  return { deadline, dueAt, entry, verdict, backfilled: backfill || undefined, ...early, offer };
 }
 
 /** Judges a swap on what is now known, and carries a changed outcome into its maker's scope. */
@@ -69,7 +69,7 @@ export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolea
 
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   if (transition.from === transition.to) return;
-  const counted = { ...swap.entry, id: swap.swapId, at: timeOf(swap.offer) };
+  const counted = { id: swap.swapId, at: timeOf(swap.offer), ...swap.entry };
   decide(ledger, swap.offer.solverId, 'maker', (scope, moment) => countSwap(scope, counted, transition, moment));
 }
 

@@ -8,6 +8,9 @@ import { newPresence, repeatOfStreamFact, withConnect, withStream, withStreamFac
 import type { SwapVerdict } from './swap.ts';
 import { OLDEST_FACT } from './time.ts';
 
+// On Node 20, `{ ...value, newField }` makes a new hidden class on every call, which doubles a backtest's time. So the
+// rules that run for every event put new fields before the spread, or use Object.assign.
+
 export const EVENT_STATUSES = ['recorded', 'duplicate', 'conflict', 'too_old'] as const;
 
 export type EventResult = { status: (typeof EVENT_STATUSES)[number]; message?: string } & Partial<
@@ -18,7 +21,7 @@ export type EventResult = { status: (typeof EVENT_STATUSES)[number]; message?: s
 export function applyEvent(ledger: Ledger, event: Event, backfill = false): EventResult {
   const receipt = event.at < ledger.now - OLDEST_FACT ? TOO_OLD : (record(ledger, event, backfill) ?? RECORDED);
   const subject = 'orderId' in event ? ledger.order(event.orderId) : 'swapId' in event && ledger.swap(event.swapId);
-  return subject && 'verdict' in subject ? { ...receipt, ...subject.verdict } : receipt;
+  return subject && 'verdict' in subject ? Object.assign({}, receipt, subject.verdict) : receipt;
 }
 
 const TOO_OLD = { status: 'too_old' } as const;

@@ -55,7 +55,7 @@ function allowedUnfilled(filled: number, { breaker }: Policy): number {
 
 function check(scope: Scope, swap: Counted, outcome: SwapOutcome, moment: Moment): Decision {
   if (isPaused(scope, moment)) return quietly(scope);
-  const evidence = { ...swapEvidence(scope, moment), swapId: swap.id };
+  const evidence = { swapId: swap.id, ...swapEvidence(scope, moment) };
   const margin = evidence.unfilled - allowedUnfilled(evidence.filled, moment.policy);
   if (margin > 0) return startPause(scope, { reason: 'fill_rate', margin, evidence }, moment);
 

@@ -46,7 +46,7 @@ export const scopesOf = (opening: Opening): ScopeKey[] => ['solver', ...destinat
 /** An order too large to judge keeps its first outputs and their number, so that its record stays small. */
 export function keptOpening(opening: Opening, recordedAt: number): RecordedOpening {
   const { outputs } = opening;
-  if (outputs.length <= MAX_OUTPUTS) return { ...opening, recordedAt };
+  if (outputs.length <= MAX_OUTPUTS) return { recordedAt, ...opening };
   return { ...opening, outputs: outputs.slice(0, MAX_OUTPUTS), outputCount: outputs.length, recordedAt };
 }
 

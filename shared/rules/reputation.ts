@@ -52,10 +52,10 @@ export function openOrder(
   moment: Moment,
 ): Decision & { entry: Entry } {
   const { scope, entry } = enter(before, at, moment);
-  const order = { ...entry, at };
+  const order = { at, ...entry };
   const counted = withCounts(scope, order, weightOf('pending'), moment);
   const { trial } = counted;
-  if (!trial || !sees(counted, order) || !takesOrders(trial, moment)) return { ...quietly(counted), entry };
+  if (!trial || !sees(counted, order) || !takesOrders(trial, moment)) return { entry, ...quietly(counted) };
   return {
     ...reviewTrial({ ...counted, trial: withOrder(trial, windowEndsAt) }, moment),
     entry: { ...entry, trial: trial.number },
