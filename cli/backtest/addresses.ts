@@ -103,7 +103,7 @@ function usualFillers(facts: readonly Fact[]): [Address, string][] {
     if (seen.has(output)) continue;
     seen.add(output);
     const { solverId } = opening.quote;
-    const { windowEndsAt = 0 } = termsOf({ ...opening, recordedAt: opening.at }, solverId, DEFAULT_POLICY);
+    const { windowEndsAt = 0 } = termsOf({ recordedAt: opening.at, ...opening }, solverId, DEFAULT_POLICY);
     served.add(fill.filler, solverId);
     if (fill.at <= windowEndsAt) fillers.add(`${solverId} ${opening.outputs[fill.outputIndex]?.chain}`, fill.filler);
   }

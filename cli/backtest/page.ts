@@ -79,7 +79,7 @@ function policyCard({ name, settings, totals }: PolicyReport) {
       ${share('misses', 'Misses prevented', totals.missesPrevented, totals.misses)}
       ${share('fills', 'Good fills lost', totals.fillsLost, totals.fills)}
       <div><dt>Pauses</dt><dd><b>${number(totals.pauses)}</b></dd></div>
-      <div><dt>Time paused, all solvers</dt><dd><b>${pausedFor(totals)}</b></dd></div>
+      <div><dt>Time paused</dt><dd><b>${pausedFor(totals)}</b></dd></div>
     </dl>
     <p class="settings">${changed.length > 0 ? changed.map((setting) => html`<code>${setting}</code>`) : 'Every setting at its default'}</p>
   </section>`;

@@ -1,5 +1,6 @@
 import { access, constants, realpath, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { time } from '../../shared/contract/time.ts';
@@ -32,6 +33,8 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   const addresses = options.addresses === undefined ? new Map() : await readAddressFile(options.addresses);
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
+  // The history stays in memory, and by default V8 lets a heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=40');
   const report = await withProgress(async (progress) =>
     backtestOf(await loadHistory(file, until, progress), policies, { addresses, infer }, progress),
   );

@@ -27,6 +27,9 @@ export interface Line extends Annotations {
 export const addressIn = (event: Event): Address | undefined =>
   event.type === 'order.opened' ? event.exclusiveFor : event.type === 'output.filled' ? event.filler : undefined;
 
+/** The same schema with the same messages, at about twice the speed. */
+const compiledEvent = z.compile(eventSchema);
+
 /** No request could carry a longer one. */
 const LONGEST_LINE = 1_000_000;
 const MOST_BAD_LINES = 20;
@@ -84,7 +87,7 @@ async function* linesOf(input: NodeJS.ReadableStream): AsyncGenerator<string[]> 
 function readLine(text: string, number: number): Line {
   if (text.length > LONGEST_LINE) throw new Refusal(400, 'is longer than 1 MB');
   const json = jsonOf(text);
-  const event = parse(eventSchema, json, 'event');
+  const event = parse(compiledEvent, json, 'event');
   return 'registeredTo' in json || 'excused' in json
     ? { number, event, ...parse(annotations, json) }
     : { number, event };

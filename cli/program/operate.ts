@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { change, examples, listing, override, remote } from './parts.ts';
+import { change, examples, group, listing, override, remote } from './parts.ts';
 
 const accounts = () => import('../commands/accounts.ts');
 const overrides = () => import('../commands/overrides.ts');
@@ -9,14 +9,14 @@ const outages = () => import('../commands/outages.ts');
 export function addOperatorCommands(program: Command): void {
   program.commandsGroup('Override the rules:');
   addOverrides(program);
-  addShadow(program.command('shadow').description('record pauses without enforcing them'));
-  addIncidents(program.command('incidents').description('excuse the misses of an outage'));
+  addShadow(group(program, 'shadow', 'record pauses without enforcing them'));
+  addIncidents(group(program, 'incidents', 'excuse the misses of an outage'));
 
   program.commandsGroup('Administer a service:');
-  addKeys(program.command('keys').description('list, create and revoke API keys'));
-  addAccounts(program.command('accounts').description("solvers' names, emails and own limits"));
-  addAddresses(program.command('addresses').description("solvers' addresses"));
-  addChains(program.command('chains').description("how far each chain's indexer has read"));
+  addKeys(group(program, 'keys', 'list, create and revoke API keys'));
+  addAccounts(group(program, 'accounts', "solvers' names, emails and own limits"));
+  addAddresses(group(program, 'addresses', "solvers' addresses"));
+  addChains(group(program, 'chains', "how far each chain's indexer has read"));
   listing(program, 'audit', 'list what operators have done').action(async (options) =>
     (await import('../commands/audit.ts')).audit(options),
   );

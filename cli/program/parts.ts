@@ -6,6 +6,16 @@ export const examples = (...commands: string[]): string =>
 export const withUrl = (command: Command): Command =>
   command.option('--url <url>', "the service's address (default: FILLWATCH_URL)");
 
+/** Commands under one name. A misspelt one would otherwise be taken for an argument of the group's default. */
+export const group = (program: Command, name: string, description: string): Command =>
+  program
+    .command(name)
+    .description(description)
+    .hook('preSubcommand', (parent, chosen) => {
+      const [given = '-'] = parent.args;
+      if (!given.startsWith('-') && given !== chosen.name()) parent.error(`error: unknown command '${given}'`);
+    });
+
 /** A command that talks to a service. */
 export const remote = (parent: Command, usage: string, description: string, isDefault = false): Command =>
   withUrl(parent.command(usage, { isDefault }).description(description)).option('--json', 'print JSON instead of text');

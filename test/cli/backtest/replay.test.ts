@@ -1,0 +1,146 @@
+import { describe, expect, it } from 'vitest';
+import { ARBITRUM, BASE, DAY, eventsOf, HOUR, iso, MINUTE, RIVAL, repeat } from '../../support/events.ts';
+import { replayed } from './replayed.ts';
+
+const T = Date.parse('2027-01-04T00:00:00Z') / 1000;
+const ADDRESS = `0x${'a1'.repeat(20)}`;
+/** One solver's events, so many seconds into the history. */
+const at = (seconds) => eventsOf('acme', ADDRESS, () => T + seconds);
+const acme = async (events, options?) => (await replayed(events, options)).solvers.acme;
+
+describe('orders', () => {
+  it('counts what a pause turns away by how it really ended, and keeps it out of the counts', async () => {
+    const late = at(30).open();
+    const during = [at(10).missed(4), at(20).filled(5), late, at(0).fill(late, { at: T + 200 })];
+    const solver = await acme([at(0).missed(3), during, at(HOUR).filled(2)], { until: T + DAY });
+    expect(solver).toMatchObject({ deals: 15, fills: 7, misses: 7, pauses: 2, pausedSeconds: HOUR });
+    expect(solver).toMatchObject({ turnedAway: 10, missesPrevented: 4, fillsLost: 5, turnedAwayBy: { paused: 10 } });
+    expect(solver.timeline.trials).toMatchObject(repeat(2, () => ({ startedAt: iso(T + HOUR), endedAt: null })));
+  });
+
+  it("does not let a paused chain's misses pause the whole solver", async () => {
+    const solver = await acme([at(0).filled(100, BASE), at(1).missed(3), at(2).missed(50), at(3).filled(7, BASE)]);
+    expect(solver).toMatchObject({ missesPrevented: 50, fillsLost: 0 });
+    expect(solver.timeline.pauses).toMatchObject([{ scope: 'chain', chain: ARBITRUM, reason: 'recent_misses' }]);
+  });
+
+  it('gives a solver the order that it quoted before the pause and that opened during it', async () => {
+    const quote = { solverId: 'acme', issuedAt: T - 5, expiresAt: T + MINUTE, inputAmount: '5000' };
+    expect(await acme([at(0).missed(3), at(5).filled(1, ARBITRUM, { quote })])).toMatchObject({ turnedAway: 0 });
+    expect(await acme([at(0).missed(3), at(5).filled(1)])).toMatchObject({ turnedAway: 1 });
+  });
+
+  it('turns orders away while a trial is full, and ends the trial that is passed', async () => {
+    const slow = repeat(5, (i) => at(HOUR + i).open());
+    const fills = slow.map((order) => at(0).fill(order, { at: order.at + 30 }));
+    const solver = await acme([at(0).missed(3), slow, fills], { policy: { trials: { fillsToPass: 3 } } });
+    expect(solver).toMatchObject({ fillsLost: 2, turnedAwayBy: { trial_full: 2 } });
+    expect(solver.timeline.trials[0].endedAt).toBe(iso(T + HOUR + 32));
+  });
+
+  it('notices silence at a whole minute, also in an order that was turned away', async () => {
+    const silent = [repeat(3, () => at(1).open()), at(20 * MINUTE).open()];
+    const solver = await acme(silent, { until: T + DAY });
+    expect(solver.timeline.pauses[0].startedAt).toBe(iso(T + 13 * MINUTE));
+    expect(solver).toMatchObject({ misses: 4, missesPrevented: 1 });
+  });
+
+  it('counts a voided pause only until the fact that voided it', async () => {
+    const orders = repeat(3, () => at(0).open());
+    const solver = await acme([orders, at(0).fill(orders[0], { at: T + 20 * MINUTE }), at(21 * MINUTE).filled(1)]);
+    expect(solver).toMatchObject({ pauses: 2, voidedPauses: 2, pausedSeconds: 8 * MINUTE, turnedAway: 0 });
+  });
+
+  it("waits for a chain's indexer", async () => {
+    const indexed = (seconds) => ({ type: 'chain.indexed', chain: ARBITRUM, at: T + seconds });
+    const history = [indexed(0), repeat(3, () => at(0).open()), indexed(5 * MINUTE)];
+    expect(await acme(history, { until: T + DAY })).toMatchObject({ pauses: 0, pending: 3 });
+    const solver = await acme([history, indexed(HOUR + 1)], { until: T + DAY });
+    expect(solver.timeline.pauses[0].startedAt).toBe(iso(T + HOUR + MINUTE));
+  });
+
+  it('keeps a fill that is dated before its opening, and leaves out one that has none', async () => {
+    const order = at(10).open();
+    const report = await replayed([order, at(0).fill(order, { at: T }), at(0).fill(at(0).open())]);
+    expect(report.totals).toMatchObject({ deals: 1, fills: 1 });
+    expect(report.history.neverOpened).toBe(1);
+  });
+
+  it('does not count an excused miss', async () => {
+    expect(await acme(at(0).missed(3, ARBITRUM, { excused: true }))).toMatchObject({ deals: 3, misses: 0, pauses: 0 });
+  });
+});
+
+describe('the end of a history', () => {
+  it('leaves orders pending, since their fills may lie beyond it', async () => {
+    expect(await acme(repeat(5, () => at(0).open()))).toMatchObject({ pending: 5, misses: 0, pauses: 0 });
+  });
+
+  it('cuts the time paused, and the events, at --until', async () => {
+    const solver = await acme([at(0).missed(3), at(11 * MINUTE).filled(1)], { until: T + 10 * MINUTE });
+    expect(solver).toMatchObject({ deals: 3, pausedSeconds: 10 * MINUTE });
+  });
+});
+
+describe('makers', () => {
+  const history = [at(0).unanswered(10), at(MINUTE).unanswered(4), at(2 * MINUTE).confirmed(2), at(HOUR).confirmed(3)];
+
+  it('turns swaps away during a suspension', async () => {
+    const maker = await acme(history, { policy: { breaker: { enabled: true } } });
+    expect(maker).toMatchObject({ deals: 19, pauses: 1, pausedSeconds: 600, missesPrevented: 4, fillsLost: 2 });
+  });
+
+  it('turns none away with the breaker off, even with no stream', async () => {
+    expect(await acme(history)).toMatchObject({ misses: 14, pauses: 0, turnedAway: 0 });
+  });
+});
+
+describe('addresses', () => {
+  const open = { exclusiveFor: undefined, exclusiveUntil: undefined };
+  const filledBy = (filler, count, after, fields = open) =>
+    repeat(count, () => at(0).open(ARBITRUM, fields)).map((order) => [
+      order,
+      at(0).fill(order, { filler, at: T + after }),
+    ]);
+
+  it('gives an exclusive address to the solver of most of its quotes', async () => {
+    const rival = eventsOf('rival', ADDRESS, () => T);
+    const report = await replayed([rival.filled(1), at(0).filled(2), at(0).filled(1, ARBITRUM, { quote: undefined })]);
+    expect(report.addresses).toEqual([{ address: ADDRESS, solverId: 'acme', basis: 'quotes' }]);
+    expect(report.solvers.acme.fills).toBe(4);
+  });
+
+  it('gives an evenly contested address to nobody', async () => {
+    const report = await replayed([eventsOf('rival', ADDRESS, () => T).filled(1), at(0).filled(1)]);
+    expect(report).toMatchObject({ addresses: [], history: { unowned: 2 } });
+  });
+
+  it('replays an exclusive address with no quotes as a solver of its own', async () => {
+    expect((await replayed(at(0).missed(3, ARBITRUM, { quote: undefined }))).solvers[ADDRESS].pauses).toBe(2);
+  });
+
+  it("tells a solver's usual filler from a rival, however often the rival steps in late", async () => {
+    const report = await replayed([filledBy(ADDRESS, 5, 10), filledBy(RIVAL, 2, 10), filledBy(RIVAL, 9, 200)]);
+    expect(report.addresses).toEqual([{ address: ADDRESS, solverId: 'acme', basis: 'fills' }]);
+    expect(report.solvers.acme).toMatchObject({ deals: 16, fills: 5, misses: 9 });
+  });
+
+  it("does not take a filler of everybody's orders for the address of a solver that fills none", async () => {
+    const others = eventsOf('other', RIVAL, () => T).filled(3, BASE, open);
+    expect((await replayed([filledBy(RIVAL, 3, 10), others])).addresses).toEqual([]);
+  });
+
+  it('guesses nothing for a solver whose addresses are stated, or with --no-infer', async () => {
+    const addresses = new Map([[ADDRESS, { solverId: 'acme', basis: 'stated' }]]);
+    expect(await acme(filledBy(RIVAL, 3, 10), { addresses })).toMatchObject({ deals: 3, fills: 0 });
+    expect((await replayed(at(0).filled(3), { infer: false })).history.unowned).toBe(3);
+  });
+
+  it('follows an address that a history says changed hands', async () => {
+    const of = (registeredTo, seconds) => at(seconds).filled(1, ARBITRUM, { quote: undefined, registeredTo });
+    expect((await replayed([of('old', 0), of('new', 9)])).solvers).toMatchObject({
+      old: { fills: 1 },
+      new: { fills: 1 },
+    });
+  });
+});

@@ -1,0 +1,20 @@
+import { loadHistory } from '../../../cli/backtest/history.ts';
+import { backtestOf } from '../../../cli/backtest/report.ts';
+import { deploymentPolicy } from '../../../shared/contract/policy.ts';
+import { historyFile } from '../command.ts';
+
+const silent = { at() {} };
+
+/** The report on a file, or on events, under one policy. `until` is in Unix seconds. */
+export async function replayed(history, { policy = {}, until = undefined, addresses = new Map(), infer = true } = {}) {
+  const path = typeof history === 'string' ? history : historyFile(history);
+  const policies = [{ name: 'tried', settings: deploymentPolicy(policy) }];
+  const report = backtestOf(
+    await loadHistory(path, until && until * 1000, silent),
+    policies,
+    { addresses, infer },
+    silent,
+  );
+  const [{ solvers, totals }] = report.policies;
+  return { ...report, totals, solvers: Object.fromEntries(solvers.map((solver) => [solver.solverId, solver])) };
+}

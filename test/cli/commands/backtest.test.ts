@@ -1,0 +1,142 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { describe, expect, it } from 'vitest';
+import { simulateMarket } from '../../../cli/history/market.ts';
+import { event } from '../../../shared/contract/events.ts';
+import { ARBITRUM, eventsOf, repeat } from '../../support/events.ts';
+import { replayed } from '../backtest/replayed.ts';
+import { fillwatch, historyFile, jsonLines, scratch, shell, start } from '../command.ts';
+
+const END = '2027-01-04T00:00:00Z';
+const marketOf = (events, more = {}) => [
+  ...simulateMarket({ seed: 1, events, solvers: 6, days: 3, end: Date.parse(END), ...more }),
+];
+const market = marketOf(3000);
+const ADDRESS = `0x${'a1'.repeat(20)}`;
+const acme = eventsOf('acme', ADDRESS, () => Date.parse(END) / 1000);
+const cli = shell();
+
+describe('simulate', () => {
+  it('writes the same file for one seed and end, and another for another seed', async () => {
+    const args = ['simulate', '--events', '3,000', '--days', '3', '--end', END];
+    const out = scratch('market.jsonl');
+    await cli.ok(...args, '--out', out);
+    expect(readFileSync(out, 'utf8')).toBe(jsonLines(market));
+    expect(await cli.ok(...args, '--seed', '2')).not.toBe(jsonLines(market));
+  });
+
+  it.each([1, 2, 3, 25_000])('makes exactly %i valid events, in order and none after the end', (size) => {
+    const times = marketOf(size).map((made) => event.parse(made).at);
+    expect(times).toHaveLength(size);
+    expect(times).toEqual(times.toSorted((a, b) => a - b));
+    expect(times.at(-1)).toBeLessThanOrEqual(Date.parse(END));
+  });
+
+  it('makes solvers that behave as their names say', async () => {
+    const { solvers } = await replayed(market, { infer: false });
+    expect(solvers['sim-reliable-1'].pauses).toBe(0);
+    expect(solvers['sim-late-1']).toMatchObject({ fills: 0, misses: 0, pauses: 0 });
+    expect(solvers['sim-flaky-1'].fillsLost).toBeGreaterThan(0);
+    expect(solvers['sim-dead-1'].fillsLost).toBe(0);
+    expect(solvers['sim-dead-1'].missesPrevented).toBeGreaterThan(solvers['sim-dead-1'].misses / 2);
+  });
+
+  it('stops quietly when its reader does', async () => {
+    const child = start(['simulate', '--events', '100000000']);
+    await once(child.stdout, 'data');
+    child.stdout.destroy();
+    expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [0, null]]);
+  });
+});
+
+describe('backtest', () => {
+  it('compares policies in tables, and says what it cannot know', async () => {
+    const lenient = scratch('lenient.json', '\ufeff{"pauses": {"extraMisses": 10}}\r\n');
+    const later = eventsOf('acme', ADDRESS, () => Date.parse(END) / 1000 + 1800);
+    const input = jsonLines(acme.missed(3), later.missed(4), later.filled(2));
+    const { stdout } = await fillwatch(['backtest', '-', '--policy', 'default', '--policy', lenient], { input });
+    expect(stdout).toMatch(/Policy default: .*\n.*GOOD FILLS LOST\nacme +9 +2 +7 +2 +30 minutes +4 +2\n/);
+    expect(stdout).toMatch(/Policy lenient: pauses.extraMisses = 10\n.*\nacme +9 +2 +7 +0 +- +0 +0\n/);
+    expect(stdout).toContain('What a replay cannot know');
+  });
+
+  it('takes addresses from a file, in any spelling', async () => {
+    const addresses = scratch('addresses.json', JSON.stringify({ named: [`0x${'00'.repeat(12)}${'A1'.repeat(20)}`] }));
+    const file = historyFile(acme.filled(2, ARBITRUM, { quote: undefined }));
+    const report = await cli.json('backtest', file, '--addresses', addresses);
+    expect(report.policies[0].solvers).toMatchObject([{ solverId: 'named', fills: 2 }]);
+  });
+
+  it('writes a page that needs nothing else, and keeps names as text', async () => {
+    const page = scratch('report.html');
+    const policy = scratch('<img src=x>.json', '{}');
+    await cli.ok('backtest', historyFile(market), '--policy', policy, '--html', page);
+    const html = readFileSync(page, 'utf8');
+    const { totals } = await replayed(market);
+    expect(html).toContain('&lt;img src=x&gt;');
+    expect(html).not.toMatch(/<(img|script|link)|href=|url\(|https?:/);
+    expect(html).toContain(`<strong>${totals.missesPrevented}</strong> of ${totals.misses}`);
+    expect(html.match(/title="Paused for /g)).toHaveLength(totals.pauses);
+  });
+
+  it("names the cause of a user's mistake, and overwrites no input", async () => {
+    const file = historyFile(acme.filled(1));
+    const before = readFileSync(file, 'utf8');
+    const typo = scratch('typo.json', '{"pauses": {"missPrecent": 5}}');
+    const twice = scratch('twice.json', JSON.stringify({ a: [ADDRESS], b: [ADDRESS] }));
+    expect(await cli.refused('backtest', `${file}.gone`)).toMatch(/gone cannot be read: no such file or directory\n$/);
+    expect(await cli.refused('backtest', file, '--policy', typo)).toContain(
+      'typo.json: policy.pauses.missPrecent: is unknown',
+    );
+    expect(await cli.refused('backtest', file, '--addresses', twice)).toContain('is given to both a and b');
+    expect(await cli.refused('backtest', file, '--html', file)).toContain('would be overwritten');
+    expect(await cli.refused('backtest', scratch('red.jsonl', '\x1b[31m'))).toMatch(
+      /line 1: is not JSON.*\\u001b\[31m/,
+    );
+    expect(readFileSync(file, 'utf8')).toBe(before);
+  });
+});
+
+describe('a history as people save it', () => {
+  const lines = market.map((made) => JSON.stringify(made));
+  const refusal = (content) => replayed(scratch('saved.jsonl', content)).catch((error) => error.messages.join('\n'));
+
+  it.each(
+    Object.entries({
+      'a BOM and CRLF': `\ufeff${lines.join('\r\n')}\r\n`,
+      'CR alone': `${lines.join('\r')}\r`,
+      'blank lines, indents and no last newline': `\n${lines.join('\n \t\n  ')}`,
+      'two files joined, each with a BOM': `\ufeff${lines.slice(900).join('\n')}\n\ufeff${lines.slice(0, 900).join('\n')}`,
+      'the newest line first': lines.toReversed().join('\n'),
+      'lines in the order of their text': lines.toSorted().join('\n'),
+      'every line twice': [...lines, ...lines].join('\n'),
+    }),
+  )('gives the same result with %s', async (_, content) => {
+    expect((await replayed(scratch('saved.jsonl', content))).policies).toEqual((await replayed(market)).policies);
+  });
+
+  it('counts repeats, and names a contradiction by its line', async () => {
+    const [opened, fill] = acme.filled(1);
+    const { history, totals } = await replayed([opened, fill, fill, { ...fill, filler: `0x${'b2'.repeat(20)}` }]);
+    expect(history).toMatchObject({ duplicates: 1, conflicts: 1, firstConflicts: [{ line: 4 }] });
+    expect(totals.fills).toBe(1);
+  });
+
+  it('names every bad line by its number, however far in', async () => {
+    const bad = ['', '{"type":"order.refunded","orderId":"a","at":1798761600000}', '[1]', '{"type":'];
+    const said = await refusal([...lines, ...bad].join('\r\n'));
+    expect(said).toMatch(
+      /line 3002: at: looks like Unix milliseconds.*\n.*line 3003: must be a JSON object\n.*line 3004: is not JSON/,
+    );
+  });
+
+  it('gives up early on a file that is no history', async () => {
+    expect(await refusal(repeat(5000, () => 'a,b').join('\n'))).toMatch(
+      /line 20: .*\nStopped after 20 bad lines.\n.*JSON Lines/,
+    );
+    expect(await refusal('x'.repeat(5_000_000))).toContain('line 1: is longer than 1 MB');
+    expect(await refusal(Buffer.from(`\ufeff${lines[0]}`, 'utf16le'))).toContain('in UTF-8');
+    expect(await refusal('\n')).toContain('holds no events');
+  });
+});

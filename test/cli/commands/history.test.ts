@@ -1,0 +1,155 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { ARBITRUM, BASE, DAY, eventsOf, HOUR, iso, MINUTE, RIVAL, randomHex, repeat } from '../../support/events.ts';
+import { START, startFillwatch } from '../../support/fillwatch.ts';
+import { replayed } from '../backtest/replayed.ts';
+import { historyFile, jsonLines, operatorOf, scratch, shell } from '../command.ts';
+
+const venueOf = ({ url, keys }) => shell({ FILLWATCH_URL: url, VENUE_API_KEY: keys.venue });
+const solversOf = async (service) => (await service.venue('GET', '/solvers')).data;
+
+describe('import', () => {
+  it("takes a simulated market with a venue's key, pauses nobody, and counts a second run as duplicates", async () => {
+    const service = await startFillwatch();
+    const [cli, file] = [venueOf(service), scratch('market.jsonl')];
+    await cli.ok('simulate', '--events', '2500', '--days', '1', '--end', iso(START), '--out', file);
+    expect(await cli.json('import', file)).toMatchObject({ events: 2500, recorded: 2500, backfill: true, unowned: 0 });
+    await service.wait(HOUR);
+    const dead = await service.venue('GET', '/solvers/sim-dead-1/reliability');
+    expect(dead.solver.misses).toBeGreaterThan(dead.solver.allowedMisses);
+    expect((await service.venue('GET', '/solvers/sim-dead-1/reliability/pauses')).data).toEqual([]);
+    expect(await cli.ok('import', file)).toMatch(/Recorded +0\nDuplicates +2,500\n/);
+  });
+
+  it('pauses with --live', async () => {
+    const service = await startFillwatch();
+    const acme = await service.solver();
+    await venueOf(service).ok('import', historyFile(acme.missed(3)), '--live');
+    expect(await acme.skipped()).toBe('paused');
+  });
+
+  it('sends nothing from a file with a bad line, or with one in the future', async () => {
+    const service = await startFillwatch();
+    const acme = eventsOf('acme', randomHex(20), service.now);
+    const good = acme.confirmed(50);
+    const cli = venueOf(service);
+    expect(await cli.refused('import', scratch('bad.jsonl', `${jsonLines(good)}{}`))).toContain('line 151: type');
+    const ahead = historyFile(acme.offer({ at: START + HOUR }), good);
+    expect(await cli.refused('import', ahead)).toContain('line 1: at: is in the future');
+    expect(await solversOf(service)).toEqual([]);
+    expect(service.metrics.EventsRecorded).toBeUndefined();
+  });
+
+  it('says what was ignored, and exits with 2', async () => {
+    const service = await startFillwatch();
+    const acme = eventsOf('acme', randomHex(20), service.now);
+    const [opened, fill] = acme.filled(1);
+    const file = historyFile(opened, fill, fill, { ...fill, filler: RIVAL }, acme.offer({ at: START - 29 * DAY }));
+    const { code, stdout } = await venueOf(service).run('import', file, '--json');
+    expect(code).toBe(2);
+    expect(JSON.parse(stdout)).toMatchObject({ recorded: 2, duplicates: 1, conflicts: 1, tooOld: 1, unowned: 1 });
+    expect(JSON.parse(stdout).problems).toEqual([{ line: 4, message: expect.stringContaining('filler was') }]);
+  });
+
+  it('stops, and exits with 1, when the service stops taking events', async () => {
+    const service = await startFillwatch();
+    const file = historyFile(eventsOf('acme', randomHex(20), service.now).confirmed(1000));
+    // The key stops working once the first request is stored.
+    service.context.metrics.add = () => {
+      for (const cached of service.context.keyCache.values()) cached.key = { ...cached.key, role: 'solver' };
+    };
+    const { code, stdout } = await venueOf(service).run('import', file);
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/Recorded +100\n.*Not delivered +2,900\n.*x-api-key.*stopped early/s);
+  });
+
+  it("registers no address without an operator's key, and takes none from another solver", async () => {
+    const service = await startFillwatch();
+    const acme = await service.solver();
+    const file = historyFile(acme.filled(1, ARBITRUM, { registeredTo: 'other' }));
+    expect(await venueOf(service).refused('import', file)).toContain('--events-only');
+    expect(await operatorOf(service).refused('import', file)).toContain('registered to another solver than other');
+    expect(await venueOf(service).json('import', file, '--events-only')).toMatchObject({ recorded: 2 });
+  });
+});
+
+describe('export', () => {
+  /** An order or a swap for every reason that a solver's can have. */
+  async function everyOutcome(service) {
+    const [acme, second] = [await service.solver(), randomHex(20)];
+    await service.admin('POST', '/solvers/acme/addresses', { account: second, chain: 1 });
+    const then = START - 5 * MINUTE;
+    const open = (fields = {}) => acme.open(ARBITRUM, { at: then, ...fields });
+    const toAll = { exclusiveFor: undefined };
+    const filled = (order, fields = {}) => [order, acme.fill(order, { txHash: randomHex(32), ...fields })];
+    const answered = (verb, after, fields = {}, swap = acme.offer({ at: then })) => [
+      swap,
+      acme.answer(swap, verb, after, fields),
+    ];
+    const [excused, excusedSwap, twoOutputs] = [
+      open(),
+      acme.offer({ at: then }),
+      open({ outputs: [{ chain: 10 }, { chain: BASE }] }),
+    ];
+    await service.report(
+      [filled(open()), filled(open(toAll)), filled(open({ quote: undefined })), filled(open(), { filler: second })],
+      [filled(open(), { filler: RIVAL }), filled(open(toAll), { filler: RIVAL }), filled(open(), { at: then + 90 })],
+      [filled(twoOutputs), acme.fill(twoOutputs, { outputIndex: 1 }), acme.missed(1), open(), excused],
+      [open({ outputs: [{ chain: 1, hasCall: true }] }), open({ outputs: repeat(40, () => ({ chain: 1 })) })],
+      [open({ inputAmount: '1' }), open({ exclusiveUntil: then + 1 })],
+      [acme.confirmed(1), acme.unanswered(1), answered('submitted', 1), answered('submitted', 11), excusedSwap],
+      [answered('submitted', 1, { transaction: 'garbage' }), answered('failed', 2, { detail: 'slip\u2028page\x9b' })],
+    );
+    await service.wait(HOUR);
+    await service.admin('POST', '/excused-orders', { orderId: excused.orderId, note: 'Ours' });
+    await service.admin('POST', '/excused-swaps', { swapId: excusedSwap.swapId, note: 'Ours' });
+  }
+
+  async function verdicts(service) {
+    const lists = ['orders', 'swaps'].map((list) => service.venue('GET', `/solvers/acme/${list}`));
+    return (await Promise.all(lists))
+      .flatMap(({ data }) => data)
+      .map(({ orderId, swapId, outcome, reason }) => ({ id: orderId ?? swapId, outcome, reason }));
+  }
+
+  it('gives an empty service, and a backtest, the same outcomes', async () => {
+    const [source, target] = [await startFillwatch(), await startFillwatch()];
+    await everyOutcome(source);
+    const expected = await verdicts(source);
+    expect(new Set(expected.map(({ reason }) => reason)).size).toBe(18);
+
+    const file = scratch('history.jsonl');
+    await venueOf(source).ok('export', '--out', file);
+    expect(await operatorOf(target).json('import', file)).toMatchObject({ addressesRegistered: 2, excused: 2 });
+    await target.wait(HOUR);
+    expect(await verdicts(target)).toEqual(expected);
+    expect(await venueOf(target).ok('export')).toBe(readFileSync(file, 'utf8'));
+
+    const count = (...outcomes) => expected.filter(({ outcome }) => outcomes.includes(outcome)).length;
+    expect((await replayed(file, { until: START + HOUR })).totals).toMatchObject({
+      deals: expected.length,
+      fills: count('filled'),
+      misses: count('missed', 'unfilled'),
+    });
+  });
+
+  it('reads every page, and only the solver and the span that are asked for', async () => {
+    const service = await startFillwatch();
+    const [acme, other] = [await service.solver(), await service.solver('other')];
+    const wanted = acme.filled(230);
+    await service.report(acme.filled(2, ARBITRUM, { at: START - DAY }), wanted, other.filled(3));
+    const lines = await venueOf(service).ok('export', '--solver', 'acme', '--from', iso(START - HOUR));
+    const ids = lines
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).orderId);
+    expect(ids).toEqual(wanted.map((event) => event.orderId));
+  });
+
+  it('leaves an earlier file as it was when it fails', async () => {
+    const { url } = await startFillwatch();
+    const file = scratch('history.jsonl', 'earlier');
+    await shell({ FILLWATCH_URL: url, FILLWATCH_API_KEY: 'wrong' }).refused('export', '--out', file);
+    expect(readFileSync(file, 'utf8')).toBe('earlier');
+  });
+});
