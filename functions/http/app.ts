@@ -17,8 +17,6 @@ export interface AppEnv {
 }
 export type App = Hono<AppEnv>;
 
-export { limitBody };
-
 /** An HTTP app that serves these endpoints, with the contract's keys, limits and errors. */
 export function createApp<C extends Context>(context: C, endpoints: readonly Endpoint<C>[]): App {
   const app: App = new Hono({ strict: false });

@@ -14,9 +14,6 @@ import { hashOf, newSecret } from './keys.ts';
 export const LINK_LIFETIME = 30 * MINUTE;
 export const LINK_LIMITS = { perAddress: 5, overall: 100 };
 
-/** `a+1@x` and `a+2@x` fill the same inbox. */
-const inboxOf = (email: string) => email.toLowerCase().replace(/\+[^@]*@/, '@');
-
 function takeQuota(tx: Tx, name: string, most: number, whose: string): void {
   const taken = (tx.get(linkQuotas, { name })?.takenUntil ?? []).filter((until) => until > tx.now);
   const freeAt = taken.at(-most);
@@ -31,17 +28,33 @@ function takeQuota(tx: Tx, name: string, most: number, whose: string): void {
 }
 
 /**
- * Emails a single-use link. No account is read, and an address with none gets the same email, so neither the answer,
- * the limits nor the time taken can show who has one. The link's page looks that up, for whoever can read the mail.
+ * Sign-in links have limits of their own. They go only to solvers' addresses, so strangers who use up the limits on
+ * sign-ups and new addresses lock no solver out.
  */
-export async function sendLink(context: PortalContext, email: string, purpose: Purpose): Promise<void> {
+const poolOf = ({ type }: Purpose) => (type === 'sign-in' ? 'sign-in' : 'new-address');
+
+/** Counts a request against its address's limit. `a+1@x` and `a+2@x` fill one inbox, and can be two solvers' addresses. */
+export function limitAddress(context: Context, email: string, purpose: Purpose): Promise<void> {
+  const inbox = (purpose.type === 'sign-in' ? email : email.replace(/\+[^@]*@/, '@')).toLowerCase();
+  return transact(context, (tx) =>
+    takeQuota(tx, `${poolOf(purpose)}#${inbox}`, LINK_LIMITS.perAddress, 'to this address'),
+  );
+}
+
+/** Emails a single-use link, within the overall limit. */
+export async function issueLink(context: PortalContext, email: string, purpose: Purpose): Promise<void> {
   const token = newSecret();
   await transact(context, (tx) => {
-    takeQuota(tx, inboxOf(email), LINK_LIMITS.perAddress, 'to this address');
-    takeQuota(tx, 'overall', LINK_LIMITS.overall, 'just now');
+    takeQuota(tx, poolOf(purpose), LINK_LIMITS.overall, 'just now');
     tx.create(links, { hash: hashOf(token), email, purpose, issuedAt: tx.now, expiresAt: tx.now + LINK_LIFETIME });
   });
   await sendUnlessSuppressed(context, { to: email, ...linkEmail(context.site, purpose, token, LINK_LIFETIME) });
+}
+
+/** Emails a link to any address. No account is read, so nothing can show who has one. */
+export async function sendLink(context: PortalContext, email: string, purpose: Purpose): Promise<void> {
+  await limitAddress(context, email, purpose);
+  await issueLink(context, email, purpose);
 }
 
 export async function sendUnlessSuppressed(context: PortalContext, mail: Mail): Promise<void> {

@@ -1,10 +1,11 @@
+import { SECOND } from '../rules/time.ts';
 import { type Account, accounts, accountsWithEmail } from '../store/kinds/accounts.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { emailChanges } from '../store/kinds/sign-in.ts';
 import { getAll, getRange, within } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
-import type { Context } from './context.ts';
-import { spentLink, takeLink } from './links.ts';
+import type { Context, PortalContext } from './context.ts';
+import { issueLink, limitAddress, spentLink, takeLink } from './links.ts';
 import { accountAt, openSolverSession } from './sessions.ts';
 
 /** The solvers that an address signs in to, oldest first. The index may lag, so the accounts have the last word. */
@@ -12,6 +13,25 @@ export async function listSolversAt(context: Context, email: string): Promise<Ac
   const partition = accountsWithEmail(email);
   const listed = await getRange(context, accounts, { ...within(partition), index: 'sparse' });
   return listed.filter((account) => account.email && accountsWithEmail(account.email) === partition);
+}
+
+/** Well above what storing a link and handing it to SES take. */
+export const SIGN_IN_ANSWERED_AFTER = 1.5 * SECOND;
+
+/**
+ * Emails a link if the address is a solver's. The answer and its timing are the same if it is not, and so a failure to
+ * send is only logged.
+ */
+export async function requestSignIn(context: PortalContext, email: string, next: string | undefined): Promise<void> {
+  const purpose = { type: 'sign-in', next } as const;
+  await limitAddress(context, email, purpose);
+  const send = async () => {
+    if ((await listSolversAt(context, email)).length > 0) await issueLink(context, email, purpose);
+  };
+  await Promise.all([
+    context.clock.sleep(SIGN_IN_ANSWERED_AFTER),
+    send().catch((error) => context.log.error('A sign-in link was not sent', { error })),
+  ]);
 }
 
 /** A pause's link does not name its solver, and several solvers may share the address that it was sent to. */

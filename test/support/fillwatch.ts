@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { startServer } from '../../cli/local/server.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
@@ -34,6 +35,8 @@ export async function startFillwatch({
     },
   });
   onTestFinished(close);
+  // Sign-in answers after a fixed time, which no test needs to sit through.
+  context.clock.sleep = (ms) => sleep(Math.min(ms, 200));
   context.metrics.add = (name, value = 1) => {
     metrics[name] = [...(metrics[name] ?? []), value];
   };

@@ -13,6 +13,7 @@ export default async function setup({ provide }) {
   return () =>
     console.warn(
       '\nSKIPPED, because Java is not installed: every test on DynamoDB Local. Those are the "on DynamoDB Local" half of the ' +
-        'table contract and of the flows, and the deploy rehearsal. Install Java 17 or later to run them.\n',
+        'table contract and of the flows, the Lambda handlers, their metrics, the first key, and the deploy rehearsal. ' +
+        'Install Java 17 or later to run them.\n',
     );
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { email, line } from '../../../shared/contract/scalars.ts';
-import { LINK_LIFETIME, sendLink } from '../../../shared/usecases/links.ts';
+import { LINK_LIFETIME } from '../../../shared/usecases/links.ts';
 import { openOperatorSession } from '../../../shared/usecases/sessions.ts';
+import { requestSignIn } from '../../../shared/usecases/sign-in.ts';
 import { readSignUp, requestSignUp } from '../../../shared/usecases/sign-up.ts';
 import { durationInWords } from '../../../shared/views/words.ts';
 import { keepSession } from '../cookies.ts';
@@ -10,14 +11,15 @@ import { type Route, readForm, type Screen, type Visit } from '../route.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 
-export const linkSentScreen = ({ hasInbox }: Visit, to: string): Screen => ({
+export const linkSentScreen = ({ hasInbox }: Visit, to: string, condition = ''): Screen => ({
   title: 'Check your email',
   body: (
     <>
       <Heading title="Check your email" />
       <div class="card">
         <p>
-          A link is on its way to <strong>{to}</strong>. It works once, within {durationInWords(LINK_LIFETIME)}.
+          A link is on its way to <strong>{to}</strong>
+          {condition}. It works once, within {durationInWords(LINK_LIFETIME)}.
         </p>
         {hasInbox ? (
           <p class="note calm">
@@ -61,8 +63,8 @@ export const signInRoute: Route<Visit> = {
   actions: {
     async 'send-link'(visit) {
       const form = readForm(visit, z.object({ email }));
-      await sendLink(visit.context, form.email, { type: 'sign-in', next: returnPath(visit.query.next) });
-      return linkSentScreen(visit, form.email);
+      await requestSignIn(visit.context, form.email, returnPath(visit.query.next));
+      return linkSentScreen(visit, form.email, ', if a solver has that address');
     },
   },
 };

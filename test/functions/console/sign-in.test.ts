@@ -1,11 +1,14 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { MailRefused } from '../../../shared/usecases/context.ts';
 import { LINK_LIMITS } from '../../../shared/usecases/links.ts';
+import { SIGN_IN_ANSWERED_AFTER } from '../../../shared/usecases/sign-in.ts';
 import { suppress } from '../../../shared/usecases/suppressions.ts';
 import { DAY, MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
 import { linkFor, pauseOnArbitrum, signedIn, visitorOf } from './visitor.ts';
+
+const signUp = (fillwatch, email) => visitorOf(fillwatch).post('/console/sign-up', 'sign-up', { name: 'New', email });
 
 onBothTables('sign-in', (storage) => {
   test('a link survives being opened, signs in once, and confirms the address', async () => {
@@ -78,7 +81,7 @@ onBothTables('sign-in', (storage) => {
 
   test('simultaneous requests get no more links than the limit, however the address is spelled', async () => {
     const fillwatch = await startFillwatch({ storage });
-    const ask = (i) => visitorOf(fillwatch).askForLink(`Desk+${i}@example.com`);
+    const ask = (i) => signUp(fillwatch, `Desk+${i}@example.com`);
     const pages = await Promise.all(repeat(LINK_LIMITS.perAddress + 3, ask));
     expect(pages.filter(({ status }) => status === 429)).toHaveLength(3);
     expect(await fillwatch.mail()).toHaveLength(LINK_LIMITS.perAddress);
@@ -90,56 +93,57 @@ onBothTables('sign-in', (storage) => {
   });
 });
 
-test('the overall limit counts sign-ups and sign-ins together', async () => {
+test('strangers can use up the limit on sign-ups, and lock no solver out', async () => {
   const fillwatch = await startFillwatch();
-  const visitor = visitorOf(fillwatch);
-  for (let i = 0; i < LINK_LIMITS.overall; i++) await visitor.askForLink(`desk${i}@example.com`);
-  expect((await visitor.post('/console/sign-up', 'sign-up', { name: 'New', email: 'new@example.com' })).status).toBe(
-    429,
-  );
+  const acme = await fillwatch.solver();
+  await Promise.all(repeat(LINK_LIMITS.overall, (i) => visitorOf(fillwatch).askForLink(`acme+${i}@example.com`)));
+  for (let i = 0; i < LINK_LIMITS.overall; i++) await signUp(fillwatch, `desk${i}@example.com`);
+  expect((await signUp(fillwatch, 'new@example.com')).status).toBe(429);
+  expect(await fillwatch.mail()).toHaveLength(LINK_LIMITS.overall);
+  expect(await (await signedIn(fillwatch, acme)).isSignedIn()).toBe(true);
+});
+
+test('sign-in links have an overall limit too, which the answer does not show', async () => {
+  const fillwatch = await startFillwatch();
+  const emails = repeat(LINK_LIMITS.overall / LINK_LIMITS.perAddress + 1, (i) => `desk${i}@example.com`);
+  for (const [i, email] of emails.entries()) {
+    await fillwatch.admin('PUT', `/solvers/s${i}`, { email });
+    const pages = await Promise.all(repeat(LINK_LIMITS.perAddress, () => visitorOf(fillwatch).askForLink(email)));
+    expect(new Set(pages.map(({ status }) => status))).toEqual(new Set([200]));
+  }
   expect(await fillwatch.mail()).toHaveLength(LINK_LIMITS.overall);
 });
 
 test.each([
-  ['/console/sign-in', 'send-link'],
-  ['/console/sign-up', 'sign-up'],
-])('%s answers, limits and works the same whether or not an address has an account', async (path, action) => {
-  const fillwatch = await startFillwatch();
-  await fillwatch.solver('known');
-  const calls = [];
-  const { table, mailer } = fillwatch.context;
-  for (const [port, name] of [
-    [table, 'get'],
-    [table, 'query'],
-    [table, 'write'],
-    [mailer, 'send'],
-  ]) {
-    const real = port[name].bind(port);
-    port[name] = (argument) => {
-      calls.push([name, argument.length]);
-      return real(argument);
-    };
-  }
-  async function trace(email) {
-    const seen = [];
-    for (let i = 0; i <= LINK_LIMITS.perAddress; i++) {
-      const { status, html } = await visitorOf(fillwatch).post(path, action, { email, name: 'Name' });
-      seen.push({ status, html: html.replaceAll(email, ''), calls: calls.splice(0) });
+  ['/console/sign-in', 'send-link', [SIGN_IN_ANSWERED_AFTER], ['known']],
+  ['/console/sign-up', 'sign-up', [], ['known', 'other']],
+])(
+  '%s answers, limits and waits the same whether or not an address has an account',
+  async (path, action, waits, mailed) => {
+    const fillwatch = await startFillwatch();
+    await fillwatch.solver('known');
+    const sleep = vi.spyOn(fillwatch.context.clock, 'sleep');
+    async function trace(email) {
+      const seen = [];
+      for (let i = 0; i <= LINK_LIMITS.perAddress; i++) {
+        const { status, html } = await visitorOf(fillwatch).post(path, action, { email, name: 'Name' });
+        seen.push({ status, html: html.replaceAll(email, ''), waits: sleep.mock.calls.splice(0).flat() });
+      }
+      return seen;
     }
-    return seen;
-  }
-  const known = await trace('known@example.com');
-  expect(known.map(({ status }) => status)).toEqual([200, 200, 200, 200, 200, 429]);
-  expect(await trace('other@example.com')).toEqual(known);
-});
+    const known = await trace('known@example.com');
+    expect(known).toMatchObject([...Array(LINK_LIMITS.perAddress).fill({ status: 200, waits }), { status: 429 }]);
+    expect(await trace('other@example.com')).toEqual(known);
+    expect([...new Set((await fillwatch.mail()).map(({ to }) => to.split('@')[0]))]).toEqual(mailed);
+  },
+);
 
-test('only the link tells its reader that the address has no solver', async () => {
+test('a link whose solver has moved to another address says so', async () => {
   const fillwatch = await startFillwatch();
-  const visitor = visitorOf(fillwatch);
-  await visitor.askForLink('nobody@example.com');
-  expect((await visitor.get(await linkFor(fillwatch, 'nobody@example.com'))).text).toContain(
-    'No solver has this address',
-  );
+  const [acme, visitor] = [await fillwatch.solver(), visitorOf(fillwatch)];
+  await visitor.askForLink(acme.email);
+  await fillwatch.admin('PUT', '/solvers/acme', { email: 'moved@example.com' });
+  expect((await visitor.get(await linkFor(fillwatch, acme.email))).text).toContain('No solver has this address');
 });
 
 test('a suppressed address gets the usual answer and no mail', async () => {
@@ -150,14 +154,15 @@ test('a suppressed address gets the usual answer and no mail', async () => {
   expect(await fillwatch.mail()).toEqual([]);
 });
 
-test('a mailer that fails is a 503 that keeps the address and gives away nothing', async () => {
+test('a mailer that fails is a 503 for a sign-up, and for a sign-in only an alarm', async () => {
   const fillwatch = await startFillwatch();
   fillwatch.context.mailer.send = () => Promise.reject(new MailRefused('identity arn:secret'));
-  const page = await visitorOf(fillwatch).askForLink('desk@example.com');
+  const page = await signUp(fillwatch, 'desk@example.com');
   expect(page.status).toBe(503);
   expect(page.html).toContain('value="desk@example.com"');
   expect(page.html).not.toContain('arn:secret');
-  expect(fillwatch.metrics.MailFailed).toEqual([1]);
+  expect((await visitorOf(fillwatch).askForLink((await fillwatch.solver()).email)).status).toBe(200);
+  expect(fillwatch.metrics.MailFailed).toEqual([1, 1]);
 });
 
 test('neither a link nor a session is stored or logged, only their hashes', async () => {
@@ -177,7 +182,7 @@ test('neither a link nor a session is stored or logged, only their hashes', asyn
   await visitor.post(link, 'sign-in', { solverId: acme.id });
   await visitor.signInAsOperator();
 
-  expect([written.length, visitor.cookies.size]).toEqual([3, 2]);
+  expect([written.length, visitor.cookies.size]).toEqual([4, 2]);
   for (const secret of [token, ...visitor.cookies.values(), fillwatch.keys.operator]) {
     expect(JSON.stringify([written, fillwatch.logs])).not.toContain(secret);
   }
