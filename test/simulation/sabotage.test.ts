@@ -3,7 +3,7 @@ import { keyOf } from '../../shared/store/table.ts';
 import { MailRefused } from '../../shared/usecases/context.ts';
 import { simulate } from './simulate.ts';
 
-const MOST_SEEDS = 300;
+const MOST_SEEDS = 1000;
 
 const withTable = (changed) => ({
   context: (context) => ({ ...context, table: { ...context.table, ...changed(context.table) } }),

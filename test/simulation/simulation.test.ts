@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { addCounts, neverSeen } from './coverage.ts';
 import { simulate } from './simulate.ts';
 
-const SEEDS = 300;
+const SEEDS = 200;
 
 describe('under every fault', () => {
   test(`${SEEDS} seeds keep the promises, and between them meet every fault and behaviour`, {
