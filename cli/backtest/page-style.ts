@@ -67,9 +67,8 @@ li { margin-bottom: 6px }
   .head, .row:has(.axis) { order: 1; margin-bottom: 2px }
   details { order: 3 }
   .head .figures { display: none }
-  .figures { grid-template-columns: 1fr auto; gap: 0 12px; margin-top: 4px; font-size: 12px; white-space: nowrap }
+  .figures { display: flex; flex-wrap: wrap; gap: 0 14px; margin-top: 4px; font-size: 12px; white-space: nowrap }
   .figures div { display: flex; gap: 6px }
-  .figures div:nth-child(even) { justify-content: end }
 }
 @media (max-width: 520px) { .axis span:nth-child(even) { display: none } }
 `;
