@@ -4,7 +4,6 @@ import { type Line, readHistory } from '../history/read.ts';
 import type { Progress } from '../terminal/progress.ts';
 
 export type OrderOpened = Extract<Event, { type: 'order.opened' }>;
-export type SwapOffered = Extract<Event, { type: 'swap.offered' }>;
 
 /** An order or a swap: something that a solver wins. */
 export interface Deal {

@@ -14,7 +14,7 @@ export interface NamedPolicy {
   settings: Policy;
 }
 
-export const UNKNOWABLE = [
+const UNKNOWABLE = [
   'Who would have won a deal that was turned away, at what price, or whether they would have filled it. A miss prevented is not always a fill gained.',
   'How solvers would have behaved had they been warned or paused, and what they would have done with deals that the history never gave them.',
   'When each fact was reported. The replay hears of it at once, so a slow indexer pauses nobody here.',

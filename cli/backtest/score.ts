@@ -28,7 +28,7 @@ export interface SolverScore {
   trials: { scope: ScopeKey; startedAt: number; endedAt?: number }[];
 }
 
-export const noOutcomes = (): Outcomes => ({ fills: 0, misses: 0, other: 0, pending: 0 });
+const noOutcomes = (): Outcomes => ({ fills: 0, misses: 0, other: 0, pending: 0 });
 
 const COLUMN_OF = {
   filled: 'fills',

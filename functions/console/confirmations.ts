@@ -1,5 +1,5 @@
 /** What a page says after an action. A URL only names one of these, so no link can put words on a page. */
-export const CONFIRMATIONS = {
+const CONFIRMATIONS = {
   'signed-up': 'Your solver has been created.',
   'signed-out': 'You are signed out.',
   renamed: 'The name is saved.',

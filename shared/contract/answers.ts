@@ -184,7 +184,6 @@ export const restrictionsAnswer = z.object({
     }),
   ),
 });
-export type RestrictionsAnswer = z.infer<typeof restrictionsAnswer>;
 
 export const identityAnswer = z.object({
   id: count,

@@ -68,8 +68,10 @@ function open(ledger: Ledger, early: EarlyOrder, reported: Opening, backfill: bo
 
 /** Judges an order on what is now known, and carries a changed outcome into each of its scopes. */
 export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boolean): void {
-  const order = withIncident(ledger, known);
-  const verdict = judgeOrder(order);
+  const judged = judgeOrder(known);
+  const excusedBy = judged.outcome === 'missed' ? incidentOver(ledger, known) : undefined;
+  const order = excusedBy ? { ...known, excusedBy } : known;
+  const verdict = excusedBy ? judgeOrder(order) : judged;
   ledger.putOrder({ ...order, verdict });
 
   const { terms, opening, entries } = order;
@@ -81,11 +83,6 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
     const counted = { id: order.orderId, at: timeOf(opening), windowEndsAt: terms.windowEndsAt, ...entry };
     decide(ledger, terms.solverId, key, (scope, moment) => countOrder(scope, counted, transition, moment));
   }
-}
-
-function withIncident(ledger: Ledger, order: OpenedOrder): OpenedOrder {
-  const excusedBy = judgeOrder(order).outcome === 'missed' ? incidentOver(ledger, order) : undefined;
-  return excusedBy ? { ...order, excusedBy } : order;
 }
 
 function incidentOver(ledger: Ledger, { terms, opening }: OpenedOrder): string | undefined {

@@ -62,9 +62,10 @@ function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: bo
 
 /** Judges a swap on what is now known, and carries a changed outcome into its maker's scope. */
 export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolean): void {
-  const excusedBy = judgeSwap(known).outcome === 'unfilled' ? incidentOver(ledger, known) : undefined;
+  const judged = judgeSwap(known);
+  const excusedBy = judged.outcome === 'unfilled' ? incidentOver(ledger, known) : undefined;
   const swap = excusedBy ? { ...known, excusedBy } : known;
-  const verdict = judgeSwap(swap);
+  const verdict = excusedBy ? judgeSwap(swap) : judged;
   ledger.putSwap({ ...swap, verdict });
 
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };

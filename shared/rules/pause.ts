@@ -64,7 +64,7 @@ export interface Pause extends Pick<StandingPause, 'number' | 'startedAt' | 'end
 }
 
 /** Default pauses number at most 26 in 28 days. Beyond this bound the oldest can be voided only by an operator. */
-export const PAUSES_KEPT = 64;
+const PAUSES_KEPT = 64;
 
 /** Ids sort by start, which makes them the keys of a solver's history. */
 export const pauseId = (scope: Scope, pause: StandingPause): string =>

@@ -31,7 +31,7 @@ export function accountAt(tx: Tx, solverId: string, email: string): Account | un
   return isSameEmail(account?.email, email) ? account : undefined;
 }
 
-export const tenureOf = (tx: Tx, solverId: string, email: string): Tenure => ({
+const tenureOf = (tx: Tx, solverId: string, email: string): Tenure => ({
   solverId,
   email,
   changes: tx.get(emailChanges, { solverId })?.changes ?? 0,

@@ -6,8 +6,7 @@ import type { PauseRecord } from '../store/kinds/pauses.ts';
 import type { Mail, Site } from '../usecases/context.ts';
 import { counted, durationInWords, explainPause, scopeName, timeInWords } from './words.ts';
 
-export const pauseUrl = (site: Site, pauseId: string): string =>
-  `${site.url}/console/pauses/${encodeURIComponent(pauseId)}`;
+const pauseUrl = (site: Site, pauseId: string): string => `${site.url}/console/pauses/${encodeURIComponent(pauseId)}`;
 
 /** One email about one or more pauses: what is paused, why, until when, and what comes next. */
 export function pauseEmail(
