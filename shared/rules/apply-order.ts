@@ -101,7 +101,7 @@ export function sweepOrder(ledger: Ledger, orderId: string): void {
 
   const isBehind = (indexedTo: number | undefined) => indexedTo !== undefined && indexedTo < terms.waitEndsAt;
   const heldBy = destinationsOf(order.opening).find((chain) => isBehind(ledger.indexedTo(chain)));
-  if (!heldBy) rejudgeOrder(ledger, { ...order, heldBy, waitOver: true }, !order.backfilled);
+  if (!heldBy) rejudgeOrder(ledger, { ...order, heldBy, waitOverAt: ledger.now }, !order.backfilled);
   else if (heldBy !== order.heldBy) ledger.putOrder({ ...order, heldBy });
 }
 

@@ -83,7 +83,7 @@ function incidentOver(ledger: Ledger, { offer, deadline }: OfferedSwap): string 
 export function sweepSwap(ledger: Ledger, swapId: string): void {
   const swap = ledger.swap(swapId);
   if (!swap?.offer || swap.verdict.reason !== 'waiting' || ledger.now < swap.dueAt) return;
-  rejudgeSwap(ledger, { ...swap, waitOver: true }, !swap.backfilled);
+  rejudgeSwap(ledger, { ...swap, waitOverAt: ledger.now }, !swap.backfilled);
 }
 
 /** Excuses an unfilled swap if an incident now covers it, and says whether it did. */

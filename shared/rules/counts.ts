@@ -7,9 +7,10 @@ export interface Tally {
   misses: number;
 }
 
-/** Steps are known by their start, not by an index, so they keep their meaning when a window's length changes. */
+/** Steps are known by their span, not by an index, so they keep their meaning when a window's length changes. */
 export interface Step extends Tally {
   start: number;
+  end: number;
 }
 
 export interface Counter {
@@ -47,25 +48,38 @@ const plus = (a: Tally, b: Tally, sign = 1): Tally => ({
 
 export const difference = (after: Tally, before: Tally): Tally => plus(after, before, -1);
 
+/**
+ * The start of the step that is to count an order dated `at`. In a window that has just grown, the usual one may begin
+ * before steps that were dropped, and then only its part after them is left.
+ */
+export const stepFor = ({ keptFrom }: Counter, at: number, window: Window): number =>
+  Math.max(stepStart(at, window), Math.min(at, keptFrom));
+
 /** Adds `change` to the step at `start`, and drops the steps that have left the window. */
 export function add(counter: Counter, start: number, change: Tally, window: Window, now: number): Counter {
-  if (start < counter.keptFrom) return counter;
   const steps = [...counter.steps];
   const index = steps.findLastIndex((step) => step.start <= start);
   const step = steps[index];
-  if (step?.start === start) steps[index] = { start, ...plus(step, change) };
-  else steps.splice(index + 1, 0, { start, ...change });
+  const end = stepStart(start, window, -1);
+  if (step?.start === start) steps[index] = { start, end: Math.max(step.end, end), ...plus(step, change) };
+  else if (start >= counter.keptFrom) steps.splice(index + 1, 0, { start, end, ...change });
 
   const from = windowStart(now, window);
-  const inside = steps.findIndex((kept) => kept.start >= from);
-  const newestDropped = steps.splice(0, inside === -1 ? steps.length : inside).at(-1);
-  return { keptFrom: newestDropped ? newestDropped.start + 1 : counter.keptFrom, steps };
+  const newestDropped = steps.findLast((other) => other.end <= from);
+  if (!newestDropped) return { keptFrom: counter.keptFrom, steps };
+  return {
+    keptFrom: Math.max(counter.keptFrom, newestDropped.start + 1),
+    steps: steps.filter((other) => other.end > from),
+  };
 }
 
-export function tally(counter: Counter, window: Window, now: number): Tally {
+export function stepsInside(counter: Counter, window: Window, now: number): Step[] {
   const from = windowStart(now, window);
-  return counter.steps.reduce((sum, step) => (step.start >= from ? plus(sum, step) : sum), NOTHING);
+  return counter.steps.filter((step) => step.end > from);
 }
+
+export const tally = (counter: Counter, window: Window, now: number): Tally =>
+  stepsInside(counter, window, now).reduce<Tally>((sum, step) => plus(sum, step), NOTHING);
 
 /** By default ⌊12% of 50⌋ + 2 = 8, so among 50 orders the ninth miss is one too many. */
 export const allowedMisses = (orders: number, { pauses }: Policy): number =>

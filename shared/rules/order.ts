@@ -29,8 +29,8 @@ export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
   entries: readonly Entry[];
   verdict: OrderVerdict;
   backfilled?: true;
-  /** A sweep has declared the wait over. */
-  waitOver?: true;
+  /** When a sweep declared the wait over. */
+  waitOverAt?: number;
   /** The destination chain whose indexer is still short of the wait's end. */
   heldBy?: Chain;
   /** The incident, or `operator`, that excuses it if it is missed. */
@@ -53,13 +53,13 @@ export function keptOpening(opening: Opening, recordedAt: number): RecordedOpeni
 /** Why a fill is not a new fact about this order, if it is not. */
 export function repeatOfFill(order: Order, fill: Fill): Repeat | undefined {
   const { outputIndex } = fill;
-  const recorded = order.fills.find((other) => other.outputIndex === outputIndex);
-  if (recorded) return compareFacts(`The fill of output ${outputIndex}`, recorded, fill);
-
   const outputs = order.opening && (order.opening.outputCount ?? order.opening.outputs.length);
   if (outputs !== undefined && outputIndex >= outputs) {
     return { status: 'conflict', message: `The order has no output ${outputIndex}: its last is ${outputs - 1}` };
   }
+  const recorded = order.fills.find((other) => other.outputIndex === outputIndex);
+  if (recorded) return compareFacts(`The fill of output ${outputIndex}`, recorded, fill);
+
   // Fills past the last output that can be judged decide nothing, so only a bounded number of them is kept.
   const beyond = (other: Fill) => other.outputIndex >= MAX_OUTPUTS;
   if (beyond(fill) && order.fills.filter(beyond).length >= MAX_OUTPUTS) {

@@ -47,7 +47,7 @@ export function judgeOrder(order: Known): OrderVerdict {
   if (!unfilled && fills.every(onTime)) return { outcome: 'filled', reason: 'on_time' };
   if (fills.some((fill) => !own(fill) && (exclusive || late(fill)))) return missed('filled_by_other');
   if (order.refund) return missed('refunded');
-  if (unfilled && order.waitOver) return missed('not_filled');
+  if (unfilled && order.waitOverAt) return missed('not_filled');
   if (unfilled) return { outcome: 'pending', reason: 'waiting' };
   if (!fills.every(own)) return { outcome: 'neutral', reason: 'taken_by_other' };
   if (fills.some(late)) return { outcome: 'neutral', reason: 'filled_late' };

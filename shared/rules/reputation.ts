@@ -1,5 +1,15 @@
 import { moveMargin } from './correction.ts';
-import { add, allowedMisses, difference, EMPTY_COUNTER, LONG_TERM, stepStart, type Tally, tally } from './counts.ts';
+import {
+  add,
+  allowedMisses,
+  difference,
+  EMPTY_COUNTER,
+  LONG_TERM,
+  stepFor,
+  stepStart,
+  type Tally,
+  tally,
+} from './counts.ts';
 import type { OrderOutcome } from './outcome.ts';
 import { isPaused, type OrderEvidence, startPause, type Trip } from './pause.ts';
 import { missesInARow, runHolding, withFill, withMiss, withoutMiss } from './runs.ts';
@@ -40,7 +50,7 @@ const weightOf = (outcome: OrderOutcome): Tally => ({
 export function enter(scope: Scope, at: number, { policy }: Moment): { scope: Scope; entry: Entry } {
   return {
     scope: { ...scope, nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) },
-    entry: { number: scope.nextNumber, step: stepStart(at, windowOf(scope, policy)) },
+    entry: { number: scope.nextNumber, step: stepFor(scope.recent, at, windowOf(scope, policy)) },
   };
 }
 

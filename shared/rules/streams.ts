@@ -63,7 +63,7 @@ export function withStream(presence: Presence, before: Stream, after: Stream, no
   if (until > now && until !== FOREVER) leases.push({ streamId: after.streamId, until });
   return {
     ...presence,
-    hadStream: true,
+    hadStream: presence.hadStream || after.facts.some(({ type }) => type !== 'stream.heartbeat'),
     unleased: presence.unleased + Number(until === FOREVER) - Number(liveUntil(before) === FOREVER),
     leases: leases.sort((a, b) => b.until - a.until).slice(0, LEASES_KEPT),
   };

@@ -41,7 +41,7 @@ export interface OfferedSwap extends Omit<EarlySwap, 'offer'> {
   entry: Entry;
   verdict: SwapVerdict;
   backfilled?: true;
-  waitOver?: true;
+  waitOverAt?: number;
   /** The incident, or `operator`, that excuses it if it is unfilled. */
   excusedBy?: string;
 }
@@ -64,6 +64,6 @@ export function judgeSwap(swap: OfferedSwap): SwapVerdict {
   if (swap.confirmed) return { outcome: 'filled', reason: 'confirmed' };
   if (swap.failed) return { outcome: 'excluded', reason: 'failed_on_chain' };
   if (swap.submitted) return { outcome: 'pending', reason: 'accepted' };
-  if (swap.expired || swap.waitOver) return unfilled('no_response');
+  if (swap.expired || swap.waitOverAt) return unfilled('no_response');
   return { outcome: 'pending', reason: 'waiting' };
 }

@@ -1,7 +1,7 @@
 import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer } from '../contract/answers.ts';
 import { iso } from '../contract/time.ts';
 import { swapEvidence } from '../rules/breaker.ts';
-import { EMPTY_COUNTER, LONG_TERM, tally, windowStart } from '../rules/counts.ts';
+import { EMPTY_COUNTER, LONG_TERM, stepsInside, tally, windowStart } from '../rules/counts.ts';
 import { enforced, gateOfScope, gateOfStreams } from '../rules/gate.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import { orderEvidence } from '../rules/reputation.ts';
@@ -72,9 +72,12 @@ function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): Sco
 
 function longTermView({ longTerm = EMPTY_COUNTER }: Scope, { now }: Moment): ReliabilityAnswer['longTermMisses'] {
   const { total, misses } = tally(longTerm, LONG_TERM, now);
-  const daily = longTerm.steps
-    .filter((step) => step.start >= windowStart(now, LONG_TERM))
-    .map((step) => ({ day: iso(step.start), orders: step.total, fills: step.fills, misses: step.misses }));
+  const daily = stepsInside(longTerm, LONG_TERM, now).map((step) => ({
+    day: iso(step.start),
+    orders: step.total,
+    fills: step.fills,
+    misses: step.misses,
+  }));
   return { days: LONG_TERM.steps, orders: total, misses, rate: total === 0 ? 0 : misses / total, daily };
 }
 

@@ -45,7 +45,7 @@ const opened = z.object({
   entries: z.array(entry),
   verdict: z.object({ outcome: z.enum(ORDER_OUTCOMES), reason: z.enum(ORDER_REASONS) }),
   backfilled: flag,
-  waitOver: flag,
+  waitOverAt: instant.optional(),
   heldBy: chain.optional(),
   excusedBy: z.string().optional(),
 });
@@ -67,7 +67,8 @@ export const orders: Kind<Order, { orderId: string }> = {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;
     const facts = [order.opening, order.refund, ...order.fills];
-    return Math.max(...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
+    const judgedAt = order.opening && order.waitOverAt;
+    return Math.max(judgedAt ?? 0, ...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
   },
   list: (order) =>
     order.opening && order.terms.solverId !== undefined

@@ -6,25 +6,33 @@ import { HOUR, sortable } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { count, instant, scopeKey, solverPartition } from './fields.ts';
 
+const NO_STEP = { start: 0, end: 0 };
+const lengthOf = ({ start, end }: typeof NO_STEP) => end - start;
+
 /**
- * Steps are stored as one flat list, four numbers each: the gap since the last start, total, fills, misses. As a list
- * of maps 48 of them would take 2 KB, and every event pays for this item by the kilobyte.
+ * Steps are stored as one flat list, five numbers each: the gap since the last one's end, how much longer it is than the
+ * last one, total, fills, misses. As a list of maps 48 of them would take over 2 KB, and every event pays for this item
+ * by the kilobyte. The first two numbers are mostly zero, which costs least.
  */
 const steps = z.codec(
-  z.array(z.int()).refine((numbers) => numbers.length % 4 === 0),
+  z.array(z.int()).refine((numbers) => numbers.length % 5 === 0),
   z.custom<readonly Step[]>(),
   {
     decode(numbers) {
       const decoded: Step[] = [];
-      for (let i = 0, start = 0; i < numbers.length; i += 4) {
-        const [gap = 0, total = 0, fills = 0, misses = 0] = numbers.slice(i, i + 4);
-        start += gap;
-        decoded.push({ start, total, fills, misses });
+      for (let i = 0; i < numbers.length; i += 5) {
+        const [gap = 0, longer = 0, total = 0, fills = 0, misses = 0] = numbers.slice(i, i + 5);
+        const last = decoded.at(-1) ?? NO_STEP;
+        const start = last.end + gap;
+        decoded.push({ start, end: start + lengthOf(last) + longer, total, fills, misses });
       }
       return decoded;
     },
     encode: (all) =>
-      all.flatMap((step, i) => [step.start - (all[i - 1]?.start ?? 0), step.total, step.fills, step.misses]),
+      all.flatMap((step, i) => {
+        const last = all[i - 1] ?? NO_STEP;
+        return [step.start - last.end, lengthOf(step) - lengthOf(last), step.total, step.fills, step.misses];
+      }),
   },
 );
 

@@ -25,7 +25,7 @@ const offered = z.object({
   entry,
   verdict: z.object({ outcome: z.enum(SWAP_OUTCOMES), reason: z.enum(SWAP_REASONS) }),
   backfilled: flag,
-  waitOver: flag,
+  waitOverAt: instant.optional(),
   excusedBy: z.string().optional(),
 });
 
@@ -40,7 +40,8 @@ export const swaps: Kind<Swap, { swapId: string }> = {
   expiresAt(swap) {
     if (swap.offer && swap.verdict.reason === 'waiting') return undefined;
     const facts = [swap.offer, swap.submitted, swap.confirmed, swap.failed, swap.expired];
-    return Math.max(...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
+    const judgedAt = swap.offer && swap.waitOverAt;
+    return Math.max(judgedAt ?? 0, ...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
   },
   list: (swap) => swap.offer && place(swap, swapsOf(swap.offer.solverId), swap.offer.at),
   sparse(swap) {

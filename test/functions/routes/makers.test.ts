@@ -34,6 +34,15 @@ onBothTables('makers', (storage) => {
     expect(await mm.skipped()).toBe('offline');
   });
 
+  test('a heartbeat alone does not make a solver an offline maker', async () => {
+    const { fw } = await start();
+    const acme = await fw.solver();
+    await fw.report(acme.stream('heartbeat'));
+    expect(await acme.skipped()).toBe(null);
+    await fw.report(acme.stream('disconnected'));
+    expect(await acme.skipped()).toBe('offline');
+  });
+
   test('a lease runs from the latest connect or heartbeat, and a heartbeat revives no closed stream', async () => {
     const { fw, mm, status } = await start();
     await fw.report(mm.stream('connected', 'main', { leaseSeconds: 30 }));

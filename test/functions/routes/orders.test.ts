@@ -149,6 +149,17 @@ onBothTables('orders', (storage) => {
     expect([fw.metrics.ConflictingFacts.length, (await acme.chain()).orders]).toEqual([3, 1]);
   });
 
+  test('a fill that came early for an output that the order lacks is a conflict when it is repeated', async () => {
+    const { fw, acme } = await start();
+    const order = acme.open();
+    const stray = acme.fill(order, { outputIndex: 1 });
+    expect(await fw.report(stray, order, stray)).toMatchObject([
+      { status: 'recorded' },
+      { status: 'recorded', outcome: 'pending' },
+      { status: 'conflict', message: 'The order has no output 1: its last is 0' },
+    ]);
+  });
+
   test('owners and fillers are fixed when recorded, and unregistering is no escape', async () => {
     const { fw, acme } = await start();
     const [filled, refunded] = [acme.open(BASE, { exclusiveFor: null }), acme.open()];
@@ -235,6 +246,30 @@ onBothTables('orders', (storage) => {
       policy: {},
     });
     expect(await acme.skipped()).toBe('trial_full');
+  });
+
+  test('a longer window counts new orders, though its step begins before steps that were dropped', async () => {
+    const { fw, acme } = await start();
+    await fw.admin('PUT', '/solvers/acme', { policy: { pauses: { windowSeconds: MINUTE } } });
+    const [dropped, refund] = acme.missed(1);
+    await fw.report(dropped, refund);
+    await fw.wait(5 * MINUTE);
+    await fw.report(acme.filled(1));
+    await fw.admin('PUT', '/solvers/acme', { policy: {} });
+    await fw.report(acme.fill(dropped), acme.missed(3));
+    expect(await acme.chain()).toMatchObject({ status: 'paused', orders: 4, misses: 3 });
+  });
+
+  test('a shorter window keeps the orders that are inside it, and their corrections', async () => {
+    const { fw, acme } = await start();
+    await fw.wait(50 * MINUTE);
+    const [corrected, refund] = acme.missed(1);
+    await fw.report(acme.filled(20), corrected, refund);
+    await fw.admin('PUT', '/solvers/acme', { policy: { pauses: { windowSeconds: 10 * MINUTE } } });
+    await fw.report(acme.missed(3), acme.fill(corrected));
+    expect(await acme.chain()).toMatchObject({ status: 'active', orders: 24, misses: 3 });
+    await fw.wait(20 * MINUTE);
+    expect(await acme.chain()).toMatchObject({ orders: 0, misses: 0 });
   });
 
   test('a damaged scope fails loudly, and holds up nobody else in the sweep', async () => {

@@ -27,6 +27,7 @@ onBothTables('outages', (storage) => {
     await fw.report(indexed(BASE));
     await fw.wait(MINUTE);
     expect(await acme.chain(BASE)).toMatchObject({ missesInARow: 1 });
+    expect(await read()).toMatchObject({ outcome: 'missed' });
   });
 
   test('progress is not stored ahead of the fills in its own request', async () => {

@@ -20,7 +20,9 @@ test('it trips by the fill rate, with a margin of how many fewer unfilled swaps 
         while (trips(unfilled - margin)) margin++;
 
         const policy = withOverride(DEFAULT_POLICY, { breaker: { enabled: true, minSwaps, thresholdPercent } });
-        const steps = [{ start: now, total: filled + unfilled - 1, fills: filled, misses: unfilled - 1 }];
+        const steps = [
+          { start: now, end: now + 60_000, total: filled + unfilled - 1, fills: filled, misses: unfilled - 1 },
+        ];
         const before = { ...newScope('m', 'maker'), recent: { keptFrom: 0, steps } };
         const swap = { id: 's', at: now, step: now, number: 1 };
         const { scope } = countSwap(

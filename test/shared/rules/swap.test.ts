@@ -12,12 +12,12 @@ test.each([
   ['filled confirmed', { submitted: inTime, confirmed: ending, failed: ending }],
   ['filled confirmed', { confirmed: ending, expired: ending }],
   ['excluded failed_on_chain', { submitted: inTime, failed: ending }],
-  ['pending accepted', { submitted: inTime, expired: ending, waitOver: true }],
+  ['pending accepted', { submitted: inTime, expired: ending, waitOverAt: 1 }],
   ['pending accepted', { submitted: { at: 1 } }],
   ['pending accepted', { offer: { at: 0 }, submitted: inTime }],
   ['unfilled no_response', { expired: ending }],
-  ['unfilled no_response', { waitOver: true }],
-  ['excluded excused', { waitOver: true, excusedBy: 'x' }],
+  ['unfilled no_response', { waitOverAt: 1 }],
+  ['excluded excused', { waitOverAt: 1, excusedBy: 'x' }],
   ['pending waiting', {}],
 ])('%# is %s', (expected, facts) => {
   const { outcome, reason } = judgeSwap({ ...offered, ...facts });

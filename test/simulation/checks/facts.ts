@@ -81,7 +81,7 @@ export function checkSubject(world, { id, before, after }) {
   if (after.backfilled) note('history backfilled');
   if (after.heldBy) note('order held for its indexer');
 
-  if (after.waitOver && !before.waitOver) {
+  if (after.waitOverAt && !before.waitOverAt) {
     assert.ok(scheduler.now + SKEW >= subject.dueAt, `The wait of ${id} was declared over too soon`);
     for (const chain of subject.destinations) {
       // Progress is read and not guarded, so a report that lands while the sweep is at work does not count.

@@ -20,7 +20,7 @@ export function termsOf({ opening }, { orders }) {
   return { solver, endsAt, waitEndsAt, dueAt };
 }
 
-function orderVerdict({ opening, fills, refund, waitOver }, { solver, endsAt }) {
+function orderVerdict({ opening, fills, refund, waitOverAt }, { solver, endsAt }) {
   const outputs = opening.outputs.map((_, index) => {
     const fill = fills.find(({ outputIndex }) => outputIndex === index);
     if (!fill) return 'unfilled';
@@ -33,7 +33,7 @@ function orderVerdict({ opening, fills, refund, waitOver }, { solver, endsAt }) 
   if (outputs.every((output) => output === 'on time')) return ['filled', 'on_time'];
   if (outputs.includes('lost')) return ['missed', 'filled_by_other'];
   if (refund) return ['missed', 'refunded'];
-  if (outputs.includes('unfilled')) return waitOver ? ['missed', 'not_filled'] : ['pending', 'waiting'];
+  if (outputs.includes('unfilled')) return waitOverAt ? ['missed', 'not_filled'] : ['pending', 'waiting'];
   if (outputs.includes('taken')) return ['neutral', 'taken_by_other'];
   return ['neutral', outputs.includes('late') ? 'filled_late' : 'other_address'];
 }
@@ -47,7 +47,7 @@ function swapVerdict(swap, deadline) {
   if (swap.confirmed) return ['filled', 'confirmed'];
   if (swap.failed) return ['excluded', 'failed_on_chain'];
   if (swap.submitted) return ['pending', 'accepted'];
-  return swap.expired || swap.waitOver ? ['unfilled', 'no_response'] : ['pending', 'waiting'];
+  return swap.expired || swap.waitOverAt ? ['unfilled', 'no_response'] : ['pending', 'waiting'];
 }
 
 export const isMiss = (outcome) => outcome === 'missed' || outcome === 'unfilled';

@@ -20,7 +20,7 @@ function checkStreams({ records, scheduler }, solverId, gate) {
   const ahead = (...instants) => Math.max(scheduler.now + SKEW, ...instants);
   assert.deepEqual(
     [hadStream, ahead(liveUntil)],
-    [streams.length > 0, ahead(...untils)],
+    [streams.some((stream) => latest(stream, 'connected') ?? latest(stream, 'disconnected')), ahead(...untils)],
     `The gate of ${solverId} does not match its streams`,
   );
 
