@@ -31,6 +31,7 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       threshold: 1,
       treatMissingData: TreatMissingData.BREACHING,
     },
+    SweepCrashed: { means: 'A sweep crashed or timed out.', metric: watched.functions.sweep.metricErrors() },
     SweepLate: {
       means: 'Orders or swaps have been due for more than five minutes.',
       metric: eachMinute('SweepLag'),
@@ -40,7 +41,7 @@ function rulesFor(watched: Watched): Record<string, Rule> {
     SweepFailures: { means: 'The sweep failed on some of its work.', metric: count('SweepFailures') },
     TimerFailures: { means: "A pause's timer could not be set, or failed.", metric: count('TimerFailures') },
     DeadLetters: {
-      means: 'A timer, a sweep or a bounce report could not be handled.',
+      means: 'A timer or a bounce report could not be handled, or a sweep could not be started.',
       metric: watched.deadLetters.metricApproximateNumberOfMessagesVisible(),
     },
     MailFailed: { means: 'SES refused an email.', metric: count('MailFailed') },

@@ -25,7 +25,10 @@ const VENUE_ROUTES = [
   [HttpMethod.GET, '/api/v1/solvers/{proxy+}'],
 ] as const;
 
-// Requests a second. The portal has a small allowance of its own, so that its visitors cannot use up the venue's.
+const ADMIN_ROUTE = HttpRouteKey.with('/api/v1/admin/{proxy+}', HttpMethod.ANY);
+
+// Requests a second. The portal has a small allowance of its own, so that its visitors cannot use up the venue's. So has
+// the operator's API, whose emergency switch is needed just when every solver comes to look.
 const VENUE_THROTTLE = { rateLimit: 500, burstLimit: 1000 };
 const PORTAL_THROTTLE = { ThrottlingRateLimit: 50, ThrottlingBurstLimit: 100 };
 
@@ -45,11 +48,9 @@ export function defineApi(scope: Construct, name: string, { venue, portal }: Fun
   const api = new HttpApi(scope, 'Api', { apiName: name, createDefaultStage: false });
   const integration = new HttpLambdaIntegration('Venue', venue);
   for (const [method, path] of VENUE_ROUTES) api.addRoutes({ path, methods: [method], integration });
-  const rest = new HttpRoute(api, 'Rest', {
-    httpApi: api,
-    routeKey: HttpRouteKey.DEFAULT,
-    integration: new HttpLambdaIntegration('Portal', portal),
-  });
+  const toPortal = { httpApi: api, integration: new HttpLambdaIntegration('Portal', portal) };
+  const rest = new HttpRoute(api, 'Rest', { ...toPortal, routeKey: HttpRouteKey.DEFAULT });
+  const admin = new HttpRoute(api, 'Admin', { ...toPortal, routeKey: ADMIN_ROUTE });
 
   const stage = api.addStage('Stage', {
     stageName: '$default',
@@ -60,9 +61,12 @@ export function defineApi(scope: Construct, name: string, { venue, portal }: Fun
       format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
     },
   });
-  (stage.node.defaultChild as CfnStage).routeSettings = { [HttpRouteKey.DEFAULT.key]: PORTAL_THROTTLE };
+  (stage.node.defaultChild as CfnStage).routeSettings = {
+    [HttpRouteKey.DEFAULT.key]: PORTAL_THROTTLE,
+    [ADMIN_ROUTE.key]: PORTAL_THROTTLE,
+  };
   // API Gateway refuses settings for a route that does not exist yet.
-  stage.node.addDependency(rest);
+  stage.node.addDependency(rest, admin);
 
   Validations.of(api).acknowledge({
     id: 'AwsSolutions-APIG4',

@@ -14,6 +14,8 @@ export class EmfMetrics implements Metrics {
   add(name: MetricName, value = 1): void {
     const before = METRICS[name] === 'Count' ? (this.#values.get(name) ?? 0) : 0;
     this.#values.set(name, before + value);
+    // Its caller goes on to clear the only other trace of that email, so a crash must not take the alarm with it.
+    if (name === 'MailUncertain') this.flush();
   }
 
   flush(): void {

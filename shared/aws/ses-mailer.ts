@@ -8,8 +8,9 @@ export interface Sender {
   configurationSet: string;
 }
 
-/** No connection was made, so no byte reached SES. */
-const NOT_CONNECTED = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN']);
+/** No connection was made, so no byte reached SES. The SDK's two kinds of time-out differ only in their messages. */
+const neverConnected = ({ code = '', message }: SdkError): boolean =>
+  ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'].includes(code) || message.includes('did not establish a connection');
 
 /** SES has no idempotency token, so each email gets one attempt. */
 export function sesMailer({ address, configurationSet }: Sender, config: SESClientConfig = {}): Mailer {
@@ -33,10 +34,9 @@ export function sesMailer({ address, configurationSet }: Sender, config: SESClie
   };
 }
 
-/** After a time-out, a reset or a 5xx, SES may have taken the email all the same. */
-function isRefusal({ name, code = '', $metadata }: SdkError): boolean {
-  const status = $metadata?.httpStatusCode ?? 0;
-  return (
-    (status >= 400 && status < 500 && status !== 408) || NOT_CONNECTED.has(code) || name === 'CredentialsProviderError'
-  );
+/** After a later time-out, a reset or a 5xx, SES may have taken the email all the same. */
+function isRefusal(error: SdkError): boolean {
+  const status = error.$metadata?.httpStatusCode ?? 0;
+  const isRejected = status >= 400 && status < 500 && status !== 408;
+  return isRejected || neverConnected(error) || error.name === 'CredentialsProviderError';
 }

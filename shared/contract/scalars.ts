@@ -74,4 +74,4 @@ export const email = scalar('an email address', (value) => {
   return ascii;
 });
 
-export const supportUrl = z.url({ protocol: /^(https?|mailto)$/, error: 'must be an https:// or mailto: link' });
+export const supportUrl = z.url({ protocol: /^(https|mailto)$/, error: 'must be an https:// or mailto: link' });

@@ -1,3 +1,4 @@
+import type { Chain } from '../rules/ids.ts';
 import { sortable } from '../rules/time.ts';
 import type { Place } from './kind.ts';
 
@@ -17,6 +18,11 @@ export function judgeQueueOf(solverId: string): string {
   const sum = [...solverId].reduce((total, character) => total + character.charCodeAt(0), 0);
   return `due#judge#${sum % JUDGE_SHARDS}`;
 }
+
+/** A chain's held orders, sorted by the end of the wait, so that a sweep reads only those that its indexer has passed. */
+export const heldBy = (chain: Chain) => `held#${chain}`;
+
+export const isQueue = (partition: string): boolean => /^(due|held)#/.test(partition);
 
 export const byTime = (partition: string, at: number): Place => ({ partition, sort: sortable(at) });
 

@@ -70,11 +70,15 @@ describe('the API', () => {
       expect(servedBy('GET', path)).toBe('portal');
   });
 
-  test('throttles the portal apart from the venue, and logs no path or query', () => {
+  test('throttles the venue, the operator and the rest apart, and logs no path or query', () => {
     const [{ id, DefaultRouteSettings, RouteSettings, AccessLogSettings }] = ofType('ApiGatewayV2::Stage');
-    expect(RouteSettings.$default.ThrottlingRateLimit).toBeLessThan(DefaultRouteSettings.ThrottlingRateLimit);
-    const defaultRoute = ofType('ApiGatewayV2::Route').find(({ RouteKey }) => RouteKey === '$default');
-    expect(template.Resources[id].DependsOn).toContain(defaultRoute.id);
+    const keys = ['/console', '/api/v1/admin/shadow'].map((path) => routeFor(resources, 'PUT', path).routeKey);
+    expect(Object.keys(RouteSettings)).toEqual(keys);
+    for (const key of keys) {
+      expect(RouteSettings[key].ThrottlingRateLimit).toBeLessThan(DefaultRouteSettings.ThrottlingRateLimit);
+      const route = ofType('ApiGatewayV2::Route').find(({ RouteKey }) => RouteKey === key);
+      expect(template.Resources[id].DependsOn).toContain(route.id);
+    }
     expect(AccessLogSettings.Format).toContain('$context.requestId');
     expect(AccessLogSettings.Format).not.toMatch(/path|query/i);
   });

@@ -129,7 +129,7 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
     ['the right to pass a role', withoutRight('SetTimers', 'iam:PassRole'), /sweep.* is denied iam:PassRole/],
     ['a variable', withoutVariable('sweep', 'FILLWATCH_TIMER_GROUP'), 'FILLWATCH_TIMER_GROUP: is required'],
     ["one of the venue's routes", without('ApiGatewayV2::Route', 'events'), 'POST /events is routed to the portal'],
-    ['the default route', without('ApiGatewayV2::Route', 'Rest'), 'No route takes POST /api/v1/admin/keys'],
+    ['the default route', without('ApiGatewayV2::Route', 'Rest'), 'No route takes GET /api/v1/solver/reliability'],
     ["the gateway's permission", without('Lambda::Permission', 'events'), /may not invoke .*venue/],
     ['the sparse index', withoutIndex('sparse'), /does not have the specified index/],
     ['the list index', withoutIndex('list'), /does not have the specified index/],

@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import type { Chain } from '../../rules/ids.ts';
 import type { OpenedOrder, Order } from '../../rules/order.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/outcome.ts';
 import { EXCLUSIONS } from '../../rules/terms.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { Kind, Place } from '../kind.ts';
-import { judgeQueueOf } from '../queues.ts';
+import { heldBy, judgeQueueOf } from '../queues.ts';
 import { address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
@@ -53,8 +52,6 @@ const opened = z.object({
 export const ORDER_PREFIX = 'order#';
 export const ordersOf = (solverId: string) => `orders#${solverId}`;
 export const missesOf = (solverId: string) => `missed#${solverId}`;
-/** Sorted by the end of the wait, so that a sweep reads only those that the chain's indexer has passed. */
-export const heldBy = (chain: Chain) => `held#${chain}`;
 
 /** By time and, within an instant, in the order of recording. */
 export const inSequence = (at: number, number = 0) => `${sortable(at)}.${number.toString(36).padStart(7, '0')}`;

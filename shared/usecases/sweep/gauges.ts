@@ -5,9 +5,10 @@ import { solverIdOf } from '../../store/kinds/fields.ts';
 import { CHAIN_SCOPES, SCOPE_PREFIX } from '../../store/kinds/scopes.ts';
 import { instantOf, QUEUES } from '../../store/queues.ts';
 import { between, scan, sortKeyOf } from '../../store/read.ts';
-import { listChains } from '../chains.ts';
+import { listChains, readChainProgress } from '../chains.ts';
 import type { Context } from '../context.ts';
 import { readRestrictions } from '../restrictions.ts';
+import { releasedBy } from './judge.ts';
 import { dueEntries } from './queue.ts';
 
 /** A solver is active on a chain if it has had an order there this recently. */
@@ -24,9 +25,15 @@ export async function firstDueAt(
   return instants.length > 0 ? Math.min(...instants) : undefined;
 }
 
+/** A held order's lag is how far its chain has been read past it, so a stalled indexer adds none. */
 export async function measureSweepLag(context: Context): Promise<void> {
   const now = context.clock.now();
-  context.metrics.add('SweepLag', (now - ((await firstDueAt(context, QUEUES.judge, now)) ?? now)) / SECOND);
+  const released = (await readChainProgress(context)).map(releasedBy);
+  const lags = [...QUEUES.judge.map((queue) => ({ queue, by: now })), ...released].map(async ({ queue, by }) => {
+    const until = Math.min(by, now);
+    return until - ((await firstDueAt(context, [queue], until)) ?? until);
+  });
+  context.metrics.add('SweepLag', Math.max(...(await Promise.all(lags))) / SECOND);
 }
 
 export async function measureIndexerLag(context: Context): Promise<void> {

@@ -1,9 +1,10 @@
 import { sweepOrder } from '../../rules/apply-order.ts';
 import { sweepSwap } from '../../rules/apply-swap.ts';
 import { FOREVER } from '../../rules/time.ts';
-import { heldBy, ORDER_PREFIX } from '../../store/kinds/orders.ts';
+import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import type { ChainProgress } from '../../store/kinds/outages.ts';
 import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
+import { heldBy } from '../../store/queues.ts';
 import { transactAll } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger.ts';

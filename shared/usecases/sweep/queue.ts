@@ -2,9 +2,10 @@ import pLimit from 'p-limit';
 import { Refusal } from '../../errors.ts';
 import { HOUR, MINUTE, sortable } from '../../rules/time.ts';
 import { uniqueSort } from '../../store/kind.ts';
+import { isQueue } from '../../store/queues.ts';
 import { between, getItems, scan, sortKeyOf } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
-import { type Key, keyText, type Position } from '../../store/table.ts';
+import { type Key, keyText, type Position, WriteConflict } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 
 const POSTPONEMENT = 5 * MINUTE;
@@ -34,7 +35,10 @@ export async function drain(
     await Promise.all(
       page.map((key, i) => {
         const result = results[i];
-        return result?.status === 'rejected' ? postpone(context, key, result.reason) : undefined;
+        if (result?.status !== 'rejected') return undefined;
+        // A conflict with no time left to retry it is no failure: the item is still due at the next sweep.
+        const isLeftOver = result.reason?.cause instanceof WriteConflict && context.clock.elapsed() >= deadline;
+        return isLeftOver ? undefined : postpone(context, key, result.reason);
       }),
     );
     if (page.length < pageSize) return;
@@ -65,7 +69,7 @@ export async function postpone(context: Context, { pk, sk }: Key, error: unknown
   if (error instanceof Refusal && error.status === 503) return;
   try {
     const item = (await getItems(context, [key])).get(keyText(key));
-    if (!item?.sparseKey || !/^(due|held)#/.test(item.sparseKey)) return;
+    if (!item?.sparseKey || !isQueue(item.sparseKey)) return;
     const sparseSort = uniqueSort(sortable(context.clock.now() + POSTPONEMENT), key);
     await context.table.write([{ put: { ...item, rev: newRevision(context), sparseSort }, rev: item.rev }]);
   } catch (cause) {

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { unavailable } from '../../../shared/errors.ts';
-import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
+import { WriteConflict } from '../../../shared/store/table.ts';
+import { SWEEP_BUDGET, sweep } from '../../../shared/usecases/sweep/sweep.ts';
 import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
@@ -28,6 +29,32 @@ onBothTables('outages', (storage) => {
     await fw.wait(MINUTE);
     expect(await acme.chain(BASE)).toMatchObject({ missesInARow: 1 });
     expect(await read()).toMatchObject({ outcome: 'missed' });
+  });
+
+  test("released orders count in the sweep's lag, and held ones do not", async () => {
+    const { fw, acme, indexed } = await start();
+    await fw.report(indexed(ARBITRUM), acme.open());
+    await fw.wait(HOUR);
+    await sweep(fw.context);
+    await fw.report(indexed(ARBITRUM));
+    await sweep(fw.context);
+    expect(fw.metrics.SweepLag.slice(-2)).toEqual([0, HOUR - 11 * MINUTE]);
+  });
+
+  test('a conflict as time runs out leaves the work due, and is no failure', async () => {
+    const { fw, acme } = await start();
+    await fw.report(acme.open(ARBITRUM, { at: fw.now() - HOUR }));
+    const { clock, table } = fw.context;
+    vi.spyOn(clock, 'now').mockReturnValue((fw.now() + MINUTE) * 1000);
+    const elapsed = vi.spyOn(clock, 'elapsed').mockReturnValue(0);
+    vi.spyOn(table, 'write').mockImplementationOnce(async () => {
+      elapsed.mockReturnValue(SWEEP_BUDGET);
+      throw new WriteConflict();
+    });
+    await sweep(fw.context);
+    expect([fw.metrics.WriteConflicts, fw.metrics.SweepFailures, fw.logs]).toEqual([[1], undefined, []]);
+    await sweep(fw.context);
+    expect((await acme.chain()).misses).toBe(1);
   });
 
   test('progress is not stored ahead of the fills in its own request', async () => {

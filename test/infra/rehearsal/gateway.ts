@@ -5,7 +5,7 @@ import { arnOf } from './resources.ts';
 export function routeFor(resources, method, path) {
   const routes = resources.ofType('ApiGatewayV2::Route');
   const asked = `${method} ${path}`;
-  const prefixOf = ({ RouteKey }) => /^(.*)\{\w+\+\}$/.exec(RouteKey)?.[1];
+  const prefixOf = ({ RouteKey }) => /^(.*)\{\w+\+\}$/.exec(RouteKey)?.[1].replace(/^ANY/, method);
   const greedy = routes
     .filter((route) => prefixOf(route) && asked.startsWith(prefixOf(route)) && asked !== prefixOf(route))
     .toSorted((a, b) => b.RouteKey.length - a.RouteKey.length);
@@ -20,7 +20,10 @@ export function routeFor(resources, method, path) {
     routeKey: route.RouteKey,
     stage: StageName,
     lambda: resources.find(integration.IntegrationUri),
-    sourceArn: arnOf('execute-api', `${route.ApiId}/${StageName}/${route.RouteKey.replace(' ', '')}`),
+    sourceArn: arnOf(
+      'execute-api',
+      `${route.ApiId}/${StageName}/${route.RouteKey.replace(/^ANY/, method).replace(' ', '')}`,
+    ),
   };
 }
 

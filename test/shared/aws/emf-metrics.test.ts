@@ -42,3 +42,7 @@ test('each invocation starts from nothing, and one with no metrics writes no lin
     ['Staging', 1],
   ]);
 });
+
+test('an uncertain email is written at once, in case the invocation never ends', () => {
+  expect(linesOf((metrics) => metrics.add('MailUncertain'))).toMatchObject([{ MailUncertain: 1 }]);
+});

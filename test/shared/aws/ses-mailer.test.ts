@@ -59,3 +59,11 @@ test('a connection that was never made is a refusal', async () => {
   close();
   expect(await errorOf(config)).toBeInstanceOf(MailRefused);
 });
+
+test('so is a time-out while connecting', async () => {
+  const { config, requests } = await serveAws(() => HANG_UP);
+  const requestHandler = { connectionTimeout: 50, httpAgent: { lookup() {} } };
+  const endpoint = config.endpoint.replace('127.0.0.1', 'localhost');
+  const error = await errorOf({ ...config, endpoint, requestHandler });
+  expect([error instanceof MailRefused, error.cause.name, requests.length]).toEqual([true, 'TimeoutError', 0]);
+});
