@@ -1,7 +1,6 @@
 import { html, raw } from 'hono/html';
-import { durationInWords } from '../../shared/views/words.ts';
-import { scopeInWords } from '../remote/standing.ts';
-import { countOf, number, when } from '../terminal/tables.ts';
+import { counted, durationInWords, whereOf } from '../../shared/views/words.ts';
+import { number, when } from '../terminal/tables.ts';
 import { STYLE } from './page-style.ts';
 import type { Figures, PolicyReport, Report, SolverReport } from './report.ts';
 import { axis, lane, type Span, traffic } from './timeline.ts';
@@ -89,7 +88,7 @@ function solverCard(runs: Run[], span: Span) {
   const [first] = runs;
   if (!first) return '';
   const { solverId, deals, fills, misses, timeline } = first.solver;
-  const outcomes = `${countOf(deals, 'deal')}: ${number(fills)} filled, ${number(misses)} missed`;
+  const outcomes = `${counted(deals, 'deal')}: ${number(fills)} filled, ${number(misses)} missed`;
   // A policy with other windows judges the same orders differently.
   const judgedBy =
     runs.some(({ solver }) => solver.misses !== misses || solver.fills !== fills) && `, as ${first.policy} judges them`;
@@ -117,7 +116,7 @@ function pauseList(runs: Run[]) {
   const rows = runs.flatMap(({ policy, solver }) =>
     solver.timeline.pauses.slice(0, PAUSES_LISTED).map(
       (pause) => html`<tr><td>${policy}</td><td>${when(pause.startedAt)}</td>
-        <td>${durationInWords(Date.parse(pause.endsAt) - Date.parse(pause.startedAt))}</td><td>${scopeInWords(pause)}</td>
+        <td>${durationInWords(Date.parse(pause.endsAt) - Date.parse(pause.startedAt))}</td><td>${whereOf(pause)}</td>
         <td>${pause.explanation}${pause.voidedAt && ` Voided at ${when(pause.voidedAt)}.`}</td></tr>`,
     ),
   );

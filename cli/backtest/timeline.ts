@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
 import { iso } from '../../shared/contract/time.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
-import { scopeInWords } from '../remote/standing.ts';
-import { countOf, when } from '../terminal/tables.ts';
+import { counted, whereOf } from '../../shared/views/words.ts';
+import { when } from '../terminal/tables.ts';
 import type { SolverReport } from './report.ts';
 import { STEPS } from './score.ts';
 
@@ -65,17 +65,17 @@ export function lane({ pauses, trials }: Timeline, span: Span) {
     return html`<i class="${kind}" style="left:min(${left}%,100% - 2px);width:${width}%" title="${title}"></i>`;
   };
   const trialBars = trials.map((trial) => {
-    const title = `On trial for ${scopeInWords(trial)} from ${when(trial.startedAt)} to ${when(trial.endedAt) ?? 'the end'}`;
+    const title = `On trial for ${whereOf(trial)} from ${when(trial.startedAt)} to ${when(trial.endedAt) ?? 'the end'}`;
     return bar('trial', trial.startedAt, trial.endedAt ? Date.parse(trial.endedAt) : span.to, title);
   });
   const pauseBars = pauses
     .toSorted((a, b) => Number(b.scope === 'chain') - Number(a.scope === 'chain'))
     .map((pause) => {
       const stoppedAt = Math.min(Date.parse(pause.endsAt), Date.parse(pause.voidedAt ?? pause.endsAt));
-      const title = `Paused for ${scopeInWords(pause)} from ${when(pause.startedAt)} to ${when(iso(stoppedAt))}. ${pause.explanation}`;
+      const title = `Paused for ${whereOf(pause)} from ${when(pause.startedAt)} to ${when(iso(stoppedAt))}. ${pause.explanation}`;
       return bar(pause.scope === 'chain' ? 'chain' : 'whole', pause.startedAt, stoppedAt, title);
     });
   const grid = ticksOf(span).map(({ left }) => html`<b style="left:${left}%"></b>`);
-  const label = `${countOf(pauses.length, 'pause')} and ${countOf(trials.length, 'trial')}`;
+  const label = `${counted(pauses.length, 'pause')} and ${counted(trials.length, 'trial')}`;
   return html`<div class="lane" role="img" aria-label="${label}">${grid}${trialBars}${pauseBars}</div>`;
 }

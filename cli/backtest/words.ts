@@ -1,13 +1,13 @@
 import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
-import { durationInWords } from '../../shared/views/words.ts';
-import { countOf, number, when } from '../terminal/tables.ts';
+import { counted, durationInWords } from '../../shared/views/words.ts';
+import { number, when } from '../terminal/tables.ts';
 import type { Figures, Report } from './report.ts';
 
 // What the table and the page both say.
 
 export const summaryOf = ({ history }: Report): string =>
-  `${countOf(history.events, 'event')} (${countOf(history.orders, 'order')}, ${countOf(history.swaps, 'swap')}) ` +
+  `${counted(history.events, 'event')} (${counted(history.orders, 'order')}, ${counted(history.swaps, 'swap')}) ` +
   `from ${when(history.from)} to ${when(history.to)}`;
 
 /** Such as `pauses.missPercent = 5`. */

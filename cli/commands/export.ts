@@ -1,11 +1,11 @@
 import { everyItem } from '../../shared/client/queries.ts';
 import type { OrderAnswer, SolverSummary, SwapAnswer } from '../../shared/contract/answers.ts';
 import type { List } from '../../shared/contract/lists.ts';
+import { counted } from '../../shared/views/words.ts';
 import { eventsOfOrder, eventsOfSwap, type Rebuilt } from '../history/rebuild.ts';
 import { connect, path, type Remote } from '../remote/service.ts';
 import { remark, writeLines } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { countOf } from '../terminal/tables.ts';
 
 interface ExportOptions extends Remote {
   solver?: string;
@@ -51,7 +51,7 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
     options.out,
   );
   remark(
-    `Exported ${countOf(lines.length, 'event')} of ${countOf(counts.orders, 'order')} and ${countOf(counts.swaps, 'swap')}.`,
+    `Exported ${counted(lines.length, 'event')} of ${counted(counts.orders, 'order')} and ${counted(counts.swaps, 'swap')}.`,
   );
   remark("An export holds no pauses, streams, indexers' progress, transactions, or orders that are nobody's.");
 }

@@ -2,12 +2,13 @@ import { type Connection, FillwatchError } from '../../shared/client/http.ts';
 import { type Receipt, Reporter } from '../../shared/client/reporter.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
+import { counted } from '../../shared/views/words.ts';
 import { Annotated } from '../history/annotations.ts';
 import { readHistory } from '../history/read.ts';
 import { connect, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { type Progress, withProgress } from '../terminal/progress.ts';
-import { countOf, fields } from '../terminal/tables.ts';
+import { fields } from '../terminal/tables.ts';
 
 interface ImportOptions extends Remote {
   live?: boolean;
@@ -124,7 +125,7 @@ function summaryLines(summary: Summary): string[] {
     ...problems.map(({ line, message }) => `Line ${line}: ${message}`),
     undelivered > 0 && 'The import stopped early. Run it again: what is already recorded counts once.',
     unowned > 0 &&
-      `${countOf(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,
+      `${counted(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,
     recorded > 0 && backfill && 'Imported as backfill: the events are counted, and start no pause.',
     recorded > 0 && 'Orders that were never filled stay pending until a sweep judges them.',
   ].filter((text) => text !== false);

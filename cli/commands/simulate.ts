@@ -2,11 +2,11 @@ import { parse } from '../../shared/contract/parse.ts';
 import { iso, time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { DAY, MINUTE } from '../../shared/rules/time.ts';
+import { counted } from '../../shared/views/words.ts';
 import { simulateMarket } from '../history/market.ts';
 import { wholeNumber } from '../terminal/options.ts';
 import { remark, writeLines } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { countOf } from '../terminal/tables.ts';
 
 export interface SimulateOptions {
   seed: string;
@@ -37,5 +37,5 @@ export async function simulate(options: SimulateOptions): Promise<void> {
     }
     return writeLines(lines(), options.out);
   });
-  remark(`Wrote ${countOf(market.events, 'simulated event')}, with --seed ${market.seed} --end ${iso(market.end)}`);
+  remark(`Wrote ${counted(market.events, 'simulated event')}, with --seed ${market.seed} --end ${iso(market.end)}`);
 }

@@ -1,10 +1,7 @@
 import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
-import { scopeName } from '../../shared/views/words.ts';
-import { countOf, fields, number, table, when } from '../terminal/tables.ts';
-
-export const scopeInWords = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>): string =>
-  scope === 'chain' ? chainName(chain ?? '') : scopeName(scope);
+import { counted, scopeName, whereOf } from '../../shared/views/words.ts';
+import { fields, number, table, when } from '../terminal/tables.ts';
 
 const shadowed = ({ enforced }: { enforced: boolean }) => (enforced ? '' : ' (not enforced)');
 
@@ -47,7 +44,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       [`Last ${long.days} days`]:
         long.orders === 0
           ? 'no orders on record'
-          : `${number(long.misses)} of ${countOf(long.orders, 'order')} missed (${(100 * long.rate).toFixed(1)}%)`,
+          : `${number(long.misses)} of ${counted(long.orders, 'order')} missed (${(100 * long.rate).toFixed(1)}%)`,
       Maker: maker && `${maker.status}: ${number(maker.filled)} filled, ${number(maker.unfilled)} unfilled`,
       'Maker message': maker?.statusMessage,
     }),
@@ -67,7 +64,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
 export const pauseLines = (pause: PauseAnswer): string[] =>
   fields({
     Pause: pause.id,
-    Scope: scopeInWords(pause),
+    Scope: whereOf(pause),
     State: pause.state + shadowed(pause),
     Span: `${when(pause.startedAt)} to ${when(pause.endsAt)}`,
     Why: pause.explanation,
@@ -79,7 +76,7 @@ export const pauseTable = (pauses: PauseAnswer[]): string[] =>
     pauses,
     {
       Id: (row) => row.id,
-      Scope: scopeInWords,
+      Scope: whereOf,
       State: (row) => row.state + shadowed(row),
       Started: (row) => when(row.startedAt),
       Ends: (row) => when(row.endsAt),

@@ -10,9 +10,6 @@ export type Columns<Row> = Record<string, (row: Row) => Cell>;
 const grouped = new Intl.NumberFormat('en-US');
 export const number = (value: number): string => grouped.format(value);
 
-export const countOf = (count: number, one: string, many = `${one}s`): string =>
-  `${number(count)} ${count === 1 ? one : many}`;
-
 export const when = (time: string | null | undefined): string | undefined =>
   time ? timeInWords(Date.parse(time)) : undefined;
 

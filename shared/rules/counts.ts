@@ -84,3 +84,9 @@ export const tally = (counter: Counter, window: Window, now: number): Tally =>
 /** By default ⌊12% of 50⌋ + 2 = 8, so among 50 orders the ninth miss is one too many. */
 export const allowedMisses = (orders: number, { pauses }: Policy): number =>
   Math.floor((orders * basisPoints(pauses.missPercent)) / WHOLE) + pauses.extraMisses;
+
+/** How many more misses a scope can take, as its counts stand, before one pauses it. */
+export const roomForMisses = (
+  counts: { misses: number; allowedMisses: number; missesInARow: number },
+  { pauses }: Policy,
+): number => Math.min(counts.allowedMisses - counts.misses, pauses.missesInARow - 1 - counts.missesInARow);

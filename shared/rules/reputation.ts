@@ -5,6 +5,7 @@ import {
   difference,
   EMPTY_COUNTER,
   LONG_TERM,
+  roomForMisses,
   stepFor,
   stepStart,
   type Tally,
@@ -129,8 +130,7 @@ function check(scope: Scope, order: CountedOrder, moment: Moment): Decision {
   const trip = tripOf(scope, order, evidence, moment);
   if (trip) return startPause(scope, trip, moment);
 
-  const atLimit =
-    evidence.misses >= evidence.allowedMisses || evidence.missesInARow + 1 >= moment.policy.pauses.missesInARow;
+  const atLimit = roomForMisses(evidence, moment.policy) <= 0;
   return { scope, changes: atLimit ? [{ type: 'warning', at: moment.now, era: moment.era, evidence }] : [] };
 }
 

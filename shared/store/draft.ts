@@ -1,7 +1,7 @@
 import { decode, encode, type Kind } from './kind.ts';
 import { type Item, type Key, keyText } from './table.ts';
 
-/** What one step of a transaction can do. Reads are synchronous, and see the writes of the steps before it. */
+/** What one task of a transaction can do. Reads are synchronous, and see the writes of the tasks before it. */
 export interface Tx {
   readonly now: number;
   get<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): Value | undefined;
@@ -11,12 +11,12 @@ export interface Tx {
   /** Writes under a key that is known to be new, which saves reading it first. */
   create<Value extends Id, Id>(kind: Kind<Value, Id>, value: NoInfer<Value>): void;
   delete<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): void;
-  /** Runs once the step is durable, and never for an attempt that is thrown away. */
+  /** Runs once the task is durable, and never for an attempt that is thrown away. */
   afterCommit(effect: () => void): void;
 }
 
-/** A step may be run many times, so it does nothing but through its `tx`. */
-export type Step<Result> = (tx: Tx) => Result;
+/** A task may be run many times, so it does nothing but through its `tx`. */
+export type Task<Result> = (tx: Tx) => Result;
 
 export interface Write {
   key: Key;
@@ -25,7 +25,7 @@ export interface Write {
   encode?(rev: number): Item;
 }
 
-/** What a step read, wrote and answered. Maps are by `keyText`. */
+/** What a task read, wrote and answered. Maps are by `keyText`. */
 export interface Draft<Result> {
   result: PromiseSettledResult<Result>;
   reads: Key[];
@@ -38,10 +38,10 @@ export interface Draft<Result> {
 export type Loaded = Map<string, { item: Item | undefined; decoded?: { value: unknown } }>;
 
 /**
- * Runs steps one after another, in memory. A key that is not loaded reads as absent and is returned as missing: the
+ * Runs tasks one after another, in memory. A key that is not loaded reads as absent and is returned as missing: the
  * caller loads those and drafts again, so no use case has to list beforehand what it will need.
  */
-export function draft<Result>(steps: readonly Step<Result>[], loaded: Loaded, now: number) {
+export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, now: number) {
   const missing = new Map<string, Key>();
   const written = new Map<string, Write>();
 
@@ -53,7 +53,7 @@ export function draft<Result>(steps: readonly Step<Result>[], loaded: Loaded, no
     return entry.decoded.value;
   }
 
-  const drafts = steps.map((step): Draft<Result> => {
+  const drafts = tasks.map((task): Draft<Result> => {
     const reads: Key[] = [];
     const guarded = new Map<string, Key>();
     const writes = new Map<string, Write>();
@@ -63,7 +63,7 @@ export function draft<Result>(steps: readonly Step<Result>[], loaded: Loaded, no
       const key = kind.key(id);
       const text = keyText(key);
       const pending = writes.get(text) ?? written.get(text);
-      // What an earlier step wrote holds only if that step commits, so even a peek at it ties the two together.
+      // What an earlier task wrote holds only if that task commits, so even a peek at it ties the two together.
       if (pending || guard) guarded.set(text, key);
       if (!pending) reads.push(key);
       return (pending ? pending.value : stored(kind, key, text)) as Value | undefined;
@@ -82,7 +82,7 @@ export function draft<Result>(steps: readonly Step<Result>[], loaded: Loaded, no
       afterCommit: (effect) => effects.push(effect),
     };
     try {
-      const value = step(tx);
+      const value = task(tx);
       for (const [text, entry] of writes) written.set(text, entry);
       return { result: { status: 'fulfilled', value }, reads, guarded, writes, effects };
     } catch (reason) {

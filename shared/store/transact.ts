@@ -1,6 +1,6 @@
 import { unavailable } from '../errors.ts';
 import { SECOND } from '../rules/time.ts';
-import { type Draft, draft, type Loaded, type Step, type Write } from './draft.ts';
+import { type Draft, draft, type Loaded, type Task, type Write } from './draft.ts';
 import { intoLanes, intoTransactions } from './plan.ts';
 import { getItems } from './read.ts';
 import { backOff, newRevision, type Store } from './store.ts';
@@ -8,27 +8,27 @@ import { type Action, type Key, keyOf, keyText, WriteConflict } from './table.ts
 
 /** API Gateway gives up after 30 s, and the caller should hear 503 first. */
 export const PATIENCE = 20 * SECOND;
-/** An event needs three loads at most. Many more mean a step that reads a different key every time it runs. */
+/** An event needs three loads at most. Many more mean a task that reads a different key every time it runs. */
 const MOST_LOADS = 10;
 
 interface Job<Result> {
-  step: Step<Result>;
+  task: Task<Result>;
   settle(result: PromiseSettledResult<Result>): void;
 }
 
 /**
- * The one write path. It loads what the steps read, runs them in memory and commits, with every item that they read
- * guarded; after a conflict it loads again. Each step is atomic, and steps that share an item apply in order.
+ * The one write path. It loads what the tasks read, runs them in memory and commits, with every item that they read
+ * guarded; after a conflict it loads again. Each task is atomic, and tasks that share an item apply in order.
  */
 export async function transactAll<Result>(
   store: Store,
-  steps: readonly Step<Result>[],
+  tasks: readonly Task<Result>[],
   deadline = store.clock.elapsed() + PATIENCE,
 ): Promise<PromiseSettledResult<Result>[]> {
-  const results = new Array<PromiseSettledResult<Result>>(steps.length);
-  const jobs = steps.map(
-    (step, i): Job<Result> => ({
-      step,
+  const results = new Array<PromiseSettledResult<Result>>(tasks.length);
+  const jobs = tasks.map(
+    (task, i): Job<Result> => ({
+      task,
       settle(result) {
         results[i] = result;
       },
@@ -72,12 +72,12 @@ export async function transactAll<Result>(
   return results;
 }
 
-/** One step, whose result is returned and whose error is thrown. */
-export async function transact<Result>(store: Store, step: Step<Result>): Promise<Result> {
-  return valuesOf(await transactAll(store, [step]))[0] as Result;
+/** One task, whose result is returned and whose error is thrown. */
+export async function transact<Result>(store: Store, task: Task<Result>): Promise<Result> {
+  return valuesOf(await transactAll(store, [task]))[0] as Result;
 }
 
-/** The results of steps that must all have succeeded. */
+/** The results of tasks that must all have succeeded. */
 export const valuesOf = <Result>(results: readonly PromiseSettledResult<Result>[]): Result[] =>
   results.map((result) => {
     if (result.status === 'rejected') throw result.reason;
@@ -89,22 +89,22 @@ function fail<Result>(jobs: readonly Job<Result>[], reason: unknown): undefined 
 }
 
 async function load<Result>(store: Store, jobs: readonly Job<Result>[], loaded: Loaded, known: readonly Key[]) {
-  const steps = jobs.map((job) => job.step);
+  const tasks = jobs.map((job) => job.task);
   let keys = known;
   for (let loads = 0; loads <= MOST_LOADS; loads++) {
     const items = await getItems(store, keys);
     for (const key of keys) loaded.set(keyText(key), { item: items.get(keyText(key)) });
-    const { drafts, missing } = draft(steps, loaded, store.clock.now());
+    const { drafts, missing } = draft(tasks, loaded, store.clock.now());
     if (missing.length === 0) return drafts.map((drafted, i) => ({ ...(jobs[i] as Job<Result>), ...drafted }));
     keys = missing;
   }
-  throw new Error('A step keeps reading new keys');
+  throw new Error('A task keeps reading new keys');
 }
 
 async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions: Map<string, number | undefined>) {
   const writing = drafts.filter(({ writes }) => writes.size > 0);
-  const writes = new Map<string, Write>(writing.flatMap((step) => [...step.writes]));
-  const keys = new Map<string, Key>(writing.flatMap((step) => [...step.guarded]));
+  const writes = new Map<string, Write>(writing.flatMap((task) => [...task.writes]));
+  const keys = new Map<string, Key>(writing.flatMap((task) => [...task.guarded]));
   for (const [text, { key }] of writes) keys.set(text, key);
   if (keys.size === 0) return;
 

@@ -66,6 +66,6 @@ export async function putAccount(
 /** A trial's free slots are stored in the gate, so new limits reach them now rather than with the next event. */
 async function reviewTrials(context: Context, solverId: string): Promise<void> {
   const onTrial = (await readScopes(context, solverId)).filter((scope) => scope.trial);
-  const steps = onTrial.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));
-  valuesOf(await transactAll(context, steps));
+  const tasks = onTrial.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));
+  valuesOf(await transactAll(context, tasks));
 }

@@ -6,10 +6,10 @@ import { Refusal } from '../errors.ts';
 import type { Address, Chain } from '../rules/ids.ts';
 import type { Tx } from '../store/draft.ts';
 import {
-  IDENTITY_PREFIX,
-  type Identity,
-  identities,
+  REGISTRATION_PREFIX,
+  type Registration,
   registrations,
+  registrationsBySolver,
   sightings,
   UNOWNED,
 } from '../store/kinds/addresses.ts';
@@ -33,7 +33,7 @@ const wireId = (solverId: string) =>
     ? Number(solverId)
     : solverId;
 
-const identityView = ({ id, address, chain, solverId, createdAt }: Identity): IdentityAnswer => ({
+const identityView = ({ id, address, chain, solverId, createdAt }: Registration): IdentityAnswer => ({
   id,
   address: spellAddress(address, chain),
   chain,
@@ -51,12 +51,12 @@ export function claimAddress(
 ): IdentityAnswer | Refusal {
   if (address === ZERO_ADDRESS) return new Refusal(400, 'account: the zero address belongs to nobody');
   if (tx.get(registrations, { address })) return new Refusal(403, 'account: this address is already registered');
-  const identity = { id: newRevision(context), address, chain, solverId, createdAt: tx.now };
+  const registration = { id: newRevision(context), address, chain, solverId, createdAt: tx.now };
   track(tx, solverId);
-  tx.put(registrations, identity);
-  tx.create(identities, identity);
+  tx.put(registrations, registration);
+  tx.create(registrationsBySolver, registration);
   tx.delete(sightings, { address });
-  return identityView(identity);
+  return identityView(registration);
 }
 
 /** For a solver that cannot sign. */
@@ -67,10 +67,10 @@ export const addAddress = (
   operator: Operator,
 ): Promise<IdentityAnswer> =>
   transact(context, (tx) => {
-    const identity = claimAddress(context, tx, solverId, claim);
-    if (identity instanceof Refusal) throw identity;
-    audit(context, tx, operator, 'address.add', { solverId, address: identity.address, chain: claim.chain });
-    return identity;
+    const registration = claimAddress(context, tx, solverId, claim);
+    if (registration instanceof Refusal) throw registration;
+    audit(context, tx, operator, 'address.add', { solverId, address: registration.address, chain: claim.chain });
+    return registration;
   });
 
 /** `operator` is absent when the solver unregisters the address itself. */
@@ -81,17 +81,18 @@ export const removeAddress = (
   operator?: Operator,
 ): Promise<void> =>
   transact(context, (tx) => {
-    const identity = tx.get(registrations, { address });
-    const listed = tx.get(identities, { solverId, address });
-    if (!listed || identity?.solverId !== solverId)
+    const registration = tx.get(registrations, { address });
+    const listed = tx.get(registrationsBySolver, { solverId, address });
+    if (!listed || registration?.solverId !== solverId)
       throw new Refusal(404, 'account: this solver has not registered this address');
-    tx.delete(registrations, identity);
-    tx.delete(identities, identity);
-    if (operator) audit(context, tx, operator, 'address.remove', { solverId, address: identityView(identity).address });
+    tx.delete(registrations, registration);
+    tx.delete(registrationsBySolver, registration);
+    if (operator)
+      audit(context, tx, operator, 'address.remove', { solverId, address: identityView(registration).address });
   });
 
 export async function listAddresses(context: Context, solverId: string): Promise<IdentityAnswer[]> {
-  const all = await getRange(context, identities, within(solverPartition(solverId), IDENTITY_PREFIX));
+  const all = await getRange(context, registrationsBySolver, within(solverPartition(solverId), REGISTRATION_PREFIX));
   return all.toSorted((a, b) => b.createdAt - a.createdAt).map(identityView);
 }
 

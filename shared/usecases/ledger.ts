@@ -6,7 +6,7 @@ import { withOverride } from '../rules/policy.ts';
 import type { Moment, Scope } from '../rules/scope.ts';
 import { eraOf, isEnforced, NEVER_SWITCHED } from '../rules/shadow.ts';
 import { HOUR } from '../rules/time.ts';
-import type { Step, Tx } from '../store/draft.ts';
+import type { Task, Tx } from '../store/draft.ts';
 import { type Account, accounts } from '../store/kinds/accounts.ts';
 import { registrations, sightings } from '../store/kinds/addresses.ts';
 import { gates, shadowSwitches } from '../store/kinds/gates.ts';
@@ -38,11 +38,11 @@ export const momentOf = (context: Context, tx: Tx, solverId: string): Moment => 
 });
 
 /**
- * A step that runs rules on the table. Whatever must follow from their decisions (the gate, the history, the timer, the
+ * A task that runs rules on the table. Whatever must follow from their decisions (the gate, the history, the timer, the
  * email, the webhook) is written with them, for the sweep to carry out.
  */
 export const onLedger =
-  <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result): Step<Result> =>
+  <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result): Task<Result> =>
   (tx) => {
     const notices = new Map<string, Notice[]>();
     const result = work(ledgerOf(context, tx, notices), tx);

@@ -4,7 +4,8 @@ import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { checkSignature } from '../outbound/signatures.ts';
 import { DAY } from '../rules/time.ts';
-import { challenges, rpcEndpoints } from '../store/kinds/registration.ts';
+import { registrationMessages } from '../store/kinds/registration-messages.ts';
+import { rpcEndpoints } from '../store/kinds/rpc-endpoints.ts';
 import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { type Claim, claimAddress } from './addresses.ts';
@@ -17,23 +18,23 @@ export async function issueMessage(context: PortalContext, solverId: string): Pr
   const message =
     `Register the signing address for solver ${solverId} with Fillwatch at ${context.site.url} ` +
     `(nonce ${newSecret()}, valid until ${iso(expiresAt)})`;
-  await transact(context, (tx) => tx.create(challenges, { solverId, hash: hashOf(message), expiresAt }));
+  await transact(context, (tx) => tx.create(registrationMessages, { solverId, hash: hashOf(message), expiresAt }));
   return message;
 }
 
 /** An attempt uses up the message whatever its result. A 503 is no result, and the same request can be sent again. */
 export async function register(context: Context, solverId: string, request: RegisterRequest): Promise<void> {
-  const challenge = { solverId, hash: hashOf(request.message.trim()) };
+  const issued = { solverId, hash: hashOf(request.message.trim()) };
   const unknown = new Refusal(400, 'message: is unknown, used or expired; ask for a new one');
-  if (!(await getOne(context, challenges, challenge))) throw unknown;
+  if (!(await getOne(context, registrationMessages, issued))) throw unknown;
 
   const claim = await provenClaim(context, request).catch((error) => {
     if (error instanceof Refusal && error.status !== 503) return error;
     throw error;
   });
   const result = await transact(context, (tx) => {
-    if (!tx.get(challenges, challenge)) return unknown;
-    tx.delete(challenges, challenge);
+    if (!tx.get(registrationMessages, issued)) return unknown;
+    tx.delete(registrationMessages, issued);
     return claim instanceof Refusal ? claim : claimAddress(context, tx, solverId, claim);
   });
   if (result instanceof Refusal) throw result;

@@ -1,7 +1,7 @@
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { type Chain, isEvm } from '../rules/ids.ts';
-import { RPC_ENDPOINTS, rpcEndpoints } from '../store/kinds/registration.ts';
+import { RPC_ENDPOINTS, rpcEndpoints } from '../store/kinds/rpc-endpoints.ts';
 import { getPage, mapPage, type PageRequest } from '../store/page.ts';
 import { within } from '../store/read.ts';
 import { transact } from '../store/transact.ts';

@@ -1,7 +1,7 @@
 import { Refusal } from '../errors.ts';
 import { accounts } from '../store/kinds/accounts.ts';
 import { suppressions } from '../store/kinds/mail.ts';
-import { challenges } from '../store/kinds/registration.ts';
+import { registrationMessages } from '../store/kinds/registration-messages.ts';
 import { type SolverSession, solverSessions } from '../store/kinds/sign-in.ts';
 import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
@@ -28,7 +28,7 @@ export async function createOwnKey(context: Context, solverId: string, name: str
 }
 
 export const isMessageUnused = async (context: Context, solverId: string, message: string): Promise<boolean> =>
-  (await getOne(context, challenges, { solverId, hash: hashOf(message) })) !== undefined;
+  (await getOne(context, registrationMessages, { solverId, hash: hashOf(message) })) !== undefined;
 
 export const isSuppressed = async (context: Context, email: string): Promise<boolean> =>
   (await getOne(context, suppressions, { email })) !== undefined;

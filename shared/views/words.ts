@@ -1,16 +1,18 @@
+import type { PauseAnswer } from '../contract/answers.ts';
 import { chainName } from '../contract/chain-names.ts';
 import { iso } from '../contract/time.ts';
 import type { ScopeKey } from '../rules/ids.ts';
 import type { OrderReason } from '../rules/outcome.ts';
 import type { Pause } from '../rules/pause.ts';
 import type { SwapReason } from '../rules/swap.ts';
+import { MAX_OUTPUTS } from '../rules/terms.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
 
 // The plain words for every reason. The API, the emails, the console and the command line all say the same.
 
 export const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
   no_solver: 'No solver has registered its exclusive address or quoted it, so it counts for nobody.',
-  unsupported: 'It has more than 32 outputs, so it is not judged.',
+  unsupported: `It has more than ${MAX_OUTPUTS} outputs, so it is not judged.`,
   no_quote: 'It was not built from a quote of this solver, and this venue counts only orders that were.',
   destination_call: 'An output makes a call on the destination chain, which can fail through no fault of the solver.',
   quote_expired: 'It was opened after the quote had expired.',
@@ -39,7 +41,8 @@ export const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
   excused: 'It would be unfilled, but the operator has excused it.',
 };
 
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
 
 export function explainPause({ reason, evidence }: Pick<Pause, 'reason' | 'evidence'>): string {
   if (reason === 'operator') return "The venue's operator started this pause.";
@@ -57,6 +60,10 @@ export function explainPause({ reason, evidence }: Pick<Pause, 'reason' | 'evide
 
 export const scopeName = (scope: ScopeKey): string =>
   scope === 'solver' ? 'all chains' : scope === 'maker' ? 'streaming quotes' : chainName(scope);
+
+/** The name of what a pause or a notice is about. */
+export const whereOf = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>): string =>
+  scopeName((chain ?? scope) as ScopeKey);
 
 /** Such as `2027-01-04 12:00:00 UTC`. */
 export const timeInWords = (at: number): string => `${iso(at).slice(0, 19).replace('T', ' ')} UTC`;

@@ -1,6 +1,5 @@
 import type { OrderAnswer, PauseAnswer, ScopeAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
-import type { ScopeKey } from '../../../shared/rules/ids.ts';
-import { scopeName } from '../../../shared/views/words.ts';
+import { whereOf } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';
 
@@ -47,10 +46,6 @@ export const PauseBadges = ({ pause }: { pause: PauseAnswer }) => (
     {!pause.enforced && <NotEnforced />}
   </span>
 );
-
-/** The name of what a pause or a notice is about. */
-export const whereOf = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>): string =>
-  scopeName((chain ?? scope) as ScopeKey);
 
 export const pauseTitle = (pause: PauseAnswer): string =>
   pause.scope === 'maker' ? 'Streaming quotes suspended' : `Paused on ${whereOf(pause)}`;

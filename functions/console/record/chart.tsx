@@ -1,9 +1,8 @@
 import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
 import { LONG_TERM, windowStart } from '../../../shared/rules/counts.ts';
 import { DAY } from '../../../shared/rules/time.ts';
-import { counted } from '../../../shared/views/words.ts';
+import { counted, whereOf } from '../../../shared/views/words.ts';
 import { Table } from '../ui/table.tsx';
-import { whereOf } from './badges.tsx';
 
 // Widths are percentages and heights are pixels, so the chart fits any screen and its text keeps one size.
 const TOP = 26;

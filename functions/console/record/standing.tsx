@@ -1,6 +1,7 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
 import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import { roomForMisses } from '../../../shared/rules/counts.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { counted, scopeName } from '../../../shared/views/words.ts';
 import { pausePath } from '../paths.ts';
@@ -118,7 +119,7 @@ export const missTone = ({ misses, allowedMisses }: Pick<ScopeAnswer, 'misses' |
   misses > allowedMisses ? 'bad' : misses > 0 && misses === allowedMisses ? 'warn' : 'calm';
 
 function Outlook({ scope, limits, now }: { scope: ScopeAnswer; limits: Policy; now: number }) {
-  const { pause, trial, misses, allowedMisses, missesInARow } = scope;
+  const { pause, trial } = scope;
   if (pause) return <>{timeLeft(pause.endsAt, now)} left</>;
   if (trial) {
     return (
@@ -128,7 +129,7 @@ function Outlook({ scope, limits, now }: { scope: ScopeAnswer; limits: Policy; n
       </>
     );
   }
-  const room = Math.min(allowedMisses - misses, limits.pauses.missesInARow - 1 - missesInARow);
+  const room = roomForMisses(scope, limits);
   if (room <= 0) return <strong class="caution">The next miss may pause it</strong>;
   return <span class="muted">Room for {counted(room, 'more miss', 'more misses')}</span>;
 }

@@ -1,10 +1,11 @@
 import type { OrderAnswer, PauseAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import { whereOf } from '../../../shared/views/words.ts';
 import { orderPath, pausePath, swapPath } from '../paths.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';
 import { ShortId } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
-import { OutcomeBadge, PauseBadges, whereOf } from './badges.tsx';
+import { OutcomeBadge, PauseBadges } from './badges.tsx';
 
 interface Props<Row> {
   base: string;

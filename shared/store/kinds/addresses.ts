@@ -5,21 +5,21 @@ import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { address, alone, chain, count, instant, solverPartition } from './fields.ts';
 
-const identity = z.object({ id: count, address, chain, solverId: z.string(), createdAt: instant });
-export type Identity = z.infer<typeof identity>;
+const registration = z.object({ id: count, address, chain, solverId: z.string(), createdAt: instant });
+export type Registration = z.infer<typeof registration>;
 
 /** Whose an address is. */
-export const registrations: Kind<Identity, { address: Address }> = {
+export const registrations: Kind<Registration, { address: Address }> = {
   key: ({ address }) => alone(`address#${address}`),
-  schema: identity,
+  schema: registration,
 };
 
-export const IDENTITY_PREFIX = 'address#';
+export const REGISTRATION_PREFIX = 'address#';
 
 /** The same again under its solver, so that a solver's list shows an address the moment it is registered. */
-export const identities: Kind<Identity, { solverId: string; address: Address }> = {
-  key: ({ solverId, address }) => ({ pk: solverPartition(solverId), sk: IDENTITY_PREFIX + address }),
-  schema: identity,
+export const registrationsBySolver: Kind<Registration, { solverId: string; address: Address }> = {
+  key: ({ solverId, address }) => ({ pk: solverPartition(solverId), sk: REGISTRATION_PREFIX + address }),
+  schema: registration,
 };
 
 const sighting = z.object({ address, chain, orderId: z.string(), seenAt: instant });

@@ -89,7 +89,7 @@ async function reviewPage(
   const partition = isOrders ? missesOf(solver.solverId) : unfilledOf(solver.solverId);
   const range = between(partition, sortable(incident.from - LONGEST_WINDOW), sortable(incident.to ?? FOREVER));
   const page = await scan(context, { ...range, index: 'sparse', cursor: review.cursor }, PAGE_SIZE);
-  const steps = page.map(({ pk }) =>
+  const tasks = page.map(({ pk }) =>
     onLedger(context, (ledger) =>
       isOrders
         ? reviewMissedOrder(ledger, pk.slice(ORDER_PREFIX.length))
@@ -98,7 +98,7 @@ async function reviewPage(
   );
 
   let { excused } = review;
-  for (const result of await transactAll(context, steps, deadline)) {
+  for (const result of await transactAll(context, tasks, deadline)) {
     if (result.status === 'fulfilled') excused += Number(result.value);
     // A busy table means that the page is done again. A bad item must not keep the rest from being excused.
     else if (result.reason instanceof Refusal) throw result.reason;

@@ -19,12 +19,12 @@ export const releasedBy = ({ chain, indexedTo = FOREVER }: ChainProgress): Due =
 /** Declares the wait over for the orders and swaps of one queue. */
 export const judgeDue = (context: Context, due: Due, deadline: number): Promise<void> =>
   drain(context, due, { deadline, pageSize: 500 }, (keys) => {
-    const steps = keys.map(({ pk }) =>
+    const tasks = keys.map(({ pk }) =>
       onLedger(context, (ledger) =>
         pk.startsWith(ORDER_PREFIX)
           ? sweepOrder(ledger, pk.slice(ORDER_PREFIX.length))
           : sweepSwap(ledger, pk.slice(SWAP_PREFIX.length)),
       ),
     );
-    return transactAll(context, steps, deadline);
+    return transactAll(context, tasks, deadline);
   });

@@ -44,7 +44,7 @@ test('simultaneous transactions lose no update, and each effect runs once', asyn
 test.each([
   ['get', 1],
   ['peek', 0],
-])('when what a step read by %s changes under it, it copies %i', async (read, copied) => {
+])('when what a task read by %s changes under it, it copies %i', async (read, copied) => {
   const { store, table, count } = await newStore();
   const write = table.write.bind(table);
   vi.spyOn(table, 'write').mockImplementationOnce(async (actions) => {
@@ -57,12 +57,12 @@ test.each([
   expect(await count('copy')).toBe(copied);
 });
 
-test('steps that share an item go in order, in as few transactions as fit', async () => {
+test('tasks that share an item go in order, in as few transactions as fit', async () => {
   const { store, table, count } = await newStore();
   const write = vi.spyOn(table, 'write');
-  const step = (i) => (tx) =>
+  const task = (i) => (tx) =>
     [bump(tx, `own${i}`), bump(tx, 'shared'), tx.get(counters, { name: 'shared' }).value].at(-1);
-  const results = await transactAll(store, repeat(150, step));
+  const results = await transactAll(store, repeat(150, task));
   expect(results.map(({ value }) => value)).toEqual(repeat(150, (i) => i + 1));
   expect(write.mock.calls.map(([actions]) => actions.length)).toEqual([100, 52]);
   expect(await count('shared')).toBe(150);
@@ -99,7 +99,7 @@ test('an invalid value is a fault, unless it came of reading on both sides of a 
   await expect(transact(store, halfTheGap)).rejects.toThrow('expected int');
 });
 
-test('a step that throws writes nothing, and the others go on', async () => {
+test('a task that throws writes nothing, and the others go on', async () => {
   const { store, count } = await newStore();
   const failing = (tx) => {
     bump(tx, 'a');

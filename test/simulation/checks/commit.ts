@@ -50,7 +50,7 @@ function checkScope(world, name, changed, started) {
     assert.ok(!records.backfilled.has(evidence.orderId ?? evidence.swapId), `Backfilled history paused ${name}`);
   }
 
-  // A commit shows only where its last step left things, so a decision can be retraced only if it stands alone.
+  // A commit shows only where its last task left things, so a decision can be retraced only if it stands alone.
   const own = changed.filter(({ id }) => subjects.some((subject) => subject.id === id));
   if (own.length !== 1 || records.shadow.size > 0) return;
   const [{ id, before, after }] = own;

@@ -1,0 +1,14 @@
+import * as z from 'zod';
+import type { Chain } from '../../rules/ids.ts';
+import type { Kind } from '../kind.ts';
+import { chain, instant } from './fields.ts';
+
+const endpoint = z.object({ chain, url: z.string(), setAt: instant });
+
+export const RPC_ENDPOINTS = 'rpc-endpoints';
+
+/** Their URLs hold credentials: they are never answered, audited or logged. */
+export const rpcEndpoints: Kind<z.infer<typeof endpoint>, { chain: Chain }> = {
+  key: ({ chain }) => ({ pk: RPC_ENDPOINTS, sk: chain }),
+  schema: endpoint,
+};
