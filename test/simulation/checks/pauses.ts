@@ -23,7 +23,7 @@ export function checkHistory({ records }, name, scope) {
       assert.deepEqual(story(kept), story(pause), `${name} and its history disagree on ${pause.id}`);
     } else assert.ok(pause.voidedAt !== undefined || isReplaced, `${name} has lost the pause ${pause.id}`);
     const overAt = Math.min(pause.endsAt, pause.voidedAt ?? pause.endsAt);
-    assert.ok(!next || isReplaced || next.startedAt >= overAt - 2 * SKEW, `Two pauses of ${name} overlap`);
+    assert.ok(!next || next.startedAt >= overAt - 2 * SKEW, `Two pauses of ${name} overlap`);
   }
 
   const restartedAt = scope.ended.at(-1)?.endsAt;
@@ -78,7 +78,11 @@ export function checkDecision({ policy, scheduler, note }, name, scope, subjects
   const reasonAt = (now) => reasonToPause(scope, subjects, subject, now, policy);
   if (started) assert.equal(started.reason, reasonAt(started.startedAt), `${name} was paused against the rules`);
   else if (!scope.running) {
-    const isOwed = reasonAt(scheduler.now - LONGEST_ATTEMPT) && reasonAt(scheduler.now + SKEW);
+    // It was decided at some instant of its attempt, and each step that leaves the window can change the answer.
+    const { step } = windowOf(scope, policy);
+    const [from, to] = [scheduler.now - LONGEST_ATTEMPT, scheduler.now + SKEW];
+    const instants = Array.from({ length: Math.ceil((to - from) / step) }, (_, i) => from + i * step);
+    const isOwed = [...instants, to].every(reasonAt);
     assert.ok(!isOwed, `${name} should have been paused over ${subject.id}`);
   }
   note('decision checked against the rules');
