@@ -44,7 +44,7 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       means: 'A timer or a bounce report could not be handled, or a sweep could not be started.',
       metric: watched.deadLetters.metricApproximateNumberOfMessagesVisible(),
     },
-    MailFailed: { means: 'SES refused an email.', metric: count('MailFailed') },
+    MailFailed: { means: 'SES refused an email, or a limit held back a sign-in link.', metric: count('MailFailed') },
     MailUncertain: { means: 'An email may not have been sent, and is not sent again.', metric: count('MailUncertain') },
     WebhooksAbandoned: { means: 'A notice was given up on after a day.', metric: count('WebhooksAbandoned') },
     IndexerLag: {

@@ -32,6 +32,8 @@ interface IncidentOptions extends Noted {
 
 export async function declareIncident(options: IncidentOptions): Promise<void> {
   const { chain, solver: solverId, from, to, note } = options;
+  // The API takes any id, and a misspelt one would excuse nobody.
+  if (solverId !== undefined) await admin(options, 'GET', path`/solvers/${solverId}`);
   const incident = await admin<IncidentAnswer>(options, 'POST', '/incidents', {
     body: { chain, solverId, from, to, note },
   });

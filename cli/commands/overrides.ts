@@ -12,8 +12,9 @@ interface OnChain extends Noted {
   chain?: string;
 }
 
-export async function pause(solverId: string, options: OnChain & { for: string }): Promise<void> {
-  const body = { chain: options.chain, seconds: duration('--for', options.for) / SECOND, note: options.note };
+export async function pause(solverId: string, options: OnChain & { for: string; maker?: boolean }): Promise<void> {
+  const { chain, maker, note } = options;
+  const body = { chain, maker, seconds: duration('--for', options.for) / SECOND, note };
   show(options, await admin<PauseAnswer>(options, 'POST', path`/solvers/${solverId}/pauses`, { body }), pauseLines);
 }
 

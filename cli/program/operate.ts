@@ -26,6 +26,7 @@ function addOverrides(program: Command): void {
   override(program, 'pause <solver>', 'pause a solver, which can read the note')
     .requiredOption('--for <length>', 'such as 45m, 2h or 1d')
     .option('--chain <chain>', 'only on this destination chain')
+    .option('--maker', 'suspend its streaming quotes instead')
     .addHelpText('after', examples('pause steady --chain 8453 --for 2h --note "Asked for a maintenance window"'))
     .action(async (solver, options) => (await overrides()).pause(solver, options));
   const ids = '\n"fillwatch status" and "fillwatch pauses" show the ids of pauses.';

@@ -20,10 +20,11 @@ export interface ConsoleOptions {
   inbox?: Route<OperatorVisit>['page'];
 }
 
-// The console has no script at all, and loads nothing but its own stylesheet and icon.
+// The console loads nothing but its own assets.
 const guardingHeaders = secureHeaders({
   contentSecurityPolicy: {
     defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
     styleSrc: ["'self'"],
     imgSrc: ["'self'"],
     formAction: ["'self'"],
@@ -53,8 +54,8 @@ export function createConsole(context: PortalContext, { inbox }: ConsoleOptions 
       app.get(area.prefix + route.path, (exchange) => serve(area, route, visitOf(exchange)));
       if (!route.actions) continue;
       app.post(area.prefix + route.path, limitBody, async (exchange) => {
-        const { do: action = '', ...form } = await formOf(exchange);
-        return serve(area, route, visitOf(exchange, form), action);
+        const { do: action = '', as: shownTo, ...form } = await formOf(exchange);
+        return serve(area, route, visitOf(exchange, form), { action, shownTo });
       });
     }
   }
@@ -95,13 +96,22 @@ async function formOf({ req }: Exchange<AppEnv>): Promise<Values> {
   return trimmed(valuesOf(await req.text()));
 }
 
-async function serve<V extends Visit>(area: Area<V>, route: Route<V>, request: Visit, action?: string) {
+interface Post {
+  action: string;
+  /** The solver whose page the form was on. */
+  shownTo: string | undefined;
+}
+
+async function serve<V extends Visit>(area: Area<V>, route: Route<V>, request: Visit, post?: Post) {
   const visit = await area.admit(request);
   if (visit instanceof Response) return visit;
   const frame = area.frame(visit);
   try {
-    if (action === undefined) return show(visit, await route.page(visit), frame);
-    return await act(route, action, visit, frame);
+    if (!post) return show(visit, await route.page(visit), frame);
+    if (post.shownTo !== undefined && post.shownTo !== frame?.solverId) {
+      throw new Refusal(409, 'This browser has since signed in to another solver, so nothing was changed.');
+    }
+    return await act(route, post.action, visit, frame);
   } catch (error) {
     return fail(visit, error, frame);
   }

@@ -64,6 +64,7 @@ export const solverArea: Area<SolverVisit> = {
   frame: ({ account }) => ({
     home: CONSOLE,
     who: account.name ?? account.solverId,
+    solverId: account.solverId,
     tabs: [...recordTabs(CONSOLE), { label: 'Settings', href: SETTINGS, covers: SETTINGS }],
   }),
   routes: [

@@ -15,6 +15,7 @@ const CONFIRMATIONS = {
   excused: 'It is excused.',
   'incident-declared': 'The incident is declared. The next sweep applies it to earlier misses.',
   'incident-ended': 'The incident is ended.',
+  'incident-removed': 'The incident is removed.',
   switched: 'The switch is set.',
 } as const;
 

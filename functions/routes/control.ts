@@ -45,7 +45,7 @@ export const controlEndpoints = [
     method: 'POST',
     path: '/api/v1/admin/solvers/{solverId}/pauses',
     role: 'operator',
-    summary: 'Pause a solver, or one of its chains, for a time',
+    summary: 'Pause a solver or one of its chains, or suspend a maker, for a time',
     params: ofSolver,
     body: pauseRequest,
     answer: pauseAnswer,

@@ -79,14 +79,17 @@ export type IncidentAnswer = z.infer<typeof incidentAnswer>;
 export const noteRequest = z.strictObject({ note });
 export const noteQuery = z.object({ note: note.optional().describe('for the audit log') });
 
-export const pauseRequest = z.strictObject({
-  chain: optional(chain).describe('left out: the whole solver'),
-  seconds: z
-    .int()
-    .min(1)
-    .max((365 * DAY) / SECOND),
-  note,
-});
+export const pauseRequest = z
+  .strictObject({
+    chain: optional(chain).describe('left out: the whole solver'),
+    maker: optional(z.boolean()).describe('suspend its streaming quotes instead'),
+    seconds: z
+      .int()
+      .min(1)
+      .max((365 * DAY) / SECOND),
+    note,
+  })
+  .refine(({ maker, chain }) => !(maker && chain), { path: ['chain'], error: 'must be left out to suspend a maker' });
 
 export const passTrialRequest = z.strictObject({ chain: optional(chain).describe("left out: the solver's own"), note });
 

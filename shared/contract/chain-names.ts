@@ -29,5 +29,7 @@ const NAMES = new Map([
   ['aptos:9271000000000010', 'Aptos'],
 ]);
 
+export const NAMED_CHAINS = [...NAMES.keys()];
+
 /** What people call a chain, or its CAIP-2 id if Fillwatch knows no name for it. */
 export const chainName = (chain: string): string => NAMES.get(chain) ?? chain;

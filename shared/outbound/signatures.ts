@@ -88,7 +88,7 @@ async function contractAccepts(url: string, to: Hex, hash: Hex, signature: Hex, 
     const answer = error instanceof BaseError && error.walk((cause) => cause instanceof RpcRequestError);
     if (
       answer instanceof RpcRequestError &&
-      (answer.code === 3 || /revert|invalid ?(fe)?opcode|out ?of ?gas/i.test(answer.details))
+      (answer.code === 3 || /revert|invalid ?((fe)?opcode|jump)|out ?of ?gas|vm execution/i.test(answer.details))
     )
       return false;
     // viem's errors spell out the URL, credentials and all, so none is kept as the cause.

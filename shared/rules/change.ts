@@ -2,8 +2,11 @@ import type { Evidence, Pause } from './pause.ts';
 import type { Era } from './shadow.ts';
 
 /** Something that happened to a scope and that its solver should hear of. `era` says whether it is enforced. */
-export type Change = { at: number; era: Era } & (
-  | { type: 'paused'; pause: Pause }
+export type Change = {
+  at: number;
+  era: Era;
+} /** It may take the place of a pause that was left over from shadow mode. */ & (
+  | { type: 'paused'; pause: Pause; replacedId: string | undefined }
   | { type: 'ended'; pauseId: string }
   | { type: 'voided'; pauseId: string; wasRunning: boolean }
   | { type: 'trial_passed'; trial: number }

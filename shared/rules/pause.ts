@@ -2,7 +2,7 @@ import { EMPTY_COUNTER } from './counts.ts';
 import type { ScopeKey } from './ids.ts';
 import { runsFrom } from './runs.ts';
 import { type Decision, type Mark, type Moment, quietly, type Scope } from './scope.ts';
-import { type Era, isLeftOver } from './shadow.ts';
+import { type Era, isEnforced, isLeftOver } from './shadow.ts';
 import { RECORDS_KEPT, SECOND, sortable } from './time.ts';
 import { reviewTrial, trialAfter } from './trial.ts';
 
@@ -70,7 +70,7 @@ const PAUSES_KEPT = 64;
 export const pauseId = (scope: Scope, pause: StandingPause): string =>
   `${sortable(pause.startedAt)}-${String(pause.number).padStart(6, '0')}-${scope.key}`;
 
-/** The base length, doubled for each recent pause that stands and did not start in shadow mode. */
+/** The base length, doubled for each recent pause that stands and was enforced to its end. */
 function lengthOf(scope: Scope, { now, policy }: Moment): number {
   const { pauses, breaker } = policy;
   const [base, max] =
@@ -93,16 +93,21 @@ export function startPause(scope: Scope, trip: Trip, moment: Moment, length = le
   const running = { ...span, margin: trip.margin, periodFrom: scope.restart };
   const { reason, evidence } = trip;
   const pause = { ...span, id: pauseId(scope, running), solverId: scope.solverId, scope: scope.key, reason, evidence };
-  return { scope: { ...scope, pauseCount: span.number, running }, changes: [{ type: 'paused', at: now, era, pause }] };
+  const replacedId = scope.running && pauseId(scope, scope.running);
+  return {
+    scope: { ...scope, pauseCount: span.number, running },
+    changes: [{ type: 'paused', at: now, era, pause, replacedId }],
+  };
 }
 
 /** Ends the running pause at `at`: counts and runs restart from zero, and the trial begins. */
-export function endPause(scope: Scope, at: number, { policy }: Moment): Decision {
+export function endPause(scope: Scope, at: number, { policy, era }: Moment): Decision {
   const { running, nextNumber } = scope;
   if (!running) return quietly(scope);
   // An order's record can be kept alive by a late fact, so its pause stays correctable for twice as long.
   const horizon = at - Math.max(policy.pauses.lookbackSeconds * SECOND, 2 * RECORDS_KEPT);
-  const ended = [...scope.ended, { ...running, endsAt: at, endNumber: nextNumber }];
+  const enforcedIn = isEnforced(running.era, era) ? era : undefined;
+  const ended = [...scope.ended, { ...running, era: enforcedIn, endsAt: at, endNumber: nextNumber }];
   return {
     scope: {
       ...scope,

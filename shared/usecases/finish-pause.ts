@@ -1,16 +1,9 @@
 import { decide } from '../rules/ledger.ts';
 import { quietly } from '../rules/scope.ts';
-import { type Era, isEnforced } from '../rules/shadow.ts';
-import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
+import { pauses } from '../store/kinds/pauses.ts';
 import { transact } from '../store/transact.ts';
 import type { Context, PauseRef } from './context.ts';
-import { onLedger } from './ledger.ts';
-
-export const asEnded = (pause: PauseRecord, era: Era): PauseRecord => ({
-  ...pause,
-  released: (pause.era !== undefined && !isEnforced(pause.era, era)) || undefined,
-  dueAt: undefined,
-});
+import { asEnded, onLedger } from './ledger.ts';
 
 /** What a pause's timer does: records its end and starts the trial. Early, late or repeated, it does no harm. */
 export const finishPause = (context: Context, { solverId, pauseId }: PauseRef): Promise<void> =>

@@ -1,10 +1,11 @@
+import { Refusal } from '../errors.ts';
 import type { Change } from '../rules/change.ts';
 import { type Gate, gateOfScope, gateOfStreams } from '../rules/gate.ts';
 import type { Ledger } from '../rules/ledger.ts';
 import type { OpenedOrder } from '../rules/order.ts';
 import { withOverride } from '../rules/policy.ts';
 import type { Moment, Scope } from '../rules/scope.ts';
-import { eraOf, isEnforced, NEVER_SWITCHED } from '../rules/shadow.ts';
+import { type Era, eraOf, isEnforced, NEVER_SWITCHED } from '../rules/shadow.ts';
 import { HOUR } from '../rules/time.ts';
 import type { Task, Tx } from '../store/draft.ts';
 import { type Account, accounts } from '../store/kinds/accounts.ts';
@@ -14,7 +15,7 @@ import { mailboxes, UNTOLD_KEPT } from '../store/kinds/mail.ts';
 import { type Notice, outboxes } from '../store/kinds/notices.ts';
 import { orders } from '../store/kinds/orders.ts';
 import { chainProgress, incidentsInForce } from '../store/kinds/outages.ts';
-import { pauses } from '../store/kinds/pauses.ts';
+import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
 import { scopes } from '../store/kinds/scopes.ts';
 import { presences, streams } from '../store/kinds/streams.ts';
 import { swaps } from '../store/kinds/swaps.ts';
@@ -29,6 +30,11 @@ export function track(tx: Tx, solverId: string): Account {
   const created = { solverId, createdAt: tx.now };
   tx.put(accounts, created);
   return created;
+}
+
+/** For an operator's action, which under a misspelt id would touch nobody and say that it had worked. */
+export function requireTracked(tx: Tx, solverId: string): void {
+  if (!tx.peek(accounts, { solverId })) throw new Refusal(404, 'solverId: no such solver has been mentioned yet');
 }
 
 export const momentOf = (context: Context, tx: Tx, solverId: string): Moment => ({
@@ -119,9 +125,17 @@ function changeGate(tx: Tx, solverId: string, change: (gate: Gate) => Gate): voi
   else tx.delete(gates, gate);
 }
 
+export const asEnded = (pause: PauseRecord, era: Era): PauseRecord => ({
+  ...pause,
+  released: (pause.era !== undefined && !isEnforced(pause.era, era)) || undefined,
+  dueAt: undefined,
+});
+
 function recordChange(context: Context, tx: Tx, solverId: string, change: Change, told: boolean): void {
   if (change.type === 'paused') {
     tx.create(pauses, { ...change.pause, dueAt: tx.now });
+    const replaced = change.replacedId && tx.get(pauses, { solverId, id: change.replacedId });
+    if (replaced) tx.put(pauses, asEnded({ ...replaced, endsAt: tx.now }, change.era));
     tx.afterCommit(() => context.metrics.add('PausesStarted'));
     if (!told) return;
     const mailbox = tx.get(mailboxes, { solverId }) ?? { solverId, untold: [], refusals: 0 };

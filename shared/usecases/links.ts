@@ -27,11 +27,10 @@ function takeQuota(tx: Tx, name: string, most: number, whose: string): void {
   tx.put(linkQuotas, { name, takenUntil: [...taken, tx.now + LINK_LIFETIME] });
 }
 
-/**
- * Sign-in links have limits of their own. They go only to solvers' addresses, so strangers who use up the limits on
- * sign-ups and new addresses lock no solver out.
- */
-const poolOf = ({ type }: Purpose) => (type === 'sign-in' ? 'sign-in' : 'new-address');
+/** Each has an overall limit of its own, so that what any stranger can use up locks no working solver out. */
+type Pool = 'sign-in' | 'newcomer-sign-in' | 'new-address';
+
+const poolOf = ({ type }: Purpose): Pool => (type === 'sign-in' ? 'sign-in' : 'new-address');
 
 /** Counts a request against its address's limit. `a+1@x` and `a+2@x` fill one inbox, and can be two solvers' addresses. */
 export function limitAddress(context: Context, email: string, purpose: Purpose): Promise<void> {
@@ -42,10 +41,15 @@ export function limitAddress(context: Context, email: string, purpose: Purpose):
 }
 
 /** Emails a single-use link, within the overall limit. */
-export async function issueLink(context: PortalContext, email: string, purpose: Purpose): Promise<void> {
+export async function issueLink(
+  context: PortalContext,
+  email: string,
+  purpose: Purpose,
+  pool = poolOf(purpose),
+): Promise<void> {
   const token = newSecret();
   await transact(context, (tx) => {
-    takeQuota(tx, poolOf(purpose), LINK_LIMITS.overall, 'just now');
+    takeQuota(tx, pool, LINK_LIMITS.overall, 'just now');
     tx.create(links, { hash: hashOf(token), email, purpose, issuedAt: tx.now, expiresAt: tx.now + LINK_LIFETIME });
   });
   await sendUnlessSuppressed(context, { to: email, ...linkEmail(context.site, purpose, token, LINK_LIFETIME) });

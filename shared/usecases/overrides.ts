@@ -3,6 +3,7 @@ import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { rejudgeOrder } from '../rules/apply-order.ts';
 import { rejudgeSwap } from '../rules/apply-swap.ts';
+import { swapEvidence } from '../rules/breaker.ts';
 import { voidPause } from '../rules/correction.ts';
 import type { Chain } from '../rules/ids.ts';
 import { decide, type Ledger } from '../rules/ledger.ts';
@@ -12,15 +13,13 @@ import { inTurn, statusOf } from '../rules/scope.ts';
 import { SECOND } from '../rules/time.ts';
 import { passTrial, reviewTrial } from '../rules/trial.ts';
 import type { Tx } from '../store/draft.ts';
-import { accounts } from '../store/kinds/accounts.ts';
 import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
 import { transact } from '../store/transact.ts';
 import { pauseView } from '../views/pause.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context, PauseRef } from './context.ts';
-import { asEnded } from './finish-pause.ts';
 import { readOrder, readSwap, unknownPause } from './history.ts';
-import { onLedger } from './ledger.ts';
+import { asEnded, onLedger, requireTracked } from './ledger.ts';
 
 // An override goes through the same rules, timers and notices as an automatic change. It always says why.
 type Reasoned = Operator & { note: string };
@@ -34,31 +33,30 @@ function recordOf(tx: Tx, { solverId, pauseId: id }: PauseRef): PauseRecord {
   return pause;
 }
 
-/** Pauses a solver, or one of its chains. The solver reads the note. */
+/** Pauses a solver or one of its chains, or suspends its streaming quotes. The solver reads the note. */
 export const pauseByHand = (
   context: Context,
-  { solverId, chain, seconds }: { solverId: string; chain?: Chain; seconds: number },
+  { solverId, chain, maker, seconds }: { solverId: string; chain?: Chain; maker?: boolean; seconds: number },
   operator: Reasoned,
 ): Promise<PauseAnswer> =>
   run(context, (ledger, tx) => {
-    // A misspelt id would otherwise pause nobody, and say that it had worked.
-    if (!tx.peek(accounts, { solverId })) throw new Refusal(404, 'solverId: no such solver has been mentioned yet');
+    requireTracked(tx, solverId);
     let id = '';
-    decide(ledger, solverId, chain ?? 'solver', (scope, moment) => {
+    decide(ledger, solverId, maker ? 'maker' : (chain ?? 'solver'), (scope, moment) => {
       if (scope.running && isPaused(scope, moment)) {
         throw new Refusal(
           409,
           `It is already paused until ${iso(scope.running.endsAt)}. End or void that pause first.`,
         );
       }
-      const trip = { reason: 'operator', evidence: orderEvidence(scope, moment) } as const;
+      const trip = { reason: 'operator', evidence: (maker ? swapEvidence : orderEvidence)(scope, moment) } as const;
       const decision = startPause(scope, trip, moment, seconds * SECOND);
       if (decision.scope.running) id = pauseId(scope, decision.scope.running);
       return decision;
     });
     const pause = { ...recordOf(tx, { solverId, pauseId: id }), note: operator.note };
     tx.put(pauses, pause);
-    audit(context, tx, operator, 'pause.start', { solverId, pauseId: id, chain, seconds });
+    audit(context, tx, operator, 'pause.start', { solverId, pauseId: id, chain, maker, seconds });
     return pauseView(pause, ledger.momentOf(solverId));
   });
 

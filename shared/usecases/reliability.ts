@@ -11,7 +11,7 @@ import { getPage, type Page, type PageRequest } from '../store/page.ts';
 import { getAll, getOne, getRange, within } from '../store/read.ts';
 import { reliabilityView } from '../views/reliability.ts';
 import type { Context } from './context.ts';
-import { readShadowSwitches } from './restrictions.ts';
+import { readRestrictions, readShadowSwitches } from './restrictions.ts';
 
 export const readScopes = (context: Context, solverId: string) =>
   getRange(context, scopes, within(solverPartition(solverId), SCOPE_PREFIX));
@@ -34,12 +34,25 @@ export async function readReliability(context: Context, solverId: string): Promi
   return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence }, moment);
 }
 
+async function readSummary(context: Context, solverId: string): Promise<SolverSummary> {
+  const { limits: _limits, longTermMisses: _longTerm, ...report } = await readReliability(context, solverId);
+  return { ...report, status: report.solver.status };
+}
+
 export async function listSolvers(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
   const page = await getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, request);
-  const reports = await Promise.all(page.data.map(({ solverId }) => readReliability(context, solverId)));
-  const data = reports.map(({ limits: _limits, longTermMisses: _longTerm, ...report }) => ({
-    ...report,
-    status: report.solver.status,
-  }));
-  return { ...page, data };
+  return { ...page, data: await Promise.all(page.data.map(({ solverId }) => readSummary(context, solverId))) };
+}
+
+/** Its first page also has the older solvers that are paused, so that newer accounts cannot push them out of sight. */
+export async function listSolversAndPaused(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
+  const page = await listSolvers(context, request);
+  if (request.cursor !== undefined || page.cursor === undefined) return page;
+  const listed = new Set(page.data.map(({ solverId }) => solverId));
+  const paused = [...(await readRestrictions(context)).values()].filter(
+    ({ solverId, scopes }) =>
+      !listed.has(solverId) && scopes.some(({ pausedUntil = 0 }) => context.clock.now() < pausedUntil),
+  );
+  const older = await Promise.all(paused.slice(0, request.limit).map(({ solverId }) => readSummary(context, solverId)));
+  return { ...page, data: [...page.data, ...older] };
 }

@@ -4,7 +4,7 @@ import { shadowSwitches } from '../store/kinds/gates.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { track } from './ledger.ts';
+import { requireTracked } from './ledger.ts';
 import { readShadowSwitches } from './restrictions.ts';
 
 const shadowView = ({ deployment, solvers }: ShadowSwitches): ShadowAnswer => ({
@@ -22,9 +22,9 @@ export const setShadow = (
   operator: Operator,
 ): Promise<ShadowAnswer> =>
   transact(context, (tx) => {
+    if (solverId !== undefined) requireTracked(tx, solverId);
     const shadow = switchShadow(tx.get(shadowSwitches, {}) ?? NEVER_SWITCHED, solverId, enabled);
     tx.put(shadowSwitches, shadow);
-    if (solverId !== undefined) track(tx, solverId);
     audit(context, tx, operator, enabled ? 'shadow.on' : 'shadow.off', { solverId });
     return shadowView(shadow);
   });

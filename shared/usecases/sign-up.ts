@@ -37,7 +37,7 @@ export async function signUp(context: Context, token: string): Promise<string> {
     if (tx.get(accounts, { solverId })) return undefined;
     if (!(tx.get(signUpSwitch, {}) ?? OPEN).open) throw closed();
     const { email, purpose } = takeLink(tx, token, 'sign-up');
-    tx.put(accounts, { solverId, createdAt: tx.now, name: purpose.name, email, emailConfirmed: true });
+    tx.put(accounts, { solverId, createdAt: tx.now, signedUp: true, name: purpose.name, email, emailConfirmed: true });
     return openSolverSession(tx, solverId, email);
   });
   return secret ?? signUp(context, token);

@@ -75,7 +75,8 @@ export const linkRoute: Route<Visit> = {
       return screen(
         'This link no longer works',
         <p>
-          It has been used, or it has expired. <a href={SIGN_IN}>Ask for a new one</a>.
+          It has been used, or it has expired. Ask for a new one to <a href={SIGN_IN}>sign in</a> or, if your solver was
+          never created, to <a href={SIGN_UP}>sign up</a>.
         </p>,
       );
     }

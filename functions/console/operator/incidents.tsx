@@ -6,7 +6,13 @@ import { parse } from '../../../shared/contract/parse.ts';
 import { label } from '../../../shared/contract/scalars.ts';
 import { iso } from '../../../shared/contract/time.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
-import { declareIncident, endIncident, listIncidents, listOpenIncidents } from '../../../shared/usecases/incidents.ts';
+import {
+  declareIncident,
+  endIncident,
+  listIncidents,
+  listOpenIncidents,
+  removeIncident,
+} from '../../../shared/usecases/incidents.ts';
 import { counted } from '../../../shared/views/words.ts';
 import { done, type OperatorVisit, type Route, readForm, readQuery } from '../route.ts';
 import { Field, Form, NoteField } from '../ui/form.tsx';
@@ -42,7 +48,7 @@ export const IncidentsTable = (props: { rows: readonly IncidentAnswer[]; empty: 
   />
 );
 
-const OpenIncident = ({ incident }: { incident: IncidentAnswer }) => (
+const OpenIncident = ({ incident, now }: { incident: IncidentAnswer; now: number }) => (
   <Card title={`Open: ${reachOf(incident)}`}>
     <Facts
       rows={[
@@ -52,14 +58,22 @@ const OpenIncident = ({ incident }: { incident: IncidentAnswer }) => (
         ['Progress', <Progress {...incident} />],
       ]}
     />
-    <Form action="end" hidden={{ id: incident.id }} submit="End incident" inline>
-      <NoteField hint="Why it is over. What it has excused stays excused." />
-    </Form>
+    {Date.parse(incident.from) > now ? (
+      <Form action="remove" hidden={{ id: incident.id }} submit="Remove incident" inline>
+        <NoteField hint="Why it is called off. It has not begun." />
+      </Form>
+    ) : (
+      <Form action="end" hidden={{ id: incident.id }} submit="End incident" inline>
+        <NoteField hint="Why it is over. What it has excused stays excused." />
+      </Form>
+    )}
   </Card>
 );
 
 /** A date-and-time field sends no offset, and its label says UTC. */
 const asUtc = (typed: string | undefined) => typed?.replace(/T[\d:.]+$/, '$&Z');
+
+const idOf = (visit: OperatorVisit) => readForm(visit, z.object({ id: label })).id;
 
 export const incidentsRoute: Route<OperatorVisit> = {
   path: '/incidents',
@@ -74,7 +88,7 @@ export const incidentsRoute: Route<OperatorVisit> = {
           Misses during an incident are excused, and pauses left without cause are voided.
         </Heading>
         {open.map((incident) => (
-          <OpenIncident incident={incident} />
+          <OpenIncident incident={incident} now={visit.now} />
         ))}
         <Card title="Declare an incident">
           <Form action="declare" submit="Declare incident">
@@ -108,8 +122,12 @@ export const incidentsRoute: Route<OperatorVisit> = {
       return done(visit, 'incident-declared');
     },
     async end(visit) {
-      await endIncident(visit.context, readForm(visit, z.object({ id: label })).id, undefined, reasonOf(visit));
+      await endIncident(visit.context, idOf(visit), undefined, reasonOf(visit));
       return done(visit, 'incident-ended');
+    },
+    async remove(visit) {
+      await removeIncident(visit.context, idOf(visit), reasonOf(visit));
+      return done(visit, 'incident-removed');
     },
   },
 };

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
+import { NAMED_CHAINS } from '../../../shared/contract/chain-names.ts';
 import { parse } from '../../../shared/contract/parse.ts';
+import { chainOf, type ScopeKey } from '../../../shared/rules/ids.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
 import { listAddresses } from '../../../shared/usecases/addresses.ts';
 import { passTrialByHand, pauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
-import { counted, durationInWords } from '../../../shared/views/words.ts';
+import { counted, durationInWords, scopeName } from '../../../shared/views/words.ts';
 import { pausePath } from '../paths.ts';
 import { runningPauses, scopesOf } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
@@ -16,7 +18,7 @@ import { Field, Form, NoteField } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { reasonOf } from './reason.ts';
-import { ShadowSwitch, switchShadowAction } from './switches.tsx';
+import { ShadowSwitch, ShadowWarning, switchShadowAction } from './switches.tsx';
 
 const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map(
   (length) => [String(length / SECOND), durationInWords(length)] as const,
@@ -33,10 +35,14 @@ export const manageRoute: Route<InspectionVisit> = {
     ]);
     const scopes = scopesOf(report);
     const running = runningPauses(report);
-    const places = scopes.map(({ chain, name }) => [chain ?? '', chain ? name : capitalised(name)] as const);
+    const chains = new Set([...report.chains.map(({ chain }) => chain), ...NAMED_CHAINS]);
+    const places = (['solver', 'maker', ...chains] as ScopeKey[]).map(
+      (key) => [key === 'solver' ? '' : key, chainOf(key) ? scopeName(key) : capitalised(scopeName(key))] as const,
+    );
     const body = (
       <>
         <Heading title="Manage">To excuse an order or a swap, or to void an earlier pause, open its page.</Heading>
+        {shadow.enabled && <ShadowWarning />}
         {running.length > 0 && (
           <Card title="Running pauses" about="Open one to end or void it.">
             <PausesTable base={base} rows={running} empty="None." />
@@ -62,7 +68,10 @@ export const manageRoute: Route<InspectionVisit> = {
             ),
         )}
         <div class="pair">
-          <Card title="Start a pause" about="It is announced like any other, and a trial follows it.">
+          <Card
+            title="Start a pause"
+            about="It is announced like any other. A pause of orders ends in a trial, and does not stop a maker's streaming quotes."
+          >
             <Form action="pause" submit="Pause">
               <div class="row">
                 <Field name="chain" label="Where" options={places} />
@@ -95,7 +104,8 @@ export const manageRoute: Route<InspectionVisit> = {
     async pause(visit) {
       const { context, solverId, base } = visit;
       const form = readForm(visit, z.looseObject({ seconds: z.coerce.number('must be a number') }));
-      const pause = await pauseByHand(context, { solverId, ...parse(pauseRequest, form) }, reasonOf(visit));
+      const request = form.chain === 'maker' ? { ...form, chain: undefined, maker: true } : form;
+      const pause = await pauseByHand(context, { solverId, ...parse(pauseRequest, request) }, reasonOf(visit));
       return done(visit, 'paused', pausePath(base, pause.id));
     },
     async 'pass-trial'(visit) {

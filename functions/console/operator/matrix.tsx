@@ -61,9 +61,12 @@ function MakerCell({ maker, base }: { maker: SolverSummary['maker']; base: strin
 }
 
 export function Matrix({ solvers, now }: { solvers: readonly SolverSummary[]; now: number }) {
-  const chains = [...new Set(solvers.flatMap((solver) => solver.chains.map(({ chain }) => chain)))].toSorted((a, b) =>
-    chainName(a).localeCompare(chainName(b)),
-  );
+  // Chains with a pause come first, then those with a trial, since the later columns may need scrolling to.
+  const rank = ({ pause, trial }: ScopeAnswer) => (pause ? 2 : Number(Boolean(trial)));
+  const ranked = solvers
+    .flatMap((solver) => solver.chains)
+    .toSorted((a, b) => rank(b) - rank(a) || chainName(a.chain).localeCompare(chainName(b.chain)));
+  const chains = [...new Set(ranked.map(({ chain }) => chain))];
   const hasMakers = solvers.some(({ maker }) => maker);
   const rows = solvers.toSorted((a, b) => urgencyOf(b) - urgencyOf(a) || nameOf(a).localeCompare(nameOf(b)));
   return (
@@ -71,7 +74,7 @@ export function Matrix({ solvers, now }: { solvers: readonly SolverSummary[]; no
       <table class="matrix">
         <thead>
           <tr>
-            {['Solver', 'All chains', ...chains.map(chainName), ...(hasMakers ? ['Maker'] : [])].map((heading) => (
+            {['Solver', ...(hasMakers ? ['Maker'] : []), 'All chains', ...chains.map(chainName)].map((heading) => (
               <th scope="col">{heading}</th>
             ))}
           </tr>
@@ -89,16 +92,16 @@ export function Matrix({ solvers, now }: { solvers: readonly SolverSummary[]; no
                   {solver.shadow && <Badge tone="calm">Shadow</Badge>}
                   {solver.name && <code class="detail">{solver.solverId}</code>}
                 </th>
-                {scopes.map((scope) => (
-                  <td>
-                    <ScopeCell scope={scope} base={base} now={now} />
-                  </td>
-                ))}
                 {hasMakers && (
                   <td>
                     <MakerCell maker={solver.maker} base={base} />
                   </td>
                 )}
+                {scopes.map((scope) => (
+                  <td>
+                    <ScopeCell scope={scope} base={base} now={now} />
+                  </td>
+                ))}
               </tr>
             );
           })}

@@ -4,7 +4,7 @@ import { pageQuery } from '../../../shared/contract/lists.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listChains } from '../../../shared/usecases/chains.ts';
 import { listOpenIncidents } from '../../../shared/usecases/incidents.ts';
-import { listSolvers } from '../../../shared/usecases/reliability.ts';
+import { listSolversAndPaused } from '../../../shared/usecases/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { OPERATOR } from '../paths.ts';
 import { runningPauses } from '../record/standing.tsx';
@@ -15,6 +15,7 @@ import { Pager, Table } from '../ui/table.tsx';
 import { FindForm } from './find.tsx';
 import { IncidentsTable } from './incidents.tsx';
 import { isOnTrial, Matrix } from './matrix.tsx';
+import { ShadowWarning } from './switches.tsx';
 
 const SOLVERS_SHOWN = 100;
 
@@ -45,7 +46,7 @@ export const overviewRoute: Route<OperatorVisit> = {
     const { context, now } = visit;
     const { cursor } = readQuery(visit, pageQuery);
     const [solvers, chains, incidents, shadow] = await Promise.all([
-      listSolvers(context, { limit: SOLVERS_SHOWN, cursor }),
+      listSolversAndPaused(context, { limit: SOLVERS_SHOWN, cursor }),
       listChains(context),
       listOpenIncidents(context),
       readShadow(context),
@@ -54,11 +55,7 @@ export const overviewRoute: Route<OperatorVisit> = {
     const body = (
       <>
         <Heading title="Overview" />
-        {shadow.enabled && (
-          <p class="note warn">
-            Shadow mode is on for the deployment, so no pause is enforced. <a href={`${OPERATOR}/switches`}>Change</a>
-          </p>
-        )}
+        {shadow.enabled && <ShadowWarning />}
         <div class="card stats">
           <Stat label="Solvers" value={solvers.data.length}>
             {ofPart}

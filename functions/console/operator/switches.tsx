@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
 import { readSignUp, setSignUp } from '../../../shared/usecases/sign-up.ts';
-import { inspectionPath } from '../paths.ts';
+import { inspectionPath, OPERATOR } from '../paths.ts';
 import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
@@ -28,6 +28,13 @@ export const ShadowSwitch = ({ solverId, isOn }: { solverId?: string; isOn: bool
       <NoteField />
     </Form>
   </Card>
+);
+
+export const ShadowWarning = () => (
+  <p class="note warn">
+    Shadow mode is on for the deployment, so no pause is enforced or announced.{' '}
+    <a href={`${OPERATOR}/switches`}>Change</a>
+  </p>
 );
 
 export const switchesRoute: Route<OperatorVisit> = {

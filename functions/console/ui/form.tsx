@@ -10,6 +10,9 @@ export interface Rejection {
 
 export const RejectionContext = createContext<Rejection | undefined>(undefined);
 
+/** The solver that a page is shown to. Its forms say so, since another tab can sign the browser in as another. */
+export const SolverContext = createContext<string | undefined>(undefined);
+
 /** What the console calls the API's fields, where that differs. */
 const FIELD_NAMES = new Map([
   ['account', 'address'],
@@ -42,12 +45,14 @@ interface FormProps {
 export function Form(props: PropsWithChildren<FormProps>) {
   const { action, page, hidden = {}, submit, submitLabel, look = 'primary', inline, children } = props;
   const rejection = useContext(RejectionContext);
+  const solverId = useContext(SolverContext);
   const fields = Object.entries(hidden).filter(([, value]) => value !== undefined);
   // A list has the same form on every row, and only the hidden fields tell which one was sent.
   const wasSent = rejection?.action === action && fields.every(([name, value]) => rejection.values[name] === value);
   return (
     <form method="post" action={page} class={inline ? 'inline' : undefined}>
       <input type="hidden" name="do" value={action} />
+      {solverId && <input type="hidden" name="as" value={solverId} />}
       {fields.map(([name, value]) => (
         <input type="hidden" name={name} value={value} />
       ))}

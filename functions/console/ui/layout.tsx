@@ -1,7 +1,7 @@
 import { ASSETS } from '../assets.ts';
 import { CONSOLE } from '../paths.ts';
 import type { Screen } from '../route.ts';
-import { Form, inPlainWords, type Rejection, RejectionContext } from './form.tsx';
+import { Form, inPlainWords, type Rejection, RejectionContext, SolverContext } from './form.tsx';
 import { Heading } from './parts.tsx';
 
 export interface Tab {
@@ -16,6 +16,8 @@ export interface Frame {
   home: string;
   role?: string;
   who: string;
+  /** Set when a solver is signed in. */
+  solverId?: string;
   tabs: readonly Tab[];
   section?: { name: string; tabs: readonly Tab[] };
 }
@@ -67,6 +69,7 @@ export function renderPage({ title, body }: Screen, around: Surroundings): strin
         <title>{`${rejection ? 'Error: ' : ''}${title} · Fillwatch`}</title>
         <link rel="stylesheet" href={ASSETS.styles.path} />
         <link rel="icon" href={ASSETS.icon.path} />
+        <script src={ASSETS.script.path} defer />
       </head>
       <body>
         <a class="skip" href="#main">
@@ -92,7 +95,9 @@ export function renderPage({ title, body }: Screen, around: Surroundings): strin
               ))}
             </div>
           )}
-          <RejectionContext.Provider value={rejection}>{body}</RejectionContext.Provider>
+          <SolverContext.Provider value={frame?.solverId}>
+            <RejectionContext.Provider value={rejection}>{body}</RejectionContext.Provider>
+          </SolverContext.Provider>
         </main>
         <footer class="column">
           {frame && <span>All times are UTC.</span>}

@@ -2,11 +2,13 @@ import * as z from 'zod';
 import { policyOverride } from '../../contract/policy.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
-import { instant, solverPartition } from './fields.ts';
+import { flag, instant, solverPartition } from './fields.ts';
 
 const account = z.object({
   solverId: z.string(),
   createdAt: instant,
+  /** It signed itself up, which anyone can do. */
+  signedUp: flag,
   name: z.string().optional(),
   email: z.string().optional(),
   emailConfirmed: z.boolean().optional(),

@@ -1,5 +1,5 @@
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { BASE, eventsOf, MINUTE, randomHex } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { browserTest, openPhone } from './chromium.ts';
@@ -104,6 +104,30 @@ browserTest('an operator makes every override', async () => {
   );
   await submit('Sign out');
   expect(await text()).toContain('You are signed out.');
+});
+
+browserTest('neither a double click nor a reload sends a form twice', async () => {
+  const fillwatch = await startFillwatch();
+  const acme = await fillwatch.solver();
+  const { page, open, arrive, follow, submit, text } = await openPhone(fillwatch.url);
+  await open('/console');
+  await submit('Email me a link', { Email: acme.email });
+  await open(await linkFor(fillwatch, acme.email));
+
+  // The second click comes once the link is spent, and before the browser has the answer.
+  const { table } = fillwatch.context;
+  const write = table.write.bind(table);
+  const button = await page.getByRole('button').boundingBox();
+  const click = () => page.mouse.click(button.x + 5, button.y + 5);
+  vi.spyOn(table, 'write').mockImplementationOnce((actions) => write(actions).then(click));
+  await arrive(click);
+  expect(await text()).toContain('Get started');
+
+  await follow('Settings');
+  await submit('Create key');
+  await arrive(() => page.reload());
+  const keys = (await fillwatch.admin('GET', '/keys')).data;
+  expect(keys.filter(({ solverId }) => solverId === acme.id)).toHaveLength(2);
 });
 
 browserTest('signing in takes only a keyboard', async () => {

@@ -131,7 +131,7 @@ test('every answer has a strict policy and is not cached, errors included', asyn
   expect(pages.map(({ status }) => status)).toEqual([303, 200, 404, 403, 400, 413]);
   for (const { headers } of pages) {
     expect(headers.get('content-security-policy')).toBe(
-      "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     );
     expect(headers.get('cache-control')).toBe('no-store');
   }

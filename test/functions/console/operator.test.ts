@@ -146,3 +146,27 @@ test('a solver whose id is ".." has pages, and one that does not exist has none'
   expect((await visitor.get(`${HOME}/find?id=..`)).text).toContain('Reputation ..');
   expect((await visitor.get(`${HOME}/solvers/@nobody`)).status).toBe(404);
 });
+
+test('an incident that has not begun can be called off', async () => {
+  const { fillwatch, visitor, override } = await start();
+  const { id } = await fillwatch.admin('POST', '/incidents', { from: fillwatch.now() + HOUR, note: 'Upgrade' });
+  expect((await visitor.get(`${HOME}/incidents`)).text).toContain('Remove incident');
+  await override(`${HOME}/incidents`, 'remove', { id }, 'incident.remove');
+  expect((await fillwatch.admin('GET', '/incidents')).data).toEqual([]);
+});
+
+test('a maker is suspended from its Manage page', async () => {
+  const { acme, override } = await start();
+  const page = await override(`${ACME}/manage`, 'pause', { chain: 'maker', seconds: HOUR }, 'pause.start');
+  expect(page.text).toContain('Streaming quotes suspended');
+  expect((await acme.maker()).status).toBe('suspended');
+});
+
+test('a paused solver is on the first page of the Overview, however many are newer', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.wait(1);
+  for (let i = 0; i < 100; i++) await fillwatch.admin('PUT', `/solvers/idle-${i}`, {});
+  const page = await visitor.get(HOME);
+  expect(page.links.find((href) => href.includes('/solvers/@'))).toBe(ACME);
+});

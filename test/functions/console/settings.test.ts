@@ -159,3 +159,11 @@ test("a webhook's secret is shown once, and its deliveries are listed", async ()
   await visitor.post(SETTINGS, 'remove-webhook');
   expect(await acme.get('/webhook')).toEqual({ url: null });
 });
+
+test("a form from one solver's page changes nothing once the browser is signed in to another", async () => {
+  const { fillwatch, visitor } = await start();
+  const [, as] = /name="as" value="([^"]*)"/.exec((await visitor.get(SETTINGS)).html);
+  await visitor.signIn(await fillwatch.solver('other'));
+  expect((await visitor.post(SETTINGS, 'rename', { as, name: 'Stale' })).status).toBe(409);
+  expect((await fillwatch.admin('GET', '/solvers')).data).toMatchObject([{ name: null }, { name: null }]);
+});

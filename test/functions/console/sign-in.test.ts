@@ -112,6 +112,28 @@ test('sign-in links have an overall limit too, which the answer does not show', 
     expect(new Set(pages.map(({ status }) => status))).toEqual(new Set([200]));
   }
   expect(await fillwatch.mail()).toHaveLength(LINK_LIMITS.overall);
+  expect(fillwatch.metrics.MailFailed).toHaveLength(LINK_LIMITS.perAddress);
+});
+
+test('solvers that signed up and have had no order cannot use up the sign-in links of one that has', async () => {
+  const fillwatch = await startFillwatch();
+  const emails = repeat(LINK_LIMITS.overall / LINK_LIMITS.perAddress + 1, (i) => `desk${i}@example.com`);
+  for (const email of emails) {
+    await signUp(fillwatch, email);
+    await visitorOf(fillwatch).post(await linkFor(fillwatch, email), 'sign-up');
+  }
+  const [email, ...strangers] = emails;
+  for (const other of strangers) {
+    await Promise.all(repeat(LINK_LIMITS.perAddress, () => visitorOf(fillwatch).askForLink(other)));
+  }
+  const linksAfterAsking = async () => {
+    await visitorOf(fillwatch).askForLink(email);
+    return (await fillwatch.mail()).filter(({ to }) => to === email).length;
+  };
+  expect(await linksAfterAsking()).toBe(1);
+  const { solverId } = (await fillwatch.admin('GET', '/solvers')).data.find((account) => account.email === email);
+  await fillwatch.report({ type: 'swap.offered', swapId: 's', solverId, at: fillwatch.now() });
+  expect(await linksAfterAsking()).toBe(2);
 });
 
 test.each([

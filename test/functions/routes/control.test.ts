@@ -49,6 +49,17 @@ onBothTables("the operator's controls", (storage) => {
     ]);
   });
 
+  test('a maker is suspended by hand, told why, and restored with no trial', async () => {
+    const { fw, acme, refusal } = await start();
+    await fw.report(acme.stream('connected'));
+    expect(await refusal('/solvers/acme/pauses', { maker: true, chain: 1, seconds: 600, note })).toBe(400);
+    await fw.admin('POST', '/solvers/acme/pauses', { maker: true, seconds: 600, note });
+    expect(await acme.maker()).toMatchObject({ status: 'suspended', suspendedUntil: iso(fw.now() + 600) });
+    await fw.wait(600);
+    expect((await acme.mail())[0].text).toMatch(new RegExp(`Suspended: streaming quotes.*${note}`, 's'));
+    expect(await acme.reliability()).toMatchObject({ solver: { status: 'active' }, maker: { status: 'prod' } });
+  });
+
   test('ending a pause starts its trial now, and the orders before it stay behind', async () => {
     const { fw, acme, latest, act, refusal } = await start();
     const straggler = acme.open();
@@ -167,14 +178,26 @@ onBothTables("the operator's controls", (storage) => {
     // The released pause is no shield: the next miss is judged as if it were not there.
     await fw.report(acme.missed(1));
     expect([await acme.skipped(), (await latest()).enforced]).toEqual(['paused', true]);
+    expect((await acme.pauses()).map(({ state }) => state)).toEqual(['running', 'ended']);
     await fw.wait(3 * HOUR);
     expect((await acme.pauses()).map(({ enforced }) => enforced)).toEqual([true, false]);
+  });
+
+  test('a pause that shadow mode released does not double the next', async () => {
+    const { fw, acme, latest, shadow } = await start();
+    await fw.report(acme.missed(3));
+    await shadow(true);
+    await shadow(false);
+    await fw.wait(HOUR);
+    await fw.report(acme.missed(3));
+    expect(await latest()).toMatchObject({ enforced: true, endsAt: iso(fw.now() + HOUR) });
   });
 
   test("one solver's shadow mode leaves the others, and its lost streams, enforced", async () => {
     const { fw, acme, shadow } = await start();
     const other = await fw.solver('other');
     expect(await shadow(true, 'acme')).toEqual({ enabled: false, solvers: ['acme'] });
+    await expect(shadow(true, 'Acme')).rejects.toThrow('no such solver');
     await fw.report(acme.missed(3), other.missed(3));
     expect([await acme.skipped(), await other.skipped()]).toEqual([null, 'paused']);
     await fw.report(acme.stream('connected'), acme.stream('disconnected'));
