@@ -16,9 +16,12 @@ Environment:
   FILLWATCH_API_KEY  the key. Without it, each command takes the one that fits
                      of OPERATOR_API_KEY, VENUE_API_KEY and SOLVER_API_KEY`;
 
+/** An option that Fillwatch does not have may be somebody's guess at how to pass a key. */
+const withoutValue = (error: string) => error.replace(/(unknown option '[^=']+)=.*'/, "$1'");
+
 const program = new Command('fillwatch')
   .description('Solver reputation and maker circuit breaker')
-  .configureOutput({ outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
+  .configureOutput({ outputError: (text, write) => write(withoutValue(text).split('\n').map(printable).join('\n')) })
   .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options\] ?/, '')}` })
   .showHelpAfterError('(add --help to see how it is used)')
   .addHelpText('after', ENVIRONMENT)

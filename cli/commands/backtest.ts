@@ -1,5 +1,6 @@
-import { access, constants, realpath, writeFile } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { fstatSync } from 'node:fs';
+import { access, constants, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
@@ -67,6 +68,10 @@ function readPolicies(paths: readonly string[]): NamedPolicy[] {
 
 async function checkPagePath(path: string, inputs: readonly string[]): Promise<void> {
   await access(dirname(path), constants.W_OK).catch(fileFailure(path, 'written'));
-  const [page, ...read] = await Promise.all([path, ...inputs].map((each) => realpath(each).catch(() => undefined)));
+  const identify = async (each: string) => {
+    const found = each === '-' ? fstatSync(0) : await stat(each).catch(() => undefined);
+    return found && `${found.dev} ${found.ino}`;
+  };
+  const [page, ...read] = await Promise.all([resolve(path), ...inputs].map(identify));
   if (page && read.includes(page)) throw new Refusal(400, `--html: ${path} is an input, and would be overwritten`);
 }

@@ -1,6 +1,9 @@
-import { everyItem } from '../../shared/client/queries.ts';
+import { everyItem, fitsInPath } from '../../shared/client/queries.ts';
 import type { OrderAnswer, SolverSummary, SwapAnswer } from '../../shared/contract/answers.ts';
 import type { List } from '../../shared/contract/lists.ts';
+import { parse } from '../../shared/contract/parse.ts';
+import { time } from '../../shared/contract/time.ts';
+import { Refusal } from '../../shared/errors.ts';
 import { counted } from '../../shared/views/words.ts';
 import { eventsOfOrder, eventsOfSwap, type Rebuilt } from '../history/rebuild.ts';
 import { connect, path, type Remote } from '../remote/service.ts';
@@ -21,8 +24,15 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
   const every = <Item>(route: string, query = {}) =>
     everyItem((page) => connection.call<List<Item>>('GET', `/api/v1${route}`, { query: { ...page, ...query } }));
 
-  const solverIds = solver === undefined ? [] : [solver];
-  if (solver === undefined) for await (const { solverId } of every<SolverSummary>('/solvers')) solverIds.push(solverId);
+  // Either mistake would replace the file with an empty one, and say that it had worked.
+  if (from !== undefined && to !== undefined && parse(time, from, '--from') > parse(time, to, '--to')) {
+    throw new Refusal(400, '--to: must not be before --from');
+  }
+  const solverIds: string[] = [];
+  for await (const { solverId } of every<SolverSummary>('/solvers')) {
+    if (solver === undefined || solver === solverId) solverIds.push(solverId);
+  }
+  if (solver !== undefined && solverIds.length === 0) throw new Refusal(404, `--solver: there is no solver ${solver}`);
 
   const lines: { at: number; text: string }[] = [];
   const counts = { orders: 0, swaps: 0 };
@@ -34,6 +44,11 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
       progress.at('Exporting events', lines.length);
     };
     for (const solverId of solverIds) {
+      if (!fitsInPath(solverId)) {
+        remark(`The solver "${solverId}" is left out: no URL can hold its id.`);
+        process.exitCode = 1;
+        continue;
+      }
       for await (const order of every<OrderAnswer>(path`/solvers/${solverId}/orders`, { from, to })) {
         counts.orders++;
         keep(eventsOfOrder(order));

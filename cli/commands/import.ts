@@ -5,7 +5,7 @@ import { MINUTE } from '../../shared/rules/time.ts';
 import { counted } from '../../shared/views/words.ts';
 import { Annotated } from '../history/annotations.ts';
 import { readHistory } from '../history/read.ts';
-import { connect, type Remote } from '../remote/service.ts';
+import { connect, type Remote, refusedWith } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { type Progress, withProgress } from '../terminal/progress.ts';
 import { fields } from '../terminal/tables.ts';
@@ -56,6 +56,9 @@ export async function importEvents(file: string, options: ImportOptions): Promis
     const hint =
       "This file registers addresses or excuses misses, which takes an operator's key, or give --events-only.";
     const operator = annotated.isEmpty ? undefined : connect(options, 'operator', hint);
+    await operator?.call('GET', '/api/v1/admin/shadow').catch((error) => {
+      throw refusedWith(error, 403) ? new Refusal(403, [hint, 'No event was sent.']) : error;
+    });
     await refuseIfAhead(connection, lines.at(-1) as Unsent);
 
     const summary = emptySummary(lines.length, !options.live);

@@ -5,6 +5,7 @@ import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { supportUrl } from '../../shared/contract/scalars.ts';
 import { time } from '../../shared/contract/time.ts';
+import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/policy-file.ts';
 import { type LocalKeys, prepareData } from '../local/first-start.ts';
 import { startServer } from '../local/server.ts';
@@ -39,6 +40,9 @@ export async function serve(options: ServeOptions): Promise<void> {
     '--dynamodb',
   );
   const operatorKey = process.env.OPERATOR_API_KEY?.trim();
+  if (/[^ -~]/.test(operatorKey ?? '')) {
+    throw new Refusal(400, 'OPERATOR_API_KEY: must be printable ASCII, since it is sent in a header');
+  }
 
   let keys: LocalKeys = {};
   let inboxUrl = '';

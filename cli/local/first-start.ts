@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { listAccounts } from '../../shared/usecases/accounts.ts';
+import { Refusal } from '../../shared/errors.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { createKey, findKey } from '../../shared/usecases/keys.ts';
+import { fileFailure } from '../terminal/output.ts';
 import type { LocalParts } from './context.ts';
-import { playSampleMarket, SAMPLE_PAUSED_SOLVER } from './sample-market.ts';
+import { ensureSampleMarket, hasSampleMarket, SAMPLE_PAUSED_SOLVER } from './sample-market.ts';
 
-const localKeys = z.object({ operator: z.string(), venue: z.string(), solver: z.string() }).partial();
+const localKeys = z.strictObject({ operator: z.string(), venue: z.string(), solver: z.string() }).partial();
 /** The keys that the local server made itself. It keeps them in a file, to show them again on later starts. */
 export type LocalKeys = z.infer<typeof localKeys>;
 
@@ -19,6 +20,15 @@ interface Options {
   operatorKey: string | undefined;
 }
 
+async function readKeys(file: string): Promise<LocalKeys> {
+  const text = await readFile(file, 'utf8').catch(fileFailure(file, 'read'));
+  try {
+    return localKeys.parse(JSON.parse(text));
+  } catch {
+    throw new Refusal(400, `--data: ${file} is not the local server's file of keys. Move it, or give another folder.`);
+  }
+}
+
 /** Makes sure that there is an operator key and, in a table with no solvers yet, plays the sample market. */
 export async function prepareData(
   context: Context,
@@ -26,7 +36,7 @@ export async function prepareData(
   { data, empty, operatorKey }: Options,
 ): Promise<LocalKeys> {
   const file = join(data, 'keys.json');
-  const saved = existsSync(file) ? localKeys.parse(JSON.parse(await readFile(file, 'utf8'))) : {};
+  const saved = existsSync(file) ? await readKeys(file) : {};
   const valid = async (secret?: string) => (secret && (await findKey(context, secret)) ? secret : undefined);
   const keys = {
     operator: await valid(saved.operator),
@@ -39,10 +49,10 @@ export async function prepareData(
   if (operatorKey) await make({ role: 'operator', name: 'OPERATOR_API_KEY' }, operatorKey);
   else keys.operator ??= await make({ role: 'operator', name: 'local server' });
 
-  if (!empty && (await listAccounts(context, { limit: 1 })).data.length === 0) {
-    await playSampleMarket(parts, context.clock.now());
-    keys.venue = await make({ role: 'venue', name: 'sample market' });
-    keys.solver = await make({ role: 'solver', solverId: SAMPLE_PAUSED_SOLVER, name: 'sample market' });
+  if (!empty) await ensureSampleMarket(context, parts);
+  if (!empty && (await hasSampleMarket(context))) {
+    keys.venue ??= await make({ role: 'venue', name: 'sample market' });
+    keys.solver ??= await make({ role: 'solver', solverId: SAMPLE_PAUSED_SOLVER, name: 'sample market' });
   }
   if (Object.values(keys).some(Boolean)) {
     await mkdir(data, { recursive: true, mode: 0o700 });

@@ -3,13 +3,14 @@ import { readChain } from '../../shared/contract/chain.ts';
 import type { Event } from '../../shared/rules/facts.ts';
 import { DAY, HOUR, MINUTE } from '../../shared/rules/time.ts';
 import type { Kind } from '../../shared/store/kind.ts';
-import { alone, instant } from '../../shared/store/kinds/fields.ts';
+import { alone, flag, instant } from '../../shared/store/kinds/fields.ts';
 import { getOne } from '../../shared/store/read.ts';
 import type { Store } from '../../shared/store/store.ts';
 import { transact } from '../../shared/store/transact.ts';
-import { putAccount } from '../../shared/usecases/accounts.ts';
-import { addAddress } from '../../shared/usecases/addresses.ts';
-import { declareIncident } from '../../shared/usecases/incidents.ts';
+import { listAccounts, putAccount } from '../../shared/usecases/accounts.ts';
+import { addAddress, listAddresses } from '../../shared/usecases/addresses.ts';
+import type { Context } from '../../shared/usecases/context.ts';
+import { declareIncident, listIncidents } from '../../shared/usecases/incidents.ts';
 import { report } from '../../shared/usecases/report.ts';
 import { type LocalParts, localContext } from './context.ts';
 import { advance, ManualClock } from './manual-clock.ts';
@@ -26,9 +27,12 @@ export const SAMPLE_PAUSED_SOLVER = 'flaky';
 const [ARBITRUM, BASE, OPTIMISM] = [readChain(42161), readChain(8453), readChain(10)];
 const OUTAGE_AGO = 6 * DAY + 8 * HOUR;
 
-const played: Kind<{ at: number }, object> = { key: () => alone('sample-market'), schema: z.object({ at: instant }) };
+const market: Kind<{ at: number; played?: true }, object> = {
+  key: () => alone('sample-market'),
+  schema: z.object({ at: instant, played: flag }),
+};
 
-export const hasSampleMarket = async (store: Store) => (await getOne(store, played, {})) !== undefined;
+export const hasSampleMarket = async (store: Store) => (await getOne(store, market, {}))?.played === true;
 
 type Scene = [ago: number, events: (at: number) => Event[][]];
 
@@ -71,17 +75,28 @@ const SCENES: Scene[] = [
   ],
 ];
 
+/** Plays the market in a table with no solvers yet, or again from its beginning if a first start was cut short. */
+export async function ensureSampleMarket(context: Context, parts: LocalParts): Promise<void> {
+  const begun = await getOne(context, market, {});
+  if (begun ? begun.played : (await listAccounts(context, { limit: 1 })).data.length > 0) return;
+  const at = begun?.at ?? context.clock.now();
+  await transact(context, (tx) => tx.put(market, { at }));
+  await playSampleMarket(parts, at);
+  await transact(context, (tx) => tx.put(market, { at, played: true }));
+}
+
 /**
  * Plays four simulated weeks, up to `now`, through the real use cases. Under the default policy it leaves `steady`
  * active, `flaky` in its third pause on Arbitrum, `recovering` on trial on Optimism, and `maker` streaming.
  */
-export async function playSampleMarket(parts: LocalParts, now: number): Promise<void> {
+async function playSampleMarket(parts: LocalParts, now: number): Promise<void> {
   const context = localContext({ ...parts, showMail() {} }, new ManualClock(now - 28 * DAY));
   const operator = { key: { id: 'sample-market' }, note: 'Simulated solver' };
   for (const [solverId, name] of Object.entries(SAMPLE_SOLVERS)) {
     const policy = solverId === 'maker' ? { breaker: { enabled: true } } : undefined;
     const email = `${solverId}@example.com`;
     await putAccount(context, solverId, { name, email, emailConfirmed: true, policy }, operator);
+    if ((await listAddresses(context, solverId)).length > 0) continue;
     await addAddress(context, solverId, { account: addressOf(solverId), chain: ETHEREUM }, operator);
   }
 
@@ -89,11 +104,10 @@ export async function playSampleMarket(parts: LocalParts, now: number): Promise<
     const at = now - ago;
     await advance(context, at);
     await report(context, events(at).flat());
-    if (ago !== OUTAGE_AGO) continue;
+    if (ago !== OUTAGE_AGO || (await listIncidents(context, { limit: 1 })).data.length > 0) continue;
     await advance(context, at + 30 * MINUTE);
     const outage = { chain: BASE, from: at - 10 * MINUTE, to: at + 10 * MINUTE, note: 'Simulated sequencer outage' };
     await declareIncident(context, outage, operator);
   }
   await advance(context, now);
-  await transact(context, (tx) => tx.put(played, { at: now }));
 }

@@ -46,6 +46,7 @@ export async function startServer({
 }: ServerOptions): Promise<LocalServer> {
   const server = createServer((_, response) => response.writeHead(503, { 'retry-after': '1' }).end());
   await once(server.listen(port, HOST), 'listening').catch((error) => {
+    if (error.code === 'EACCES') throw new Refusal(403, `--port: this user may not listen on ${port}`);
     throw error.code === 'EADDRINUSE' ? new Refusal(409, `--port: ${port} is in use`) : error;
   });
   // A client that reuses a connection just as Node's default 5 s closes it would see a reset.

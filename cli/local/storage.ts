@@ -4,6 +4,7 @@ import { ClassicLevel } from 'classic-level';
 import { Refusal } from '../../shared/errors.ts';
 import { LevelTable } from '../../shared/store/level-table.ts';
 import type { Table } from '../../shared/store/table.ts';
+import { fileFailure } from '../terminal/output.ts';
 
 export interface Storage {
   table: Table;
@@ -13,7 +14,7 @@ export interface Storage {
 }
 
 export async function embeddedStorage(directory: string): Promise<Storage> {
-  await mkdir(directory, { recursive: true, mode: 0o700 });
+  await mkdir(directory, { recursive: true, mode: 0o700 }).catch(fileFailure(`--data: "${directory}"`, 'written'));
   const level = new ClassicLevel(join(directory, 'table'));
   await level.open().catch((error) => {
     if (error.cause?.code !== 'LEVEL_LOCKED') throw error;

@@ -28,7 +28,7 @@ export const remark = (text: string): void => console.error('%s', printable(text
 
 /** Writes to a file, or else to standard output, no faster than it is taken. */
 export async function writeLines(lines: Iterable<string>, path: string | undefined): Promise<void> {
-  if (path === undefined) return pipeline(chunksOf(lines), process.stdout, { end: false });
+  if (path === undefined || path === '-') return pipeline(chunksOf(lines), process.stdout, { end: false });
   await pipeline(chunksOf(lines), createWriteStream(path)).catch(fileFailure(path, 'written'));
 }
 

@@ -1,4 +1,4 @@
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
 import { timeInWords } from '../../shared/views/words.ts';
 import { printable } from './printable.ts';
 
@@ -13,21 +13,25 @@ export const number = (value: number): string => grouped.format(value);
 export const when = (time: string | null | undefined): string | undefined =>
   time ? timeInWords(Date.parse(time)) : undefined;
 
-const EDGES = ['top', 'bottom', 'left', 'right', 'mid'];
-const NO_BORDERS = Object.fromEntries(
-  EDGES.flatMap((a) => [a, ...EDGES.map((b) => `${a}-${b}`)]).map((part) => [part, '']),
-);
-
-function layOut(rows: Cell[][], colAligns: ('left' | 'right')[] = []): string[] {
-  const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 };
-  const laidOut = new Table({ chars: { ...NO_BORDERS, middle: '  ' }, style, colAligns });
-  for (const row of rows) {
-    laidOut.push(row.map((cell) => (typeof cell === 'number' ? number(cell) : printable(cell || '-'))));
-  }
-  return laidOut
-    .toString()
-    .split('\n')
-    .map((line) => line.trimEnd());
+function layOut(rows: Cell[][], aligns: ('left' | 'right')[] = []): string[] {
+  const widths: number[] = [];
+  const measured = rows.map((row) =>
+    row.map((cell, i) => {
+      const text = typeof cell === 'number' ? number(cell) : printable(cell || '-');
+      const width = stringWidth(text);
+      widths[i] = Math.max(widths[i] ?? 0, width);
+      return { text, width };
+    }),
+  );
+  return measured.map((row) =>
+    row
+      .map(({ text, width }, i) => {
+        const padding = ' '.repeat((widths[i] ?? 0) - width);
+        return aligns[i] === 'right' ? padding + text : text + padding;
+      })
+      .join('  ')
+      .trimEnd(),
+  );
 }
 
 /** Columns of numbers are aligned to the right. */

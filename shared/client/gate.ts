@@ -137,7 +137,7 @@ export class Gate {
     this.#clock.observe(headers.get('date'), performance.now() - sent);
     // The server read its table at some point after the request left. A heartbeat may have landed since.
     const confirmedAt = sentAt + (this.now() - before);
-    if (known && this.#polls.failures > 0 && confirmedAt - this.#confirmedAt > LONGEST_BACKOFF) {
+    if (this.#polls.failures > 0 && confirmedAt - this.#confirmedAt > LONGEST_BACKOFF) {
       this.#recoveredAt = confirmedAt + RECOVERY;
     }
     if (confirmedAt >= this.#recoveredAt) this.#knownAt = confirmedAt;

@@ -26,7 +26,8 @@ const BEATS_A_LEASE = 3;
 
 /** Reports a maker's stream as connected, and keeps it live until `end`. It throws if an option is malformed. */
 export function keepLease(reporter: Reporter, gate: Gate, options: LeaseOptions): Lease {
-  const { solverId, streamId = randomUUID(), leaseSeconds = 30 } = options;
+  const { solverId, streamId = randomUUID() } = options;
+  const leaseSeconds = options.leaseSeconds ?? 30;
   const connectedAt = gate.now();
   // A disconnect dated before its connect would leave the stream live, so a clock that steps back is not followed.
   const stream = () => ({ solverId, streamId, at: new Date(Math.max(connectedAt, gate.now())) });

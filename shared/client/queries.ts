@@ -9,10 +9,13 @@ type SpanQuery = PageQuery & { from?: Date | string | number; to?: Date | string
 export type OrdersQuery = SpanQuery & { outcome?: OrderOutcome; chain?: Id };
 export type SwapsQuery = SpanQuery & { outcome?: SwapOutcome };
 
-/** An id as one part of a path. URLs resolve `.` and `..` even when encoded, which would call another route. */
+/** URLs resolve `.` and `..` even when encoded, which would call another route. */
+export const fitsInPath = (id: string): boolean => !/^\.{0,2}$/.test(id);
+
+/** An id as one part of a path. */
 export function segment(id: Id): string {
   const text = String(id);
-  if (/^\.{0,2}$/.test(text)) throw new FillwatchError(`The id "${text}" cannot stand in a URL`, { status: 400 });
+  if (!fitsInPath(text)) throw new FillwatchError(`The id "${text}" cannot stand in a URL`, { status: 400 });
   return encodeURIComponent(text);
 }
 

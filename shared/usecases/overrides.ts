@@ -114,6 +114,7 @@ export async function excuseOrder(context: Context, orderId: string, operator: R
     if (!order?.opening) throw new Refusal(404, 'orderId: no such order has been opened');
     const { outcome } = order.verdict;
     if (outcome !== 'missed' && outcome !== 'pending') throw notExcusable('order', outcome);
+    if (order.excusedBy) throw notExcusable('order', 'already excused');
     rejudgeOrder(ledger, { ...order, excusedBy: 'operator' }, false);
     audit(context, tx, operator, 'order.excuse', { solverId: order.terms.solverId, orderId });
   });
@@ -126,6 +127,7 @@ export async function excuseSwap(context: Context, swapId: string, operator: Rea
     if (!swap?.offer) throw new Refusal(404, 'swapId: no such swap has been offered');
     const { outcome } = swap.verdict;
     if (outcome !== 'unfilled' && outcome !== 'pending') throw notExcusable('swap', outcome);
+    if (swap.excusedBy) throw notExcusable('swap', 'already excused');
     rejudgeSwap(ledger, { ...swap, excusedBy: 'operator' }, false);
     audit(context, tx, operator, 'swap.excuse', { solverId: swap.offer.solverId, swapId });
   });

@@ -40,6 +40,14 @@ describe('import', () => {
     expect(service.metrics.EventsRecorded).toBeUndefined();
   });
 
+  it('sends nothing from a file with excuses that its key cannot make', async () => {
+    const service = await startFillwatch();
+    const [opened, refund] = eventsOf('acme', randomHex(20), service.now).missed(1);
+    const cli = shell({ FILLWATCH_URL: service.url, FILLWATCH_API_KEY: service.keys.venue });
+    expect(await cli.refused('import', historyFile({ ...opened, excused: true }, refund))).toContain("operator's key");
+    expect(service.metrics.EventsRecorded).toBeUndefined();
+  });
+
   it('says what was ignored, and exits with 2', async () => {
     const service = await startFillwatch();
     const acme = eventsOf('acme', randomHex(20), service.now);
@@ -74,6 +82,22 @@ describe('import', () => {
 });
 
 describe('export', () => {
+  it('keeps the file after a misspelt solver or a reversed span, and says whom it had to leave out', async () => {
+    const service = await startFillwatch();
+    const [cli, file] = [venueOf(service), scratch('history.jsonl', 'kept')];
+    await service.report(['acme', '..'].map((id) => eventsOf(id, RIVAL, service.now).offer()));
+    expect(await cli.refused('export', '--solver', 'acne', '--out', file)).toContain('no solver acne');
+    expect(await cli.refused('export', '--from', iso(START), '--to', iso(START - 1), '--out', file)).toContain('--to:');
+    expect(readFileSync(file, 'utf8')).toBe('kept');
+
+    const { code, stdout, stderr } = await cli.run('export', '--out', '-');
+    expect([code, JSON.parse(stdout).solverId, stderr]).toEqual([
+      1,
+      'acme',
+      expect.stringContaining('".." is left out'),
+    ]);
+  });
+
   /** An order or a swap for every reason that a solver's can have. */
   async function everyOutcome(service) {
     const [acme, second] = [await service.solver(), randomHex(20)];

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { prepareData } from '../../../cli/local/first-start.ts';
 import { startServer } from '../../../cli/local/server.ts';
 import { welcome } from '../../../cli/local/welcome.ts';
@@ -15,9 +15,9 @@ import { memoryStorage } from '../../support/tables.ts';
 const NOON = Date.parse('2027-03-01T12:00:00Z');
 
 /** Gives a function that starts a server on the same data each time, as `npm start` does. */
-async function localData() {
+async function localData(given?) {
   const data = await mkdtemp(join(tmpdir(), 'fillwatch-'));
-  const storage = await memoryStorage();
+  const storage = given ?? (await memoryStorage());
   onTestFinished(() => Promise.all([storage.close(), rm(data, { recursive: true })]));
   return async (manualClock, empty = false) => {
     const [keys, logs] = [{}, []];
@@ -67,6 +67,21 @@ test.each(['00:00:00', '00:14:30', '05:26:01', '23:59:59.999'])(
     expect(pauses[0].explanation).toBe('Missed 7 of 37 orders; the limit was 6 misses.');
   },
 );
+
+test.each([3, 20, 150])('a first start that dies after %i writes is finished by the next', async (writes) => {
+  const storage = await memoryStorage();
+  const start = await localData(storage);
+  const write = storage.table.write.bind(storage.table);
+  const dying = vi.spyOn(storage.table, 'write');
+  dying.mockImplementation((actions) => (dying.mock.calls.length > writes ? Promise.reject('killed') : write(actions)));
+  await expect(start(NOON)).rejects.toBe('killed');
+  dying.mockRestore();
+
+  const [resumed, whole] = [await start(NOON), await (await localData())(NOON)];
+  const standing = async ({ context }) => new Set((await listSolvers(context, { limit: 10 })).data);
+  expect(await standing(resumed)).toEqual(await standing(whole));
+  expect(resumed.printed).toContain('VENUE_API_KEY=');
+});
 
 test('every start prints a new link that opens the paused solver, and says when the pause is over', async () => {
   const start = await localData();

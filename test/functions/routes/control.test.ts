@@ -112,6 +112,7 @@ onBothTables("the operator's controls", (storage) => {
     expect(await fw.admin('POST', '/excused-orders', { orderId: pending.orderId, note })).toMatchObject({
       outcome: 'pending',
     });
+    expect(await refusal('/excused-orders', { orderId: pending.orderId, note })).toBe(409);
     await fw.wait(HOUR);
     expect((await acme.pauses()).map(({ state }) => state)).toEqual(['voided', 'voided']);
     expect(await refusal('/excused-orders', { orderId: filled.orderId, note })).toBe(409);

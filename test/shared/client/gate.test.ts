@@ -101,12 +101,13 @@ test('a lease runs out only when a poll says so', async () => {
   expect([gate.maker('acme').status, gate.skipReason('acme', [1])]).toEqual(['offline', 'offline']);
 });
 
-test('after an outage, heartbeats get ten seconds to come through', async () => {
+test.each(['before', 'during'])('a gate started %s an outage gives heartbeats ten seconds after it', async (when) => {
   const errors = [];
   const { fillwatch, proxy, gate, acme } = await start({ pollMs: 10, onPollError: (error) => errors.push(error) });
   await fillwatch.report(acme.stream('connected', 'main', { leaseSeconds: 30 }));
-  await gate.start();
+  if (when === 'before') await gate.start();
   proxy.fault = down;
+  await gate.start();
   await eventually(() => expect(errors).not.toEqual([]));
   await fillwatch.wait(120);
   proxy.fault = undefined;

@@ -66,6 +66,8 @@ test('a maker is live while any of its leases is, and close ends them all', asyn
 test('malformed options are refused at once', async () => {
   const { venue } = await start();
   expect(() => venue.lease({ solverId: 'no spaces' })).toThrow('solverId: must be');
-  expect(() => venue.lease({ solverId: 'acme', leaseSeconds: 0 })).toThrow('leaseSeconds: must be');
+  for (const leaseSeconds of [0, Number.NaN, Number.POSITIVE_INFINITY]) {
+    expect(() => venue.lease({ solverId: 'acme', leaseSeconds })).toThrow('leaseSeconds: must be');
+  }
   expect(venue.gate.maker('acme').status).toBe('offline');
 });
