@@ -177,6 +177,20 @@ describe('a contract wallet on a local EVM node', () => {
   });
 
   test.each([
+    { code: -32015, message: 'VM execution error.', data: 'revert' },
+    { code: -32000, message: 'invalid jump destination' },
+  ])('refuses when another kind of node answers $message', async (error) => {
+    const { fw, send, signed } = await start();
+    const node = createServer((_request, response) =>
+      response.setHeader('content-type', 'application/json').end(JSON.stringify({ id: 1, error })),
+    ).listen(0, '127.0.0.1');
+    await once(node, 'listening');
+    onTestFinished(() => node.close().closeAllConnections());
+    await fw.admin('PUT', '/rpc-endpoints/31337', { url: `http://127.0.0.1:${node.address().port}` });
+    expect((await send(await signed(wallet, by(owners)))).status).toBe(401);
+  });
+
+  test.each([
     ['hangs', () => {}],
     ['fails', (response) => response.writeHead(502).end()],
     [
