@@ -7,7 +7,7 @@ import type { Context } from '../../shared/usecases/context.ts';
 import { createKey, findKey } from '../../shared/usecases/keys.ts';
 import { fileFailure } from '../terminal/output.ts';
 import type { LocalParts } from './context.ts';
-import { ensureSampleMarket, hasSampleMarket, SAMPLE_PAUSED_SOLVER } from './sample-market.ts';
+import { ensureSampleMarket, SAMPLE_PAUSED_SOLVER } from './sample-market.ts';
 
 const localKeys = z.strictObject({ operator: z.string(), venue: z.string(), solver: z.string() }).partial();
 /** The keys that the local server made itself. It keeps them in a file, to show them again on later starts. */
@@ -49,8 +49,7 @@ export async function prepareData(
   if (operatorKey) await make({ role: 'operator', name: 'OPERATOR_API_KEY' }, operatorKey);
   else keys.operator ??= await make({ role: 'operator', name: 'local server' });
 
-  if (!empty) await ensureSampleMarket(context, parts);
-  if (!empty && (await hasSampleMarket(context))) {
+  if (!empty && (await ensureSampleMarket(context, parts))) {
     keys.venue ??= await make({ role: 'venue', name: 'sample market' });
     keys.solver ??= await make({ role: 'solver', solverId: SAMPLE_PAUSED_SOLVER, name: 'sample market' });
   }

@@ -75,14 +75,19 @@ const SCENES: Scene[] = [
   ],
 ];
 
-/** Plays the market in a table with no solvers yet, or again from its beginning if a first start was cut short. */
-export async function ensureSampleMarket(context: Context, parts: LocalParts): Promise<void> {
+/**
+ * Plays the market in a table with no solvers yet, or again from its beginning if a first start was cut short. Says
+ * whether the table has it now.
+ */
+export async function ensureSampleMarket(context: Context, parts: LocalParts): Promise<boolean> {
   const begun = await getOne(context, market, {});
-  if (begun ? begun.played : (await listAccounts(context, { limit: 1 })).data.length > 0) return;
+  if (begun?.played) return true;
+  if (!begun && (await listAccounts(context, { limit: 1 })).data.length > 0) return false;
   const at = begun?.at ?? context.clock.now();
   await transact(context, (tx) => tx.put(market, { at }));
   await playSampleMarket(parts, at);
   await transact(context, (tx) => tx.put(market, { at, played: true }));
+  return true;
 }
 
 /**

@@ -12,14 +12,16 @@ import type { Context } from './context.ts';
 export const readChainProgress = (context: Context): Promise<ChainProgress[]> =>
   getRange(context, chainProgress, within(CHAINS));
 
-/** How far each chain's indexer has read. */
-export async function listChains(context: Context): Promise<ChainAnswer[]> {
-  return (await readChainProgress(context)).flatMap(({ chain, indexedTo, reportedAt }) => {
+export const chainViews = (chains: readonly ChainProgress[], now: number): ChainAnswer[] =>
+  chains.flatMap(({ chain, indexedTo, reportedAt }) => {
     if (indexedTo === undefined) return [];
-    const lagSeconds = Math.max(0, Math.round((context.clock.now() - indexedTo) / SECOND));
+    const lagSeconds = Math.max(0, Math.round((now - indexedTo) / SECOND));
     return { chain, indexedTo: iso(indexedTo), lagSeconds, reportedAt: iso(reportedAt) };
   });
-}
+
+/** How far each chain's indexer has read. */
+export const listChains = async (context: Context): Promise<ChainAnswer[]> =>
+  chainViews(await readChainProgress(context), context.clock.now());
 
 /** Stops waiting for a chain's indexer, until it reports again. The next sweep judges the orders that it held. */
 export const forgetChainProgress = (context: Context, chain: Chain, operator: Operator): Promise<void> =>

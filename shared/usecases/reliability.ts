@@ -1,8 +1,8 @@
 import type { ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
 import { pauseId, settle } from '../rules/pause.ts';
 import { withOverride } from '../rules/policy.ts';
-import { eraOf } from '../rules/shadow.ts';
-import { accounts, SOLVERS } from '../store/kinds/accounts.ts';
+import { eraOf, type ShadowSwitches } from '../rules/shadow.ts';
+import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
 import { solverPartition } from '../store/kinds/fields.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { SCOPE_PREFIX, scopes } from '../store/kinds/scopes.ts';
@@ -17,12 +17,21 @@ export const readScopes = (context: Context, solverId: string) =>
   getRange(context, scopes, within(solverPartition(solverId), SCOPE_PREFIX));
 
 /** One round trip, and a second if a pause is running. A solver never seen before has a clean record. */
-export async function readReliability(context: Context, solverId: string): Promise<ReliabilityAnswer> {
+export const readReliability = (context: Context, solverId: string): Promise<ReliabilityAnswer> =>
+  reliabilityWith(context, solverId, getOne(context, accounts, { solverId }), readShadowSwitches(context));
+
+/** A list has the account and the switches at hand. A single report reads them alongside the rest. */
+async function reliabilityWith(
+  context: Context,
+  solverId: string,
+  itsAccount: Account | Promise<Account | undefined>,
+  switches: ShadowSwitches | Promise<ShadowSwitches>,
+): Promise<ReliabilityAnswer> {
   const [stored, account, presence, shadow] = await Promise.all([
     readScopes(context, solverId),
-    getOne(context, accounts, { solverId }),
+    itsAccount,
     getOne(context, presences, { solverId }),
-    readShadowSwitches(context),
+    switches,
   ]);
   const policy = withOverride(context.policy, account?.policy);
   const moment = { now: context.clock.now(), policy, era: eraOf(shadow, solverId) };
@@ -34,14 +43,20 @@ export async function readReliability(context: Context, solverId: string): Promi
   return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence }, moment);
 }
 
-async function readSummary(context: Context, solverId: string): Promise<SolverSummary> {
-  const { limits: _limits, longTermMisses: _longTerm, ...report } = await readReliability(context, solverId);
-  return { ...report, status: report.solver.status };
-}
+const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: ReliabilityAnswer): SolverSummary => ({
+  ...report,
+  status: report.solver.status,
+});
 
 export async function listSolvers(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
-  const page = await getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, request);
-  return { ...page, data: await Promise.all(page.data.map(({ solverId }) => readSummary(context, solverId))) };
+  const [page, shadow] = await Promise.all([
+    getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, request),
+    readShadowSwitches(context),
+  ]);
+  const reports = await Promise.all(
+    page.data.map((account) => reliabilityWith(context, account.solverId, account, shadow)),
+  );
+  return { ...page, data: reports.map(summaryOf) };
 }
 
 /** Its first page also has the older solvers that are paused, so that newer accounts cannot push them out of sight. */
@@ -53,6 +68,8 @@ export async function listSolversAndPaused(context: Context, request: PageReques
     ({ solverId, scopes }) =>
       !listed.has(solverId) && scopes.some(({ pausedUntil = 0 }) => context.clock.now() < pausedUntil),
   );
-  const older = await Promise.all(paused.slice(0, request.limit).map(({ solverId }) => readSummary(context, solverId)));
-  return { ...page, data: [...page.data, ...older] };
+  const older = await Promise.all(
+    paused.slice(0, request.limit).map(({ solverId }) => readReliability(context, solverId)),
+  );
+  return { ...page, data: [...page.data, ...older.map(summaryOf)] };
 }

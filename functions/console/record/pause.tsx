@@ -4,9 +4,9 @@ import { pageQuery } from '../../../shared/contract/lists.ts';
 import { parse } from '../../../shared/contract/parse.ts';
 import { label } from '../../../shared/contract/scalars.ts';
 import type { Chain } from '../../../shared/rules/ids.ts';
-import type { Policy } from '../../../shared/rules/policy.ts';
+import { type Policy, withOverride } from '../../../shared/rules/policy.ts';
+import { readAccount } from '../../../shared/usecases/accounts.ts';
 import { listOrders, listSwaps, readPause } from '../../../shared/usecases/history.ts';
-import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { counted } from '../../../shared/views/words.ts';
 import { type RecordVisit, readQuery, type Screen, type Visit } from '../route.ts';
 import { Time } from '../ui/format.tsx';
@@ -92,9 +92,9 @@ async function missesBehind(visit: RecordVisit, pause: PauseAnswer): Promise<Chi
 
 export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAnswer) => Child): Promise<Screen> {
   const { context, solverId, base, now } = visit;
-  const [pause, { limits }] = await Promise.all([
+  const [pause, account] = await Promise.all([
     readPause(context, solverId, pauseIdOf(visit)),
-    readReliability(context, solverId),
+    readAccount(context, solverId),
   ]);
   const title = pauseTitle(pause);
   const body = (
@@ -115,7 +115,7 @@ export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAns
       <div class="pair">
         <Card title="What it means">
           <ul class="steps">
-            {consequences(pause, limits).map((sentence) => (
+            {consequences(pause, withOverride(context.policy, account.policy)).map((sentence) => (
               <li>{sentence}</li>
             ))}
           </ul>

@@ -2,10 +2,11 @@ import type { Chain } from '../../rules/ids.ts';
 import { skipReason } from '../../rules/selection.ts';
 import { DAY, FOREVER, SECOND, sortable } from '../../rules/time.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
+import type { ChainProgress } from '../../store/kinds/outages.ts';
 import { CHAIN_SCOPES, SCOPE_PREFIX } from '../../store/kinds/scopes.ts';
 import { instantOf, QUEUES } from '../../store/queues.ts';
 import { between, scan, sortKeyOf } from '../../store/read.ts';
-import { listChains, readChainProgress } from '../chains.ts';
+import { chainViews } from '../chains.ts';
 import type { Context } from '../context.ts';
 import { readRestrictions } from '../restrictions.ts';
 import { releasedBy } from './judge.ts';
@@ -26,9 +27,9 @@ export async function firstDueAt(
 }
 
 /** A held order's lag is how far its chain has been read past it, so a stalled indexer adds none. */
-export async function measureSweepLag(context: Context): Promise<void> {
+export async function measureSweepLag(context: Context, chains: readonly ChainProgress[]): Promise<void> {
   const now = context.clock.now();
-  const released = (await readChainProgress(context)).map(releasedBy);
+  const released = chains.map(releasedBy);
   const lags = [...QUEUES.judge.map((queue) => ({ queue, by: now })), ...released].map(async ({ queue, by }) => {
     const until = Math.min(by, now);
     return until - ((await firstDueAt(context, [queue], until)) ?? until);
@@ -36,8 +37,9 @@ export async function measureSweepLag(context: Context): Promise<void> {
   context.metrics.add('SweepLag', Math.max(...(await Promise.all(lags))) / SECOND);
 }
 
-export async function measureIndexerLag(context: Context): Promise<void> {
-  context.metrics.add('IndexerLag', Math.max(0, ...(await listChains(context)).map((chain) => chain.lagSeconds)));
+export function measureIndexerLag(context: Context, chains: readonly ChainProgress[]): void {
+  const lags = chainViews(chains, context.clock.now()).map((chain) => chain.lagSeconds);
+  context.metrics.add('IndexerLag', Math.max(0, ...lags));
 }
 
 /** Many solvers paused on one chain at once point at the chain or its indexer. One alone says nothing of the kind. */

@@ -28,13 +28,14 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
       context.log.error('A stage of the sweep failed', { error: result.reason });
     }
   };
-  const judgeReleased = async () => {
+  const measureAndRelease = async () => {
     const chains = await readChainProgress(context);
+    measureIndexerLag(context, chains);
+    await stage(measureSweepLag(context, chains));
     await stage(...chains.map((chain) => judgeDue(context, releasedBy(chain), until(0.3))));
   };
 
-  await stage(measureSweepLag(context), measureIndexerLag(context));
-  await stage(judgeReleased());
+  await stage(measureAndRelease());
   await stage(...QUEUES.judge.map((queue) => judgeDue(context, due(queue), until(0.6))));
   // Before the mail, so that a pause which an incident voids is not emailed.
   await stage(
