@@ -8,13 +8,13 @@ import { Form, NoteField } from '../ui/form.tsx';
 import { Card } from '../ui/parts.tsx';
 import { reasonOf } from './reason.ts';
 
-const pauseOverrides = ({ state, scope }: PauseAnswer) =>
+const pauseOverrides = ({ state, scope, enforced }: PauseAnswer) =>
   state !== 'voided' && (
     <div class="pair">
       {state === 'running' && (
         <Card
           title="End it now"
-          about={`The counts restart${scope === 'maker' ? '' : ' and the trial begins'}. It still counts towards doubling.`}
+          about={`The counts restart${scope === 'maker' ? '' : ' and the trial begins'}.${enforced ? ' It still counts towards doubling.' : ''}`}
         >
           <Form action="end" submit="End pause" inline>
             <NoteField />
