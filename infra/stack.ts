@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { parse } from '../shared/contract/parse.ts';
 import { deploymentPolicy } from '../shared/contract/policy.ts';
 import { Refusal } from '../shared/errors.ts';
-import { readPolicyFile } from '../shared/policy-file.ts';
+import { readPolicyFile } from '../shared/json-file.ts';
 import { Fillwatch } from './fillwatch.ts';
 import { deploymentName, textSettings } from './settings.ts';
 

@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { address as addressSchema } from '../../shared/contract/address.ts';
 import { parse } from '../../shared/contract/parse.ts';
 import { solverId as solverIdSchema } from '../../shared/contract/scalars.ts';
 import { Refusal } from '../../shared/errors.ts';
+import { readJsonFile } from '../../shared/json-file.ts';
 import type { Address } from '../../shared/rules/ids.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
 import { termsOf } from '../../shared/rules/terms.ts';
@@ -20,12 +20,8 @@ export interface Registration {
 export type Registrations = Map<Address, Registration>;
 
 /** Reads `{"solver": ["address", …]}`. */
-export async function readAddressFile(path: string): Promise<Registrations> {
-  const json: unknown = await readFile(path)
-    .then((bytes) => JSON.parse(new TextDecoder().decode(bytes)))
-    .catch((error) => {
-      throw new Refusal(400, `--addresses: ${path} cannot be read as JSON: ${error.message}`);
-    });
+export function readAddressFile(path: string): Registrations {
+  const json = readJsonFile('--addresses', path);
   const lists = z.record(z.string(), z.array(addressSchema), 'must be like {"solver": ["0x…"]}');
   const stated: Registrations = new Map();
   for (const [name, addresses] of Object.entries(parse(lists, json, path))) {

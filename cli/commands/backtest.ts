@@ -6,7 +6,7 @@ import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
-import { readPolicyFile } from '../../shared/policy-file.ts';
+import { readPolicyFile } from '../../shared/json-file.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
 import { readAddressFile } from '../backtest/addresses.ts';
 import { loadHistory } from '../backtest/history.ts';
@@ -31,7 +31,7 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   // Everything else is checked before the history, which may take a while.
   const policies = readPolicies([...new Set(paths)]);
   const until = parse(time.optional(), options.until, '--until');
-  const addresses = options.addresses === undefined ? new Map() : await readAddressFile(options.addresses);
+  const addresses = options.addresses === undefined ? new Map() : readAddressFile(options.addresses);
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
   // The history stays in memory, and by default V8 lets a heap grow to four times what is live before it collects.

@@ -1,4 +1,4 @@
-import { type Connection, FillwatchError } from '../../shared/client/http.ts';
+import type { Connection } from '../../shared/client/http.ts';
 import { type Receipt, Reporter } from '../../shared/client/reporter.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
@@ -83,7 +83,7 @@ async function refuseIfAhead(connection: Connection, latest: Unsent): Promise<vo
     at,
   }));
   await connection.call('POST', '/api/v1/events', { body: { events }, repeatable: true }).catch((error) => {
-    if (!(error instanceof FillwatchError && error.status === 400)) throw error;
+    if (!refusedWith(error, 400)) throw error;
     const complaint = error.messages.find((message) => message.startsWith('events[0].'));
     if (complaint)
       throw new Refusal(400, [`line ${latest.number}: ${complaint.replace('events[0].', '')}`, 'No event was sent.']);

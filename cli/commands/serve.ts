@@ -6,7 +6,7 @@ import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { supportUrl } from '../../shared/contract/scalars.ts';
 import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
-import { readPolicyFile } from '../../shared/policy-file.ts';
+import { readPolicyFile } from '../../shared/json-file.ts';
 import { type LocalKeys, prepareData } from '../local/first-start.ts';
 import { startServer } from '../local/server.ts';
 import { dynamoStorage, embeddedStorage } from '../local/storage.ts';

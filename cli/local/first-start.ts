@@ -55,7 +55,7 @@ export async function prepareData(
   }
   if (Object.values(keys).some(Boolean)) {
     await mkdir(data, { recursive: true, mode: 0o700 });
-    await writeFile(file, `${JSON.stringify({ ...saved, ...keys }, null, 2)}\n`, { mode: 0o600 });
+    await writeFile(file, `${JSON.stringify(keys, null, 2)}\n`, { mode: 0o600 });
   }
   return keys;
 }

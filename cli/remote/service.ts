@@ -1,4 +1,5 @@
-import { Connection, FillwatchError } from '../../shared/client/http.ts';
+import { FillwatchError } from '../../shared/client/error.ts';
+import { Connection } from '../../shared/client/http.ts';
 import { type PageQuery, segment } from '../../shared/client/queries.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import { Refusal } from '../../shared/errors.ts';
@@ -44,7 +45,7 @@ export const admin = <Answer>(options: Remote, ...[method, route, call]: Paramet
 export const path = (parts: TemplateStringsArray, ...ids: string[]): string =>
   String.raw({ raw: parts }, ...ids.map(segment));
 
-export const refusedWith = (error: unknown, status: number): boolean =>
+export const refusedWith = (error: unknown, status: number): error is FillwatchError =>
   error instanceof FillwatchError && error.status === status;
 
 const PAGE_SIZE = 200;

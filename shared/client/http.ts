@@ -5,8 +5,6 @@ import { SECOND } from '../rules/time.ts';
 import { FillwatchError, refusing } from './error.ts';
 import { toJson } from './wire.ts';
 
-export { FillwatchError };
-
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
 export interface ConnectionOptions {

@@ -1,11 +1,11 @@
 import type { Evidence, Pause } from './pause.ts';
 import type { Era } from './shadow.ts';
 
-/** Something that happened to a scope and that its solver should hear of. `era` says whether it is enforced. */
-export type Change = {
-  at: number;
-  era: Era;
-} /** It may take the place of a pause that was left over from shadow mode. */ & (
+/**
+ * Something that happened to a scope and that its solver should hear of. `era` says whether it is enforced. A new pause
+ * may replace one that was left over from shadow mode.
+ */
+export type Change = { at: number; era: Era } & (
   | { type: 'paused'; pause: Pause; replacedId: string | undefined }
   | { type: 'ended'; pauseId: string }
   | { type: 'voided'; pauseId: string; wasRunning: boolean }

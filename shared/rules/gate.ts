@@ -28,6 +28,9 @@ export interface Gate extends Restriction {
   scopes: readonly (ScopeRestriction & { era: number })[];
 }
 
+export const hasPause = ({ scopes }: Restriction, now: number): boolean =>
+  scopes.some(({ pausedUntil = 0 }) => now < pausedUntil);
+
 export function gateOfScope({ key, running, trial }: Scope): Gate['scopes'][number] | undefined {
   const era = running ? running.era : trial?.era;
   if (era === undefined) return undefined;

@@ -1,7 +1,6 @@
 import type { AccountAnswer, AccountRequest } from '../contract/admin.ts';
 import { checkedPolicy } from '../contract/policy.ts';
 import { iso } from '../contract/time.ts';
-import { Refusal } from '../errors.ts';
 import { decide } from '../rules/ledger.ts';
 import { quietly } from '../rules/scope.ts';
 import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
@@ -11,7 +10,7 @@ import { getOne, within } from '../store/read.ts';
 import { transact, transactAll, valuesOf } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { onLedger, track } from './ledger.ts';
+import { onLedger, track, unknownSolver } from './ledger.ts';
 import { readScopes } from './reliability.ts';
 import { endTenure } from './sessions.ts';
 
@@ -26,7 +25,7 @@ const accountView = (account: Account): AccountAnswer => ({
 
 export async function readAccount(context: Context, solverId: string): Promise<AccountAnswer> {
   const account = await getOne(context, accounts, { solverId });
-  if (!account) throw new Refusal(404, 'solverId: no such solver has been mentioned yet');
+  if (!account) throw unknownSolver();
   return accountView(account);
 }
 

@@ -32,9 +32,11 @@ export function track(tx: Tx, solverId: string): Account {
   return created;
 }
 
+export const unknownSolver = () => new Refusal(404, 'solverId: no such solver has been mentioned yet');
+
 /** For an operator's action, which under a misspelt id would touch nobody and say that it had worked. */
 export function requireTracked(tx: Tx, solverId: string): void {
-  if (!tx.peek(accounts, { solverId })) throw new Refusal(404, 'solverId: no such solver has been mentioned yet');
+  if (!tx.peek(accounts, { solverId })) throw unknownSolver();
 }
 
 export const momentOf = (context: Context, tx: Tx, solverId: string): Moment => ({

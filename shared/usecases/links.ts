@@ -1,7 +1,6 @@
 import { Refusal } from '../errors.ts';
 import { MINUTE } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
-import { suppressions } from '../store/kinds/mail.ts';
 import { type Link, linkQuotas, links, type Purpose } from '../store/kinds/sign-in.ts';
 import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
@@ -9,6 +8,7 @@ import { linkEmail } from '../views/link-email.ts';
 import { counted } from '../views/words.ts';
 import { type Context, type Mail, MailRefused, type PortalContext } from './context.ts';
 import { hashOf, newSecret } from './keys.ts';
+import { isSuppressed } from './suppressions.ts';
 
 /** Also how long an email counts against the limits: an address that is refused a link still has one that works. */
 export const LINK_LIFETIME = 30 * MINUTE;
@@ -62,7 +62,7 @@ export async function sendLink(context: PortalContext, email: string, purpose: P
 }
 
 export async function sendUnlessSuppressed(context: PortalContext, mail: Mail): Promise<void> {
-  if (await getOne(context, suppressions, { email: mail.to })) return;
+  if (await isSuppressed(context, mail.to)) return;
   await context.mailer.send(mail).catch((cause) => {
     context.metrics.add(cause instanceof MailRefused ? 'MailFailed' : 'MailUncertain');
     throw new Refusal(503, 'The email could not be sent just now. Try again in a few minutes.', { cause });

@@ -18,15 +18,20 @@ export async function issueMessage(context: PortalContext, solverId: string): Pr
   const message =
     `Register the signing address for solver ${solverId} with Fillwatch at ${context.site.url} ` +
     `(nonce ${newSecret()}, valid until ${iso(expiresAt)})`;
-  await transact(context, (tx) => tx.create(registrationMessages, { solverId, hash: hashOf(message), expiresAt }));
+  await transact(context, (tx) => tx.create(registrationMessages, { ...idOf(solverId, message), expiresAt }));
   return message;
 }
 
+const idOf = (solverId: string, message: string) => ({ solverId, hash: hashOf(message.trim()) });
+
+export const isMessageUnused = async (context: Context, solverId: string, message: string): Promise<boolean> =>
+  (await getOne(context, registrationMessages, idOf(solverId, message))) !== undefined;
+
 /** An attempt uses up the message whatever its result. A 503 is no result, and the same request can be sent again. */
 export async function register(context: Context, solverId: string, request: RegisterRequest): Promise<void> {
-  const issued = { solverId, hash: hashOf(request.message.trim()) };
+  const issued = idOf(solverId, request.message);
   const unknown = new Refusal(400, 'message: is unknown, used or expired; ask for a new one');
-  if (!(await getOne(context, registrationMessages, issued))) throw unknown;
+  if (!(await isMessageUnused(context, solverId, request.message))) throw unknown;
 
   const claim = await provenClaim(context, request).catch((error) => {
     if (error instanceof Refusal && error.status !== 503) return error;

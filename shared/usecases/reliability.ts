@@ -1,4 +1,5 @@
 import type { ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
+import { hasPause } from '../rules/gate.ts';
 import { pauseId, settle } from '../rules/pause.ts';
 import { withOverride } from '../rules/policy.ts';
 import { eraOf, type ShadowSwitches } from '../rules/shadow.ts';
@@ -65,8 +66,7 @@ export async function listSolversAndPaused(context: Context, request: PageReques
   if (request.cursor !== undefined || page.cursor === undefined) return page;
   const listed = new Set(page.data.map(({ solverId }) => solverId));
   const paused = [...(await readRestrictions(context)).values()].filter(
-    ({ solverId, scopes }) =>
-      !listed.has(solverId) && scopes.some(({ pausedUntil = 0 }) => context.clock.now() < pausedUntil),
+    (restriction) => !listed.has(restriction.solverId) && hasPause(restriction, context.clock.now()),
   );
   const older = await Promise.all(
     paused.slice(0, request.limit).map(({ solverId }) => readReliability(context, solverId)),

@@ -1,13 +1,10 @@
 import { Refusal } from '../errors.ts';
 import { accounts } from '../store/kinds/accounts.ts';
-import { suppressions } from '../store/kinds/mail.ts';
-import { registrationMessages } from '../store/kinds/registration-messages.ts';
 import { type SolverSession, solverSessions } from '../store/kinds/sign-in.ts';
-import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { emailChangedEmail } from '../views/link-email.ts';
 import type { Context, PortalContext } from './context.ts';
-import { createKey, hashOf, listKeys } from './keys.ts';
+import { createKey, listKeys } from './keys.ts';
 import { track } from './ledger.ts';
 import { sendLink, sendUnlessSuppressed, spentLink, takeLink } from './links.ts';
 import { accountDuring, endTenure, openSolverSession } from './sessions.ts';
@@ -26,12 +23,6 @@ export async function createOwnKey(context: Context, solverId: string, name: str
   }
   return (await createKey(context, { role: 'solver', solverId, name }, undefined)).key;
 }
-
-export const isMessageUnused = async (context: Context, solverId: string, message: string): Promise<boolean> =>
-  (await getOne(context, registrationMessages, { solverId, hash: hashOf(message) })) !== undefined;
-
-export const isSuppressed = async (context: Context, email: string): Promise<boolean> =>
-  (await getOne(context, suppressions, { email })) !== undefined;
 
 /** Nothing changes until the new address is confirmed. */
 export async function requestEmailChange(context: PortalContext, session: SolverSession, to: string): Promise<void> {

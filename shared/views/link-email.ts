@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import type { Purpose } from '../store/kinds/sign-in.ts';
 import type { Mail, Site } from '../usecases/context.ts';
+import { emailPage } from './email-page.ts';
 import { durationInWords } from './words.ts';
 
 const WORDS: Record<Purpose['type'], { subject: string; lead: string; label: string }> = {
@@ -41,11 +42,8 @@ export function emailChangedEmail(solverId: string, email: string): Omit<Mail, '
 }
 
 const page = (subject: string, body: ReturnType<typeof html>) =>
-  String(html`<!doctype html>
-<html lang="en">
-<head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
-<body style="font:15px/1.5 system-ui,sans-serif;color:#1b2230;background:#fff;overflow-wrap:anywhere;max-width:36em;margin:0 auto;padding:16px">
-<h1 style="font-size:18px">${subject}</h1>
-${body}
-</body>
-</html>`);
+  emailPage(
+    subject,
+    html`<h1 style="font-size:18px">${subject}</h1>
+${body}`,
+  );

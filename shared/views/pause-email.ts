@@ -4,6 +4,7 @@ import type { Policy } from '../rules/policy.ts';
 import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import type { Mail, Site } from '../usecases/context.ts';
+import { emailPage } from './email-page.ts';
 import { counted, durationInWords, explainPause, scopeName, timeInWords } from './words.ts';
 
 const pauseUrl = (site: Site, pauseId: string): string => `${site.url}/console/pauses/${encodeURIComponent(pauseId)}`;
@@ -34,11 +35,7 @@ export function pauseEmail(
     supportUrl ? `${help} ${supportUrl}` : help,
   ].join('\n\n');
 
-  const page = html`<!doctype html>
-<html lang="en">
-<head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
-<body style="font:15px/1.5 system-ui,sans-serif;color:#1b2230;background:#fff;overflow-wrap:anywhere;max-width:36em;margin:0 auto;padding:16px">
-<p>${greeting}</p>
+  const body = html`<p>${greeting}</p>
 ${sections.map(
   ({ title, rows, url }) => html`<div style="border-left:4px solid #c2410c;padding:2px 16px;margin:20px 0">
 <h2 style="font-size:18px;margin:0 0 8px">${title}</h2>
@@ -47,10 +44,8 @@ ${rows.map(([name, value]) => html`<p style="margin:4px 0"><strong>${name}:</str
 </div>`,
 )}
 ${closing.map((paragraph) => html`<p>${paragraph}</p>`)}
-<p>${help} ${supportUrl && html`<a href="${supportUrl}">${supportUrl}</a>`}</p>
-</body>
-</html>`;
-  return { subject, text: `${text}\n`, html: String(page) };
+<p>${help} ${supportUrl && html`<a href="${supportUrl}">${supportUrl}</a>`}</p>`;
+  return { subject, text: `${text}\n`, html: emailPage(subject, body) };
 }
 
 function subjectOf(solverId: string, pauses: readonly PauseRecord[], now: number): string {

@@ -44,12 +44,14 @@ export const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
 
+export const percent = (part: number, whole: number): string => `${Math.floor((1000 * part) / whole) / 10}%`;
+
 export function explainPause({ reason, evidence }: Pick<Pause, 'reason' | 'evidence'>): string {
   if (reason === 'operator') return "The venue's operator started this pause.";
   if ('filled' in evidence) {
     const { filled, unfilled, limit } = evidence;
-    const rate = Math.floor((1000 * filled) / (filled + unfilled)) / 10;
-    return `Filled ${filled} of ${counted(filled + unfilled, 'swap')} (${rate}%); the fill rate must be at least ${limit}%.`;
+    const rate = percent(filled, filled + unfilled);
+    return `Filled ${filled} of ${counted(filled + unfilled, 'swap')} (${rate}); the fill rate must be at least ${limit}%.`;
   }
   const { orders, misses, missesInARow, limit } = evidence;
   if (reason === 'trial_failed') return 'Missed an order during a trial; a trial allows no misses.';

@@ -1,6 +1,5 @@
 import { registerRequest, signedClaim } from '../../../shared/contract/registration.ts';
-import { issueMessage, register } from '../../../shared/usecases/registration.ts';
-import { isMessageUnused } from '../../../shared/usecases/settings.ts';
+import { isMessageUnused, issueMessage, register } from '../../../shared/usecases/registration.ts';
 import { SETTINGS } from '../paths.ts';
 import { done, type Route, readForm, type SolverVisit } from '../route.ts';
 import { Field, Form } from '../ui/form.tsx';

@@ -1,5 +1,6 @@
 import { createContext, type PropsWithChildren, useContext } from 'hono/jsx';
 import type { Values } from '../route.ts';
+import { capitalised } from './format.tsx';
 
 /** A form that was refused, with what had been typed into it. */
 export interface Rejection {
@@ -26,7 +27,7 @@ export function inPlainWords(message: string): string {
     const name = FIELD_NAMES.get(field) ?? field;
     return verb ? `${name} ${verb}` : `${name}: `;
   });
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
+  return `${capitalised(text)}${text.endsWith('.') ? '' : '.'}`;
 }
 
 interface FormProps {

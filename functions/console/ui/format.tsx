@@ -14,6 +14,4 @@ export function roughly(length: number): string {
 
 export const timeLeft = (until: string, now: number): string => roughly(Date.parse(until) - now);
 
-export const percent = (part: number, whole: number): string => `${Math.floor((1000 * part) / whole) / 10}%`;
-
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

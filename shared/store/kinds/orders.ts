@@ -56,6 +56,10 @@ export const missesOf = (solverId: string) => `missed#${solverId}`;
 /** By time and, within an instant, in the order of recording. */
 export const inSequence = (at: number, number = 0) => `${sortable(at)}.${number.toString(36).padStart(7, '0')}`;
 
+/** An order or a swap is kept for a while after its last fact, and after a sweep's verdict. */
+export const keptUntil = (facts: readonly ({ recordedAt: number } | undefined)[], waitOverAt = 0): number =>
+  Math.max(waitOverAt, ...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
+
 export const orders: Kind<Order, { orderId: string }> = {
   key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
   fromKey: ({ pk }) => ({ orderId: pk.slice(ORDER_PREFIX.length) }),
@@ -64,8 +68,7 @@ export const orders: Kind<Order, { orderId: string }> = {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;
     const facts = [order.opening, order.refund, ...order.fills];
-    const judgedAt = order.opening && order.waitOverAt;
-    return Math.max(judgedAt ?? 0, ...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
+    return keptUntil(facts, order.opening && order.waitOverAt);
   },
   list: (order) =>
     order.opening && order.terms.solverId !== undefined

@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../rules/swap.ts';
-import { RECORDS_KEPT } from '../../rules/time.ts';
 import type { Kind, Place } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
 import { alone, entry, flag, instant } from './fields.ts';
-import { inSequence } from './orders.ts';
+import { inSequence, keptUntil } from './orders.ts';
 
 const recorded = { at: instant, recordedAt: instant };
 const ending = z.object({ ...recorded, detail: z.string().optional() }).optional();
@@ -40,8 +39,7 @@ export const swaps: Kind<Swap, { swapId: string }> = {
   expiresAt(swap) {
     if (swap.offer && swap.verdict.reason === 'waiting') return undefined;
     const facts = [swap.offer, swap.submitted, swap.confirmed, swap.failed, swap.expired];
-    const judgedAt = swap.offer && swap.waitOverAt;
-    return Math.max(judgedAt ?? 0, ...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
+    return keptUntil(facts, swap.offer && swap.waitOverAt);
   },
   list: (swap) => swap.offer && place(swap, swapsOf(swap.offer.solverId), swap.offer.at),
   sparse(swap) {

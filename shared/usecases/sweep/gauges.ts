@@ -1,3 +1,4 @@
+import { hasPause } from '../../rules/gate.ts';
 import type { Chain } from '../../rules/ids.ts';
 import { skipReason } from '../../rules/selection.ts';
 import { DAY, FOREVER, SECOND, sortable } from '../../rules/time.ts';
@@ -46,9 +47,7 @@ export function measureIndexerLag(context: Context, chains: readonly ChainProgre
 export async function measurePausedShare(context: Context): Promise<void> {
   const now = context.clock.now();
   const restrictions = await readRestrictions(context);
-  const anyPaused = [...restrictions.values()].some(({ scopes }) =>
-    scopes.some(({ pausedUntil = 0 }) => now < pausedUntil),
-  );
+  const anyPaused = [...restrictions.values()].some((restriction) => hasPause(restriction, now));
   const range = between(CHAIN_SCOPES, sortable(now - ACTIVE_FOR), sortable(FOREVER));
   const active = anyPaused ? await scan(context, { ...range, index: 'list' }, Number.POSITIVE_INFINITY) : [];
 

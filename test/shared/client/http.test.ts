@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { backoff, Connection, FillwatchError } from '../../../shared/client/http.ts';
+import { FillwatchError } from '../../../shared/client/error.ts';
+import { backoff, Connection } from '../../../shared/client/http.ts';
 import { answer, startStub } from './support.ts';
 
 const key = 'fw_a-secret-key';
