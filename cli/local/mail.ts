@@ -4,6 +4,7 @@ import type { Kind } from '../../shared/store/kind.ts';
 import { getPage, type PageRequest } from '../../shared/store/page.ts';
 import { getRange, within } from '../../shared/store/read.ts';
 import { newTimedId, type Store } from '../../shared/store/store.ts';
+import { stored } from '../../shared/store/stored.ts';
 import { transact } from '../../shared/store/transact.ts';
 import type { Mail, Mailer } from '../../shared/usecases/context.ts';
 
@@ -14,13 +15,13 @@ export const sentMail = z.object({
   html: z.string(),
   sentAt: z.string(),
 });
-const stored = sentMail.extend({ id: z.string() });
+const keptMail = sentMail.extend({ id: z.string() });
 
 const PARTITION = 'local-mail';
 
-const mails: Kind<z.infer<typeof stored>, { id: string }> = {
+const mails: Kind<z.infer<typeof keptMail>, { id: string }> = {
   key: ({ id }) => ({ pk: PARTITION, sk: id }),
-  schema: stored,
+  schema: stored(keptMail),
 };
 
 /** Stands in for SES: mail is kept in the table and shown, never sent. */

@@ -6,6 +6,7 @@ import type { Kind } from '../../shared/store/kind.ts';
 import { alone, flag, instant } from '../../shared/store/kinds/fields.ts';
 import { getOne } from '../../shared/store/read.ts';
 import type { Store } from '../../shared/store/store.ts';
+import { stored } from '../../shared/store/stored.ts';
 import { transact } from '../../shared/store/transact.ts';
 import { listAccounts, putAccount } from '../../shared/usecases/accounts.ts';
 import { addAddress, listAddresses } from '../../shared/usecases/addresses.ts';
@@ -29,7 +30,7 @@ const OUTAGE_AGO = 6 * DAY + 8 * HOUR;
 
 const market: Kind<{ at: number; played?: true }, object> = {
   key: () => alone('sample-market'),
-  schema: z.object({ at: instant, played: flag }),
+  schema: stored(z.object({ at: instant, played: flag })),
 };
 
 export const hasSampleMarket = async (store: Store) => (await getOne(store, market, {}))?.played === true;

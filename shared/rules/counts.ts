@@ -66,8 +66,9 @@ export function add(counter: Counter, start: number, change: Tally, window: Wind
 
   const from = windowStart(now, window);
   const newestDropped = steps.findLast((other) => other.end <= from);
-  if (!newestDropped) return { keptFrom: counter.keptFrom, steps };
+  if (!newestDropped) return { ...counter, steps };
   return {
+    ...counter,
     keptFrom: Math.max(counter.keptFrom, newestDropped.start + 1),
     steps: steps.filter((other) => other.end > from),
   };

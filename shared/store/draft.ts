@@ -1,4 +1,4 @@
-import { decode, encode, type Kind } from './kind.ts';
+import { decode, encode, type Kind, type Replaced } from './kind.ts';
 import { type Item, type Key, keyText } from './table.ts';
 
 /** What one task of a transaction can do. Reads are synchronous, and see the writes of the tasks before it. */
@@ -53,6 +53,11 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
     return entry.decoded.value;
   }
 
+  function replacedAt(key: Key): Replaced | undefined {
+    const { item, decoded } = loaded.get(keyText(key)) ?? {};
+    return item && decoded?.value !== undefined ? { item, value: decoded.value } : undefined;
+  }
+
   const drafts = tasks.map((task): Draft<Result> => {
     const reads: Key[] = [];
     const guarded = new Map<string, Key>();
@@ -75,7 +80,10 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
       put(kind, value) {
         if (tx.get(kind, value) !== value) tx.create(kind, value);
       },
-      create: (kind, value) => write({ key: kind.key(value), value, encode: (rev) => encode(kind, value, rev) }),
+      create(kind, value) {
+        const key = kind.key(value);
+        write({ key, value, encode: (rev) => encode(kind, value, rev, replacedAt(key)) });
+      },
       delete(kind, id) {
         if (tx.get(kind, id) !== undefined) write({ key: kind.key(id), value: undefined });
       },

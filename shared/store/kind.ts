@@ -1,9 +1,15 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { SECOND } from '../rules/time.ts';
+import type { Stored } from './stored.ts';
 import { type Item, type Key, keyText } from './table.ts';
+import { rememberUnknown, restoreUnknown } from './unknown-fields.ts';
 
-export const FORMAT_VERSION = 1;
+/**
+ * Turns an item's data of one version into that of the next. It only adds what is absent: older code, which may rewrite
+ * the item, keeps the new fields and writes its own version, so the same upgrade can meet the item again.
+ */
+export type Upgrade = (data: Record<string, unknown>) => Record<string, unknown>;
 
 /** A place in an index. Sort keys are printable ASCII. */
 export interface Place {
@@ -14,7 +20,9 @@ export interface Place {
 /** One kind of stored thing: where it lives, what it must look like, and where the indexes show it. */
 export interface Kind<Value extends Id, Id> {
   key(id: Id): Key;
-  schema: z.ZodType<Value>;
+  schema: Stored<Value>;
+  /** From version 1 onwards, applied as an item is read. A new optional field needs none. */
+  upgrades?: readonly Upgrade[];
   /** Fields that are not stored a second time, since the key spells them. */
   fromKey?(key: Key): Partial<Value>;
   expiresAt?(value: Value): number | undefined;
@@ -22,36 +30,79 @@ export interface Kind<Value extends Id, Id> {
   sparse?(value: Value): Place | undefined;
 }
 
-/** A stored item that is not what this version of Fillwatch writes. It is never taken for an absent one. */
+export const versionOf = ({ upgrades = [] }: { upgrades?: readonly Upgrade[] }): number => upgrades.length + 1;
+
+/** A stored item that this version of Fillwatch cannot read. It is never taken for an absent one, nor overwritten. */
 export class CorruptItem extends Error {
-  constructor(key: Key, cause: string) {
-    super(`The stored item ${key.pk} / ${key.sk} cannot be read: ${cause}`);
+  readonly key: Key;
+
+  constructor({ pk, sk }: Key, cause: string) {
+    super(`The stored item ${pk} / ${sk} cannot be read: ${cause}`);
+    this.key = { pk, sk };
   }
 }
 
 /** An expired item is absent, whether or not TTL has got round to deleting it. */
 export function decode<Value extends Id, Id>(kind: Kind<Value, Id>, item: Item, now: number): Value | undefined {
-  if (item.v !== FORMAT_VERSION) throw new CorruptItem(item, `its format is ${item.v}, not ${FORMAT_VERSION}`);
+  if (!Number.isInteger(item.v) || item.v < 1) throw new CorruptItem(item, 'it has no version');
   if (typeof item.rev !== 'number') throw new CorruptItem(item, 'it has no revision');
   if (item.ttl !== undefined && item.ttl * SECOND <= now) return undefined;
-  const parsed = kind.schema.safeParse(kind.fromKey ? Object.assign(kind.fromKey(item), item.data) : item.data);
-  if (!parsed.success) throw new CorruptItem(item, z.prettifyError(parsed.error));
+  const data = upgraded(kind, item);
+  const parsed = kind.schema.safeParse(data);
+  if (!parsed.success) {
+    const later = item.v > versionOf(kind) ? `a later Fillwatch wrote it, as version ${item.v}\n` : '';
+    throw new CorruptItem(item, later + z.prettifyError(parsed.error));
+  }
+  rememberUnknown(data, parsed.data);
   return parsed.data;
 }
 
-export function encode<Value extends Id, Id>(kind: Kind<Value, Id>, value: Value, rev: number): Item {
+function upgraded<Value extends Id, Id>({ fromKey, upgrades = [] }: Kind<Value, Id>, item: Item): unknown {
+  const data = (fromKey ? Object.assign(fromKey(item), item.data) : item.data) as Record<string, unknown>;
+  try {
+    return upgrades.slice(item.v - 1).reduce((older, upgrade) => upgrade(older), data);
+  } catch (error) {
+    throw new CorruptItem(item, `it is not what version ${item.v} stored: ${error}`);
+  }
+}
+
+/** What a write takes the place of. */
+export interface Replaced {
+  item: Item;
+  value: unknown;
+}
+
+export function encode<Value extends Id, Id>(
+  kind: Kind<Value, Id>,
+  value: Value,
+  rev: number,
+  replaced?: Replaced,
+): Item {
   const key = kind.key(value);
   const data = z.encode(kind.schema, value) as Record<string, unknown>;
+  restoreUnknown(value, data, replaced?.value);
   for (const field of Object.keys(kind.fromKey?.(key) ?? {})) data[field] = undefined;
   const [expiresAt, list, sparse] = [kind.expiresAt?.(value), kind.list?.(value), kind.sparse?.(value)];
   return {
+    ...(replaced && attributesOfLaterVersions(kind, replaced.item)),
     ...key,
-    v: FORMAT_VERSION,
+    v: versionOf(kind),
     rev,
     data,
     ...(expiresAt !== undefined && { ttl: Math.ceil(expiresAt / SECOND) }),
     ...(list && { listKey: list.partition, listSort: uniqueSort(list.sort, key) }),
     ...(sparse && { sparseKey: sparse.partition, sparseSort: uniqueSort(sparse.sort, key) }),
+  };
+}
+
+/** Such as a place in an index that this version does not use for the kind. */
+function attributesOfLaterVersions<Value extends Id, Id>(kind: Kind<Value, Id>, item: Item): Partial<Item> {
+  const { ttl, listKey, listSort, sparseKey, sparseSort, ...others } = item;
+  return {
+    ...others,
+    ...(!kind.expiresAt && ttl !== undefined && { ttl }),
+    ...(!kind.list && listKey !== undefined && { listKey, listSort }),
+    ...(!kind.sparse && sparseKey !== undefined && { sparseKey, sparseSort }),
   };
 }
 

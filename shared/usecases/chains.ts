@@ -3,7 +3,7 @@ import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import type { Chain } from '../rules/ids.ts';
 import { SECOND } from '../rules/time.ts';
-import { CHAINS, type ChainProgress, chainProgress } from '../store/kinds/outages.ts';
+import { CHAINS, type ChainProgress, chainProgress } from '../store/kinds/chains.ts';
 import { getRange, within } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';

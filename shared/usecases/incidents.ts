@@ -4,7 +4,7 @@ import { Refusal } from '../errors.ts';
 import type { Incident } from '../rules/incident.ts';
 import { FOREVER, RECORDS_KEPT } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
-import { INCIDENTS, type IncidentRecord, incidents, incidentsInForce } from '../store/kinds/outages.ts';
+import { INCIDENTS, type IncidentRecord, incidents, incidentsInForce } from '../store/kinds/incidents.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
 import { getAll, getOne, within } from '../store/read.ts';
 import { newTimedId } from '../store/store.ts';

@@ -1,8 +1,10 @@
 import * as z from 'zod';
-import { policyOverride } from '../../contract/policy.ts';
+import type { PolicyOverride } from '../../rules/policy.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
+import { stored } from '../stored.ts';
 import { flag, instant, solverPartition } from './fields.ts';
+import { policyOverride } from './policy.ts';
 
 const account = z.object({
   solverId: z.string(),
@@ -15,14 +17,14 @@ const account = z.object({
   policy: policyOverride.optional(),
   webhook: z.object({ url: z.string(), secret: z.string() }).optional(),
 });
-export type Account = z.infer<typeof account>;
+export type Account = Omit<z.infer<typeof account>, 'policy'> & { policy?: PolicyOverride };
 
 export const SOLVERS = 'solvers';
 export const accountsWithEmail = (email: string) => `email#${email.toLowerCase()}`;
 
 export const accounts: Kind<Account, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'account' }),
-  schema: account,
+  schema: stored(account),
   list: ({ createdAt }) => byTime(SOLVERS, createdAt),
   sparse: ({ email, createdAt }) => (email ? byTime(accountsWithEmail(email), createdAt) : undefined),
 };

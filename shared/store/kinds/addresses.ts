@@ -3,6 +3,7 @@ import type { Address } from '../../rules/ids.ts';
 import { RECORDS_KEPT } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
+import { stored } from '../stored.ts';
 import { address, alone, chain, count, instant, solverPartition } from './fields.ts';
 
 const registration = z.object({ id: count, address, chain, solverId: z.string(), createdAt: instant });
@@ -11,7 +12,7 @@ export type Registration = z.infer<typeof registration>;
 /** Whose an address is. */
 export const registrations: Kind<Registration, { address: Address }> = {
   key: ({ address }) => alone(`address#${address}`),
-  schema: registration,
+  schema: stored(registration),
 };
 
 export const REGISTRATION_PREFIX = 'address#';
@@ -19,7 +20,7 @@ export const REGISTRATION_PREFIX = 'address#';
 /** The same again under its solver, so that a solver's list shows an address the moment it is registered. */
 export const registrationsBySolver: Kind<Registration, { solverId: string; address: Address }> = {
   key: ({ solverId, address }) => ({ pk: solverPartition(solverId), sk: REGISTRATION_PREFIX + address }),
-  schema: registration,
+  schema: stored(registration),
 };
 
 const sighting = z.object({ address, chain, orderId: z.string(), seenAt: instant });
@@ -30,7 +31,7 @@ export const UNOWNED = 'unowned';
 /** Exclusive addresses that appeared in orders and belonged to nobody. */
 export const sightings: Kind<Sighting, { address: Address }> = {
   key: ({ address }) => alone(`unowned#${address}`),
-  schema: sighting,
+  schema: stored(sighting),
   expiresAt: ({ seenAt }) => seenAt + RECORDS_KEPT,
   list: ({ seenAt }) => byTime(UNOWNED, seenAt),
 };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Kind } from '../kind.ts';
+import { stored } from '../stored.ts';
 import { instant } from './fields.ts';
 
 const auditEntry = z.object({
@@ -19,5 +20,5 @@ export const AUDIT = 'audit';
 
 export const auditEntries: Kind<AuditEntry, { id: string }> = {
   key: ({ id }) => ({ pk: AUDIT, sk: id }),
-  schema: auditEntry,
+  schema: stored(auditEntry),
 };

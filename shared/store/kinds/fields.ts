@@ -11,6 +11,8 @@ const matching = <Text extends string>(pattern: RegExp) =>
 export const chain = matching<Chain>(/^[-a-z0-9]+:[-_a-zA-Z0-9]+$/);
 export const address = matching<Address>(/^0x([0-9a-f]{40}|[0-9a-f]{64})$/);
 export const scopeKey: z.ZodType<ScopeKey, string> = z.union([z.enum(['solver', 'maker']), chain]);
+/** Tells the cases of a union apart, where `strictObject` would refuse the fields of a later version. */
+export const absent = z.undefined().optional();
 export const amount = z.string().regex(/^\d+$/);
 
 export const entry = z.object({ number: count, step: instant, trial: count.optional() });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
+import { stored } from '../stored.ts';
 import { alone, count, instant, solverPartition } from './fields.ts';
 
 const mailbox = z.object({
@@ -20,7 +21,7 @@ export const UNTOLD_KEPT = 200;
 
 export const mailboxes: Kind<Mailbox, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'mailbox' }),
-  schema: mailbox,
+  schema: stored(mailbox),
   sparse: ({ dueAt }) => dueIn(QUEUES.mail, dueAt),
 };
 
@@ -32,6 +33,6 @@ export const SUPPRESSIONS = 'suppressions';
 /** Addresses that get no more mail. */
 export const suppressions: Kind<Suppression, { email: string }> = {
   key: ({ email }) => alone(`suppressed#${email.toLowerCase()}`),
-  schema: suppression,
+  schema: stored(suppression),
   list: ({ at }) => byTime(SUPPRESSIONS, at),
 };

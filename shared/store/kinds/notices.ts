@@ -4,6 +4,7 @@ import { PAUSE_REASONS } from '../../rules/pause.ts';
 import { DAY } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
+import { stored } from '../stored.ts';
 import { count, instant, scopeKey, solverPartition } from './fields.ts';
 import { evidence } from './pauses.ts';
 
@@ -42,7 +43,7 @@ export const OUTBOX_PREFIX = 'outbox#';
 
 export const outboxes: Kind<Outbox, { solverId: string; id: string }> = {
   key: ({ solverId, id }) => ({ pk: solverPartition(solverId), sk: OUTBOX_PREFIX + id }),
-  schema: outbox,
+  schema: stored(outbox),
   expiresAt: ({ createdAt, dueAt }) => (dueAt === undefined ? createdAt + 7 * DAY : undefined),
   sparse: ({ dueAt }) => dueIn(QUEUES.notices, dueAt),
 };

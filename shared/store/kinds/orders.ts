@@ -5,7 +5,8 @@ import { EXCLUSIONS } from '../../rules/terms.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { Kind, Place } from '../kind.ts';
 import { heldBy, judgeQueueOf } from '../queues.ts';
-import { address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
+import { stored } from '../stored.ts';
+import { absent, address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
 
@@ -38,7 +39,7 @@ const opened = z.object({
       .optional(),
   }),
   terms: z.union([
-    z.strictObject({ solverId: z.string(), windowEndsAt: instant, waitEndsAt: instant, dueAt: instant }),
+    z.object({ solverId: z.string(), windowEndsAt: instant, waitEndsAt: instant, dueAt: instant, exclusion: absent }),
     z.object({ solverId: z.string().optional(), windowEndsAt: instant.optional(), exclusion: z.enum(EXCLUSIONS) }),
   ]),
   entries: z.array(entry),
@@ -63,7 +64,7 @@ export const keptUntil = (facts: readonly ({ recordedAt: number } | undefined)[]
 export const orders: Kind<Order, { orderId: string }> = {
   key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
   fromKey: ({ pk }) => ({ orderId: pk.slice(ORDER_PREFIX.length) }),
-  schema: z.union([opened, z.strictObject(early)]),
+  schema: stored(z.union([opened, z.object({ ...early, opening: absent })])),
   expiresAt(order) {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;

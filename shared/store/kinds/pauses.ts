@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { type Evidence, PAUSE_REASONS, type Pause } from '../../rules/pause.ts';
+import { PAUSE_REASONS, type Pause } from '../../rules/pause.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
+import { stored } from '../stored.ts';
 import { count, flag, instant, scopeKey, solverPartition } from './fields.ts';
 
 export interface PauseRecord extends Pause {
@@ -16,7 +17,7 @@ export interface PauseRecord extends Pause {
 
 const span = { limit: z.number(), from: instant, to: instant };
 
-export const evidence: z.ZodType<Evidence> = z.union([
+export const evidence = z.union([
   z.object({
     ...span,
     orders: z.int(),
@@ -32,20 +33,22 @@ export const PAUSE_PREFIX = 'pause#';
 
 export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
   key: ({ solverId, id }) => ({ pk: solverPartition(solverId), sk: PAUSE_PREFIX + id }),
-  schema: z.object({
-    id: z.string(),
-    solverId: z.string(),
-    scope: scopeKey,
-    number: count,
-    reason: z.enum(PAUSE_REASONS),
-    startedAt: instant,
-    endsAt: instant,
-    era: count.optional(),
-    evidence,
-    note: z.string().optional(),
-    voidedAt: instant.optional(),
-    released: flag,
-    dueAt: instant.optional(),
-  }),
+  schema: stored(
+    z.object({
+      id: z.string(),
+      solverId: z.string(),
+      scope: scopeKey,
+      number: count,
+      reason: z.enum(PAUSE_REASONS),
+      startedAt: instant,
+      endsAt: instant,
+      era: count.optional(),
+      evidence,
+      note: z.string().optional(),
+      voidedAt: instant.optional(),
+      released: flag,
+      dueAt: instant.optional(),
+    }),
+  ),
   sparse: (pause) => dueIn(QUEUES.timers, pause.dueAt),
 };

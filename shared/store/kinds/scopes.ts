@@ -4,6 +4,7 @@ import { chainOf, type ScopeKey } from '../../rules/ids.ts';
 import type { Scope } from '../../rules/scope.ts';
 import { HOUR, sortable } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
+import { stored } from '../stored.ts';
 import { count, instant, scopeKey, solverPartition } from './fields.ts';
 
 const NO_STEP = { start: 0, end: 0 };
@@ -55,31 +56,33 @@ export const CHAIN_SCOPES = 'chain-scopes';
 
 export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
   key: ({ solverId, key }) => ({ pk: solverPartition(solverId), sk: SCOPE_PREFIX + key }),
-  schema: z.object({
-    solverId: z.string(),
-    key: scopeKey,
-    nextNumber: count,
-    lastCountedAt: instant,
-    restart: mark,
-    recent: counter,
-    longTerm: counter.optional(),
-    runs: z.array(z.object({ first: count, last: count.optional(), misses: z.array(z.tuple([count, count])) })),
-    pauseCount: count,
-    running: standingPause.optional(),
-    ended: z.array(standingPause),
-    trial: z
-      .object({
-        number: count,
-        startedAt: instant,
-        era: count.optional(),
-        causes: z.array(count),
-        fills: count,
-        pending: count,
-        windows: z.array(z.object({ endsAt: instant, orders: count })),
-        fullUntil: instant.optional(),
-      })
-      .optional(),
-  }),
+  schema: stored(
+    z.object({
+      solverId: z.string(),
+      key: scopeKey,
+      nextNumber: count,
+      lastCountedAt: instant,
+      restart: mark,
+      recent: counter,
+      longTerm: counter.optional(),
+      runs: z.array(z.object({ first: count, last: count.optional(), misses: z.array(z.tuple([count, count])) })),
+      pauseCount: count,
+      running: standingPause.optional(),
+      ended: z.array(standingPause),
+      trial: z
+        .object({
+          number: count,
+          startedAt: instant,
+          era: count.optional(),
+          causes: z.array(count),
+          fills: count,
+          pending: count,
+          windows: z.array(z.object({ endsAt: instant, orders: count })),
+          fullUntil: instant.optional(),
+        })
+        .optional(),
+    }),
+  ),
   list: ({ key, lastCountedAt }) =>
     chainOf(key) && { partition: CHAIN_SCOPES, sort: sortable(lastCountedAt - (lastCountedAt % HOUR)) },
 };

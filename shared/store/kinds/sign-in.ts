@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Kind } from '../kind.ts';
+import { stored } from '../stored.ts';
 import { alone, count, instant, solverPartition } from './fields.ts';
 
 /** A solver's email address at one time. Whatever carries it stops working when that address changes. */
@@ -19,7 +20,7 @@ export type Link = z.infer<typeof link>;
 /** Emailed links that are not used yet. */
 export const links: Kind<Link, { hash: string }> = {
   key: ({ hash }) => alone(`link#${hash}`),
-  schema: link,
+  schema: stored(link),
   expiresAt: ({ expiresAt }) => expiresAt,
 };
 
@@ -28,7 +29,7 @@ const quota = z.object({ name: z.string(), takenUntil: z.array(instant) });
 /** One instant for each link email that still counts against a limit, earliest first. */
 export const linkQuotas: Kind<z.infer<typeof quota>, { name: string }> = {
   key: ({ name }) => alone(`link-quota#${name}`),
-  schema: quota,
+  schema: stored(quota),
   expiresAt: ({ takenUntil }) => takenUntil.at(-1),
 };
 
@@ -37,7 +38,7 @@ export type SolverSession = z.infer<typeof solverSession>;
 
 export const solverSessions: Kind<SolverSession, { hash: string }> = {
   key: ({ hash }) => alone(`solver-session#${hash}`),
-  schema: solverSession,
+  schema: stored(solverSession),
   expiresAt: ({ expiresAt }) => expiresAt,
 };
 
@@ -45,7 +46,7 @@ const operatorSession = z.object({ hash: z.string(), keyId: z.string(), keyCreat
 
 export const operatorSessions: Kind<z.infer<typeof operatorSession>, { hash: string }> = {
   key: ({ hash }) => alone(`operator-session#${hash}`),
-  schema: operatorSession,
+  schema: stored(operatorSession),
   expiresAt: ({ expiresAt }) => expiresAt,
 };
 
@@ -54,11 +55,11 @@ const emailChange = z.object({ solverId: z.string(), changes: count, lastAt: ins
 /** Counted, so that going back to an earlier address does not revive its sessions and links. */
 export const emailChanges: Kind<z.infer<typeof emailChange>, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'email-changes' }),
-  schema: emailChange,
+  schema: stored(emailChange),
 };
 
 /** Absent: sign-up is open. */
 export const signUpSwitch: Kind<{ open: boolean }, object> = {
   key: () => alone('sign-up'),
-  schema: z.object({ open: z.boolean() }),
+  schema: stored(z.object({ open: z.boolean() })),
 };

@@ -2,34 +2,39 @@ import * as z from 'zod';
 import { liveUntil, type Presence, type Stream } from '../../rules/streams.ts';
 import { FOREVER, RECORDS_KEPT } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
+import { stored } from '../stored.ts';
 import { alone, count, instant, solverPartition } from './fields.ts';
 
 export const streams: Kind<Stream, { solverId: string; streamId: string }> = {
   key: ({ solverId, streamId }) => alone(`stream#${solverId}#${streamId}`),
-  schema: z.object({
-    solverId: z.string(),
-    streamId: z.string(),
-    facts: z.array(
-      z.object({
-        type: z.enum(['stream.connected', 'stream.heartbeat', 'stream.disconnected']),
-        at: instant,
-        leaseSeconds: count.optional(),
-      }),
-    ),
-    recordedAt: instant,
-  }),
+  schema: stored(
+    z.object({
+      solverId: z.string(),
+      streamId: z.string(),
+      facts: z.array(
+        z.object({
+          type: z.enum(['stream.connected', 'stream.heartbeat', 'stream.disconnected']),
+          at: instant,
+          leaseSeconds: count.optional(),
+        }),
+      ),
+      recordedAt: instant,
+    }),
+  ),
   // The presence counts a live stream without a lease, and only this item can tell it to stop.
   expiresAt: (stream) => (liveUntil(stream) === FOREVER ? undefined : stream.recordedAt + RECORDS_KEPT),
 };
 
 export const presences: Kind<Presence, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'presence' }),
-  schema: z.object({
-    solverId: z.string(),
-    hadStream: z.boolean(),
-    unleased: count,
-    leases: z.array(z.object({ streamId: z.string(), until: instant })),
-    lastConnect: z.object({ at: instant, recordedAt: instant }).optional(),
-    tamperedAt: instant.optional(),
-  }),
+  schema: stored(
+    z.object({
+      solverId: z.string(),
+      hadStream: z.boolean(),
+      unleased: count,
+      leases: z.array(z.object({ streamId: z.string(), until: instant })),
+      lastConnect: z.object({ at: instant, recordedAt: instant }).optional(),
+      tamperedAt: instant.optional(),
+    }),
+  ),
 };

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../rules/swap.ts';
 import type { Kind, Place } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
-import { alone, entry, flag, instant } from './fields.ts';
+import { stored } from '../stored.ts';
+import { absent, alone, entry, flag, instant } from './fields.ts';
 import { inSequence, keptUntil } from './orders.ts';
 
 const recorded = { at: instant, recordedAt: instant };
@@ -35,7 +36,7 @@ export const unfilledOf = (solverId: string) => `unfilled#${solverId}`;
 export const swaps: Kind<Swap, { swapId: string }> = {
   key: ({ swapId }) => alone(SWAP_PREFIX + swapId),
   fromKey: ({ pk }) => ({ swapId: pk.slice(SWAP_PREFIX.length) }),
-  schema: z.union([offered, z.strictObject(early)]),
+  schema: stored(z.union([offered, z.object({ ...early, offer: absent })])),
   expiresAt(swap) {
     if (swap.offer && swap.verdict.reason === 'waiting') return undefined;
     const facts = [swap.offer, swap.submitted, swap.confirmed, swap.failed, swap.expired];

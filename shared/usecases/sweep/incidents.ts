@@ -6,8 +6,8 @@ import { LONGEST_WINDOW } from '../../rules/terms.ts';
 import { FOREVER, MINUTE, sortable } from '../../rules/time.ts';
 import { SOLVERS } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
+import { type IncidentRecord, incidents, type Review } from '../../store/kinds/incidents.ts';
 import { missesOf, ORDER_PREFIX } from '../../store/kinds/orders.ts';
-import { type IncidentRecord, incidents, type Review } from '../../store/kinds/outages.ts';
 import { SWAP_PREFIX, unfilledOf } from '../../store/kinds/swaps.ts';
 import { between, getAll, scan, sortKeyOf, within } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
@@ -53,9 +53,8 @@ async function advance(
   do {
     const solver = await nextSolver(context, incident, review.solverCursor);
     if (!solver) {
-      const { examined, excused, pass } = review;
-      const dueAt = pass === 1 ? context.clock.now() + RECHECK_AFTER : undefined;
-      return { review: { pass: pass + 1, list: 'orders', examined, excused }, dueAt };
+      const dueAt = review.pass === 1 ? context.clock.now() + RECHECK_AFTER : undefined;
+      return { review: { ...review, pass: review.pass + 1, solverCursor: undefined }, dueAt };
     }
     review = await reviewPage(context, incident, review, solver, deadline);
   } while (review.examined === incident.review.examined && context.clock.elapsed() < deadline);
@@ -111,10 +110,10 @@ async function reviewPage(
     }
   }
 
-  const counts = { pass: review.pass, examined: review.examined + page.length, excused };
+  const counted = { ...review, examined: review.examined + page.length, excused, cursor: undefined };
   const last = page[PAGE_SIZE - 1];
-  if (last) return { ...review, ...counts, cursor: sortKeyOf(last, 'sparse') };
+  if (last) return { ...counted, cursor: sortKeyOf(last, 'sparse') };
   // An incident that names a chain excuses no swaps.
-  if (isOrders && incident.chain === undefined) return { ...counts, solverCursor: review.solverCursor, list: 'swaps' };
-  return { ...counts, solverCursor: solver.cursor, list: 'orders' };
+  if (isOrders && incident.chain === undefined) return { ...counted, list: 'swaps' };
+  return { ...counted, solverCursor: solver.cursor, list: 'orders' };
 }

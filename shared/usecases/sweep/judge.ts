@@ -1,8 +1,8 @@
 import { sweepOrder } from '../../rules/apply-order.ts';
 import { sweepSwap } from '../../rules/apply-swap.ts';
 import { FOREVER } from '../../rules/time.ts';
+import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
-import type { ChainProgress } from '../../store/kinds/outages.ts';
 import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
 import { heldBy } from '../../store/queues.ts';
 import { transactAll } from '../../store/transact.ts';

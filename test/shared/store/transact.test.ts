@@ -119,7 +119,8 @@ test('an expired item is absent before TTL deletes it, and can be replaced', asy
 });
 
 test.each([
-  ['a later format', { v: 2, data: { name: 'a', value: 1 } }],
+  ['a later version that does not fit', { v: 2, data: { name: 'a', total: 1 } }],
+  ['no version', { data: { name: 'a', value: 1 } }],
   ['the wrong shape', { v: 1, data: { name: 'a', value: 'one' } }],
   ['no contents', { v: 1 }],
 ])('an item of %s is a loud error, and is not overwritten', async (_, fields) => {

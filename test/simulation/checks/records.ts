@@ -1,9 +1,10 @@
 import { decode } from '../../../shared/store/kind.ts';
+import { chainProgress } from '../../../shared/store/kinds/chains.ts';
 import { gates, shadowSwitches } from '../../../shared/store/kinds/gates.ts';
+import { incidents } from '../../../shared/store/kinds/incidents.ts';
 import { mailboxes } from '../../../shared/store/kinds/mail.ts';
 import { outboxes } from '../../../shared/store/kinds/notices.ts';
 import { orders } from '../../../shared/store/kinds/orders.ts';
-import { chainProgress, incidents } from '../../../shared/store/kinds/outages.ts';
 import { pauses } from '../../../shared/store/kinds/pauses.ts';
 import { scopes } from '../../../shared/store/kinds/scopes.ts';
 import { streams } from '../../../shared/store/kinds/streams.ts';

@@ -1,20 +1,9 @@
 import * as z from 'zod';
-import type { Chain } from '../../rules/ids.ts';
 import type { Incident } from '../../rules/incident.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
+import { stored } from '../stored.ts';
 import { alone, chain, count, instant } from './fields.ts';
-
-const progress = z.object({ chain, indexedTo: instant.optional(), reportedAt: instant });
-/** `indexedTo` is absent once an operator has stopped waiting for the chain's indexer. */
-export type ChainProgress = z.infer<typeof progress>;
-
-export const CHAINS = 'chains';
-
-export const chainProgress: Kind<ChainProgress, { chain: Chain }> = {
-  key: ({ chain }) => ({ pk: CHAINS, sk: chain }),
-  schema: progress,
-};
 
 const incident = z.object({
   id: z.string(),
@@ -27,7 +16,7 @@ const incident = z.object({
 /** The incidents that can still excuse something, in one item, so that a decision reads them with one key. */
 export const incidentsInForce: Kind<{ incidents: readonly Incident[] }, object> = {
   key: () => alone('incidents-in-force'),
-  schema: z.object({ incidents: z.array(incident) }),
+  schema: stored(z.object({ incidents: z.array(incident) })),
 };
 
 const review = z.object({
@@ -49,6 +38,6 @@ export const INCIDENTS = 'incidents';
 /** Ids sort by time. */
 export const incidents: Kind<IncidentRecord, { id: string }> = {
   key: ({ id }) => ({ pk: INCIDENTS, sk: id }),
-  schema: record,
+  schema: stored(record),
   sparse: ({ dueAt }) => dueIn(QUEUES.incidents, dueAt),
 };

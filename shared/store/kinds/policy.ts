@@ -1,0 +1,26 @@
+import * as z from 'zod';
+
+const numbers = <Name extends string>(...names: Name[]) =>
+  Object.fromEntries(names.map((name) => [name, z.number()])) as Record<Name, z.ZodNumber>;
+
+const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).partial().optional();
+
+/** Types alone, with no ranges. The API checked those when the override was set, and may have tightened them since. */
+export const policyOverride = z.object({
+  orders: section({
+    ...numbers('evmWindowSeconds', 'otherWindowSeconds', 'minWindowSeconds', 'minInputPercent', 'maxInputPercent'),
+    ...numbers('lateFillWaitSeconds', 'reportGraceSeconds'),
+    requireQuote: z.boolean(),
+  }),
+  pauses: section({
+    ...numbers('windowSeconds', 'missPercent', 'extraMisses', 'missesInARow'),
+    ...numbers('baseSeconds', 'maxSeconds', 'lookbackSeconds'),
+  }),
+  trials: section(numbers('slots', 'fillsToPass')),
+  email: section({ cap: z.enum(['all', 'trial_failures']) }),
+  breaker: section({
+    ...numbers('windowSeconds', 'minSwaps', 'thresholdPercent', 'suspensionSeconds', 'maxSuspensionSeconds'),
+    ...numbers('swapTimeoutSeconds', 'reportGraceSeconds'),
+    enabled: z.boolean(),
+  }),
+});
