@@ -4,18 +4,28 @@ import { CONSOLE } from './console/paths.ts';
 import { type App, createApp } from './http/app.ts';
 import type { Endpoint } from './http/endpoint.ts';
 import { openApiDocument } from './http/openapi.ts';
-import { adminEndpoints } from './routes/admin.ts';
-import { controlEndpoints } from './routes/control.ts';
-import { signUpEndpoints } from './routes/sign-up.ts';
+import { accountEndpoints } from './routes/admin/accounts.ts';
+import { addressEndpoints } from './routes/admin/addresses.ts';
+import { auditEndpoints } from './routes/admin/audit.ts';
+import { chainEndpoints } from './routes/admin/chains.ts';
+import { incidentEndpoints } from './routes/admin/incidents.ts';
+import { keyEndpoints } from './routes/admin/keys.ts';
+import { overrideEndpoints } from './routes/admin/overrides.ts';
+import { switchEndpoints } from './routes/admin/switches.ts';
 import { solverEndpoints } from './routes/solver.ts';
 import { venueEndpoints } from './routes/venue.ts';
 
 export const allEndpoints: readonly Endpoint<PortalContext>[] = [
   ...venueEndpoints,
   ...solverEndpoints,
-  ...adminEndpoints,
-  ...controlEndpoints,
-  ...signUpEndpoints,
+  ...accountEndpoints,
+  ...addressEndpoints,
+  ...keyEndpoints,
+  ...chainEndpoints,
+  ...auditEndpoints,
+  ...overrideEndpoints,
+  ...switchEndpoints,
+  ...incidentEndpoints,
 ];
 
 /** Everything that Fillwatch serves. The other parameters are for the local server's own routes and page. */

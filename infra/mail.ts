@@ -5,7 +5,7 @@ import { Topic } from 'aws-cdk-lib/aws-sns';
 import { LambdaSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
-import type { Site } from '../shared/usecases/context.ts';
+import type { Site } from '../shared/views/email.ts';
 import { addVariables, type Functions } from './functions.ts';
 
 interface Parts {

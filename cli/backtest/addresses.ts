@@ -103,9 +103,9 @@ function usualFillers(facts: readonly Fact[]): [Address, string][] {
     served.add(fill.filler, solverId);
     if (fill.at <= windowEndsAt) fillers.add(`${solverId} ${opening.outputs[fill.outputIndex]?.chain}`, fill.filler);
   }
-  const solverOf = served.majorities();
+  const servedSolver = served.majorities();
   return [...fillers.majorities()].flatMap(([route, address]) => {
-    const solverId = solverOf.get(address);
+    const solverId = servedSolver.get(address);
     return solverId !== undefined && route.startsWith(`${solverId} `) ? [[address, solverId]] : [];
   });
 }

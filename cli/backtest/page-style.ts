@@ -41,9 +41,9 @@ code { background: var(--track); color: var(--ink); border-radius: 4px; padding:
 .row { display: grid; grid-template-columns: 90px minmax(0, 1fr) 380px; gap: 0 14px; align-items: center; margin-bottom: 5px }
 .head { align-items: end }
 .traffic { display: block; width: 100%; height: 52px }
-.lane { position: relative; height: 22px; background: var(--track); overflow: hidden }
-.lane i, .lane b { position: absolute; top: 0; bottom: 0; min-width: 2px }
-.lane b { min-width: 1px; background: var(--line) }
+.track { position: relative; height: 22px; background: var(--track); overflow: hidden }
+.track i, .track b { position: absolute; top: 0; bottom: 0; min-width: 2px }
+.track b { min-width: 1px; background: var(--line) }
 .axis { position: relative; height: 18px; font-size: 12px; color: var(--quiet) }
 .axis span { position: absolute; transform: translateX(-50%); white-space: nowrap }
 .figures { display: grid; grid-template-columns: 52px 1fr 74px 66px; gap: 8px; align-items: end; text-align: right; font-size: 13px }

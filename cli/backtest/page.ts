@@ -3,7 +3,7 @@ import { counted, durationInWords, whereOf } from '../../shared/views/words.ts';
 import { number, when } from '../terminal/tables.ts';
 import { STYLE } from './page-style.ts';
 import type { Figures, PolicyReport, Report, SolverReport } from './report.ts';
-import { axis, lane, type Span, traffic } from './timeline.ts';
+import { axis, type Span, track, traffic } from './timeline.ts';
 import { changedSettings, notesOn, pausedFor, summaryOf } from './words.ts';
 
 /** One solver under one policy. */
@@ -95,7 +95,7 @@ function solverCard(runs: Run[], span: Span) {
   return html`<section class="card solver"><h3>${solverId} <small>${outcomes}${judgedBy}</small></h3>
     <div class="row head"><span></span><div>${traffic(timeline)}</div>
       <div class="figures" aria-hidden="true">${Object.keys(COLUMNS).map((heading) => html`<span>${heading}</span>`)}</div></div>
-    ${runs.map(({ policy, solver }) => html`<div class="row"><h4>${policy}</h4>${lane(solver.timeline, span)}${figures(solver)}</div>`)}
+    ${runs.map(({ policy, solver }) => html`<div class="row"><h4>${policy}</h4>${track(solver.timeline, span)}${figures(solver)}</div>`)}
     <div class="row"><span></span>${axis(span)}</div>
     ${pauseList(runs)}
   </section>`;

@@ -1,11 +1,11 @@
 import { applyEvent } from '../../shared/rules/apply.ts';
 import { rejudgeOrder, sweepOrder } from '../../shared/rules/apply-order.ts';
 import { rejudgeSwap, sweepSwap } from '../../shared/rules/apply-swap.ts';
-import { gateOfScope, type Restriction } from '../../shared/rules/gate.ts';
 import { decide } from '../../shared/rules/ledger.ts';
 import { makerStatus } from '../../shared/rules/maker.ts';
 import { destinationsOf } from '../../shared/rules/order.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
+import { type Restriction, restrictionOfScope } from '../../shared/rules/restriction.ts';
 import { quietly } from '../../shared/rules/scope.ts';
 import { type SkipReason, skipReason } from '../../shared/rules/selection.ts';
 import { ownerOf } from '../../shared/rules/terms.ts';
@@ -100,7 +100,10 @@ export class Replay {
   /** Streams are left out: no policy makes a maker offline, and the history shows that it was given the deal. */
   #select({ deal, solverId, at }: Award): void {
     const scopes = [...(this.#won.scopes.get(solverId)?.values() ?? [])];
-    const restriction: Restriction = { solverId, scopes: scopes.map(gateOfScope).filter((gate) => gate !== undefined) };
+    const restriction: Restriction = {
+      solverId,
+      scopes: scopes.map(restrictionOfScope).filter((part) => part !== undefined),
+    };
     const event = deal.start?.event;
     const reason =
       event?.type === 'order.opened'

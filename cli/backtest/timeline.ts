@@ -58,7 +58,7 @@ export function traffic({ steps }: Timeline) {
 }
 
 /** What one policy would have done. Wider restrictions are drawn over narrower ones. */
-export function lane({ pauses, trials }: Timeline, span: Span) {
+export function track({ pauses, trials }: Timeline, span: Span) {
   const bar = (kind: string, from: string, to: number, title: string) => {
     const left = percent(Date.parse(from), span);
     const width = (percent(to, span) - left).toFixed(3);
@@ -77,5 +77,5 @@ export function lane({ pauses, trials }: Timeline, span: Span) {
     });
   const grid = ticksOf(span).map(({ left }) => html`<b style="left:${left}%"></b>`);
   const label = `${counted(pauses.length, 'pause')} and ${counted(trials.length, 'trial')}`;
-  return html`<div class="lane" role="img" aria-label="${label}">${grid}${trialBars}${pauseBars}</div>`;
+  return html`<div class="track" role="img" aria-label="${label}">${grid}${trialBars}${pauseBars}</div>`;
 }

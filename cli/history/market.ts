@@ -48,7 +48,7 @@ const BACKSTOP = addressOf('backstop');
 export function* simulateMarket(market: Market): Generator<EventInput> {
   const dice = diceOf(market.seed);
   const start = market.end - market.days * DAY;
-  const solvers = Array.from({ length: market.solvers }, (_, i) => solverOf(i, market, dice));
+  const solvers = Array.from({ length: market.solvers }, (_, i) => inventSolver(i, market, dice));
   const makers = solvers.filter(({ kind }) => kind.endsWith('maker'));
   let unsent: Timed[] = makers
     .slice(0, market.events)
@@ -82,7 +82,7 @@ function diceOf(seed: number): Dice {
   return { roll, between, pick: <Item>(items: readonly Item[]) => items[between(0, items.length)] as Item };
 }
 
-function solverOf(index: number, { days, end }: Market, dice: Dice): Solver {
+function inventSolver(index: number, { days, end }: Market, dice: Dice): Solver {
   const kind = KINDS[index % KINDS.length] as Solver['kind'];
   const id = `sim-${kind}-${Math.floor(index / KINDS.length) + 1}`;
   const diesAt = end - dice.between(0.2 * days * DAY, 0.5 * days * DAY);

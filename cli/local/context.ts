@@ -2,7 +2,8 @@ import { httpWebhooks } from '../../shared/outbound/webhooks.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
 import type { Clock } from '../../shared/store/store.ts';
 import type { Table } from '../../shared/store/table.ts';
-import type { Log, Mail, Site, SweepContext } from '../../shared/usecases/context.ts';
+import type { Log, SweepContext } from '../../shared/usecases/context.ts';
+import type { Mail, Site } from '../../shared/views/email.ts';
 import { localMailer } from './mail.ts';
 import type { LocalTimers } from './timers.ts';
 

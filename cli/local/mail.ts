@@ -6,7 +6,8 @@ import { getRange, within } from '../../shared/store/read.ts';
 import { newTimedId, type Store } from '../../shared/store/store.ts';
 import { stored } from '../../shared/store/stored.ts';
 import { transact } from '../../shared/store/transact.ts';
-import type { Mail, Mailer } from '../../shared/usecases/context.ts';
+import type { Mailer } from '../../shared/usecases/context.ts';
+import type { Mail } from '../../shared/views/email.ts';
 
 export const sentMail = z.object({
   to: z.string(),

@@ -36,7 +36,7 @@ export const endpointsOn =
     definition as Endpoint<C>;
 
 /** The solver whose key made a call. Only routes of the solver role may ask. */
-export function solverOf(key: ApiKey): string {
+export function solverOfKey(key: ApiKey): string {
   if (key.solverId === undefined) throw new Error(`The ${key.role} key ${key.id} belongs to no solver`);
   return key.solverId;
 }

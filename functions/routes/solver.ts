@@ -16,7 +16,7 @@ import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../sh
 import { issueMessage, register } from '../../shared/usecases/registration.ts';
 import { readReliability } from '../../shared/usecases/reliability.ts';
 import { listDeliveries, readWebhook, removeWebhook, setWebhook } from '../../shared/usecases/webhooks.ts';
-import { endpointsOn, solverOf } from '../http/endpoint.ts';
+import { endpointsOn, solverOfKey } from '../http/endpoint.ts';
 
 const endpoint = endpointsOn<PortalContext>();
 const success = () => ({ success: true as const });
@@ -28,7 +28,7 @@ export const solverEndpoints = [
     role: 'solver',
     summary: 'Your status, counts and limits',
     answer: reliabilityAnswer,
-    handle: ({ context, key }) => readReliability(context, solverOf(key)),
+    handle: ({ context, key }) => readReliability(context, solverOfKey(key)),
   }),
   endpoint({
     method: 'GET',
@@ -37,7 +37,7 @@ export const solverEndpoints = [
     summary: 'Your pauses and suspensions',
     query: pageQuery,
     answer: listOf(pauseAnswer),
-    handle: async ({ context, key, query }) => asList(await listPauses(context, solverOf(key), query)),
+    handle: async ({ context, key, query }) => asList(await listPauses(context, solverOfKey(key), query)),
   }),
   endpoint({
     method: 'GET',
@@ -46,7 +46,7 @@ export const solverEndpoints = [
     summary: 'Your orders',
     query: ordersQuery,
     answer: listOf(orderAnswer),
-    handle: async ({ context, key, query }) => asList(await listOrders(context, solverOf(key), query)),
+    handle: async ({ context, key, query }) => asList(await listOrders(context, solverOfKey(key), query)),
   }),
   endpoint({
     method: 'GET',
@@ -55,7 +55,7 @@ export const solverEndpoints = [
     summary: 'One of your orders',
     params: z.object({ orderId: id }),
     answer: orderAnswer,
-    handle: ({ context, key, params }) => readOrder(context, params.orderId, solverOf(key)),
+    handle: ({ context, key, params }) => readOrder(context, params.orderId, solverOfKey(key)),
   }),
   endpoint({
     method: 'GET',
@@ -64,7 +64,7 @@ export const solverEndpoints = [
     summary: 'Your swaps',
     query: swapsQuery,
     answer: listOf(swapAnswer),
-    handle: async ({ context, key, query }) => asList(await listSwaps(context, solverOf(key), query)),
+    handle: async ({ context, key, query }) => asList(await listSwaps(context, solverOfKey(key), query)),
   }),
   endpoint({
     method: 'GET',
@@ -73,7 +73,7 @@ export const solverEndpoints = [
     summary: 'One of your swaps',
     params: z.object({ swapId: id }),
     answer: swapAnswer,
-    handle: ({ context, key, params }) => readSwap(context, params.swapId, solverOf(key)),
+    handle: ({ context, key, params }) => readSwap(context, params.swapId, solverOfKey(key)),
   }),
   endpoint({
     method: 'GET',
@@ -81,7 +81,7 @@ export const solverEndpoints = [
     role: 'solver',
     summary: 'A message to sign, good for one attempt within 24 hours',
     answer: z.object({ data: z.object({ message: z.string() }) }),
-    handle: async ({ context, key }) => ({ data: { message: await issueMessage(context, solverOf(key)) } }),
+    handle: async ({ context, key }) => ({ data: { message: await issueMessage(context, solverOfKey(key)) } }),
   }),
   endpoint({
     method: 'POST',
@@ -91,7 +91,7 @@ export const solverEndpoints = [
     body: registerRequest,
     answer: successAnswer,
     status: 201,
-    handle: ({ context, key, body }) => register(context, solverOf(key), body).then(success),
+    handle: ({ context, key, body }) => register(context, solverOfKey(key), body).then(success),
   }),
   endpoint({
     method: 'POST',
@@ -100,7 +100,7 @@ export const solverEndpoints = [
     summary: 'Give up an address',
     body: unregisterRequest,
     answer: successAnswer,
-    handle: ({ context, key, body }) => removeAddress(context, solverOf(key), body.account).then(success),
+    handle: ({ context, key, body }) => removeAddress(context, solverOfKey(key), body.account).then(success),
   }),
   endpoint({
     method: 'GET',
@@ -108,7 +108,7 @@ export const solverEndpoints = [
     role: 'solver',
     summary: 'Your registered addresses',
     answer: z.object({ data: z.array(identityAnswer) }),
-    handle: async ({ context, key }) => ({ data: await listAddresses(context, solverOf(key)) }),
+    handle: async ({ context, key }) => ({ data: await listAddresses(context, solverOfKey(key)) }),
   }),
   endpoint({
     method: 'GET',
@@ -116,7 +116,7 @@ export const solverEndpoints = [
     role: 'solver',
     summary: 'Where your notices go',
     answer: webhookAnswer,
-    handle: ({ context, key }) => readWebhook(context, solverOf(key)),
+    handle: ({ context, key }) => readWebhook(context, solverOfKey(key)),
   }),
   endpoint({
     method: 'PUT',
@@ -125,14 +125,14 @@ export const solverEndpoints = [
     summary: 'Set your webhook, and get a new signing secret',
     body: webhookRequest,
     answer: newWebhookAnswer,
-    handle: ({ context, key, body }) => setWebhook(context, solverOf(key), body.url),
+    handle: ({ context, key, body }) => setWebhook(context, solverOfKey(key), body.url),
   }),
   endpoint({
     method: 'DELETE',
     path: '/api/v1/solver/webhook',
     role: 'solver',
     summary: 'Stop your notices',
-    handle: ({ context, key }) => removeWebhook(context, solverOf(key)),
+    handle: ({ context, key }) => removeWebhook(context, solverOfKey(key)),
   }),
   endpoint({
     method: 'GET',
@@ -141,6 +141,6 @@ export const solverEndpoints = [
     summary: 'Your notices of the last week, and what became of them',
     query: pageQuery,
     answer: listOf(deliveryAnswer),
-    handle: async ({ context, key, query }) => asList(await listDeliveries(context, solverOf(key), query)),
+    handle: async ({ context, key, query }) => asList(await listDeliveries(context, solverOfKey(key), query)),
   }),
 ];

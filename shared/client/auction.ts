@@ -26,8 +26,8 @@ function remembering<Value>(field: string, schema: z.ZodType<Value>): (value: Id
   return (input) => known.get(input) ?? learn(input);
 }
 
-export const chainOf = remembering('destinationChains', chain);
-export const solverOf = remembering('solverId', solverId);
+export const knownChain = remembering('destinationChains', chain);
+export const knownSolverId = remembering('solverId', solverId);
 
 /** Reads an auction as `/select` does, and refuses it in the same words. */
 export function readAuction(input: AuctionInput): Auction {
@@ -55,9 +55,9 @@ function readPlain({ destinationChains: chains, swapType, quotes }: AuctionInput
   for (const quote of quotes) {
     const amount = plainAmount(quote.amount);
     if (amount === undefined || !isPlainId(quote.quoteId)) return undefined;
-    read.push({ quoteId: quote.quoteId, solverId: solverOf(quote.solverId), amount });
+    read.push({ quoteId: quote.quoteId, solverId: knownSolverId(quote.solverId), amount });
   }
-  return { destinationChains: chains.map(chainOf), swapType: type, quotes: read };
+  return { destinationChains: chains.map(knownChain), swapType: type, quotes: read };
 }
 
 const isPlainId = (id: unknown): id is string =>

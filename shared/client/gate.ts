@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { restrictionsAnswer } from '../contract/answers.ts';
 import { parse } from '../contract/parse.ts';
-import type { Restriction } from '../rules/gate.ts';
 import { type MakerStatus, makerStatus } from '../rules/maker.ts';
+import type { Restriction } from '../rules/restriction.ts';
 import { type Selection, type SkipReason, select, skipReason } from '../rules/selection.ts';
 import { FOREVER, SECOND } from '../rules/time.ts';
-import { type AuctionInput, chainOf, type Id, readAuction, solverOf } from './auction.ts';
+import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction } from './auction.ts';
 import { FillwatchError, notify, refusing, warn } from './error.ts';
 import { type Connection, LONGEST_BACKOFF, milliseconds } from './http.ts';
 import { ServerClock } from './server-clock.ts';
@@ -92,14 +92,14 @@ export class Gate {
 
   /** Why selection would skip this solver's quote to these chains, if it would. */
   skipReason(solverId: Id, destinationChains: readonly Id[]): SkipReason | undefined {
-    const restriction = this.#current().get(solverOf(solverId));
-    const chains = destinationChains.map(chainOf);
+    const restriction = this.#current().get(knownSolverId(solverId));
+    const chains = destinationChains.map(knownChain);
     return restriction && skipReason(restriction, chains, this.now(), this.#knownAt);
   }
 
   /** What `GET /api/v1/makers/{solverId}` would answer, with `suspendedUntil` in Unix milliseconds. */
   maker(solverId: Id): Readonly<MakerStatus> {
-    const id = solverOf(solverId);
+    const id = knownSolverId(solverId);
     const restriction = this.#current().get(id);
     return makerStatus(this.#snapshot ? restriction : withLiveStream(id, restriction), this.now(), this.#knownAt);
   }
@@ -109,7 +109,7 @@ export class Gate {
    * no word from Fillwatch to know it: not in the second after the connect, and not while heartbeats cannot get through.
    */
   hold(solverId: Id): () => void {
-    const id = solverOf(solverId);
+    const id = knownSolverId(solverId);
     const count = (change: number) => {
       const streams = (this.#held.get(id) ?? 0) + change;
       if (streams > 0) this.#held.set(id, streams);

@@ -20,7 +20,7 @@ export type { LastLook, Reply } from './last-look.ts';
 export type { Lease, LeaseOptions } from './lease.ts';
 export {
   type MandateOutput,
-  type Opening,
+  type OpeningDetails as Opening,
   type OutputFilled,
   orderOpened,
   outputsFilled,
@@ -28,5 +28,5 @@ export {
 } from './open-intents.ts';
 export { everyItem, type OrdersQuery, type PageQuery, type SwapsQuery } from './queries.ts';
 export { type Dropped, type Receipt, Reporter, type ReporterOptions } from './reporter.ts';
-export { type Account, SolverClient } from './solver.ts';
+export { type ChainAddress as Account, SolverClient } from './solver.ts';
 export { VenueClient, type VenueOptions } from './venue.ts';

@@ -44,7 +44,7 @@ type OrderOpened = Extract<FillwatchEvent, { type: 'order.opened' }>;
 type Fill = Extract<FillwatchEvent, { type: 'output.filled' }>;
 
 /** What the venue knows of an order, and the order itself does not say. */
-export type Opening = Pick<OrderOpened, 'orderId' | 'at' | 'quote' | 'txHash' | 'inputAmount'>;
+export type OpeningDetails = Pick<OrderOpened, 'orderId' | 'at' | 'quote' | 'txHash' | 'inputAmount'>;
 
 const bytes = optional(
   z
@@ -99,7 +99,7 @@ function exclusivityOf(hex = ''): Pick<OrderOpened, 'exclusiveFor' | 'exclusiveU
 }
 
 /** The `order.opened` of a StandardOrder. It throws, naming the field, if the order cannot be read. */
-export function orderOpened(standardOrder: StandardOrder, opening: Opening): OrderOpened {
+export function orderOpened(standardOrder: StandardOrder, opening: OpeningDetails): OrderOpened {
   const { order } = refusing(() => parse(openedOrder, asSent({ order: standardOrder })));
   // Amounts of different tokens cannot be added up, so the first input's token is taken for the quoted one.
   const quoted = order.inputs.filter(([token]) => token === order.inputs[0]?.[0]);

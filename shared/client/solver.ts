@@ -5,7 +5,7 @@ import type { Id } from './auction.ts';
 import { Connection, type ConnectionOptions } from './http.ts';
 import { type OrdersQuery, type PageQuery, type SwapsQuery, segment } from './queries.ts';
 
-export interface Account {
+export interface ChainAddress {
   account: string;
   chain: Id;
 }
@@ -45,13 +45,13 @@ export class SolverClient {
   }
 
   /** Fetches a message, has `sign` sign it with the address's key, and registers the address. */
-  async register({ account, chain }: Account, sign: (message: string) => string | Promise<string>): Promise<void> {
+  async register({ account, chain }: ChainAddress, sign: (message: string) => string | Promise<string>): Promise<void> {
     const { message } = (await this.#get<{ data: { message: string } }>('/register/message')).data;
     const body = { account, chain, message, signature: await sign(message) };
     await this.#connection.call('POST', `${ROOT}/register`, { body });
   }
 
-  async unregister({ account, chain }: Account): Promise<void> {
+  async unregister({ account, chain }: ChainAddress): Promise<void> {
     await this.#connection.call('POST', `${ROOT}/unregister`, { body: { account, chain } });
   }
 

@@ -1,4 +1,4 @@
-import { compareFacts, type Opening, type OrderEvent, type Repeat } from './facts.ts';
+import { compareFacts, type Repeat } from './facts.ts';
 import { excuses } from './incident.ts';
 import { decide, type Ledger } from './ledger.ts';
 import {
@@ -10,6 +10,7 @@ import {
   repeatOfFill,
   scopesOf,
 } from './order.ts';
+import type { Opening, OrderEvent } from './order-facts.ts';
 import { judgeOrder } from './outcome.ts';
 import { countOrder, openOrder } from './reputation.ts';
 import type { Entry } from './scope.ts';

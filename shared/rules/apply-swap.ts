@@ -1,8 +1,9 @@
 import { timeOf } from './apply-order.ts';
 import { countSwap } from './breaker.ts';
-import { compareFacts, type Offer, type Repeat, type SwapEvent } from './facts.ts';
+import { compareFacts, type Repeat } from './facts.ts';
 import { excuses } from './incident.ts';
 import { decide, type Ledger } from './ledger.ts';
+import type { Offer, SwapEvent } from './maker-facts.ts';
 import { enter } from './reputation.ts';
 import { type Entry, quietly } from './scope.ts';
 import { newPresence, withTampering } from './streams.ts';

@@ -1,10 +1,10 @@
 import { applyOrderEvent } from './apply-order.ts';
+import { applyStreamEvent } from './apply-stream.ts';
 import { applySwapEvent } from './apply-swap.ts';
-import type { Event, Repeat, StreamEvent } from './facts.ts';
+import type { Event, Repeat } from './facts.ts';
 import type { Chain } from './ids.ts';
 import type { Ledger } from './ledger.ts';
 import type { OrderVerdict } from './outcome.ts';
-import { newPresence, repeatOfStreamFact, withConnect, withStream, withStreamFact } from './streams.ts';
 import type { SwapVerdict } from './swap.ts';
 import { OLDEST_FACT } from './time.ts';
 
@@ -31,20 +31,10 @@ function record(ledger: Ledger, event: Event, backfill: boolean): Repeat | undef
   if ('orderId' in event) return applyOrderEvent(ledger, event, backfill);
   if ('swapId' in event) return applySwapEvent(ledger, event, backfill);
   if ('streamId' in event) return applyStreamEvent(ledger, event);
-  return applyIndexed(ledger, event.chain, event.at);
-}
-
-function applyStreamEvent(ledger: Ledger, { solverId, streamId, ...fact }: StreamEvent): Repeat | undefined {
-  const { now } = ledger;
-  const before = ledger.stream(solverId, streamId) ?? { solverId, streamId, facts: [], recordedAt: now };
-  const repeat = repeatOfStreamFact(before, fact);
-  if (repeat) return repeat;
-
-  const after = withStreamFact(before, fact, now);
-  const presence = withStream(ledger.presence(solverId) ?? newPresence(solverId), before, after, now);
-  ledger.putStream(after);
-  ledger.putPresence(fact.type === 'stream.connected' ? withConnect(presence, fact.at, now) : presence);
-  return undefined;
+  switch (event.type) {
+    case 'chain.indexed':
+      return applyIndexed(ledger, event.chain, event.at);
+  }
 }
 
 /** Progress only moves forward: an earlier report says nothing that is not already known. */

@@ -7,11 +7,11 @@ import {
   type Counted,
   countedFrom,
   type Decision,
+  horizonOf,
   inTurn,
   type Moment,
   quietly,
   type Scope,
-  windowOf,
 } from './scope.ts';
 import type { SwapOutcome } from './swap.ts';
 
@@ -37,7 +37,7 @@ export function countSwap(scope: Scope, swap: Counted, transition: Transition<Sw
 
 /** A maker's counts as they stand. */
 export function swapEvidence(scope: Scope, moment: Moment): SwapEvidence {
-  const { fills, misses } = tally(scope.recent, windowOf(scope, moment.policy), moment.now);
+  const { fills, misses } = tally(scope.recent, horizonOf(scope, moment.policy), moment.now);
   const { minSwaps, thresholdPercent } = moment.policy.breaker;
   const [from, to] = [countedFrom(scope, moment), moment.now];
   return { filled: fills, unfilled: misses, minSwaps, limit: thresholdPercent, from, to };

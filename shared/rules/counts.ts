@@ -7,21 +7,24 @@ export interface Tally {
   misses: number;
 }
 
-/** Steps are known by their span, not by an index, so they keep their meaning when a window's length changes. */
+/** Steps are known by their span, not by an index, so they keep their meaning when a horizon's length changes. */
 export interface Step extends Tally {
   start: number;
   end: number;
 }
 
 export interface Counter {
-  /** Steps that start before this were dropped. They must not come back, half full, if the window grows. */
+  /** Steps that start before this were dropped. They must not come back, half full, if the horizon grows. */
   keptFrom: number;
   /** Oldest first. */
   steps: readonly Step[];
 }
 
-/** A window moves in steps, so that a decision reads a few dozen numbers however many orders there are. */
-export interface Window {
+/**
+ * How far back a count looks: `pauses.windowSeconds`, say. (A window is the time in which to fill an order.) It moves in
+ * steps, so that a decision reads a few dozen numbers however many orders there are.
+ */
+export interface Horizon {
   length: number;
   steps: number;
 }
@@ -29,16 +32,16 @@ export interface Window {
 export const EMPTY_COUNTER: Counter = { keptFrom: 0, steps: [] };
 const NOTHING: Tally = { total: 0, fills: 0, misses: 0 };
 
-export const LONG_TERM: Window = { length: 28 * DAY, steps: 28 };
-export const recentWindow = ({ pauses }: Policy): Window => ({ length: pauses.windowSeconds * SECOND, steps: 48 });
-export const breakerWindow = ({ breaker }: Policy): Window => ({ length: breaker.windowSeconds * SECOND, steps: 60 });
+export const LONG_TERM: Horizon = { length: 28 * DAY, steps: 28 };
+export const recentHorizon = ({ pauses }: Policy): Horizon => ({ length: pauses.windowSeconds * SECOND, steps: 48 });
+export const breakerHorizon = ({ breaker }: Policy): Horizon => ({ length: breaker.windowSeconds * SECOND, steps: 60 });
 
 /** The start of the step that holds `at`, or of the one `back` steps before it. */
-export function stepStart(at: number, { length, steps }: Window, back = 0): number {
+export function stepStart(at: number, { length, steps }: Horizon, back = 0): number {
   return Math.ceil(((Math.floor((at * steps) / length) - back) * length) / steps);
 }
 
-export const windowStart = (now: number, window: Window): number => stepStart(now, window, window.steps - 1);
+export const horizonStart = (now: number, horizon: Horizon): number => stepStart(now, horizon, horizon.steps - 1);
 
 const plus = (a: Tally, b: Tally, sign = 1): Tally => ({
   total: a.total + sign * b.total,
@@ -49,22 +52,22 @@ const plus = (a: Tally, b: Tally, sign = 1): Tally => ({
 export const difference = (after: Tally, before: Tally): Tally => plus(after, before, -1);
 
 /**
- * The start of the step that is to count an order dated `at`. In a window that has just grown, the usual one may begin
+ * The start of the step that is to count an order dated `at`. In a horizon that has just grown, the usual one may begin
  * before steps that were dropped, and then only its part after them is left.
  */
-export const stepFor = ({ keptFrom }: Counter, at: number, window: Window): number =>
-  Math.max(stepStart(at, window), Math.min(at, keptFrom));
+export const stepFor = ({ keptFrom }: Counter, at: number, horizon: Horizon): number =>
+  Math.max(stepStart(at, horizon), Math.min(at, keptFrom));
 
-/** Adds `change` to the step at `start`, and drops the steps that have left the window. */
-export function add(counter: Counter, start: number, change: Tally, window: Window, now: number): Counter {
+/** Adds `change` to the step at `start`, and drops the steps that have left the horizon. */
+export function add(counter: Counter, start: number, change: Tally, horizon: Horizon, now: number): Counter {
   const steps = [...counter.steps];
   const index = steps.findLastIndex((step) => step.start <= start);
   const step = steps[index];
-  const end = stepStart(start, window, -1);
+  const end = stepStart(start, horizon, -1);
   if (step?.start === start) steps[index] = { start, end: Math.max(step.end, end), ...plus(step, change) };
   else if (start >= counter.keptFrom) steps.splice(index + 1, 0, { start, end, ...change });
 
-  const from = windowStart(now, window);
+  const from = horizonStart(now, horizon);
   const newestDropped = steps.findLast((other) => other.end <= from);
   if (!newestDropped) return { ...counter, steps };
   return {
@@ -74,13 +77,13 @@ export function add(counter: Counter, start: number, change: Tally, window: Wind
   };
 }
 
-export function stepsInside(counter: Counter, window: Window, now: number): Step[] {
-  const from = windowStart(now, window);
+export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {
+  const from = horizonStart(now, horizon);
   return counter.steps.filter((step) => step.end > from);
 }
 
-export const tally = (counter: Counter, window: Window, now: number): Tally =>
-  stepsInside(counter, window, now).reduce<Tally>((sum, step) => plus(sum, step), NOTHING);
+export const tally = (counter: Counter, horizon: Horizon, now: number): Tally =>
+  stepsInside(counter, horizon, now).reduce<Tally>((sum, step) => plus(sum, step), NOTHING);
 
 /** By default ⌊12% of 50⌋ + 2 = 8, so among 50 orders the ninth miss is one too many. */
 export const allowedMisses = (orders: number, { pauses }: Policy): number =>

@@ -1,4 +1,4 @@
-import type { Restriction } from './gate.ts';
+import type { Restriction } from './restriction.ts';
 
 export const MAKER_STATUSES = ['prod', 'offline', 'suspended'] as const;
 

@@ -1,5 +1,6 @@
-import { compareFacts, type Fill, type Opening, type Recorded, type Refund, type Repeat } from './facts.ts';
+import { compareFacts, type Recorded, type Repeat } from './facts.ts';
 import type { Chain, ScopeKey } from './ids.ts';
+import type { Fill, Opening, Refund } from './order-facts.ts';
 import type { OrderVerdict } from './outcome.ts';
 import type { Entry } from './scope.ts';
 import { MAX_OUTPUTS, type Terms } from './terms.ts';

@@ -47,7 +47,7 @@ export interface StandingPause {
   number: number;
   startedAt: number;
   endsAt: number;
-  era?: Era;
+  era: Era;
   margin?: number;
   periodFrom: Mark;
   /** The first order number after its end. */
@@ -78,7 +78,7 @@ function lengthOf(scope: Scope, { now, policy }: Moment): number {
       ? [breaker.suspensionSeconds, breaker.maxSuspensionSeconds ?? breaker.suspensionSeconds]
       : [pauses.baseSeconds, pauses.maxSeconds];
   const earlier = scope.ended.filter(
-    (pause) => pause.era !== undefined && now - pause.startedAt < pauses.lookbackSeconds * SECOND,
+    (pause) => pause.era !== 'shadow' && now - pause.startedAt < pauses.lookbackSeconds * SECOND,
   );
   return Math.min(base * 2 ** earlier.length, max) * SECOND;
 }
@@ -105,8 +105,8 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
   const { running, nextNumber } = scope;
   if (!running) return quietly(scope);
   // An order's record can be kept alive by a late fact, so its pause stays correctable for twice as long.
-  const horizon = at - Math.max(policy.pauses.lookbackSeconds * SECOND, 2 * RECORDS_KEPT);
-  const enforcedIn = isEnforced(running.era, era) ? era : undefined;
+  const keptFrom = at - Math.max(policy.pauses.lookbackSeconds * SECOND, 2 * RECORDS_KEPT);
+  const enforcedIn: Era = isEnforced(running.era, era) ? era : 'shadow';
   const ended = [...scope.ended, { ...running, era: enforcedIn, endsAt: at, endNumber: nextNumber }];
   return {
     scope: {
@@ -115,7 +115,7 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
       recent: EMPTY_COUNTER,
       runs: runsFrom(nextNumber),
       running: undefined,
-      ended: ended.filter((pause) => pause.endsAt > horizon).slice(-PAUSES_KEPT),
+      ended: ended.filter((pause) => pause.endsAt > keptFrom).slice(-PAUSES_KEPT),
       trial: scope.key === 'maker' ? undefined : trialAfter({ ...running, endsAt: at }, scope.trial),
     },
     changes: [{ type: 'ended', at, era: running.era, pauseId: pauseId(scope, running) }],

@@ -19,13 +19,13 @@ import {
   countedFrom,
   type Decision,
   type Entry,
+  horizonOf,
   inTurn,
   type Mark,
   type Moment,
   quietly,
   type Scope,
   sees,
-  windowOf,
 } from './scope.ts';
 import { isLeftOver } from './shadow.ts';
 import { reviewTrial, takesOrders, withOrder, withOutcome } from './trial.ts';
@@ -51,7 +51,7 @@ const weightOf = (outcome: OrderOutcome): Tally => ({
 export function enter(scope: Scope, at: number, { policy }: Moment): { scope: Scope; entry: Entry } {
   return {
     scope: { ...scope, nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) },
-    entry: { number: scope.nextNumber, step: stepFor(scope.recent, at, windowOf(scope, policy)) },
+    entry: { number: scope.nextNumber, step: stepFor(scope.recent, at, horizonOf(scope, policy)) },
   };
 }
 
@@ -92,7 +92,7 @@ export function countOrder(
 
 export function withCounts(scope: Scope, order: Entry & Mark, change: Tally, { now, policy }: Moment): Scope {
   const recent = sees(scope, order)
-    ? add(scope.recent, order.step, change, windowOf(scope, policy), now)
+    ? add(scope.recent, order.step, change, horizonOf(scope, policy), now)
     : scope.recent;
   if (scope.key !== 'solver') return { ...scope, recent };
   const longTerm = add(scope.longTerm ?? EMPTY_COUNTER, stepStart(order.at, LONG_TERM), change, LONG_TERM, now);
@@ -111,7 +111,7 @@ function withRunsAndTrial(scope: Scope, order: CountedOrder, { from, to }: Trans
 
 /** A scope's counts as they stand. */
 export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {
-  const { total, misses } = tally(scope.recent, windowOf(scope, moment.policy), moment.now);
+  const { total, misses } = tally(scope.recent, horizonOf(scope, moment.policy), moment.now);
   const allowed = allowedMisses(total, moment.policy);
   return {
     orders: total,

@@ -1,5 +1,5 @@
 import type { Change } from './change.ts';
-import { breakerWindow, type Counter, EMPTY_COUNTER, recentWindow, type Window, windowStart } from './counts.ts';
+import { breakerHorizon, type Counter, EMPTY_COUNTER, type Horizon, horizonStart, recentHorizon } from './counts.ts';
 import type { ScopeKey } from './ids.ts';
 import type { StandingPause } from './pause.ts';
 import type { Policy } from './policy.ts';
@@ -80,11 +80,11 @@ export const isFrom = (start: Mark, order: Mark): boolean => order.at >= start.a
 /** A scope sees only orders from its last restart onwards. */
 export const sees = (scope: Scope, order: Mark): boolean => isFrom(scope.restart, order);
 
-export const windowOf = (scope: Scope, policy: Policy): Window =>
-  scope.key === 'maker' ? breakerWindow(policy) : recentWindow(policy);
+export const horizonOf = (scope: Scope, policy: Policy): Horizon =>
+  scope.key === 'maker' ? breakerHorizon(policy) : recentHorizon(policy);
 
 export const countedFrom = (scope: Scope, { now, policy }: Moment): number =>
-  Math.max(scope.restart.at, windowStart(now, windowOf(scope, policy)));
+  Math.max(scope.restart.at, horizonStart(now, horizonOf(scope, policy)));
 
 export const quietly = (scope: Scope): Decision => ({ scope, changes: [] });
 

@@ -1,6 +1,6 @@
-import type { Restriction } from './gate.ts';
 import type { Chain } from './ids.ts';
 import { makerStatus } from './maker.ts';
+import type { Restriction } from './restriction.ts';
 
 export const SKIP_REASONS = ['paused', 'trial_full', 'suspended', 'offline'] as const;
 export type SkipReason = (typeof SKIP_REASONS)[number];

@@ -1,4 +1,5 @@
-import { compareFacts, type Recorded, type Repeat, type StreamFact } from './facts.ts';
+import { compareFacts, type Recorded, type Repeat } from './facts.ts';
+import type { StreamFact } from './maker-facts.ts';
 import { FOREVER, SECOND } from './time.ts';
 
 export interface Stream {
@@ -84,3 +85,15 @@ export function withTampering(presence: Presence, { at, recordedAt }: Recorded<{
   const cleared = connect && (connect.at > at || (connect.at === at && connect.recordedAt > recordedAt));
   return cleared ? presence : { ...presence, tamperedAt: Math.max(tamperedAt, at) };
 }
+
+export interface StreamRestriction {
+  hadStream: boolean;
+  liveUntil: number;
+  tampered: boolean;
+}
+
+export const restrictionOfStreams = (presence: Presence): StreamRestriction => ({
+  hadStream: presence.hadStream,
+  liveUntil: presence.unleased > 0 ? FOREVER : (presence.leases[0]?.until ?? 0),
+  tampered: presence.tamperedAt !== undefined,
+});

@@ -1,4 +1,5 @@
-import type { Offer, Recorded, Submission } from './facts.ts';
+import type { Recorded } from './facts.ts';
+import type { Offer, Submission } from './maker-facts.ts';
 import type { Entry } from './scope.ts';
 
 export const SWAP_OUTCOMES = ['filled', 'unfilled', 'pending', 'excluded'] as const;

@@ -1,5 +1,6 @@
-import type { Opening, Quote, Recorded } from './facts.ts';
+import type { Recorded } from './facts.ts';
 import { isEvm } from './ids.ts';
+import type { Opening, Quote } from './order-facts.ts';
 import { basisPoints, type Policy, WHOLE } from './policy.ts';
 import { DAY, SECOND } from './time.ts';
 

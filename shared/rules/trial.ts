@@ -7,7 +7,7 @@ export interface Trial {
   /** The number of the pause that it follows. */
   number: number;
   startedAt: number;
-  era?: Era;
+  era: Era;
   /** The ended pauses since the last passed trial that still stand. When none is left the trial is cancelled. */
   causes: readonly number[];
   fills: number;

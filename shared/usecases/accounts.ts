@@ -10,9 +10,10 @@ import { getOne, within } from '../store/read.ts';
 import { transact, transactAll, valuesOf } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { onLedger, track, unknownSolver } from './ledger.ts';
+import { onLedger } from './ledger.ts';
 import { readScopes } from './reliability.ts';
 import { endTenure } from './sessions.ts';
+import { track, unknownSolver } from './tracking.ts';
 
 const accountView = (account: Account): AccountAnswer => ({
   solverId: account.solverId,
@@ -62,7 +63,7 @@ export async function putAccount(
   return accountView(account);
 }
 
-/** A trial's free slots are stored in the gate, so new limits reach them now rather than with the next event. */
+/** A trial's free slots are stored in the restriction, so new limits reach them now rather than with the next event. */
 async function reviewTrials(context: Context, solverId: string): Promise<void> {
   const onTrial = (await readScopes(context, solverId)).filter((scope) => scope.trial);
   const tasks = onTrial.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));

@@ -20,7 +20,7 @@ import { newRevision } from '../store/store.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { track } from './ledger.ts';
+import { track } from './tracking.ts';
 
 export interface Claim {
   account: Address;

@@ -1,6 +1,7 @@
 import type { Policy } from '../rules/policy.ts';
 import type { ApiKey } from '../store/kinds/keys.ts';
 import type { Store } from '../store/store.ts';
+import type { Mail, Site } from '../views/email.ts';
 
 export interface Log {
   warn(message: string, fields: Record<string, unknown>): void;
@@ -13,20 +14,6 @@ export interface Context extends Store {
   log: Log;
   /** Keys that were looked up lately, by id. */
   keyCache: Map<string, { key: ApiKey; readAt: number }>;
-}
-
-export interface Site {
-  /** Where the API and the console are served, with no trailing slash. */
-  url: string;
-  /** Where a solver gets help: a web page or a mailto: link. */
-  supportUrl?: string;
-}
-
-export interface Mail {
-  to: string;
-  subject: string;
-  text: string;
-  html: string;
 }
 
 /** The mail was certainly not sent. After any other error of a mailer, nobody knows. */

@@ -3,7 +3,8 @@ import { quietly } from '../rules/scope.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { transact } from '../store/transact.ts';
 import type { Context, PauseRef } from './context.ts';
-import { asEnded, onLedger } from './ledger.ts';
+import { onLedger } from './ledger.ts';
+import { asEnded } from './pause-history.ts';
 
 /** What a pause's timer does: records its end and starts the trial. Early, late or repeated, it does no harm. */
 export const finishPause = (context: Context, { solverId, pauseId }: PauseRef): Promise<void> =>

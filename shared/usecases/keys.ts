@@ -9,7 +9,7 @@ import { getOne, within } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { track } from './ledger.ts';
+import { track } from './tracking.ts';
 
 /** A revoked key stops working within 30 s on every instance. */
 const CACHED_FOR = 25 * SECOND;

@@ -4,9 +4,10 @@ import type { Tx } from '../store/draft.ts';
 import { type Link, linkQuotas, links, type Purpose } from '../store/kinds/sign-in.ts';
 import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
+import type { Mail } from '../views/email.ts';
 import { linkEmail } from '../views/link-email.ts';
 import { counted } from '../views/words.ts';
-import { type Context, type Mail, MailRefused, type PortalContext } from './context.ts';
+import { type Context, MailRefused, type PortalContext } from './context.ts';
 import { hashOf, newSecret } from './keys.ts';
 import { isSuppressed } from './suppressions.ts';
 

@@ -19,7 +19,9 @@ import { pauseView } from '../views/pause.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context, PauseRef } from './context.ts';
 import { readOrder, readSwap, unknownPause } from './history.ts';
-import { asEnded, onLedger, requireTracked } from './ledger.ts';
+import { onLedger } from './ledger.ts';
+import { asEnded } from './pause-history.ts';
+import { requireTracked } from './tracking.ts';
 
 // An override goes through the same rules, timers and notices as an automatic change. It always says why.
 type Reasoned = Operator & { note: string };

@@ -1,7 +1,7 @@
 import type { ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
-import { hasPause } from '../rules/gate.ts';
 import { pauseId, settle } from '../rules/pause.ts';
 import { withOverride } from '../rules/policy.ts';
+import { hasPause } from '../rules/restriction.ts';
 import { eraOf, type ShadowSwitches } from '../rules/shadow.ts';
 import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
 import { solverPartition } from '../store/kinds/fields.ts';

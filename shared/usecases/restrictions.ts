@@ -1,9 +1,9 @@
 import type { MakerAnswer } from '../contract/answers.ts';
-import { enforced, type Restriction } from '../rules/gate.ts';
+import { enforced, type Restriction } from '../rules/restriction.ts';
 import { type Auction, type Selection, select } from '../rules/selection.ts';
 import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/shadow.ts';
 import { decode } from '../store/kind.ts';
-import { GATE_PARTITION, gates, SHADOW_KEY, shadowSwitches } from '../store/kinds/gates.ts';
+import { RESTRICTIONS, SHADOW_KEY, shadowSwitches, storedRestrictions } from '../store/kinds/restrictions.ts';
 import { getOne, scan, within } from '../store/read.ts';
 import type { Item } from '../store/table.ts';
 import { makerView } from '../views/maker.ts';
@@ -14,16 +14,16 @@ export async function readRestrictions(
   context: Context,
   wanted?: readonly string[],
 ): Promise<Map<string, Restriction>> {
-  const items = (await scan(context, within(GATE_PARTITION), Number.POSITIVE_INFINITY)) as Item[];
+  const items = (await scan(context, within(RESTRICTIONS), Number.POSITIVE_INFINITY)) as Item[];
   const now = context.clock.now();
   const switches = items.find((item) => item.sk === SHADOW_KEY.sk);
   const shadow = (switches && decode(shadowSwitches, switches, now)) ?? NEVER_SWITCHED;
-  const keys = wanted && new Set(wanted.map((solverId) => gates.key({ solverId }).sk));
+  const keys = wanted && new Set(wanted.map((solverId) => storedRestrictions.key({ solverId }).sk));
 
   const restrictions = new Map<string, Restriction>();
   for (const item of items) {
-    const gate = item !== switches && (keys?.has(item.sk) ?? true) && decode(gates, item, now);
-    if (gate) restrictions.set(gate.solverId, enforced(gate, eraOf(shadow, gate.solverId)));
+    const restriction = item !== switches && (keys?.has(item.sk) ?? true) && decode(storedRestrictions, item, now);
+    if (restriction) restrictions.set(restriction.solverId, enforced(restriction, eraOf(shadow, restriction.solverId)));
   }
   return restrictions;
 }
@@ -37,6 +37,9 @@ export const readShadowSwitches = async (context: Context): Promise<ShadowSwitch
   (await getOne(context, shadowSwitches, {})) ?? NEVER_SWITCHED;
 
 export async function readMaker(context: Context, solverId: string): Promise<MakerAnswer> {
-  const [gate, shadow] = await Promise.all([getOne(context, gates, { solverId }), readShadowSwitches(context)]);
-  return makerView(gate && enforced(gate, eraOf(shadow, solverId)), context.clock.now());
+  const [restriction, shadow] = await Promise.all([
+    getOne(context, storedRestrictions, { solverId }),
+    readShadowSwitches(context),
+  ]);
+  return makerView(restriction && enforced(restriction, eraOf(shadow, solverId)), context.clock.now());
 }

@@ -5,9 +5,9 @@ import { transact } from '../store/transact.ts';
 import { emailChangedEmail } from '../views/link-email.ts';
 import type { Context, PortalContext } from './context.ts';
 import { createKey, listKeys } from './keys.ts';
-import { track } from './ledger.ts';
 import { sendLink, sendUnlessSuppressed, spentLink, takeLink } from './links.ts';
 import { accountDuring, endTenure, openSolverSession } from './sessions.ts';
+import { track } from './tracking.ts';
 
 // What a signed-in solver can do to its own account.
 

@@ -1,11 +1,11 @@
 import type { ShadowAnswer } from '../contract/admin.ts';
 import { isOn, NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../rules/shadow.ts';
-import { shadowSwitches } from '../store/kinds/gates.ts';
+import { shadowSwitches } from '../store/kinds/restrictions.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { requireTracked } from './ledger.ts';
 import { readShadowSwitches } from './restrictions.ts';
+import { requireTracked } from './tracking.ts';
 
 const shadowView = ({ deployment, solvers }: ShadowSwitches): ShadowAnswer => ({
   enabled: isOn(deployment),

@@ -9,7 +9,7 @@ import { getOne, within } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { deliveryViews } from '../views/notice.ts';
 import type { Context, PortalContext } from './context.ts';
-import { track } from './ledger.ts';
+import { track } from './tracking.ts';
 
 /** Every call makes a new signing secret, which is also how one is rotated. */
 export async function setWebhook(context: PortalContext, solverId: string, url: string) {

@@ -1,7 +1,7 @@
 import type { MakerAnswer } from '../contract/answers.ts';
 import { isoOrNull } from '../contract/time.ts';
-import type { Restriction } from '../rules/gate.ts';
 import { makerStatus } from '../rules/maker.ts';
+import type { Restriction } from '../rules/restriction.ts';
 
 export function makerView(restriction: Restriction | undefined, now: number): MakerAnswer {
   const status = makerStatus(restriction, now);

@@ -3,8 +3,8 @@ import { chainOf } from '../rules/ids.ts';
 import type { Policy } from '../rules/policy.ts';
 import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
-import type { Mail, Site } from '../usecases/context.ts';
-import { emailPage } from './email-page.ts';
+import type { Mail, Site } from './email.ts';
+import { emailPage } from './email.ts';
 import { counted, durationInWords, explainPause, scopeName, timeInWords } from './words.ts';
 
 const pauseUrl = (site: Site, pauseId: string): string => `${site.url}/console/pauses/${encodeURIComponent(pauseId)}`;

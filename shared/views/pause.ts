@@ -30,7 +30,7 @@ export function pauseView(pause: PauseRecord, { now, era }: Pick<Moment, 'now' |
     startedAt: iso(pause.startedAt),
     endsAt: iso(pause.endsAt),
     voidedAt: isoOrNull(pause.voidedAt),
-    enforced: state === 'running' ? isEnforced(pause.era, era) : pause.era !== undefined && !pause.released,
+    enforced: state === 'running' ? isEnforced(pause.era, era) : pause.era !== 'shadow' && !pause.released,
     note: pause.note ?? null,
     evidence: evidenceView(pause.evidence),
   };

@@ -1,14 +1,15 @@
 import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer } from '../contract/answers.ts';
 import { iso } from '../contract/time.ts';
 import { swapEvidence } from '../rules/breaker.ts';
-import { EMPTY_COUNTER, LONG_TERM, stepsInside, tally, windowStart } from '../rules/counts.ts';
-import { enforced, gateOfScope, gateOfStreams } from '../rules/gate.ts';
+import { EMPTY_COUNTER, horizonStart, LONG_TERM, stepsInside, tally } from '../rules/counts.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import { orderEvidence } from '../rules/reputation.ts';
+import { enforced, restrictionOfScope } from '../rules/restriction.ts';
 import { missesInARow } from '../rules/runs.ts';
 import { type Moment, newScope, type Scope, statusOf } from '../rules/scope.ts';
 import { isEnforced } from '../rules/shadow.ts';
 import type { Presence } from '../rules/streams.ts';
+import { restrictionOfStreams } from '../rules/streams.ts';
 import { waiting } from '../rules/trial.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { makerView } from './maker.ts';
@@ -35,7 +36,7 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
   return {
     solverId,
     name: standing.name ?? null,
-    shadow: moment.era === undefined,
+    shadow: moment.era === 'shadow',
     solver: scopeView(solver, pauseOf('solver'), moment),
     chains: scopes
       .filter((scope) => chainOf(scope.key) && isCurrent(scope, moment))
@@ -47,7 +48,7 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
 }
 
 const isCurrent = (scope: Scope, { now }: Moment) =>
-  scope.lastCountedAt >= windowStart(now, LONG_TERM) || missesInARow(scope.runs) > 0 || statusOf(scope) !== 'active';
+  scope.lastCountedAt >= horizonStart(now, LONG_TERM) || missesInARow(scope.runs) > 0 || statusOf(scope) !== 'active';
 
 function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): ScopeAnswer {
   const { limit: _limit, from, to: _to, ...counts } = orderEvidence(scope, moment);
@@ -82,12 +83,12 @@ function longTermView({ longTerm = EMPTY_COUNTER }: Scope, { now }: Moment): Rel
 }
 
 function makerScopeView(scope: Scope, presence: Presence | undefined, moment: Moment) {
-  const restricted = gateOfScope(scope);
-  const gate = {
+  const restricted = restrictionOfScope(scope);
+  const restriction = {
     solverId: scope.solverId,
     scopes: restricted ? [restricted] : [],
-    streams: presence && gateOfStreams(presence),
+    streams: presence && restrictionOfStreams(presence),
   };
   const { filled, unfilled } = swapEvidence(scope, moment);
-  return { ...makerView(enforced(gate, moment.era), moment.now), filled, unfilled };
+  return { ...makerView(enforced(restriction, moment.era), moment.now), filled, unfilled };
 }

@@ -34,7 +34,7 @@ const SABOTAGES = [
     /An answered fact is lost/,
   ],
   [
-    'a gate written apart from its scope',
+    'a restriction written apart from its scope',
     withTable((table) => ({
       async write(actions) {
         const isGate = (action) => keyOf(action).sk.startsWith('solver#');
@@ -43,7 +43,7 @@ const SABOTAGES = [
         }
       },
     })),
-    /The gate of . does not match/,
+    /The restriction of . does not match/,
   ],
   [
     'a query that takes a short page for the last',

@@ -1,5 +1,5 @@
 import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
-import { LONG_TERM, windowStart } from '../../../shared/rules/counts.ts';
+import { horizonStart, LONG_TERM } from '../../../shared/rules/counts.ts';
 import { DAY } from '../../../shared/rules/time.ts';
 import { counted, whereOf } from '../../../shared/views/words.ts';
 import { Table } from '../ui/table.tsx';
@@ -21,7 +21,7 @@ interface Props {
 
 function daysOf({ daily, pauses, now }: Props) {
   return Array.from({ length: LONG_TERM.steps }, (_, i) => {
-    const start = windowStart(now, LONG_TERM) + i * DAY;
+    const start = horizonStart(now, LONG_TERM) + i * DAY;
     const { orders = 0, fills = 0, misses = 0 } = daily.find(({ day }) => Date.parse(day) === start) ?? {};
     const paused = pauses
       .filter(({ state }) => state !== 'voided')

@@ -15,6 +15,12 @@ export const scopeKey: z.ZodType<ScopeKey, string> = z.union([z.enum(['solver', 
 export const absent = z.undefined().optional();
 export const amount = z.string().regex(/^\d+$/);
 
+/** Shadow mode is stored as no era. */
+export const era = z.codec(count.optional(), z.union([count, z.literal('shadow')]), {
+  decode: (number) => number ?? 'shadow',
+  encode: (era) => (era === 'shadow' ? undefined : era),
+});
+
 export const entry = z.object({ number: count, step: instant, trial: count.optional() });
 
 /** The key of an item that is alone in its partition. */

@@ -3,7 +3,7 @@ import { PAUSE_REASONS, type Pause } from '../../rules/pause.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { count, flag, instant, scopeKey, solverPartition } from './fields.ts';
+import { count, era, flag, instant, scopeKey, solverPartition } from './fields.ts';
 
 export interface PauseRecord extends Pause {
   /** The operator's words, on a pause that one started. */
@@ -42,7 +42,7 @@ export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
       reason: z.enum(PAUSE_REASONS),
       startedAt: instant,
       endsAt: instant,
-      era: count.optional(),
+      era,
       evidence,
       note: z.string().optional(),
       voidedAt: instant.optional(),

@@ -5,7 +5,7 @@ import type { Scope } from '../../rules/scope.ts';
 import { HOUR, sortable } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { count, instant, scopeKey, solverPartition } from './fields.ts';
+import { count, era, instant, scopeKey, solverPartition } from './fields.ts';
 
 const NO_STEP = { start: 0, end: 0 };
 const lengthOf = ({ start, end }: typeof NO_STEP) => end - start;
@@ -44,7 +44,7 @@ const standingPause = z.object({
   number: count,
   startedAt: instant,
   endsAt: instant,
-  era: count.optional(),
+  era,
   margin: count.optional(),
   periodFrom: mark,
   endNumber: count.optional(),
@@ -73,7 +73,7 @@ export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
         .object({
           number: count,
           startedAt: instant,
-          era: count.optional(),
+          era,
           causes: z.array(count),
           fills: count,
           pending: count,

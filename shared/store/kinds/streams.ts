@@ -38,3 +38,5 @@ export const presences: Kind<Presence, { solverId: string }> = {
     }),
   ),
 };
+
+export const streamRestriction = z.object({ hadStream: z.boolean(), liveUntil: instant, tampered: z.boolean() });

@@ -1,5 +1,5 @@
-import { hasPause } from '../../rules/gate.ts';
 import type { Chain } from '../../rules/ids.ts';
+import { hasPause } from '../../rules/restriction.ts';
 import { skipReason } from '../../rules/selection.ts';
 import { DAY, FOREVER, SECOND, sortable } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';

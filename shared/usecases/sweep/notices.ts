@@ -17,19 +17,19 @@ const RETRIED_FOR = DAY;
 type Delivery = Notice['delivery'];
 type Deliver = (outbox: Outbox, notice: Notice) => Promise<Delivery>;
 
-/** Posts the notices that are due. Each solver has a lane of its own, so a slow receiver delays only itself. */
+/** Posts the notices that are due. Each solver's go in turn and apart from the others', so a slow receiver delays only itself. */
 export async function deliverNotices(context: SweepContext, due: Due, deadline: number): Promise<void> {
-  const lanes = new Map<string, Key[]>();
+  const bySolver = new Map<string, Key[]>();
   for (const key of await dueEntries(context, due, MOST_A_SWEEP)) {
-    const lane = lanes.get(key.pk) ?? [];
-    lanes.set(key.pk, lane);
-    lane.push(key);
+    const keys = bySolver.get(key.pk) ?? [];
+    bySolver.set(key.pk, keys);
+    keys.push(key);
   }
   await Promise.all(
-    [...lanes].map(async ([pk, lane]) => {
+    [...bySolver].map(async ([pk, keys]) => {
       let deliver: Deliver | undefined;
       // An outbox's key sorts by when it was written, and the queue by when it is due.
-      for (const key of lane.toSorted((a, b) => (a.sk < b.sk ? -1 : 1))) {
+      for (const key of keys.toSorted((a, b) => (a.sk < b.sk ? -1 : 1))) {
         if (context.clock.elapsed() >= deadline) return;
         try {
           deliver ??= await courierFor(context, solverIdOf({ pk }));
@@ -50,7 +50,7 @@ async function courierFor(context: SweepContext, solverId: string): Promise<Deli
 
   return async (outbox, notice) => {
     if (!webhook) return { ...notice.delivery, state: 'abandoned', result: 'the webhook was removed' };
-    if (eraOf(shadow, solverId) === undefined) return { ...notice.delivery, state: 'abandoned', result: 'shadow mode' };
+    if (eraOf(shadow, solverId) === 'shadow') return { ...notice.delivery, state: 'abandoned', result: 'shadow mode' };
 
     const attempt = { attempts: notice.delivery.attempts + 1, lastAttemptAt: context.clock.now() };
     let status = 0;

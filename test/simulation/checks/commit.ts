@@ -33,7 +33,7 @@ export function checkCommit(world, written, settledAt) {
 
   const solverIds = [
     ...[...names].map((name) => name.split('/')[0]),
-    ...of('gates', 'streams').map(({ before, after }) => (after ?? before).solverId),
+    ...of('restrictions', 'streams').map(({ before, after }) => (after ?? before).solverId),
   ];
   for (const solverId of new Set(solverIds)) checkGate(world, solverId);
 }
@@ -74,7 +74,7 @@ function newFacts(before, after) {
 
 /** Keeps what later checks need to know of the past, and counts what happened. */
 function remember({ records, scheduler: { now }, note }, { name, id, before, after }, settledAt) {
-  if (name === 'gates' || name === 'shadow') records.versions.push({ id, value: after, settledAt });
+  if (name === 'restrictions' || name === 'shadow') records.versions.push({ id, value: after, settledAt });
   if (name === 'incidents' && !before) records.declared.set(id, after);
   if (name === 'chains') {
     after.knownSince = before?.indexedTo === undefined ? now : before.knownSince;
@@ -87,7 +87,7 @@ function remember({ records, scheduler: { now }, note }, { name, id, before, aft
     if (after.sending) records.claims.push({ solverId: id, pauseIds: after.sending.pauseIds, at: now });
   }
   if (name === 'pauses' && !before) note(`pause for ${after.reason}`);
-  if (name === 'pauses' && !before && after.era === undefined) note('pause in shadow mode');
+  if (name === 'pauses' && !before && after.era === 'shadow') note('pause in shadow mode');
   if (name === 'pauses' && before?.voidedAt !== after.voidedAt) {
     note(after.voidedAt < after.endsAt ? 'pause voided while running' : 'pause voided after its end');
   }

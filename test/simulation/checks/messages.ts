@@ -8,7 +8,7 @@ const pausesOf = ({ records }, solverId) => [...records.pauses.values()].filter(
 
 /** Whether a pause has bound its solver from its start until now: shadow mode releases the others, untold. */
 const isEnforced = ({ records }, { solverId, era }) =>
-  era !== undefined && era === eraIn(records.shadow.get('switches'), solverId);
+  era !== 'shadow' && era === eraIn(records.shadow.get('switches'), solverId);
 
 /** At most one email a day; no pause told twice; and each pause told, unless an alarm said that it might not be. */
 export function checkEmails(world) {
@@ -29,7 +29,7 @@ export function checkEmails(world) {
       }
       for (const pause of about) {
         assert.ok(!told.has(pause), `${solverId} was emailed twice about ${pause.id}`);
-        assert.ok(pause.era !== undefined, `${solverId} was emailed about a pause in shadow mode`);
+        assert.ok(pause.era !== 'shadow', `${solverId} was emailed about a pause in shadow mode`);
         assert.ok(!(pause.voidedAt < at - 2 * LONGEST_ATTEMPT), `${solverId} was emailed about the voided ${pause.id}`);
         told.add(pause);
         note(at - pause.startedAt > DAY / 2 ? 'email held by the cap' : 'email sent');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
 import { isMiss } from './judge.ts';
-import { isInside, runsOf, since, tallyOf, windowOf } from './recount.ts';
+import { horizonOf, isInside, runsOf, since, tallyOf } from './recount.ts';
 
 /** A scope and its history tell the same story, and no two of its pauses bind at once. */
 export function checkHistory({ records }, name, scope) {
@@ -57,7 +57,7 @@ function reasonToPause(scope, subjects, subject, now, policy) {
   const seen = since(scope.restart, subjects);
   const { total, fills, misses } = tallyOf(
     scope,
-    seen.filter(({ at }) => isInside(at, now, windowOf(scope, policy))),
+    seen.filter(({ at }) => isInside(at, now, horizonOf(scope, policy))),
   );
   const { pauses, breaker } = policy;
   if (scope.key === 'maker') {
@@ -79,7 +79,7 @@ export function checkDecision({ policy, scheduler, note }, name, scope, subjects
   if (started) assert.equal(started.reason, reasonAt(started.startedAt), `${name} was paused against the rules`);
   else if (!scope.running) {
     // It was decided at some instant of its attempt, and each step that leaves the window can change the answer.
-    const { step } = windowOf(scope, policy);
+    const { step } = horizonOf(scope, policy);
     const [from, to] = [scheduler.now - LONGEST_ATTEMPT, scheduler.now + SKEW];
     const instants = Array.from({ length: Math.ceil((to - from) / step) }, (_, i) => from + i * step);
     const isOwed = [...instants, to].every(reasonAt);
@@ -95,7 +95,7 @@ export function checkLength({ policy: { pauses, breaker }, note }, scope, pause)
       ? [breaker.suspensionSeconds, breaker.maxSuspensionSeconds ?? breaker.suspensionSeconds]
       : [pauses.baseSeconds, pauses.maxSeconds];
   const earlier = scope.ended.filter(
-    ({ era, startedAt }) => era !== undefined && pause.startedAt - startedAt < pauses.lookbackSeconds * SECOND,
+    ({ era, startedAt }) => era !== 'shadow' && pause.startedAt - startedAt < pauses.lookbackSeconds * SECOND,
   );
   assert.equal(
     pause.endsAt - pause.startedAt,

@@ -1,11 +1,11 @@
 import { decode } from '../../../shared/store/kind.ts';
 import { chainProgress } from '../../../shared/store/kinds/chains.ts';
-import { gates, shadowSwitches } from '../../../shared/store/kinds/gates.ts';
 import { incidents } from '../../../shared/store/kinds/incidents.ts';
 import { mailboxes } from '../../../shared/store/kinds/mail.ts';
 import { outboxes } from '../../../shared/store/kinds/notices.ts';
 import { orders } from '../../../shared/store/kinds/orders.ts';
 import { pauses } from '../../../shared/store/kinds/pauses.ts';
+import { shadowSwitches, storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
 import { scopes } from '../../../shared/store/kinds/scopes.ts';
 import { streams } from '../../../shared/store/kinds/streams.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
@@ -19,7 +19,7 @@ const FILES = [
   ['pauses', /\/pause#/, pauses, (pause) => `${pause.solverId}/${pause.id}`],
   ['mailboxes', /\/mailbox$/, mailboxes, (mailbox) => mailbox.solverId],
   ['outboxes', /\/outbox#/, outboxes, (outbox) => outbox.id],
-  ['gates', /^gates\/solver#/, gates, (gate) => gate.solverId],
+  ['restrictions', /^gates\/solver#/, storedRestrictions, (restriction) => restriction.solverId],
   ['shadow', /^gates\/shadow$/, shadowSwitches, () => 'switches'],
   ['chains', /^chains\//, chainProgress, (progress) => progress.chain],
   ['incidents', /^incidents\//, incidents, (incident) => incident.id],
@@ -38,7 +38,7 @@ export class Records {
   marginOffsets = new Map();
   /** Emails that a sweep took on: `{ solverId, pauseIds, at, closedAt }`. */
   claims = [];
-  /** Each version of a gate or of the shadow switches, with the instant by which every reader saw it. */
+  /** Each version of a restriction or of the shadow switches, with the instant by which every reader saw it. */
   versions = [];
 
   constructor() {
@@ -72,8 +72,8 @@ export class Records {
   }
 }
 
-/** The stretch of enforcement that a solver is in, or undefined in shadow mode. */
+/** The stretch of enforcement that a solver is in, or `shadow`. */
 export function eraIn(switches, solverId) {
   const counts = [switches?.deployment ?? 0, switches?.solvers.find((own) => own.solverId === solverId)?.switches ?? 0];
-  return counts.some((count) => count % 2 === 1) ? undefined : counts[0] + counts[1];
+  return counts.some((count) => count % 2 === 1) ? 'shadow' : counts[0] + counts[1];
 }

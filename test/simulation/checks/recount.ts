@@ -24,7 +24,7 @@ export function subjectsOf({ records, policy }, { solverId, key }) {
 
 export const since = (mark, subjects) => subjects.filter(({ at, number }) => at >= mark.at && number >= mark.number);
 
-export const windowOf = ({ key }, { pauses, breaker }) =>
+export const horizonOf = ({ key }, { pauses, breaker }) =>
   key === 'maker'
     ? { step: (breaker.windowSeconds * SECOND) / 60, steps: 60 }
     : { step: (pauses.windowSeconds * SECOND) / 48, steps: 48 };
@@ -107,7 +107,7 @@ export function checkCounts({ policy, scheduler: { now } }, name, scope, subject
   );
 
   const seen = since(scope.restart, subjects);
-  checkCounter(`The window of ${name}`, scope, scope.recent, seen, windowOf(scope, policy), now);
+  checkCounter(`The window of ${name}`, scope, scope.recent, seen, horizonOf(scope, policy), now);
   if (scope.key === 'solver' && subjects.length > 0) {
     checkCounter(`The long term of ${name}`, scope, scope.longTerm, subjects, { step: DAY, steps: 28 }, now);
   }

@@ -4,7 +4,7 @@ import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { SOLVERS } from '../workload/market.ts';
 import { SKEW } from '../world/world.ts';
 import { covers, isMiss, judge } from './judge.ts';
-import { isInside, runsOf, since, subjectsOf, tallyOf, windowOf } from './recount.ts';
+import { horizonOf, isInside, runsOf, since, subjectsOf, tallyOf } from './recount.ts';
 
 /** Once the faults have stopped and the sweeps have run dry, nothing is left undone. */
 export function checkAtRest({ records, policy, storage }) {
@@ -36,7 +36,7 @@ export async function checkReports(world) {
       const subjects = subjectsOf(world, scope);
       const seen = since(scope.restart, subjects);
       assert.equal(missesInARow, runsOf(seen).at(-1).length);
-      checkShown(world, scope, { orders, misses }, seen, windowOf(scope, world.policy));
+      checkShown(world, scope, { orders, misses }, seen, horizonOf(scope, world.policy));
       if (key === 'solver') checkShown(world, scope, report.longTermMisses, subjects, { step: DAY, steps: 28 });
     }
   }

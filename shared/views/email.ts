@@ -1,5 +1,19 @@
 import { html } from 'hono/html';
 
+export interface Site {
+  /** Where the API and the console are served, with no trailing slash. */
+  url: string;
+  /** Where a solver gets help: a web page or a mailto: link. */
+  supportUrl?: string;
+}
+
+export interface Mail {
+  to: string;
+  subject: string;
+  text: string;
+  html: string;
+}
+
 /** What surrounds the HTML of every email. */
 export const emailPage = (subject: string, body: ReturnType<typeof html>): string =>
   String(html`<!doctype html>

@@ -1,23 +1,24 @@
 import * as z from 'zod';
-import type { Gate } from '../../rules/gate.ts';
+import type { StoredRestriction } from '../../rules/restriction.ts';
 import type { ShadowSwitches } from '../../rules/shadow.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { count, instant, scopeKey } from './fields.ts';
+import { streamRestriction } from './streams.ts';
 
-/** The gates and the shadow switches share a partition, so that one query answers a selection. */
-export const GATE_PARTITION = 'gates';
-export const SHADOW_KEY = { pk: GATE_PARTITION, sk: 'shadow' };
+/** The restrictions and the shadow switches share a partition, so that one query answers a selection. */
+export const RESTRICTIONS = 'gates';
+export const SHADOW_KEY = { pk: RESTRICTIONS, sk: 'shadow' };
 
-export const gates: Kind<Gate, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: GATE_PARTITION, sk: `solver#${solverId}` }),
+export const storedRestrictions: Kind<StoredRestriction, { solverId: string }> = {
+  key: ({ solverId }) => ({ pk: RESTRICTIONS, sk: `solver#${solverId}` }),
   schema: stored(
     z.object({
       solverId: z.string(),
       scopes: z.array(
         z.object({ scope: scopeKey, era: count, pausedUntil: instant.optional(), fullUntil: instant.optional() }),
       ),
-      streams: z.object({ hadStream: z.boolean(), liveUntil: instant, tampered: z.boolean() }).optional(),
+      streams: streamRestriction.optional(),
     }),
   ),
 };

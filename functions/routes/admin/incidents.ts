@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { endIncidentRequest, incidentAnswer, incidentRequest, noteQuery } from '../../../shared/contract/admin.ts';
+import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
+import { label } from '../../../shared/contract/scalars.ts';
+import type { Context } from '../../../shared/usecases/context.ts';
+import {
+  declareIncident,
+  endIncident,
+  listIncidents,
+  readIncident,
+  removeIncident,
+} from '../../../shared/usecases/incidents.ts';
+import { endpointsOn } from '../../http/endpoint.ts';
+
+const endpoint = endpointsOn<Context>();
+const ofIncident = z.object({ id: label });
+
+export const incidentEndpoints = [
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/admin/incidents',
+    role: 'operator',
+    summary: 'Every incident, with its progress',
+    query: pageQuery,
+    answer: listOf(incidentAnswer),
+    handle: async ({ context, query }) => asList(await listIncidents(context, query)),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/incidents',
+    role: 'operator',
+    summary: 'Declare a span of time in which misses are excused',
+    body: incidentRequest,
+    answer: incidentAnswer,
+    status: 201,
+    handle: ({ context, key, body }) => declareIncident(context, body, { key }),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/admin/incidents/{id}',
+    role: 'operator',
+    summary: 'An incident, with its progress',
+    params: ofIncident,
+    answer: incidentAnswer,
+    handle: ({ context, params }) => readIncident(context, params.id),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/incidents/{id}/end',
+    role: 'operator',
+    summary: 'End an incident',
+    params: ofIncident,
+    body: endIncidentRequest,
+    answer: incidentAnswer,
+    handle: ({ context, key, params, body }) => endIncident(context, params.id, body.to, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'DELETE',
+    path: '/api/v1/admin/incidents/{id}',
+    role: 'operator',
+    summary: 'Remove an incident; what it has excused stays excused',
+    params: ofIncident,
+    query: noteQuery,
+    handle: ({ context, key, params, query }) => removeIncident(context, params.id, { key, note: query.note }),
+  }),
+];

@@ -1,0 +1,80 @@
+import * as z from 'zod';
+import { noteRequest, passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
+import { orderAnswer, pauseAnswer, swapAnswer } from '../../../shared/contract/answers.ts';
+import { id, label, solverId } from '../../../shared/contract/scalars.ts';
+import type { Context } from '../../../shared/usecases/context.ts';
+import {
+  endPauseByHand,
+  excuseOrder,
+  excuseSwap,
+  passTrialByHand,
+  pauseByHand,
+  voidPauseByHand,
+} from '../../../shared/usecases/overrides.ts';
+import { endpointsOn } from '../../http/endpoint.ts';
+
+const endpoint = endpointsOn<Context>();
+const ofSolver = z.object({ solverId });
+const ofPause = ofSolver.extend({ pauseId: label });
+
+export const overrideEndpoints = [
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/solvers/{solverId}/pauses',
+    role: 'operator',
+    summary: 'Pause a solver or one of its chains, or suspend a maker, for a time',
+    params: ofSolver,
+    body: pauseRequest,
+    answer: pauseAnswer,
+    status: 201,
+    handle: ({ context, key, params, body }) => pauseByHand(context, { ...params, ...body }, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/solvers/{solverId}/pauses/{pauseId}/end',
+    role: 'operator',
+    summary: 'End a pause or suspension now',
+    params: ofPause,
+    body: noteRequest,
+    answer: pauseAnswer,
+    handle: ({ context, key, params, body }) => endPauseByHand(context, params, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/solvers/{solverId}/pauses/{pauseId}/void',
+    role: 'operator',
+    summary: 'Void a pause or suspension, running or ended',
+    params: ofPause,
+    body: noteRequest,
+    answer: pauseAnswer,
+    handle: ({ context, key, params, body }) => voidPauseByHand(context, params, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/solvers/{solverId}/trial/pass',
+    role: 'operator',
+    summary: 'Pass a trial',
+    params: ofSolver,
+    body: passTrialRequest,
+    handle: ({ context, key, params, body }) =>
+      passTrialByHand(context, params.solverId, body.chain, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/excused-orders',
+    role: 'operator',
+    summary: 'Excuse one missed or pending order',
+    body: noteRequest.extend({ orderId: id }),
+    answer: orderAnswer,
+    handle: ({ context, key, body }) => excuseOrder(context, body.orderId, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/excused-swaps',
+    role: 'operator',
+    summary: 'Excuse one unfilled or pending swap',
+    body: noteRequest.extend({ swapId: id }),
+    answer: swapAnswer,
+    handle: ({ context, key, body }) => excuseSwap(context, body.swapId, { key, note: body.note }),
+  }),
+];

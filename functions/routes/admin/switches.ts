@@ -1,0 +1,45 @@
+import { shadowAnswer, shadowRequest } from '../../../shared/contract/admin.ts';
+import { signUpSwitchAnswer, signUpSwitchRequest } from '../../../shared/contract/sign-up.ts';
+import type { Context } from '../../../shared/usecases/context.ts';
+import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
+import { readSignUp, setSignUp } from '../../../shared/usecases/sign-up.ts';
+import { endpointsOn } from '../../http/endpoint.ts';
+
+const endpoint = endpointsOn<Context>();
+
+export const switchEndpoints = [
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/admin/shadow',
+    role: 'operator',
+    summary: 'Where shadow mode is on',
+    answer: shadowAnswer,
+    handle: ({ context }) => readShadow(context),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/api/v1/admin/shadow',
+    role: 'operator',
+    summary: 'Turn shadow mode on or off, for the deployment or one solver',
+    body: shadowRequest,
+    answer: shadowAnswer,
+    handle: ({ context, key, body }) => setShadow(context, body, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/admin/sign-up',
+    role: 'operator',
+    summary: 'Whether solvers can sign themselves up in the console',
+    answer: signUpSwitchAnswer,
+    handle: ({ context }) => readSignUp(context),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/api/v1/admin/sign-up',
+    role: 'operator',
+    summary: 'Open or close sign-up',
+    body: signUpSwitchRequest,
+    answer: signUpSwitchAnswer,
+    handle: ({ context, key, body }) => setSignUp(context, body.open, { key, note: body.note }),
+  }),
+];

@@ -1,0 +1,36 @@
+import { restrictionOfScope, type StoredRestriction } from '../rules/restriction.ts';
+import type { Scope } from '../rules/scope.ts';
+import type { Presence } from '../rules/streams.ts';
+import { restrictionOfStreams } from '../rules/streams.ts';
+import type { Tx } from '../store/draft.ts';
+import { storedRestrictions } from '../store/kinds/restrictions.ts';
+
+// Keeps each solver's stored restriction in step with its scopes and streams. Those, which are guarded, say whether it
+// changes: the restriction itself may be read half a transaction behind.
+
+const differ = (a: object | undefined, b: object | undefined) => JSON.stringify(a) !== JSON.stringify(b);
+
+export function restrictScope(tx: Tx, before: Scope | undefined, scope: Scope): void {
+  const after = restrictionOfScope(scope);
+  if (!differ(before && restrictionOfScope(before), after)) return;
+  changeRestriction(tx, scope.solverId, (restriction) => ({
+    ...restriction,
+    scopes: [...restriction.scopes.filter((other) => other.scope !== scope.key), ...(after ? [after] : [])],
+  }));
+}
+
+export function restrictStreams(tx: Tx, before: Presence | undefined, presence: Presence): void {
+  const streams = restrictionOfStreams(presence);
+  if (!differ(before && restrictionOfStreams(before), streams)) return;
+  changeRestriction(tx, presence.solverId, (restriction) => ({ ...restriction, streams }));
+}
+
+export function changeRestriction(
+  tx: Tx,
+  solverId: string,
+  change: (restriction: StoredRestriction) => StoredRestriction,
+): void {
+  const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
+  if (restriction.scopes.length > 0 || restriction.streams) tx.put(storedRestrictions, restriction);
+  else tx.delete(storedRestrictions, restriction);
+}
