@@ -1,7 +1,7 @@
 import type { AccountAnswer, KeyAnswer, UnownedAnswer } from '../../shared/contract/admin.ts';
-import type { IdentityAnswer } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
+import type { IdentityAnswer } from '../../shared/contract/registration.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
 import { admin, adminList, type Listing, type Noted, path, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';

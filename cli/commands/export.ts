@@ -1,6 +1,7 @@
 import { everyItem, fitsInPath } from '../../shared/client/queries.ts';
-import type { OrderAnswer, SolverSummary, SwapAnswer } from '../../shared/contract/answers.ts';
+import type { OrderAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import type { List } from '../../shared/contract/lists.ts';
+import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import { parse } from '../../shared/contract/parse.ts';
 import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';

@@ -1,11 +1,6 @@
-import type {
-  OrderAnswer,
-  PauseAnswer,
-  ReliabilityAnswer,
-  SolverSummary,
-  SwapAnswer,
-} from '../../shared/contract/answers.ts';
+import type { OrderAnswer, PauseAnswer, ReliabilityAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
+import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import { explainOrder, explainSwap } from '../remote/explain.ts';
 import { connect, firstItems, type Listing, path, type Remote, refusedWith } from '../remote/service.ts';
 import { pauseTable, solverTable, statusLines } from '../remote/standing.ts';

@@ -1,5 +1,6 @@
 import type { ShadowAnswer } from '../../shared/contract/admin.ts';
-import type { OrderAnswer, PauseAnswer, SwapAnswer } from '../../shared/contract/answers.ts';
+import type { OrderAnswer, PauseAnswer } from '../../shared/contract/answers.ts';
+import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { explainOrder, explainSwap } from '../remote/explain.ts';
 import { admin, type Noted, path, type Remote } from '../remote/service.ts';

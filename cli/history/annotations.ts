@@ -1,7 +1,7 @@
 import type { Connection } from '../../shared/client/http.ts';
 import { readAddress } from '../../shared/contract/address.ts';
-import type { IdentityAnswer } from '../../shared/contract/answers.ts';
 import type { List } from '../../shared/contract/lists.ts';
+import type { IdentityAnswer } from '../../shared/contract/registration.ts';
 import { Refusal } from '../../shared/errors.ts';
 import type { Address, Chain } from '../../shared/rules/ids.ts';
 import { path, refusedWith } from '../remote/service.ts';

@@ -1,5 +1,6 @@
-import type { OrderAnswer, SwapAnswer } from '../../shared/contract/answers.ts';
+import type { OrderAnswer } from '../../shared/contract/answers.ts';
 import type { EventInput } from '../../shared/contract/events.ts';
+import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import type { Annotations } from './read.ts';
 
 export type Rebuilt = EventInput & Annotations & { at: string };

@@ -1,13 +1,13 @@
 import * as z from 'zod';
+import { orderAnswer, pauseAnswer, reliabilityAnswer } from '../../shared/contract/answers.ts';
+import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared/contract/lists.ts';
+import { swapAnswer } from '../../shared/contract/maker-answers.ts';
 import {
   identityAnswer,
-  orderAnswer,
-  pauseAnswer,
-  reliabilityAnswer,
-  swapAnswer,
-} from '../../shared/contract/answers.ts';
-import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared/contract/lists.ts';
-import { registerRequest, successAnswer, unregisterRequest } from '../../shared/contract/registration.ts';
+  registerRequest,
+  successAnswer,
+  unregisterRequest,
+} from '../../shared/contract/registration.ts';
 import { id } from '../../shared/contract/scalars.ts';
 import { deliveryAnswer, newWebhookAnswer, webhookAnswer, webhookRequest } from '../../shared/contract/webhooks.ts';
 import { listAddresses, removeAddress } from '../../shared/usecases/addresses.ts';

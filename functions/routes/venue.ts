@@ -1,17 +1,16 @@
 import * as z from 'zod';
 import {
   eventsAnswer,
-  makerAnswer,
   orderAnswer,
   pauseAnswer,
   reliabilityAnswer,
   restrictionsAnswer,
   selectAnswer,
   solverSummary,
-  swapAnswer,
 } from '../../shared/contract/answers.ts';
 import { eventsRequest } from '../../shared/contract/events.ts';
 import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared/contract/lists.ts';
+import { makerAnswer, swapAnswer } from '../../shared/contract/maker-answers.ts';
 import { id, solverId } from '../../shared/contract/scalars.ts';
 import { selectRequest } from '../../shared/contract/selection.ts';
 import { Refusal } from '../../shared/errors.ts';

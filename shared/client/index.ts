@@ -1,13 +1,12 @@
 export type {
-  IdentityAnswer,
-  MakerAnswer,
   OrderAnswer,
   PauseAnswer,
   ReliabilityAnswer,
   SolverSummary,
-  SwapAnswer,
 } from '../contract/answers.ts';
 export type { List } from '../contract/lists.ts';
+export type { MakerAnswer, SwapAnswer } from '../contract/maker-answers.ts';
+export type { IdentityAnswer } from '../contract/registration.ts';
 export type { DeliveryAnswer, NoticeBody } from '../contract/webhooks.ts';
 export type { MakerStatus } from '../rules/maker.ts';
 export type { Selection, SkipReason } from '../rules/selection.ts';

@@ -1,5 +1,7 @@
-import type { IdentityAnswer, OrderAnswer, PauseAnswer, ReliabilityAnswer, SwapAnswer } from '../contract/answers.ts';
+import type { OrderAnswer, PauseAnswer, ReliabilityAnswer } from '../contract/answers.ts';
 import type { List } from '../contract/lists.ts';
+import type { SwapAnswer } from '../contract/maker-answers.ts';
+import type { IdentityAnswer } from '../contract/registration.ts';
 import type { DeliveryAnswer } from '../contract/webhooks.ts';
 import type { Id } from './auction.ts';
 import { Connection, type ConnectionOptions } from './http.ts';

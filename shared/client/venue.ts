@@ -1,12 +1,6 @@
-import type {
-  MakerAnswer,
-  OrderAnswer,
-  PauseAnswer,
-  ReliabilityAnswer,
-  SolverSummary,
-  SwapAnswer,
-} from '../contract/answers.ts';
+import type { OrderAnswer, PauseAnswer, ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
 import type { List } from '../contract/lists.ts';
+import type { MakerAnswer, SwapAnswer } from '../contract/maker-answers.ts';
 import type { Selection } from '../rules/selection.ts';
 import { SECOND } from '../rules/time.ts';
 import type { AuctionInput, Id } from './auction.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DAY, SECOND } from '../rules/time.ts';
 import { address } from './address.ts';
-import { instant } from './answers.ts';
+import { instant } from './answer-fields.ts';
 import { chain } from './chain.ts';
 import { optional } from './parse.ts';
 import { policyInput, policyOverride } from './policy.ts';

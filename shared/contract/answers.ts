@@ -1,17 +1,14 @@
 import * as z from 'zod';
 import { EVENT_STATUSES } from '../rules/apply.ts';
-import { MAKER_STATUSES } from '../rules/maker.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/outcome.ts';
 import { PAUSE_REASONS } from '../rules/pause.ts';
 import { SKIP_REASONS } from '../rules/selection.ts';
 import { SWAP_OUTCOMES, SWAP_REASONS } from '../rules/swap.ts';
+import { count, instant, milliseconds, recorded, text } from './answer-fields.ts';
+import { makerAnswer, streamsAnswer } from './maker-answers.ts';
 import { policy } from './policy.ts';
 
 // What the venue's and the solver's routes answer. Answers are typed by these schemas, and not validated at run time.
-
-export const instant = z.string().meta({ format: 'date-time' });
-const text = z.string().nullable();
-const count = z.number();
 
 export const errorAnswer = z.object({
   statusCode: count,
@@ -35,7 +32,6 @@ export const selectAnswer = z.object({
   skipped: z.array(z.object({ quoteId: z.string(), reason: z.enum(SKIP_REASONS) })),
 });
 
-const recorded = { at: instant, recordedAt: instant };
 const onChain = { ...recorded, txHash: text };
 
 export const orderAnswer = z.object({
@@ -75,35 +71,6 @@ export const orderAnswer = z.object({
   refund: z.object(onChain).nullable(),
 });
 export type OrderAnswer = z.infer<typeof orderAnswer>;
-
-export const swapAnswer = z.object({
-  swapId: z.string(),
-  solverId: z.string(),
-  outcome: z.enum(SWAP_OUTCOMES),
-  reason: z.enum(SWAP_REASONS),
-  explanation: z.string(),
-  offeredAt: instant,
-  deadline: instant,
-  excusedBy: text,
-  backfilled: z.boolean(),
-  offer: z.object({ ...recorded, messageHash: text }),
-  submitted: z.object({ ...recorded, messageHash: text, tampered: z.boolean() }).nullable(),
-  confirmed: z.object(recorded).nullable(),
-  failed: z.object({ ...recorded, detail: text }).nullable(),
-  expired: z.object(recorded).nullable(),
-});
-export type SwapAnswer = z.infer<typeof swapAnswer>;
-
-export const makerAnswer = z.object({
-  status: z.enum(MAKER_STATUSES),
-  quotesAccepted: z.boolean(),
-  receivesSwaps: z.boolean(),
-  inOrderbooks: z.boolean(),
-  swapHttpStatus: count,
-  statusMessage: text,
-  suspendedUntil: instant.nullable(),
-});
-export type MakerAnswer = z.infer<typeof makerAnswer>;
 
 const span = { limit: count, from: instant, to: instant };
 
@@ -168,8 +135,6 @@ export const solverSummary = reliabilityAnswer
   .extend({ status });
 export type SolverSummary = z.infer<typeof solverSummary>;
 
-const milliseconds = z.number().describe('Unix milliseconds');
-
 /** The rules' own `Restriction`, as it is: a client hands it to them with no conversion. */
 export const restrictionsAnswer = z.object({
   solvers: z.array(
@@ -180,17 +145,7 @@ export const restrictionsAnswer = z.object({
           z.object({ scope: z.string(), pausedUntil: milliseconds.optional(), fullUntil: milliseconds.optional() }),
         )
         .readonly(),
-      streams: z.object({ hadStream: z.boolean(), liveUntil: milliseconds, tampered: z.boolean() }).optional(),
+      streams: streamsAnswer.optional(),
     }),
   ),
 });
-
-export const identityAnswer = z.object({
-  id: count,
-  address: z.string(),
-  chain: z.string(),
-  solverId: z.union([z.string(), z.number()]),
-  createdAt: instant,
-  updatedAt: instant,
-});
-export type IdentityAnswer = z.infer<typeof identityAnswer>;

@@ -50,6 +50,7 @@ const sections = {
     suspensionSeconds: length,
     maxSuspensionSeconds: length.optional(),
     swapTimeoutSeconds: seconds(1, HOUR),
+    makerSigner: z.union([whole(0, 63), z.literal(false)], 'must be a whole number from 0 to 63, or false'),
     reportGraceSeconds: seconds(0, DAY),
   }),
 };

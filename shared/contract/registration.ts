@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { address } from './address.ts';
-import { instant } from './answers.ts';
+import { count, instant } from './answer-fields.ts';
 import { chain } from './chain.ts';
 import { optional } from './parse.ts';
 import { note } from './scalars.ts';
@@ -26,3 +26,13 @@ export const rpcAnswer = z.object({
   chain: z.string(),
   setAt: instant,
 });
+
+export const identityAnswer = z.object({
+  id: count,
+  address: z.string(),
+  chain: z.string(),
+  solverId: z.union([z.string(), z.number()]),
+  createdAt: instant,
+  updatedAt: instant,
+});
+export type IdentityAnswer = z.infer<typeof identityAnswer>;

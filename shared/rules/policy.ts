@@ -30,6 +30,8 @@ export interface Policy {
     maxSuspensionSeconds?: number;
     swapTimeoutSeconds: number;
     reportGraceSeconds: number;
+    /** Which of a transaction's signers is the maker, counting from 0. `false`: no signature is checked. */
+    makerSigner: number | false;
   };
 }
 
@@ -65,6 +67,7 @@ export const DEFAULT_POLICY: Policy = {
     suspensionSeconds: 600,
     swapTimeoutSeconds: 10,
     reportGraceSeconds: 5,
+    makerSigner: 1,
   },
 };
 

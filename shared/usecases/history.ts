@@ -1,5 +1,6 @@
-import type { OrderAnswer, PauseAnswer, SwapAnswer } from '../contract/answers.ts';
+import type { OrderAnswer, PauseAnswer } from '../contract/answers.ts';
 import type { OrdersQuery, SwapsQuery } from '../contract/lists.ts';
+import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { Refusal } from '../errors.ts';
 import type { Order } from '../rules/order.ts';
 import { eraOf } from '../rules/shadow.ts';

@@ -1,4 +1,5 @@
-import type { OrderAnswer, PauseAnswer, SwapAnswer } from '../contract/answers.ts';
+import type { OrderAnswer, PauseAnswer } from '../contract/answers.ts';
+import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { rejudgeOrder } from '../rules/apply-order.ts';

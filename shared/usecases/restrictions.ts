@@ -1,4 +1,4 @@
-import type { MakerAnswer } from '../contract/answers.ts';
+import type { MakerAnswer } from '../contract/maker-answers.ts';
 import { enforced, type Restriction } from '../rules/restriction.ts';
 import { type Auction, type Selection, select } from '../rules/selection.ts';
 import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/shadow.ts';

@@ -1,4 +1,4 @@
-import type { MakerAnswer } from '../contract/answers.ts';
+import type { MakerAnswer } from '../contract/maker-answers.ts';
 import { isoOrNull } from '../contract/time.ts';
 import { makerStatus } from '../rules/maker.ts';
 import type { Restriction } from '../rules/restriction.ts';

@@ -1,8 +1,19 @@
-import type { SwapAnswer } from '../contract/answers.ts';
+import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { iso } from '../contract/time.ts';
+import type { SwapReason } from '../rules/swap.ts';
 import { isTampered, type OfferedSwap } from '../rules/swap.ts';
 import { recordedView } from './order.ts';
-import { SWAP_EXPLANATIONS } from './words.ts';
+
+export const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
+  late_response: 'The maker answered after the last-look deadline.',
+  tampered: 'The maker returned a changed or unreadable transaction, which takes it offline until it connects again.',
+  confirmed: 'It was confirmed on chain.',
+  failed_on_chain: 'It failed on chain, which does not count against the maker.',
+  accepted: 'The maker answered in time, and the result on chain is not known yet.',
+  no_response: 'The maker did not answer by the last-look deadline.',
+  waiting: 'The maker has not answered yet.',
+  excused: 'It would be unfilled, but the operator has excused it.',
+};
 
 export function swapView(swap: OfferedSwap): SwapAnswer {
   const { offer, submitted, confirmed, failed, expired, verdict } = swap;

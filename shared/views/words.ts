@@ -4,7 +4,6 @@ import { iso } from '../contract/time.ts';
 import type { ScopeKey } from '../rules/ids.ts';
 import type { OrderReason } from '../rules/outcome.ts';
 import type { Pause } from '../rules/pause.ts';
-import type { SwapReason } from '../rules/swap.ts';
 import { MAX_OUTPUTS } from '../rules/terms.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
 
@@ -28,17 +27,6 @@ export const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
   filled_late: 'The solver filled it after the window. That is neither a fill nor a miss.',
   other_address: 'The solver filled it from another address than the exclusive one. That is neither a fill nor a miss.',
   excused: 'It would be a miss, but the operator has excused it.',
-};
-
-export const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
-  late_response: 'The maker answered after the last-look deadline.',
-  tampered: 'The maker returned a changed or unreadable transaction, which takes it offline until it connects again.',
-  confirmed: 'It was confirmed on chain.',
-  failed_on_chain: 'It failed on chain, which does not count against the maker.',
-  accepted: 'The maker answered in time, and the result on chain is not known yet.',
-  no_response: 'The maker did not answer by the last-look deadline.',
-  waiting: 'The maker has not answered yet.',
-  excused: 'It would be unfilled, but the operator has excused it.',
 };
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>

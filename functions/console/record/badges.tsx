@@ -1,4 +1,5 @@
-import type { OrderAnswer, PauseAnswer, ScopeAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
+import type { OrderAnswer, PauseAnswer, ScopeAnswer } from '../../../shared/contract/answers.ts';
+import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';

@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx';
-import type { SwapAnswer } from '../../../shared/contract/answers.ts';
+import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { readSwap } from '../../../shared/usecases/history.ts';
 import type { RecordVisit, Screen } from '../route.ts';
 import { Card, Heading } from '../ui/parts.tsx';

@@ -1,5 +1,6 @@
-import type { OrderAnswer, PauseAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
+import type { OrderAnswer, PauseAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { orderPath, pausePath, swapPath } from '../paths.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';

@@ -1,4 +1,5 @@
-import type { OrderAnswer, SwapAnswer } from '../../../shared/contract/answers.ts';
+import type { OrderAnswer } from '../../../shared/contract/answers.ts';
+import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { capitalised } from '../ui/format.tsx';
 import { OUTCOME_TONES } from './badges.tsx';
 

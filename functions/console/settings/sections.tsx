@@ -1,6 +1,6 @@
 import type { KeyAnswer } from '../../../shared/contract/admin.ts';
-import type { IdentityAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { IdentityAnswer } from '../../../shared/contract/registration.ts';
 import type { DeliveryAnswer } from '../../../shared/contract/webhooks.ts';
 import type { Page } from '../../../shared/store/page.ts';
 import { MOST_OWN_KEYS } from '../../../shared/usecases/settings.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { address } from '../../../shared/contract/address.ts';
 import { addressRequest, noteQuery, unownedAnswer } from '../../../shared/contract/admin.ts';
-import { identityAnswer } from '../../../shared/contract/answers.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
+import { identityAnswer } from '../../../shared/contract/registration.ts';
 import { solverId } from '../../../shared/contract/scalars.ts';
 import { addAddress, listAddresses, listUnowned, removeAddress } from '../../../shared/usecases/addresses.ts';
 import type { Context } from '../../../shared/usecases/context.ts';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { noteRequest, passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
-import { orderAnswer, pauseAnswer, swapAnswer } from '../../../shared/contract/answers.ts';
+import { orderAnswer, pauseAnswer } from '../../../shared/contract/answers.ts';
+import { swapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { id, label, solverId } from '../../../shared/contract/scalars.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import {

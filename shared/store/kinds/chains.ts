@@ -2,9 +2,15 @@ import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { chain, instant } from './fields.ts';
+import { address, chain, instant } from './fields.ts';
 
-const progress = z.object({ chain, indexedTo: instant.optional(), reportedAt: instant });
+const progress = z.object({
+  chain,
+  indexedTo: instant.optional(),
+  reportedAt: instant,
+  /** The settlers that the chain's reader follows, while it has one. */
+  settlers: z.array(address).optional(),
+});
 /** `indexedTo` is absent once an operator has stopped waiting for the chain's indexer. */
 export type ChainProgress = z.infer<typeof progress>;
 

@@ -22,5 +22,6 @@ export const policyOverride = z.object({
     ...numbers('windowSeconds', 'minSwaps', 'thresholdPercent', 'suspensionSeconds', 'maxSuspensionSeconds'),
     ...numbers('swapTimeoutSeconds', 'reportGraceSeconds'),
     enabled: z.boolean(),
+    makerSigner: z.union([z.number(), z.literal(false)]),
   }),
 });

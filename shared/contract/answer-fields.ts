@@ -1,0 +1,7 @@
+import * as z from 'zod';
+
+export const instant = z.string().meta({ format: 'date-time' });
+export const text = z.string().nullable();
+export const count = z.number();
+export const recorded = { at: instant, recordedAt: instant };
+export const milliseconds = z.number().describe('Unix milliseconds');
