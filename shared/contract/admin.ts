@@ -67,6 +67,7 @@ export const incidentAnswer = z.object({
   from: instant,
   to: instant.nullable(),
   note: z.string(),
+  declaredBy: z.enum(['operator', 'fillwatch']).describe('Fillwatch declares one itself after a chain has halted'),
   createdAt: instant,
   progress: z.object({
     state: z.enum(['applying', 'rechecking', 'done']),

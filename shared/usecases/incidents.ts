@@ -1,19 +1,27 @@
 import type { IncidentAnswer, IncidentRequest } from '../contract/admin.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
-import type { Incident } from '../rules/incident.ts';
+import type { Chain } from '../rules/ids.ts';
 import { FOREVER, RECORDS_KEPT } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
-import { INCIDENTS, type IncidentRecord, incidents, incidentsInForce } from '../store/kinds/incidents.ts';
+import {
+  INCIDENTS,
+  type IncidentInForce,
+  type IncidentRecord,
+  incidents,
+  incidentsInForce,
+} from '../store/kinds/incidents.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
 import { getAll, getOne, within } from '../store/read.ts';
 import { newTimedId } from '../store/store.ts';
 import { transact } from '../store/transact.ts';
-import { audit, type Operator } from './audit.ts';
+import { audit, FILLWATCH, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
 
-/** They share one item, which every miss reads. */
+// Those in force share one item, which every miss reads.
 const MOST_IN_FORCE = 500;
+/** Fillwatch's own do their work within minutes, so the oldest can leave to make room. */
+const MOST_HALTS_IN_FORCE = 100;
 
 const unknown = () => new Refusal(404, 'id: there is no such incident');
 
@@ -24,6 +32,7 @@ const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
   from: iso(incident.from),
   to: isoOrNull(incident.to),
   note: incident.note,
+  declaredBy: incident.declaredBy ?? 'operator',
   createdAt: iso(incident.createdAt),
   progress: {
     state: incident.dueAt === undefined ? 'done' : incident.review.pass === 1 ? 'applying' : 'rechecking',
@@ -33,38 +42,47 @@ const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
 });
 
 /** Replaces or removes one incident among those in force, and drops those too old to touch any order on record. */
-function putInForce(tx: Tx, id: string, incident: Incident | undefined): void {
+function putInForce(tx: Tx, id: string, incident: IncidentInForce | undefined): void {
   const others = (tx.get(incidentsInForce, {})?.incidents ?? []).filter(
     ({ id: other, to = FOREVER }) => other !== id && to > tx.now - 2 * RECORDS_KEPT,
   );
-  if (incident && others.length >= MOST_IN_FORCE) {
+  const all = incident ? [...others, incident] : others;
+  const operators = all.filter(({ declaredBy }) => declaredBy === undefined);
+  if (operators.length > MOST_IN_FORCE) {
     throw new Refusal(409, `${MOST_IN_FORCE} incidents of the last 60 days are in force. Remove one first.`);
   }
-  tx.put(incidentsInForce, { incidents: incident ? [...others, incident] : others });
+  const halts = all.filter(({ declaredBy }) => declaredBy === 'fillwatch').sort((a, b) => (a.id < b.id ? -1 : 1));
+  tx.put(incidentsInForce, { incidents: [...operators, ...halts.slice(-MOST_HALTS_IN_FORCE)] });
 }
 
 /** From now on it excuses new misses. Sweeps apply it to those already judged. */
+function declare(
+  context: Context,
+  tx: Tx,
+  { chain, solverId, from, to, note, declaredBy }: IncidentRequest & Pick<IncidentRecord, 'declaredBy'>,
+  key: Operator['key'],
+): IncidentAnswer {
+  const id = newTimedId(context, tx.now);
+  const review = { pass: 1, list: 'orders', examined: 0, excused: 0 } as const;
+  const record = { id, chain, solverId, from, to, note, declaredBy, createdAt: tx.now, review, dueAt: tx.now };
+  tx.create(incidents, record);
+  putInForce(tx, id, record);
+  audit(context, tx, { key, note }, 'incident.declare', { solverId, id, chain, from: iso(from), to: isoOrNull(to) });
+  return incidentView(record);
+}
+
 export const declareIncident = (
   context: Context,
   request: IncidentRequest,
   operator: Operator,
-): Promise<IncidentAnswer> =>
-  transact(context, (tx) => {
-    const { chain, solverId, from, to, note } = request;
-    const id = newTimedId(context, tx.now);
-    const review = { pass: 1, list: 'orders', examined: 0, excused: 0 } as const;
-    const record = { id, chain, solverId, from, to, note, createdAt: tx.now, review, dueAt: tx.now };
-    tx.create(incidents, record);
-    putInForce(tx, id, record);
-    audit(context, tx, { ...operator, note }, 'incident.declare', {
-      solverId,
-      id,
-      chain,
-      from: iso(from),
-      to: isoOrNull(to),
-    });
-    return incidentView(record);
-  });
+): Promise<IncidentAnswer> => transact(context, (tx) => declare(context, tx, request, operator.key));
+
+/** Fillwatch's own incident, over the gap in the fills of a chain that had halted. */
+export const declareHalt = (
+  context: Context,
+  tx: Tx,
+  halt: { chain: Chain; from: number; to: number; note: string },
+): IncidentAnswer => declare(context, tx, { ...halt, declaredBy: 'fillwatch' }, FILLWATCH);
 
 /** Closes an incident, or brings its end forward. What it has excused stays excused. */
 export const endIncident = (

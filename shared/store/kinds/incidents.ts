@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { Incident } from '../../rules/incident.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
@@ -11,10 +10,13 @@ const incident = z.object({
   solverId: z.string().optional(),
   from: instant,
   to: instant.optional(),
+  /** Absent on an operator's. */
+  declaredBy: z.literal('fillwatch').optional(),
 });
+export type IncidentInForce = z.infer<typeof incident>;
 
 /** The incidents that can still excuse something, in one item, so that a decision reads them with one key. */
-export const incidentsInForce: Kind<{ incidents: readonly Incident[] }, object> = {
+export const incidentsInForce: Kind<{ incidents: readonly IncidentInForce[] }, object> = {
   key: () => alone('incidents-in-force'),
   schema: stored(z.object({ incidents: z.array(incident) })),
 };
