@@ -9,7 +9,7 @@ import { type App, type AppEnv, disclose } from '../http/app.ts';
 import { limitBody } from '../http/body-limit.ts';
 import { type Area, inspectionArea, operatorArea, publicArea, solverArea } from './areas.ts';
 import { ASSETS } from './assets.ts';
-import { confirmationOf } from './confirmations.ts';
+import { leaveResult, takeResult } from './cookies.ts';
 import { CONSOLE, INBOX, OPERATOR } from './paths.ts';
 import { type OperatorVisit, pathOf, type Route, type Screen, type Values, type Visit } from './route.ts';
 import type { Rejection } from './ui/form.tsx';
@@ -40,12 +40,13 @@ const guardingHeaders = secureHeaders({
 
 export function createConsole(context: PortalContext, { inbox }: ConsoleOptions = {}): App {
   const app: App = new Hono({ strict: false });
-  const visitOf = (exchange: Exchange<AppEnv>, form: Values = {}): Visit => ({
+  const visitOf = (exchange: Exchange<AppEnv>): Visit => ({
     context,
     exchange,
     now: context.clock.now(),
     query: valuesOf(new URL(exchange.req.url).search),
-    form,
+    form: {},
+    isConfirmed: false,
     hasInbox: inbox !== undefined,
   });
 
@@ -54,8 +55,9 @@ export function createConsole(context: PortalContext, { inbox }: ConsoleOptions 
       app.get(area.prefix + route.path, (exchange) => serve(area, route, visitOf(exchange)));
       if (!route.actions) continue;
       app.post(area.prefix + route.path, limitBody, async (exchange) => {
-        const { do: action = '', as: shownTo, ...form } = await formOf(exchange);
-        return serve(area, route, visitOf(exchange, form), { action, shownTo });
+        const { do: action = '', as: shownTo, confirmed, ...form } = await formOf(exchange);
+        const visit = { ...visitOf(exchange), form, action, isConfirmed: confirmed === 'yes' };
+        return serve(area, route, visit, { action, shownTo, isCancelled: confirmed === 'no' });
       });
     }
   }
@@ -100,21 +102,40 @@ interface Post {
   action: string;
   /** The solver whose page the form was on. */
   shownTo: string | undefined;
+  /** The visitor has been asked about the action, and said no. */
+  isCancelled: boolean;
 }
 
 async function serve<V extends Visit>(area: Area<V>, route: Route<V>, request: Visit, post?: Post) {
   const visit = await area.admit(request);
-  if (visit instanceof Response) return visit;
+  if (visit instanceof Response) return post ? turnAway(request, post, visit) : visit;
   const frame = area.frame(visit);
   try {
     if (!post) return show(visit, await route.page(visit), frame);
     if (post.shownTo !== undefined && post.shownTo !== frame?.solverId) {
       throw new Refusal(409, 'This browser has since signed in to another solver, so nothing was changed.');
     }
+    if (post.isCancelled) {
+      return show(visit, await route.page(visit), frame, 200, {
+        action: post.action,
+        values: visit.form,
+        messages: [],
+      });
+    }
     return await act(route, post.action, visit, frame);
   } catch (error) {
     return fail(visit, error, frame);
   }
+}
+
+/** A form sent without a session leads to the sign-in page, which must not look like the action's next step. */
+function turnAway(visit: Visit, { action }: Post, toSignIn: Response): Response {
+  if (action === 'sign-out') return toSignIn;
+  leaveResult(visit, {
+    isDone: false,
+    text: 'Your session had ended, so that was not done. Sign in, and do it again.',
+  });
+  return visit.exchange.newResponse(null, toSignIn);
 }
 
 async function act<V extends Visit>({ page, actions = {} }: Route<V>, action: string, visit: V, frame?: Frame) {
@@ -136,14 +157,13 @@ function fail(visit: Visit, error: unknown, frame?: Frame): Response {
 
 function show(
   visit: Visit,
-  result: Screen | Response,
+  screen: Screen | Response,
   frame?: Frame,
   status: ContentfulStatusCode = 200,
   rejection?: Rejection,
 ): Response {
-  if (result instanceof Response) return result;
-  const { exchange, context, query } = visit;
-  const confirmation = exchange.req.method === 'GET' && status === 200 ? confirmationOf(query.done) : undefined;
-  const { supportUrl } = context.site;
-  return exchange.html(renderPage(result, { path: pathOf(visit), frame, confirmation, rejection, supportUrl }), status);
+  if (screen instanceof Response) return screen;
+  const result = takeResult(visit);
+  const { supportUrl } = visit.context.site;
+  return visit.exchange.html(renderPage(screen, { path: pathOf(visit), frame, result, rejection, supportUrl }), status);
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { CONSOLE } from './paths.ts';
 import { BASE_STYLES } from './styles/base.ts';
 import { FORM_STYLES } from './styles/forms.ts';
+import { OPERATOR_STYLES } from './styles/operator.ts';
 import { PART_STYLES } from './styles/parts.ts';
 import { RECORD_STYLES } from './styles/record.ts';
 
@@ -29,7 +30,11 @@ const asset = (extension: string, type: string, text: string) => ({
 });
 
 export const ASSETS = {
-  styles: asset('css', 'text/css; charset=utf-8', BASE_STYLES + PART_STYLES + FORM_STYLES + RECORD_STYLES),
+  styles: asset(
+    'css',
+    'text/css; charset=utf-8',
+    BASE_STYLES + PART_STYLES + FORM_STYLES + RECORD_STYLES + OPERATOR_STYLES,
+  ),
   script: asset('js', 'text/javascript; charset=utf-8', SCRIPT),
   icon: asset('svg', 'image/svg+xml', ICON),
 };

@@ -37,3 +37,29 @@ export async function dropSession(browser: Browser, role: SessionRole): Promise<
   if (secret) await closeSession(browser.context, role, secret);
   deleteCookie(browser.exchange, nameOf(role), optionsOf(browser));
 }
+
+/** What became of an action, for the next page to say. */
+export interface Result {
+  isDone: boolean;
+  text: string;
+}
+
+const RESULT = 'fillwatch-result';
+/** Whatever its letters, this many fit in a cookie. */
+const MOST_RESULT_LETTERS = 600;
+
+/** It goes by cookie and not in the URL, so that no link can put words on a page, and a reload does not repeat it. */
+export function leaveResult(browser: Browser, { isDone, text }: Result): void {
+  const encoded = Buffer.from([...text].slice(0, MOST_RESULT_LETTERS).join('')).toString('base64url');
+  setCookie(browser.exchange, RESULT, `${isDone ? 'done' : 'not-done'}.${encoded}`, {
+    ...optionsOf(browser),
+    maxAge: 60,
+  });
+}
+
+export function takeResult(browser: Browser): Result | undefined {
+  const [state, encoded] = getCookie(browser.exchange, RESULT, optionsOf(browser).prefix)?.split('.') ?? [];
+  if (!encoded) return undefined;
+  deleteCookie(browser.exchange, RESULT, optionsOf(browser));
+  return { isDone: state === 'done', text: Buffer.from(encoded, 'base64url').toString() };
+}

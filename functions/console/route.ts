@@ -6,7 +6,8 @@ import type { ApiKey } from '../../shared/store/kinds/keys.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import type { SignedIn } from '../../shared/usecases/sessions.ts';
 import type { AppEnv } from '../http/app.ts';
-import type { Confirmation } from './confirmations.ts';
+import { confirmationOf } from './confirmations.ts';
+import { leaveResult } from './cookies.ts';
 import { withQuery } from './paths.ts';
 
 /** Fields of a form or a query. An empty one is absent. */
@@ -19,6 +20,10 @@ export interface Visit {
   query: Values;
   /** What was posted, without the name of the action. */
   form: Values;
+  /** The form's action, if one was posted. */
+  action?: string;
+  /** The visitor has been asked about this action, and said yes. */
+  isConfirmed: boolean;
   /** Mail is kept for the operator to read, and not sent. */
   hasInbox: boolean;
 }
@@ -61,6 +66,8 @@ export const readQuery = <Schema extends z.ZodType>({ query }: Visit, schema: Sc
 /** The path of the present page, still percent-encoded. */
 export const pathOf = ({ exchange }: Visit): string => new URL(exchange.req.url).pathname.replace(/\/$/, '');
 
-/** Ends an action: back to the page, or on to another, with a confirmation. Reloading then repeats nothing. */
-export const done = (visit: Visit, what: Confirmation, path?: string): Response =>
-  visit.exchange.redirect(withQuery(path ?? pathOf(visit), { ...(path ? {} : visit.query), done: what }), 303);
+/** Ends an action: back to the page, or on to another, which says what was done. Reloading then repeats nothing. */
+export function done(visit: Visit, sentence: string, path = withQuery(pathOf(visit), visit.query)): Response {
+  leaveResult(visit, { isDone: true, text: confirmationOf(sentence) ?? sentence });
+  return visit.exchange.redirect(path, 303);
+}

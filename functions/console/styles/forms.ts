@@ -22,6 +22,12 @@ button, .button {
 .quiet { padding: 0 0.5rem; }
 .danger { min-height: 2rem; padding: 0 0.75rem; border-color: var(--line); color: var(--bad); }
 .danger:hover { background: var(--bad-wash); }
+.grave { background: var(--bad); color: var(--on-accent); }
+.grave:hover { filter: brightness(1.1); }
+.buttons { display: flex; flex-wrap: wrap; gap: 0.75rem; }
+/* The second half of a double click must not answer the question that the first half brought up. */
+.question button { animation: deaf 0.6s; }
+@keyframes deaf { from, to { pointer-events: none; } }
 .narrow .card > form button { width: 100%; }
 .inline { display: flex; align-items: start; gap: 0.75rem; max-width: 36rem; }
 .inline .field { flex: 1; min-width: 0; }

@@ -47,12 +47,6 @@ td[data-label=''] form { justify-items: end; }
 .prose { display: block; max-width: 26rem; color: var(--muted); }
 .pager { display: flex; gap: 1.5rem; padding-top: 0.75rem; border-top: 1px solid var(--line); font-size: 0.875rem; }
 .pager [rel='next'] { margin-left: auto; }
-.scrolling { overflow-x: auto; }
-.matrix td { white-space: nowrap; }
-.matrix td a { text-decoration: none; white-space: normal; overflow-wrap: normal; }
-.matrix td a:hover .detail { text-decoration: underline; }
-.matrix tbody th { min-width: 8.5rem; max-width: 17rem; font-weight: 500; }
-.matrix th:first-child { position: sticky; left: 0; background: var(--surface); }
 
 @media (max-width: 56rem) {
   .stacking, .stacking tbody, .stacking tr { display: block; }

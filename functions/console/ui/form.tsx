@@ -2,7 +2,7 @@ import { createContext, type PropsWithChildren, useContext } from 'hono/jsx';
 import type { Values } from '../route.ts';
 import { capitalised } from './format.tsx';
 
-/** A form that was refused, with what had been typed into it. */
+/** A form that was refused or cancelled, with what had been typed into it. */
 export interface Rejection {
   action: string;
   values: Values;
@@ -43,20 +43,21 @@ interface FormProps {
   inline?: boolean;
 }
 
+/** What a form sends besides what is typed into it. */
+export function HiddenFields({ action, values }: { action: string; values: Values }) {
+  const fields = Object.entries({ do: action, as: useContext(SolverContext), ...values });
+  return <>{fields.map(([name, value]) => value !== undefined && <input type="hidden" name={name} value={value} />)}</>;
+}
+
 export function Form(props: PropsWithChildren<FormProps>) {
   const { action, page, hidden = {}, submit, submitLabel, look = 'primary', inline, children } = props;
   const rejection = useContext(RejectionContext);
-  const solverId = useContext(SolverContext);
   const fields = Object.entries(hidden).filter(([, value]) => value !== undefined);
   // A list has the same form on every row, and only the hidden fields tell which one was sent.
   const wasSent = rejection?.action === action && fields.every(([name, value]) => rejection.values[name] === value);
   return (
     <form method="post" action={page} class={inline ? 'inline' : undefined}>
-      <input type="hidden" name="do" value={action} />
-      {solverId && <input type="hidden" name="as" value={solverId} />}
-      {fields.map(([name, value]) => (
-        <input type="hidden" name={name} value={value} />
-      ))}
+      <HiddenFields action={action} values={hidden} />
       <RejectionContext.Provider value={wasSent ? rejection : undefined}>{children}</RejectionContext.Provider>
       <button type="submit" class={look} aria-label={submitLabel}>
         {submit}
@@ -71,11 +72,13 @@ interface FieldProps {
   hint?: string;
   value?: string;
   optional?: boolean;
-  type?: 'text' | 'email' | 'url' | 'number' | 'password' | 'datetime-local';
+  type?: 'text' | 'email' | 'url' | 'number' | 'password' | 'date' | 'datetime-local';
   /** Makes it a choice among these. */
   options?: readonly (readonly [value: string, label: string])[];
   autocomplete?: 'email' | 'organization' | 'current-password';
   maxlength?: number;
+  /** The id of a datalist of suggestions. */
+  list?: string;
   /** What was typed is not shown again after a refusal. */
   forget?: boolean;
 }

@@ -1,4 +1,5 @@
 import { ASSETS } from '../assets.ts';
+import type { Result } from '../cookies.ts';
 import { CONSOLE } from '../paths.ts';
 import type { Screen } from '../route.ts';
 import { Form, inPlainWords, type Rejection, RejectionContext, SolverContext } from './form.tsx';
@@ -25,7 +26,7 @@ export interface Frame {
 interface Surroundings {
   path: string;
   frame?: Frame;
-  confirmation?: string;
+  result?: Result;
   rejection?: Rejection;
   supportUrl?: string;
 }
@@ -59,14 +60,15 @@ const Masthead = ({ frame, path }: Pick<Surroundings, 'frame' | 'path'>) => (
 );
 
 export function renderPage({ title, body }: Screen, around: Surroundings): string {
-  const { path, frame, confirmation, rejection, supportUrl } = around;
+  const { path, frame, result, rejection, supportUrl } = around;
+  const errors = rejection?.messages ?? [];
   const page = (
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta name="robots" content="noindex" />
-        <title>{`${rejection ? 'Error: ' : ''}${title} · Fillwatch`}</title>
+        <title>{`${errors.length > 0 ? 'Error: ' : ''}${title} · Fillwatch`}</title>
         <link rel="stylesheet" href={ASSETS.styles.path} />
         <link rel="icon" href={ASSETS.icon.path} />
         <script src={ASSETS.script.path} defer />
@@ -83,14 +85,14 @@ export function renderPage({ title, body }: Screen, around: Surroundings): strin
           </div>
         )}
         <main id="main" class={frame ? 'column' : 'column narrow'}>
-          {confirmation && (
-            <p class="note good" role="status">
-              {confirmation}
+          {result && (
+            <p class={`note ${result.isDone ? 'good' : 'bad'}`} role={result.isDone ? 'status' : 'alert'}>
+              {result.text}
             </p>
           )}
-          {rejection && (
+          {errors.length > 0 && (
             <div class="note bad" role="alert">
-              {rejection.messages.map((message) => (
+              {errors.map((message) => (
                 <p>{inPlainWords(message)}</p>
               ))}
             </div>

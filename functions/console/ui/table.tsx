@@ -37,7 +37,7 @@ export function Table<Row>({ rows, columns, empty }: TableProps<Row>) {
 
 /** `cursor` is that of the page shown: where the next one starts. */
 export function Pager({ visit, cursor }: { visit: Visit; cursor: string | undefined }) {
-  const at = (cursor?: string) => withQuery(pathOf(visit), { ...visit.query, done: undefined, cursor });
+  const at = (cursor?: string) => withQuery(pathOf(visit), { ...visit.query, cursor });
   if (cursor === undefined && visit.query.cursor === undefined) return null;
   return (
     <nav class="pager" aria-label="Pages">

@@ -65,6 +65,8 @@ test.each(Object.keys(VISITORS))('signed in as %s, every route of another role l
       for (const action of actions)
         pages.push(await visitor.post(path, action, { note: 'Why', name: 'Name' }, { headers }));
       for (const page of pages) expect(page.path.split('?')[0], path).toBe(signIn);
+      const saysNotDone = pages.map(({ text }) => text.includes('Your session had ended, so that was not done.'));
+      expect(saysNotDone, path).toEqual([false, ...actions.map((action) => action !== 'sign-out')]);
     }
   }
   expect(counter.writes).toBe(0);

@@ -49,6 +49,8 @@ export function visitorOf(fillwatch) {
     cookies,
     get: request,
     post,
+    /** Posts a form that asks first, and says yes. */
+    confirm: (path, action, fields = {}) => post(path, action, { ...fields, confirmed: 'yes' }),
     askForLink,
     isSignedIn: async () => (await request('/console/settings')).path === '/console/settings',
     async signIn({ id, email }) {

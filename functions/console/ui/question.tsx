@@ -1,0 +1,40 @@
+import type { Child } from 'hono/jsx';
+import type { Screen, Values, Visit } from '../route.ts';
+import { HiddenFields } from './form.tsx';
+import { Heading } from './parts.tsx';
+
+interface Question {
+  /** Names the very thing, such as `Revoke the key “Production”?` */
+  title: string;
+  /** What will follow. */
+  body: Child;
+  /** The button that says yes. */
+  submit: string;
+  /** Sent along with the form's own values, and in their place. */
+  values?: Values;
+}
+
+/**
+ * What an action that cannot be undone answers until `visit.isConfirmed`. Yes sends the same form again, confirmed.
+ * Cancel goes back to the form, with what had been typed.
+ */
+export const askFirst = ({ action = '', form }: Visit, { title, body, submit, values }: Question): Screen => ({
+  title,
+  body: (
+    <>
+      <Heading title={title} />
+      <div class="card">
+        {body}
+        <form method="post" class="question buttons">
+          <HiddenFields action={action} values={{ ...form, ...values }} />
+          <button type="submit" name="confirmed" value="yes" class="grave">
+            {submit}
+          </button>
+          <button type="submit" name="confirmed" value="no" class="plain">
+            Cancel
+          </button>
+        </form>
+      </div>
+    </>
+  ),
+});
