@@ -4,6 +4,7 @@ import { event as eventSchema } from '../../shared/contract/events.ts';
 import { optional, parse } from '../../shared/contract/parse.ts';
 import { solverId } from '../../shared/contract/scalars.ts';
 import { Refusal } from '../../shared/errors.ts';
+import { isNotUtf8, NOT_UTF_8, utf8 } from '../../shared/json-file.ts';
 import type { Event } from '../../shared/rules/facts.ts';
 import type { Address } from '../../shared/rules/ids.ts';
 import { fileFailure } from '../terminal/output.ts';
@@ -64,6 +65,7 @@ export async function readHistory(
       progress.at('Reading events', events);
     }
   } catch (error) {
+    if (isNotUtf8(error)) throw new Refusal(400, `${name} ${NOT_UTF_8}`);
     fileFailure(name, 'read')(error);
   }
   if (badLines === MOST_BAD_LINES) complaints.push(`Stopped after ${MOST_BAD_LINES} bad lines.`);
@@ -72,11 +74,12 @@ export async function readHistory(
 }
 
 /** Not `readline`, which has no limit on a line, and from Node 22 on also breaks at separators that JSON may hold. */
-async function* linesOf(input: NodeJS.ReadableStream): AsyncGenerator<string[]> {
+async function* linesOf(input: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {
+  const decoder = utf8();
   let rest = '';
-  for await (const chunk of input.setEncoding('utf8')) {
+  for await (const chunk of input) {
     // A carriage return that ends a chunk may be the first half of a CRLF.
-    const lines = (rest + chunk).split(/\r?\n|\r(?!$)/);
+    const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r?\n|\r(?!$)/);
     rest = lines.pop() ?? '';
     yield lines;
     if (rest.trim().length > LONGEST_LINE) break;
