@@ -35,6 +35,27 @@ export function readAddressFile(path: string): Registrations {
   return stated;
 }
 
+/**
+ * The solvers in `--addresses` that the history never names, which is what a misspelt id looks like. One whose
+ * exclusive orders all lack a quote is not among them: nothing but its address could name it.
+ */
+export function unknownSolvers(facts: readonly Fact[], given: Registrations): string[] {
+  const unknown = new Set([...given.values()].map(({ solverId }) => solverId));
+  const quoted = new Set<Address>();
+  const unquoted = new Set<Address>();
+  for (const { event, registeredTo = '' } of unknown.size > 0 ? facts : []) {
+    unknown.delete(registeredTo);
+    if ('solverId' in event) unknown.delete(event.solverId);
+    if (event.type !== 'order.opened') continue;
+    if (event.quote) unknown.delete(event.quote.solverId);
+    if (event.exclusiveFor) (event.quote ? quoted : unquoted).add(event.exclusiveFor);
+  }
+  for (const [address, { solverId }] of given) {
+    if (unquoted.has(address) && !quoted.has(address)) unknown.delete(solverId);
+  }
+  return [...unknown];
+}
+
 /** Whose each address is. Firmer evidence comes first, and is never overruled. */
 export function registrationsOf(facts: readonly Fact[], given: Registrations, infer: boolean): Registrations {
   const known = new Map(given);

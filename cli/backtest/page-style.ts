@@ -1,10 +1,10 @@
-// Fills and misses are blue and orange, which stay apart for colour-blind readers. A trial is hatched.
+// Fills and misses are blue and orange, which stay apart for colour-blind readers.
 export const STYLE = `
 :root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --ink: #19202b; --quiet: #586273; --line: #dde1e8;
-  --track: #f0f2f5; --fills: #6b9fdc; --misses: #e2571e; --other: #c3c9d3; --whole: #45307f; --chain: #a08ad8; --trial: #cfc4ec }
+  --track: #f0f2f5; --fills: #6b9fdc; --misses: #e2571e; --other: #c3c9d3; --whole: #45307f; --chain: #a08ad8; --trial: #d9d0f0 }
 @media (prefers-color-scheme: dark) {
   :root { --page: #11151b; --card: #1a2029; --ink: #e7eaf0; --quiet: #9da7b6; --line: #313a48; --track: #232b36;
-    --fills: #4a7fbd; --misses: #ff8148; --other: #586273; --whole: #d3c2ff; --chain: #8569d0; --trial: #55477f }
+    --fills: #4a7fbd; --misses: #ff8148; --other: #586273; --whole: #d3c2ff; --chain: #8569d0; --trial: #443a66 }
 }
 * { box-sizing: border-box; print-color-adjust: exact }
 body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif;
@@ -28,22 +28,23 @@ small { font-size: 13px; font-weight: 400; color: var(--quiet); margin-left: 8px
 .meter i { display: block; height: 100% }
 .settings { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 14px; font-size: 13px }
 code { background: var(--track); color: var(--ink); border-radius: 4px; padding: 1px 6px; font-size: 12px }
+.changed { font-weight: 700 }
+.sum { display: block; color: var(--quiet) }
+.footnote { margin-top: 8px; font-size: 13px }
 .legend { display: flex; flex-wrap: wrap; gap: 4px 18px; padding: 10px 0; font-size: 13px; background: var(--page);
   position: sticky; top: 0; z-index: 1 }
 .legend i { display: inline-block; width: 12px; height: 12px; margin-right: 6px; border-radius: 2px; vertical-align: -1px }
 .fills { background: var(--fills); fill: var(--fills) }
 .misses { background: var(--misses); fill: var(--misses) }
 .other { background: var(--other); fill: var(--other) }
-.whole { background: var(--whole) }
-.chain { background: var(--chain) }
-.trial { background: repeating-linear-gradient(135deg, var(--trial) 0 2px, var(--track) 2px 5px) }
+.whole { background: var(--whole); fill: var(--whole) }
+.chain { background: var(--chain); fill: var(--chain) }
+.trial { background: var(--trial); fill: var(--trial) }
 .solver { margin-bottom: 12px }
 .row { display: grid; grid-template-columns: 90px minmax(0, 1fr) 380px; gap: 0 14px; align-items: center; margin-bottom: 5px }
 .head { align-items: end }
 .traffic { display: block; width: 100%; height: 52px }
-.track { position: relative; height: 22px; background: var(--track); overflow: hidden }
-.track i, .track b { position: absolute; top: 0; bottom: 0; min-width: 2px }
-.track b { min-width: 1px; background: var(--line) }
+.track { display: block; width: 100%; height: 28px; background: var(--track) }
 .axis { position: relative; height: 18px; font-size: 12px; color: var(--quiet) }
 .axis span { position: absolute; transform: translateX(-50%); white-space: nowrap }
 .figures { display: grid; grid-template-columns: 52px 1fr 74px 66px; gap: 8px; align-items: end; text-align: right; font-size: 13px }

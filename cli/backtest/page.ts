@@ -3,8 +3,10 @@ import { counted, durationInWords, whereOf } from '../../shared/views/words.ts';
 import { number, when } from '../terminal/tables.ts';
 import { STYLE } from './page-style.ts';
 import type { Figures, PolicyReport, Report, SolverReport } from './report.ts';
-import { axis, type Span, track, traffic } from './timeline.ts';
-import { changedSettings, notesOn, pausedFor, summaryOf } from './words.ts';
+import { STEPS } from './score.ts';
+import type { Span } from './spans.ts';
+import { axis, track, traffic } from './timeline.ts';
+import { comparedSettings, notesOn, pausedFor, summaryOf, summedOver } from './words.ts';
 
 /** One solver under one policy. */
 interface Run {
@@ -41,10 +43,12 @@ export async function reportPage(report: Report, title: string): Promise<string>
 <body>
 <main>
 <header><p class="brand">Fillwatch</p><h1>Backtest of ${title}</h1><p class="quiet">${summaryOf(report)}</p></header>
-<div class="policies">${report.policies.map(policyCard)}</div>
+<div class="policies">${report.policies.map((policy) => policyCard(policy, report))}</div>
+<p class="quiet footnote">Settings in bold differ from the defaults. Those not shown are at their defaults.</p>
 <h2>Timeline</h2>
 <p class="quiet">The bars are each solver's orders and swaps as they really ended. Beneath them is what each policy
-would have done. Times are UTC.</p>
+would have done: each bar stands for ${durationInWords((span.to - span.from) / STEPS)}, and is as tall as the share of
+that time for which the solver was paused or on trial. Times are UTC.</p>
 <p class="legend">${Object.entries(LEGEND).map(([kind, label]) => html`<span><i class="${kind}"></i>${label}</span>`)}</p>
 ${bySolver(report).map((runs) => solverCard(runs, span))}
 <div class="notes">${list('About this history', notesOn(report))}${list('What a replay cannot know', report.unknowable)}</div>
@@ -66,21 +70,24 @@ function bySolver({ policies }: Report): Run[][] {
   return [...runs.values()].sort((a, b) => effect(b) - effect(a));
 }
 
-function policyCard({ name, settings, totals }: PolicyReport) {
+function policyCard(policy: PolicyReport, report: Report) {
+  const { name, settings, totals } = policy;
   const share = (kind: string, label: string, part: number, whole: number) => {
     const percent = whole === 0 ? 0 : Number(((100 * part) / whole).toFixed(1));
     return html`<div><dt>${label}</dt><dd><strong>${number(part)}</strong> of ${number(whole)} (${percent}%)
       <span class="meter"><i class="${kind}" style="width:${percent}%"></i></span></dd></div>`;
   };
-  const changed = changedSettings(settings);
+  const values = comparedSettings(report, settings).map(({ text, isDefault }) =>
+    isDefault ? html`<code>${text}</code>` : html`<code class="changed">${text}</code>`,
+  );
   return html`<section class="card"><h2>${name}</h2>
     <dl class="totals">
       ${share('misses', 'Misses prevented', totals.missesPrevented, totals.misses)}
       ${share('fills', 'Good fills lost', totals.fillsLost, totals.fills)}
       <div><dt>Pauses</dt><dd><b>${number(totals.pauses)}</b></dd></div>
-      <div><dt>Time paused</dt><dd><b>${pausedFor(totals)}</b></dd></div>
+      <div><dt>Time paused</dt><dd><b>${pausedFor(totals)}</b> ${totals.pauses > 0 && html`<span class="sum">${summedOver(policy)}</span>`}</dd></div>
     </dl>
-    <p class="settings">${changed.length > 0 ? changed.map((setting) => html`<code>${setting}</code>`) : 'Every setting at its default'}</p>
+    <p class="settings">${values}</p>
   </section>`;
 }
 

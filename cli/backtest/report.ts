@@ -4,10 +4,11 @@ import { SECOND } from '../../shared/rules/time.ts';
 import { evidenceView, scopeKeyView } from '../../shared/views/pause.ts';
 import { explainPause } from '../../shared/views/words.ts';
 import type { Progress } from '../terminal/progress.ts';
-import { type Registrations, registrationsOf } from './addresses.ts';
+import { type Registrations, registrationsOf, unknownSolvers } from './addresses.ts';
 import type { History } from './history.ts';
 import { awardsOf, Replay } from './replay.ts';
 import { Score, type SolverScore } from './score.ts';
+import { merged, timeCovered } from './spans.ts';
 
 export interface NamedPolicy {
   name: string;
@@ -70,6 +71,7 @@ export function backtestOf(
       swaps: started.length - orders,
       unowned,
       neverOpened: deals.length - started.length,
+      unknownSolvers: unknownSolvers(facts, addresses),
       ...lines,
     },
     addresses: [...registrations].map(([address, registration]) => ({ address, ...registration })),
@@ -124,13 +126,11 @@ function solverReport(solverId: string, { all, turnedAway, skips, steps, pauses,
   };
 }
 
-/** The time for which at least one scope was paused, up to the history's end. Pauses come in the order they started. */
+/** The time for which at least one scope was paused, up to the history's end. */
 function timePaused(pauses: SolverScore['pauses'], end: number): number {
-  let [total, countedTo] = [0, 0];
-  for (const { startedAt, endsAt, voidedAt = endsAt } of pauses) {
-    const stoppedAt = Math.min(endsAt, voidedAt, end);
-    total += Math.max(0, stoppedAt - Math.max(startedAt, countedTo));
-    countedTo = Math.max(countedTo, stoppedAt);
-  }
-  return total;
+  const spans = pauses.map(({ startedAt, endsAt, voidedAt = endsAt }) => ({
+    from: startedAt,
+    to: Math.min(endsAt, voidedAt),
+  }));
+  return timeCovered(merged(spans), { from: 0, to: end });
 }

@@ -1,6 +1,6 @@
 import { table } from '../terminal/tables.ts';
 import type { Report } from './report.ts';
-import { changedSettings, notesOn, pausedFor, summaryOf } from './words.ts';
+import { comparedSettings, notesOn, pausedFor, summaryOf } from './words.ts';
 
 export function reportLines(report: Report): string[] {
   const list = (heading: string, items: readonly string[]) =>
@@ -9,7 +9,9 @@ export function reportLines(report: Report): string[] {
     summaryOf(report),
     ...report.policies.flatMap(({ name, settings, solvers, totals }) => [
       '',
-      `Policy ${name}: ${changedSettings(settings).join(', ') || 'every setting at its default'}`,
+      `Policy ${name}: ${comparedSettings(report, settings)
+        .map(({ text }) => text)
+        .join(', ')}`,
       ...table([...solvers, { ...totals, solverId: '(all)' }], {
         Solver: (row) => row.solverId,
         Deals: (row) => row.deals,
@@ -23,6 +25,7 @@ export function reportLines(report: Report): string[] {
     ]),
     '',
     'A deal is an order or a swap. Deals, fills and misses are as they happened, with nobody paused by this policy.',
+    'The row (all) is a sum over the solvers, so its time paused can be longer than the history.',
     ...list('About this history', notesOn(report)),
     ...list('What a replay cannot know', report.unknowable),
   ];

@@ -1,15 +1,10 @@
 import { html } from 'hono/html';
 import { iso } from '../../shared/contract/time.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
-import { counted, whereOf } from '../../shared/views/words.ts';
-import { when } from '../terminal/tables.ts';
+import { counted } from '../../shared/views/words.ts';
 import type { SolverReport } from './report.ts';
 import { STEPS } from './score.ts';
-
-export interface Span {
-  from: number;
-  to: number;
-}
+import { merged, type Span, timeCovered } from './spans.ts';
 
 type Timeline = SolverReport['timeline'];
 
@@ -40,42 +35,55 @@ function ticksOf(span: Span): { left: number; label: string }[] {
 export const axis = (span: Span) =>
   html`<div class="axis">${ticksOf(span).map(({ left, label }) => html`<span style="left:${left}%">${label}</span>`)}</div>`;
 
-/** What really happened: each step's deals, stacked by outcome, with the misses at the bottom. */
-export function traffic({ steps }: Timeline) {
-  const totals = steps.fills.map((fills, i) => fills + (steps.misses[i] ?? 0) + (steps.other[i] ?? 0));
-  const tallest = Math.max(1, ...totals);
-  const below = totals.map(() => 0);
-  const layers = (['misses', 'other', 'fills'] as const).map((outcome) => {
-    const bars = steps[outcome].map((count, i) => {
+/** A bar for each step, of layers that are stacked in the order given. */
+function stacked(layers: Record<string, number[]>, tallest: number) {
+  const below: number[] = [];
+  return Object.entries(layers).map(([kind, heights]) => {
+    const bars = heights.map((height, i) => {
       const base = tallest - (below[i] ?? 0);
-      below[i] = (below[i] ?? 0) + count;
-      return count === 0 ? '' : `M${i} ${base}v-${count}h.86v${count}z`;
+      below[i] = (below[i] ?? 0) + height;
+      return height === 0 ? '' : `M${i} ${base}v-${height}h.86v${height}z`;
     });
-    return html`<path class="${outcome}" d="${bars.join('')}"/>`;
+    return html`<path class="${kind}" d="${bars.join('')}"/>`;
   });
-  return html`<svg class="traffic" viewBox="0 0 ${STEPS} ${tallest}" preserveAspectRatio="none" role="img"
-    aria-label="Deals over time by outcome, at most ${tallest} in a bar">${layers}</svg>`;
 }
 
-/** What one policy would have done. Wider restrictions are drawn over narrower ones. */
+/** What really happened: each step's deals by outcome, with the misses at the bottom. */
+export function traffic({ steps: { misses, other, fills } }: Timeline) {
+  const tallest = Math.max(1, ...fills.map((count, i) => count + (misses[i] ?? 0) + (other[i] ?? 0)));
+  return html`<svg class="traffic" viewBox="0 0 ${STEPS} ${tallest}" preserveAspectRatio="none" role="img"
+    aria-label="Deals over time by outcome, at most ${tallest} in a bar">${stacked({ misses, other, fills }, tallest)}</svg>`;
+}
+
+/** A share is rounded up to one of this many heights, so that the shortest pause shows. */
+const HEIGHTS = 14;
+
+/**
+ * What one policy would have done: the share of each step that was spent under each restriction. Drawn at their own
+ * widths, many short pauses would run together and look like one long one. The widest restriction counts.
+ */
 export function track({ pauses, trials }: Timeline, span: Span) {
-  const bar = (kind: string, from: string, to: number, title: string) => {
-    const left = percent(Date.parse(from), span);
-    const width = (percent(to, span) - left).toFixed(3);
-    return html`<i class="${kind}" style="left:min(${left}%,100% - 2px);width:${width}%" title="${title}"></i>`;
-  };
-  const trialBars = trials.map((trial) => {
-    const title = `On trial for ${whereOf(trial)} from ${when(trial.startedAt)} to ${when(trial.endedAt) ?? 'the end'}`;
-    return bar('trial', trial.startedAt, trial.endedAt ? Date.parse(trial.endedAt) : span.to, title);
-  });
-  const pauseBars = pauses
-    .toSorted((a, b) => Number(b.scope === 'chain') - Number(a.scope === 'chain'))
-    .map((pause) => {
-      const stoppedAt = Math.min(Date.parse(pause.endsAt), Date.parse(pause.voidedAt ?? pause.endsAt));
-      const title = `Paused for ${whereOf(pause)} from ${when(pause.startedAt)} to ${when(iso(stoppedAt))}. ${pause.explanation}`;
-      return bar(pause.scope === 'chain' ? 'chain' : 'whole', pause.startedAt, stoppedAt, title);
+  const length = Math.max(1, span.to - span.from) / STEPS;
+  const heightsOf = (spans: Span[]) => {
+    const apart = merged(spans);
+    return Array.from({ length: STEPS }, (_, i) => {
+      const step = { from: span.from + i * length, to: span.from + (i + 1) * length };
+      return Math.min(HEIGHTS, Math.ceil((HEIGHTS * timeCovered(apart, step)) / length));
     });
-  const grid = ticksOf(span).map(({ left }) => html`<b style="left:${left}%"></b>`);
-  const label = `${counted(pauses.length, 'pause')} and ${counted(trials.length, 'trial')}`;
-  return html`<div class="track" role="img" aria-label="${label}">${grid}${trialBars}${pauseBars}</div>`;
+  };
+  const spanOf = ({ startedAt, endsAt, voidedAt }: Timeline['pauses'][number]) => ({
+    from: Date.parse(startedAt),
+    to: Math.min(Date.parse(endsAt), Date.parse(voidedAt ?? endsAt)),
+  });
+  const onTrial = trials.map(({ startedAt, endedAt }) => ({
+    from: Date.parse(startedAt),
+    to: endedAt ? Date.parse(endedAt) : span.to,
+  }));
+  const whole = heightsOf(pauses.filter(({ scope }) => scope !== 'chain').map(spanOf));
+  const paused = heightsOf(pauses.map(spanOf));
+  const restricted = heightsOf([...pauses.map(spanOf), ...onTrial]);
+  const above = (heights: number[], lower: number[]) => heights.map((height, i) => height - (lower[i] ?? 0));
+  const layers = { whole, chain: above(paused, whole), trial: above(restricted, paused) };
+  return html`<svg class="track" viewBox="0 0 ${STEPS} ${HEIGHTS}" preserveAspectRatio="none" role="img"
+    aria-label="${counted(pauses.length, 'pause')} and ${counted(trials.length, 'trial')}">${stacked(layers, HEIGHTS)}</svg>`;
 }

@@ -2,7 +2,7 @@ import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { counted, durationInWords } from '../../shared/views/words.ts';
 import { number, when } from '../terminal/tables.ts';
-import type { Figures, Report } from './report.ts';
+import type { Figures, PolicyReport, Report } from './report.ts';
 
 // What the table and the page both say.
 
@@ -10,14 +10,32 @@ export const summaryOf = ({ history }: Report): string =>
   `${counted(history.events, 'event')} (${counted(history.orders, 'order')}, ${counted(history.swaps, 'swap')}) ` +
   `from ${when(history.from)} to ${when(history.to)}`;
 
-/** Such as `pauses.missPercent = 5`. */
-export const changedSettings = (policy: Policy): string[] =>
-  Object.entries(policy).flatMap(([section, settings]) => {
-    const defaults = new Map(Object.entries(DEFAULT_POLICY[section as keyof Policy]));
-    return Object.entries(settings)
-      .filter(([name, value]) => value !== defaults.get(name))
-      .map(([name, value]) => `${section}.${name} = ${value}`);
-  });
+const settingsOf = (policy: Policy) =>
+  new Map<string, unknown>(
+    Object.entries(policy).flatMap(([section, settings]) =>
+      Object.entries(settings).map(([name, value]) => [`${section}.${name}`, value] as const),
+    ),
+  );
+const DEFAULTS = settingsOf(DEFAULT_POLICY);
+
+/** What a lone default policy shows: the settings that decide most pauses. */
+const MAIN_SETTINGS = ['pauses.missPercent', 'pauses.extraMisses', 'pauses.missesInARow', 'pauses.baseSeconds'];
+
+/** One policy's values, such as `pauses.missPercent = 5`, for each setting that any policy of the report changes. */
+export function comparedSettings({ policies }: Report, policy: Policy): { text: string; isDefault: boolean }[] {
+  const changed = policies.flatMap(({ settings }) =>
+    [...settingsOf(settings)].filter(([name, value]) => value !== DEFAULTS.get(name)).map(([name]) => name),
+  );
+  const own = settingsOf(policy);
+  return (changed.length > 0 ? [...new Set(changed)] : MAIN_SETTINGS).map((name) => ({
+    text: `${name} = ${own.get(name) ?? 'unset'}`,
+    isDefault: own.get(name) === DEFAULTS.get(name),
+  }));
+}
+
+/** Why the total time paused can be longer than the history. */
+export const summedOver = ({ solvers }: PolicyReport): string =>
+  `summed over ${counted(solvers.filter(({ pauses }) => pauses > 0).length, 'paused solver')}`;
 
 export const pausedFor = ({ pauses, pausedSeconds }: Figures): string =>
   pauses === 0 ? '-' : durationInWords(pausedSeconds * SECOND);
@@ -52,6 +70,10 @@ export function notesOn({ history, addresses, policies }: Report): string[] {
   ];
   const breakerOff = policies.filter(({ settings }) => history.swaps > 0 && !settings.breaker.enabled);
   return [
+    ...history.unknownSolvers.map(
+      (solverId) =>
+        `--addresses names the solver ${solverId}, which the history never mentions. Check its spelling and letter case.`,
+    ),
     ...breakerOff.map(({ name }) => `The policy ${name} suspends no maker, since breaker.enabled is false.`),
     ...counts.filter(([count]) => count > 0).map(([count, text]) => text.replace('#', number(count))),
     ...history.firstConflicts.map(({ line, message }) => `Line ${line}: ${message}`),

@@ -4,11 +4,12 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { simulateMarket } from '../../../cli/history/market.ts';
 import { event } from '../../../shared/contract/events.ts';
-import { ARBITRUM, eventsOf, repeat } from '../../support/events.ts';
+import { ARBITRUM, BASE, eventsOf, RIVAL, repeat } from '../../support/events.ts';
 import { replayed } from '../backtest/replayed.ts';
 import { fillwatch, historyFile, jsonLines, scratch, shell, start } from '../command.ts';
 
 const END = '2027-01-04T00:00:00Z';
+const TOMORROW = '2027-01-05T00:00:00Z';
 const marketOf = (events, more = {}) => [
   ...simulateMarket({ seed: 1, events, solvers: 6, days: 3, end: Date.parse(END), ...more }),
 ];
@@ -56,7 +57,9 @@ describe('backtest', () => {
     const later = eventsOf('acme', ADDRESS, () => Date.parse(END) / 1000 + 1800);
     const input = jsonLines(acme.missed(3), later.missed(4), later.filled(2));
     const { stdout } = await fillwatch(['backtest', '-', '--policy', 'default', '--policy', lenient], { input });
-    expect(stdout).toMatch(/Policy default: .*\n.*GOOD FILLS LOST\nacme +9 +2 +7 +2 +30 minutes +4 +2\n/);
+    expect(stdout).toMatch(
+      /Policy default: pauses.extraMisses = 2\n.*GOOD FILLS LOST\nacme +9 +2 +7 +2 +30 minutes +4 +2\n/,
+    );
     expect(stdout).toMatch(/Policy lenient: pauses.extraMisses = 10\n.*\nacme +9 +2 +7 +0 +- +0 +0\n/);
     expect(stdout).toContain('What a replay cannot know');
   });
@@ -77,7 +80,54 @@ describe('backtest', () => {
     expect(html).toContain('&lt;img src=x&gt;');
     expect(html).not.toMatch(/<(img|script|link)|href=|url\(|https?:/);
     expect(html).toContain(`<strong>${totals.missesPrevented}</strong> of ${totals.misses}`);
-    expect(html.match(/title="Paused for /g)).toHaveLength(totals.pauses);
+    expect(html.match(/<tr><td>/g)).toHaveLength(totals.pauses);
+  });
+
+  it('says on the page what its total sums, and gives each policy its values for the settings compared', async () => {
+    const page = scratch('report.html');
+    const lenient = scratch(
+      'lenient.json',
+      '{"pauses": {"extraMisses": 10}, "breaker": {"maxSuspensionSeconds": 900}}',
+    );
+    const other = eventsOf('other', RIVAL, () => Date.parse(END) / 1000);
+    const file = historyFile(acme.missed(3), other.missed(3, BASE));
+    await cli.ok('backtest', file, '--policy', 'default', '--policy', lenient, '--html', page, '--until', TOMORROW);
+    const html = readFileSync(page, 'utf8');
+    expect(html).toMatch(/<b>2 hours<\/b> <span[^>]*>summed over 2 paused solvers/);
+    expect(html.match(/<code.*?(?=<\/code>)/g)).toEqual([
+      '<code>pauses.extraMisses = 2',
+      '<code>breaker.maxSuspensionSeconds = unset',
+      '<code class="changed">pauses.extraMisses = 10',
+      '<code class="changed">breaker.maxSuspensionSeconds = 900',
+    ]);
+  });
+
+  it('points out a solver in --addresses that the history never mentions', async () => {
+    const [quiet, idle] = [`0x${'c3'.repeat(20)}`, `0x${'d4'.repeat(20)}`];
+    const addresses = scratch(
+      'addresses.json',
+      JSON.stringify({ Acme: [ADDRESS], quiet: [quiet], idle: [idle], other: [RIVAL] }),
+    );
+    const of = (solverId, address) => eventsOf(solverId, address, () => Date.parse(END) / 1000);
+    const file = historyFile(
+      acme.filled(1),
+      of('quiet', quiet).filled(1, BASE, { quote: undefined }),
+      of('other', RIVAL).filled(1),
+    );
+    const said = await cli.ok('backtest', file, '--addresses', addresses);
+    expect(said.match(/(?<=--addresses names the solver )\w+/g)).toEqual(['Acme', 'idle']);
+  });
+
+  it('names the cause when any of its files is not UTF-8', async () => {
+    const wide = (content) => scratch('wide.json', Buffer.from(`\ufeff${content}`, 'utf16le'));
+    const file = historyFile(acme.filled(1));
+    const mistakes = [
+      [wide(jsonLines(acme.filled(1)))],
+      [file, '--policy', wide('{}')],
+      [file, '--addresses', wide('{}')],
+    ];
+    for (const args of mistakes)
+      expect(await cli.refused('backtest', ...args)).toMatch(/^.*wide.json is not UTF-8.*\n$/);
   });
 
   it("names the cause of a user's mistake, and overwrites no input", async () => {
@@ -136,7 +186,7 @@ describe('a history as people save it', () => {
       /line 20: .*\nStopped after 20 bad lines.\n.*JSON Lines/,
     );
     expect(await refusal('x'.repeat(5_000_000))).toContain('line 1: is longer than 1 MB');
-    expect(await refusal(Buffer.from(`\ufeff${lines[0]}`, 'utf16le'))).toContain('in UTF-8');
+    expect(await refusal(Buffer.from(lines[0], 'utf16le'))).toContain('in UTF-8');
     expect(await refusal('\n')).toContain('holds no events');
   });
 });
