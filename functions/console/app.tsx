@@ -7,11 +7,13 @@ import { Refusal } from '../../shared/errors.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import { type App, type AppEnv, disclose } from '../http/app.ts';
 import { limitBody } from '../http/body-limit.ts';
-import { type Area, inspectionArea, operatorArea, publicArea, solverArea } from './areas.ts';
+import type { Area } from './area.ts';
+import { inspectionArea, operatorArea } from './areas.ts';
 import { ASSETS } from './assets.ts';
 import { leaveResult, takeResult } from './cookies.ts';
 import { CONSOLE, INBOX, OPERATOR } from './paths.ts';
 import { type OperatorVisit, pathOf, type Route, type Screen, type Values, type Visit } from './route.ts';
+import { publicArea, solverArea } from './solver-areas.ts';
 import type { Rejection } from './ui/form.tsx';
 import { errorScreen, type Frame, renderPage } from './ui/layout.tsx';
 

@@ -2,6 +2,7 @@ import type { Context as Exchange } from 'hono';
 import type { Child } from 'hono/jsx';
 import type * as z from 'zod';
 import { parse } from '../../shared/contract/parse.ts';
+import type { Account } from '../../shared/store/kinds/accounts.ts';
 import type { ApiKey } from '../../shared/store/kinds/keys.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import type { SignedIn } from '../../shared/usecases/sessions.ts';
@@ -35,7 +36,10 @@ export interface RecordVisit extends Visit {
   base: string;
 }
 
-export interface SolverVisit extends RecordVisit, SignedIn {}
+export interface SolverVisit extends RecordVisit, SignedIn {
+  /** The other solvers that have its email address. */
+  others?: readonly Account[];
+}
 
 export interface OperatorVisit extends Visit {
   key: ApiKey;

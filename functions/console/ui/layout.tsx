@@ -1,6 +1,6 @@
 import { ASSETS } from '../assets.ts';
 import type { Result } from '../cookies.ts';
-import { CONSOLE } from '../paths.ts';
+import { CONSOLE, SWITCH_SOLVER } from '../paths.ts';
 import type { Screen } from '../route.ts';
 import { Form, inPlainWords, type Rejection, RejectionContext, SolverContext } from './form.tsx';
 import { Heading } from './parts.tsx';
@@ -19,6 +19,7 @@ export interface Frame {
   who: string;
   /** Set when a solver is signed in. */
   solverId?: string;
+  hasOtherSolvers?: boolean;
   tabs: readonly Tab[];
   section?: { name: string; tabs: readonly Tab[] };
 }
@@ -52,6 +53,11 @@ const Masthead = ({ frame, path }: Pick<Surroundings, 'frame' | 'path'>) => (
       {frame && (
         <div class="who">
           <bdi>{frame.who}</bdi>
+          {frame.hasOtherSolvers && (
+            <a class="button quiet" href={SWITCH_SOLVER} aria-label="Switch solver">
+              Switch
+            </a>
+          )}
           <Form action="sign-out" page={`${frame.home}/sign-out`} submit="Sign out" look="quiet" />
         </div>
       )}
