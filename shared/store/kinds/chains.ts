@@ -10,6 +10,8 @@ const progress = z.object({
   reportedAt: instant,
   /** The settlers that the chain's reader follows, while it has one. */
   settlers: z.array(address).optional(),
+  /** The reader has looked for no fill before this. Set with `settlers`. */
+  readFrom: instant.optional(),
 });
 /** `indexedTo` is absent once an operator has stopped waiting for the chain's indexer. */
 export type ChainProgress = z.infer<typeof progress>;
