@@ -13,10 +13,13 @@ export const NOTICE_TYPES = [
   'warning',
 ] as const;
 
+/** Besides the changes, a solver can ask for a test. */
+export const noticeType = z.enum([...NOTICE_TYPES, 'test']);
+
 /** The body of a webhook. */
 export const noticeBody = z.object({
   id: z.string(),
-  type: z.enum(NOTICE_TYPES),
+  type: noticeType,
   timestamp: instant,
   data: z.object({
     solverId: z.string(),
@@ -46,5 +49,16 @@ export const httpUrl = z
   .pipe(z.url({ protocol: /^https?$/, normalize: true, error: 'must be a URL that starts with https://' }));
 
 export const webhookRequest = z.object({ url: httpUrl });
-export const webhookAnswer = z.object({ url: z.string().nullable() });
+export const webhookAnswer = z.object({
+  url: z.string().nullable(),
+  disabledAt: instant.optional().describe('when it answered 410; set it again, or pass a test, to get notices again'),
+});
+export type WebhookAnswer = z.infer<typeof webhookAnswer>;
 export const newWebhookAnswer = z.object({ url: z.string(), secret: z.string().describe('shown once') });
+
+export const testAnswer = z.object({
+  id: z.string().describe('the `webhook-id` that was sent'),
+  delivered: z.boolean(),
+  result: z.string().describe("the receiver's HTTP status, or why there was none"),
+});
+export type TestAnswer = z.infer<typeof testAnswer>;

@@ -1,8 +1,6 @@
-import type { LookupAddress } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
-
-export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
+import type { Resolver } from './dns.ts';
 
 /** Who a webhook may reach: public addresses over HTTPS and, from the local server alone, loopback. */
 export class WebhookGuard {

@@ -1,10 +1,11 @@
-import { lookup } from 'node:dns/promises';
-import { request as httpRequest } from 'node:http';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { Webhook } from 'standardwebhooks';
+import { ADDRESS_TIMEOUT } from '../connections.ts';
 import { SECOND } from '../rules/time.ts';
-import type { Webhooks } from '../usecases/context.ts';
-import { type Resolver, WebhookGuard } from './webhook-guard.ts';
+import { ReceiverBusy, type Webhooks } from '../usecases/context.ts';
+import { dnsResolver, type Resolver } from './dns.ts';
+import { WebhookGuard } from './webhook-guard.ts';
 
 interface Options {
   /** For the local server only. */
@@ -13,18 +14,20 @@ interface Options {
   timeout?: number;
 }
 
+/** The least that Standard Webhooks recommends. It fits the end of a sweep's minute, and a request's 29 s. */
+const TIMEOUT = 15 * SECOND;
+/** Standard Webhooks takes these as a request to slow down. */
+const OVERLOADED = [429, 502, 504];
+
 /** Posts Standard Webhooks. Node's own client follows no redirect and reads no proxy setting. */
 export function httpWebhooks(options: Options = {}): Webhooks {
-  const {
-    allowLoopback = false,
-    resolve = (hostname) => lookup(hostname, { all: true }),
-    timeout = 5 * SECOND,
-  } = options;
+  const { allowLoopback = false, resolve = dnsResolver(), timeout = TIMEOUT } = options;
   const guard = new WebhookGuard(resolve, allowLoopback);
+  const connection = { lookup: guard.lookup, agent: false, autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT };
   return {
     objectionTo: (url) => guard.objectionTo(url),
     post: ({ url, secret }, id, body) =>
-      new Promise((succeed, fail) => {
+      new Promise<IncomingMessage>((succeed, fail) => {
         const objection = guard.objectionTo(url);
         if (objection) throw new Error(`its URL ${objection}`);
         // Receivers compare this with their own clock, so it is the real time even under a manual clock.
@@ -38,8 +41,8 @@ export function httpWebhooks(options: Options = {}): Webhooks {
         };
         const signal = AbortSignal.timeout(timeout);
         const send = url.startsWith('https:') ? httpsRequest : httpRequest;
-        send(url, { method: 'POST', headers, signal, lookup: guard.lookup, agent: false }, (response) => {
-          succeed(response.statusCode ?? 0);
+        send(url, { method: 'POST', headers, signal, ...connection }, (response) => {
+          succeed(response);
           response.destroy();
         })
           .on('error', (error: NodeJS.ErrnoException) =>
@@ -48,6 +51,19 @@ export function httpWebhooks(options: Options = {}): Webhooks {
           // An answer of 101 ends the request with neither a response nor an error.
           .on('close', () => fail(new Error('no answer')))
           .end(body);
-      }),
+      }).then(statusUnlessBusy),
   };
+}
+
+function statusUnlessBusy({ statusCode: status = 0, headers }: IncomingMessage): number {
+  const wait = waitOf(headers['retry-after']);
+  if (OVERLOADED.includes(status) || (wait > 0 && status >= 300 && status !== 410))
+    throw new ReceiverBusy(status, wait);
+  return status;
+}
+
+/** `Retry-After` is a number of seconds or a date. Anything else asks for no wait. */
+function waitOf(header = ''): number {
+  const wait = /^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - Date.now();
+  return Math.max(wait, 0) || 0;
 }

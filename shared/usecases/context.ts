@@ -33,11 +33,26 @@ export interface Timers {
   set(pause: PauseRef, at: number): Promise<void>;
 }
 
+export interface Webhook {
+  url: string;
+  secret: string;
+}
+
+/** A webhook's receiver asked to be left alone, for `wait` milliseconds if it said how long. */
+export class ReceiverBusy extends Error {
+  readonly wait: number;
+
+  constructor(status: number, wait: number) {
+    super(`HTTP ${status}`);
+    this.wait = wait;
+  }
+}
+
 export interface Webhooks {
   /** Why this URL may not be called, as far as that shows without resolving it. */
   objectionTo(url: string): string | undefined;
   /** Signs and posts. It resolves to the receiver's status, and rejects with a cause that a solver may read. */
-  post(webhook: { url: string; secret: string }, id: string, body: string): Promise<number>;
+  post(webhook: Webhook, id: string, body: string): Promise<number>;
 }
 
 /** What the solvers' and the operator's routes add. The venue's routes need none of it, and load none of it. */

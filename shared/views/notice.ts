@@ -3,7 +3,7 @@ import type { DeliveryAnswer, NoticeBody } from '../contract/webhooks.ts';
 import type { Notice, Outbox } from '../store/kinds/notices.ts';
 import { evidenceView, scopeKeyView } from './pause.ts';
 
-export const noticeView = (solverId: string, notice: Notice): NoticeBody => ({
+export const noticeView = (solverId: string, notice: Omit<Notice, 'delivery'>): NoticeBody => ({
   id: notice.id,
   type: notice.type,
   timestamp: iso(notice.at),

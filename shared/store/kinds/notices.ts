@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { NOTICE_TYPES } from '../../contract/webhooks.ts';
+import { noticeType } from '../../contract/webhooks.ts';
 import { PAUSE_REASONS } from '../../rules/pause.ts';
 import { DAY } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
@@ -11,7 +11,7 @@ import { evidence } from './pauses.ts';
 const notice = z.object({
   /** The same on every attempt to deliver it. */
   id: z.string(),
-  type: z.enum(NOTICE_TYPES),
+  type: noticeType,
   at: instant,
   scope: scopeKey,
   pauseId: z.string().optional(),
@@ -46,4 +46,20 @@ export const outboxes: Kind<Outbox, { solverId: string; id: string }> = {
   schema: stored(outbox),
   expiresAt: ({ createdAt, dueAt }) => (dueAt === undefined ? createdAt + 7 * DAY : undefined),
   sparse: ({ dueAt }) => dueIn(QUEUES.notices, dueAt),
+};
+
+const receiver = z.object({
+  solverId: z.string(),
+  /** When it answered 410. */
+  disabledAt: instant.optional(),
+  /** The end of its latest `Retry-After`. */
+  restUntil: instant.optional(),
+  /** The latest test, and those of the minute before it. */
+  testedAt: z.array(instant).optional(),
+});
+
+/** What is known of the server behind a solver's webhook. */
+export const receivers: Kind<z.infer<typeof receiver>, { solverId: string }> = {
+  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'receiver' }),
+  schema: stored(receiver),
 };

@@ -1,21 +1,25 @@
 import { eraOf } from '../../rules/shadow.ts';
-import { DAY } from '../../rules/time.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
-import { type Notice, type Outbox, outboxes } from '../../store/kinds/notices.ts';
+import { type Notice, type Outbox, outboxes, receivers } from '../../store/kinds/notices.ts';
 import { getAll, getOne } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
-import { noticeView } from '../../views/notice.ts';
 import type { SweepContext } from '../context.ts';
+import { heed, postNotice, RETRIED_FOR, type Reply } from '../receivers.ts';
 import { readShadowSwitches } from '../restrictions.ts';
 import { type Due, dueEntries, postpone, retryAt } from './queue.ts';
 
 const MOST_A_SWEEP = 10_000;
-const RETRIED_FOR = DAY;
 
 type Delivery = Notice['delivery'];
-type Deliver = (outbox: Outbox, notice: Notice) => Promise<Delivery>;
+
+/** Takes one solver's notices to its webhook, for the length of a sweep. */
+interface Courier {
+  deliver(outbox: Outbox, notice: Notice): Promise<Delivery>;
+  /** The receiver wants nothing before this instant. */
+  restUntil(): number;
+}
 
 /** Posts the notices that are due. Each solver's go in turn and apart from the others', so a slow receiver delays only itself. */
 export async function deliverNotices(context: SweepContext, due: Due, deadline: number): Promise<void> {
@@ -27,13 +31,13 @@ export async function deliverNotices(context: SweepContext, due: Due, deadline: 
   }
   await Promise.all(
     [...bySolver].map(async ([pk, keys]) => {
-      let deliver: Deliver | undefined;
+      let courier: Courier | undefined;
       // An outbox's key sorts by when it was written, and the queue by when it is due.
       for (const key of keys.toSorted((a, b) => (a.sk < b.sk ? -1 : 1))) {
         if (context.clock.elapsed() >= deadline) return;
         try {
-          deliver ??= await courierFor(context, solverIdOf({ pk }));
-          await emptyOutbox(context, key, deliver, deadline);
+          courier ??= await courierFor(context, solverIdOf({ pk }));
+          await emptyOutbox(context, key, courier, deadline);
         } catch (error) {
           await postpone(context, key, error);
         }
@@ -42,41 +46,52 @@ export async function deliverNotices(context: SweepContext, due: Due, deadline: 
   );
 }
 
-async function courierFor(context: SweepContext, solverId: string): Promise<Deliver> {
-  const [account, shadow] = await Promise.all([getOne(context, accounts, { solverId }), readShadowSwitches(context)]);
+async function courierFor(context: SweepContext, solverId: string): Promise<Courier> {
+  const [account, receiver, shadow] = await Promise.all([
+    getOne(context, accounts, { solverId }),
+    getOne(context, receivers, { solverId }),
+    readShadowSwitches(context),
+  ]);
   const webhook = account?.webhook;
-  // A receiver that does not answer once is not waited for again in the same sweep.
-  let unreachable: string | undefined;
+  let isGone = receiver?.disabledAt !== undefined;
+  // A receiver that is busy or silent is not called again in the same sweep: that one reply stands for the rest.
+  let standing: Reply | undefined;
 
-  return async (outbox, notice) => {
-    if (!webhook) return { ...notice.delivery, state: 'abandoned', result: 'the webhook was removed' };
-    if (eraOf(shadow, solverId) === 'shadow') return { ...notice.delivery, state: 'abandoned', result: 'shadow mode' };
+  async function deliver(outbox: Outbox, notice: Notice): Promise<Delivery> {
+    const abandon = (result: string): Delivery => ({ ...notice.delivery, state: 'abandoned', result });
+    if (!webhook) return abandon('the webhook was removed');
+    if (isGone) return abandon('the webhook is disabled, since it answered 410');
+    if (eraOf(shadow, solverId) === 'shadow') return abandon('shadow mode');
+    const now = context.clock.now();
+    if (now < (receiver?.restUntil ?? 0)) return notice.delivery;
 
-    const attempt = { attempts: notice.delivery.attempts + 1, lastAttemptAt: context.clock.now() };
-    let status = 0;
-    try {
-      if (!unreachable)
-        status = await context.webhooks.post(webhook, notice.id, JSON.stringify(noticeView(solverId, notice)));
-    } catch (error) {
-      unreachable = error instanceof Error ? error.message : 'no answer';
+    const reply = standing ?? (await postNotice(context, solverId, webhook, notice));
+    if (!standing && (reply.isGone || (reply.restUntil ?? 0) > context.clock.now())) {
+      await transact(context, (tx) => heed(tx, solverId, webhook, reply));
     }
-    const result = unreachable ?? `HTTP ${status}`;
-    if (status >= 200 && status < 300) return { ...attempt, state: 'delivered', result };
-    if (attempt.lastAttemptAt < outbox.createdAt + RETRIED_FOR) return { ...attempt, state: 'pending', result };
+    if (reply.restUntil !== undefined) standing = reply;
+    isGone = reply.isGone === true;
+
+    const { result } = reply;
+    const attempt = { ...notice.delivery, attempts: notice.delivery.attempts + 1, lastAttemptAt: now, result };
+    if (reply.delivered) return { ...attempt, state: 'delivered' };
+    if (isGone) return { ...attempt, state: 'abandoned' };
+    if (now < outbox.createdAt + RETRIED_FOR) return attempt;
 
     context.metrics.add('WebhooksAbandoned');
     context.log.warn('A notice was given up on', { solverId, noticeId: notice.id, result });
-    return { ...attempt, state: 'abandoned', result };
-  };
+    return { ...attempt, state: 'abandoned' };
+  }
+  return { deliver, restUntil: () => standing?.restUntil ?? receiver?.restUntil ?? 0 };
 }
 
-async function emptyOutbox(context: SweepContext, key: Key, deliver: Deliver, deadline: number): Promise<void> {
+async function emptyOutbox(context: SweepContext, key: Key, courier: Courier, deadline: number): Promise<void> {
   const [outbox] = await getAll(context, outboxes, [key]);
   if (outbox?.dueAt === undefined || context.clock.now() < outbox.dueAt) return;
 
   const deliveries = new Map<string, Delivery>();
   for (const notice of outbox.notices.filter(isPending)) {
-    if (context.clock.elapsed() < deadline) deliveries.set(notice.id, await deliver(outbox, notice));
+    if (context.clock.elapsed() < deadline) deliveries.set(notice.id, await courier.deliver(outbox, notice));
   }
   await transact(context, (tx) => {
     const current = tx.get(outboxes, outbox);
@@ -85,7 +100,8 @@ async function emptyOutbox(context: SweepContext, key: Key, deliver: Deliver, de
       isPending(notice) ? { ...notice, delivery: deliveries.get(notice.id) ?? notice.delivery } : notice,
     );
     const attempts = notices.filter(isPending).map(({ delivery }) => delivery.attempts);
-    const dueAt = attempts.length > 0 ? retryAt(tx.now, Math.max(0, Math.min(...attempts) - 1)) : undefined;
+    const backedOff = retryAt(tx.now, Math.max(0, Math.min(...attempts) - 1));
+    const dueAt = attempts.length > 0 ? Math.max(backedOff, courier.restUntil()) : undefined;
     tx.put(outboxes, { ...current, notices, dueAt });
   });
 }
