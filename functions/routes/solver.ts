@@ -3,19 +3,25 @@ import { orderAnswer, pauseAnswer, reliabilityAnswer } from '../../shared/contra
 import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared/contract/lists.ts';
 import { swapAnswer } from '../../shared/contract/maker-answers.ts';
 import {
-  identityAnswer,
+  ownIdentityAnswer,
   registerRequest,
   successAnswer,
   unregisterRequest,
 } from '../../shared/contract/registration.ts';
 import { id } from '../../shared/contract/scalars.ts';
-import { deliveryAnswer, newWebhookAnswer, webhookAnswer, webhookRequest } from '../../shared/contract/webhooks.ts';
-import { listAddresses, removeAddress } from '../../shared/usecases/addresses.ts';
+import {
+  deliveryAnswer,
+  newWebhookAnswer,
+  testAnswer,
+  webhookAnswer,
+  webhookRequest,
+} from '../../shared/contract/webhooks.ts';
+import { removeAddress } from '../../shared/usecases/addresses.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/history.ts';
-import { issueMessage, register } from '../../shared/usecases/registration.ts';
+import { issueMessage, listIdentities, register } from '../../shared/usecases/registration.ts';
 import { readReliability } from '../../shared/usecases/reliability.ts';
-import { listDeliveries, readWebhook, removeWebhook, setWebhook } from '../../shared/usecases/webhooks.ts';
+import { listDeliveries, readWebhook, removeWebhook, setWebhook, testWebhook } from '../../shared/usecases/webhooks.ts';
 import { endpointsOn, solverOfKey } from '../http/endpoint.ts';
 
 const endpoint = endpointsOn<PortalContext>();
@@ -107,8 +113,8 @@ export const solverEndpoints = [
     path: '/solver-api/solver/identities',
     role: 'solver',
     summary: 'Your registered addresses',
-    answer: z.object({ data: z.array(identityAnswer) }),
-    handle: async ({ context, key }) => ({ data: await listAddresses(context, solverOfKey(key)) }),
+    answer: z.object({ data: z.array(ownIdentityAnswer) }),
+    handle: async ({ context, key }) => ({ data: await listIdentities(context, solverOfKey(key)) }),
   }),
   endpoint({
     method: 'GET',
@@ -133,6 +139,14 @@ export const solverEndpoints = [
     role: 'solver',
     summary: 'Stop your notices',
     handle: ({ context, key }) => removeWebhook(context, solverOfKey(key)),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/solver/webhook/test',
+    role: 'solver',
+    summary: 'Send your webhook a signed test notice now, and see what came of it',
+    answer: testAnswer,
+    handle: ({ context, key }) => testWebhook(context, solverOfKey(key)),
   }),
   endpoint({
     method: 'GET',

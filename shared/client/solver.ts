@@ -1,8 +1,8 @@
 import type { OrderAnswer, PauseAnswer, ReliabilityAnswer } from '../contract/answers.ts';
 import type { List } from '../contract/lists.ts';
 import type { SwapAnswer } from '../contract/maker-answers.ts';
-import type { IdentityAnswer } from '../contract/registration.ts';
-import type { DeliveryAnswer } from '../contract/webhooks.ts';
+import type { OwnIdentityAnswer } from '../contract/registration.ts';
+import type { DeliveryAnswer, TestAnswer, WebhookAnswer } from '../contract/webhooks.ts';
 import type { Id } from './auction.ts';
 import { Connection, type ConnectionOptions } from './http.ts';
 import { type OrdersQuery, type PageQuery, type SwapsQuery, segment } from './queries.ts';
@@ -57,17 +57,22 @@ export class SolverClient {
     await this.#connection.call('POST', `${ROOT}/unregister`, { body: { account, chain } });
   }
 
-  async identities(): Promise<IdentityAnswer[]> {
-    return (await this.#connection.call<{ data: IdentityAnswer[] }>('GET', '/solver-api/solver/identities')).data;
+  async identities(): Promise<OwnIdentityAnswer[]> {
+    return (await this.#connection.call<{ data: OwnIdentityAnswer[] }>('GET', '/solver-api/solver/identities')).data;
   }
 
-  webhook(): Promise<{ url: string | null }> {
+  webhook(): Promise<WebhookAnswer> {
     return this.#get('/webhook');
   }
 
   /** Each call makes a new secret, so it is never repeated: a slow first attempt could replace the secret returned. */
   setWebhook(url: string): Promise<{ url: string; secret: string }> {
     return this.#connection.call('PUT', `${ROOT}/webhook`, { body: { url }, repeatable: false });
+  }
+
+  /** Has a signed notice of type `test` sent to the webhook now. A receiver that fails is a result, not an error. */
+  testWebhook(): Promise<TestAnswer> {
+    return this.#connection.call('POST', `${ROOT}/webhook/test`, { repeatable: false });
   }
 
   removeWebhook(): Promise<void> {

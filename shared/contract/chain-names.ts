@@ -33,3 +33,10 @@ export const NAMED_CHAINS = [...NAMES.keys()];
 
 /** What people call a chain, or its CAIP-2 id if Fillwatch knows no name for it. */
 export const chainName = (chain: string): string => NAMES.get(chain) ?? chain;
+
+const plain = (name: string) => name.toLowerCase().replace(/\s/g, '');
+
+const CHAINS = new Map([...NAMES].map(([chain, name]) => [plain(name), chain]));
+
+/** The chain that `chainName` gives this name, whatever its letter case and spacing. */
+export const chainNamed = (name: string): string | undefined => CHAINS.get(plain(name));

@@ -1,4 +1,5 @@
 import type { Chain } from '../rules/ids.ts';
+import { chainNamed } from './chain-names.ts';
 import { scalar, Unreadable } from './parse.ts';
 
 /** Bare ids that are not EVM, with their namespaces. */
@@ -34,3 +35,12 @@ export function readChain(value: string | number): Chain {
 }
 
 export const chain = scalar(FORMS, readChain);
+
+const TYPED_FORMS = "a chain's name, such as Arbitrum, or its id, such as 42161";
+
+/** For what people type: it also takes the names that pages show. */
+export const chainOrName = scalar(TYPED_FORMS, (value) => {
+  const named = chainNamed(String(value));
+  if (!named && /^[^\d:][^:]*$/.test(String(value).trim())) throw new Unreadable(`must be ${TYPED_FORMS}`);
+  return readChain(named ?? value);
+});

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { address } from './address.ts';
 import { count, instant } from './answer-fields.ts';
-import { chain } from './chain.ts';
+import { chain, chainOrName } from './chain.ts';
 import { optional } from './parse.ts';
 import { note } from './scalars.ts';
 import { httpUrl } from './webhooks.ts';
@@ -9,6 +9,9 @@ import { httpUrl } from './webhooks.ts';
 export const unregisterRequest = z.object({ account: address, chain });
 
 export const signedClaim = unregisterRequest.extend({ signature: z.string().trim().max(65_536) });
+
+export const registerForm = signedClaim.extend({ chain: chainOrName, message: z.string().max(2000) });
+export type RegisterForm = z.output<typeof registerForm>;
 
 /** Only the message is checked at the door, since an attempt uses it up even if the rest is malformed. */
 export const registerRequest = z.object({
@@ -36,3 +39,9 @@ export const identityAnswer = z.object({
   updatedAt: instant,
 });
 export type IdentityAnswer = z.infer<typeof identityAnswer>;
+
+/** LI.FI's schema, field for field: a client that was generated from it refuses any other. */
+export const ownIdentityAnswer = identityAnswer.omit({ chain: true }).extend({
+  solverId: z.number().describe('your id if it is all digits, or else a stable number made from it'),
+});
+export type OwnIdentityAnswer = z.infer<typeof ownIdentityAnswer>;

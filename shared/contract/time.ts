@@ -5,7 +5,7 @@ import { scalar, Unreadable } from './parse.ts';
 const FIRST_MILLISECONDS = 1e11;
 
 const ISO_8601 =
-  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:[.,](\d{1,9}))?(?: ?(Z)|(?: ?([+-])| )(\d\d)(?::?(\d\d))?)?)?$/i;
+  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:[.,](\d{1,9}))?(?: ?(Z|UTC)|(?: ?([+-])| )(\d\d)(?::?(\d\d))?)?)?$/i;
 
 const FORMS = 'an ISO 8601 time with an offset, or Unix seconds';
 

@@ -1,13 +1,16 @@
-import { createPublicKey, verify } from 'node:crypto';
 import { base58 } from '@scure/base';
 import {
   BaseError,
   compactSignatureToSignature,
   createClient,
+  encodeDeployData,
   encodeFunctionData,
+  erc6492SignatureValidatorAbi,
+  erc6492SignatureValidatorByteCode,
   type Hex,
   hashMessage,
   http,
+  isErc6492Signature,
   parseAbi,
   parseCompactSignature,
   RpcRequestError,
@@ -15,9 +18,11 @@ import {
   size,
 } from 'viem';
 import { addressBytes, isTwentyBytes } from '../contract/address.ts';
+import { chainName } from '../contract/chain-names.ts';
 import { Refusal } from '../errors.ts';
 import { type Address, type Chain, isEvm } from '../rules/ids.ts';
 import { SECOND } from '../rules/time.ts';
+import { isSolanaSignature } from './solana-signatures.ts';
 
 interface Signed {
   account: Address;
@@ -26,6 +31,7 @@ interface Signed {
   signature: string;
 }
 
+const HEX = /^(?:0x)?((?:[0-9a-f]{2})*)$/i;
 const RPC_TIMEOUT = 5 * SECOND;
 const EIP_1271 = parseAbi(['function isValidSignature(bytes32 hash, bytes signature) view returns (bytes4)']);
 // The whole word is compared: the identity precompile echoes the call, which begins with these same four bytes.
@@ -35,28 +41,38 @@ const wrong = (more = '') => new Refusal(401, `signature: is not this account's 
 
 /** Resolves if the account signed the message. `rpcUrl` is asked for only when ECDSA does not settle it. */
 export async function checkSignature(signed: Signed, rpcUrl: () => Promise<string | undefined>): Promise<void> {
-  if (isEvm(signed.chain)) return checkEvm(signed, rpcUrl);
-  if (signed.chain.startsWith('solana:')) return checkSolana(signed);
+  const { account, chain, signature } = signed;
+  const isSolana = chain.startsWith('solana:');
+  const wrongChain = (whose: string) =>
+    new Refusal(400, `chain: is ${chainName(chain)}, but the address and the signature are ${whose}`);
+  if (!isSolana && !isTwentyBytes(account) && solanaBytes(signature)) throw wrongChain("Solana's");
+  if (isSolana && isTwentyBytes(account) && HEX.test(signature)) throw wrongChain("an EVM chain's");
+
+  if (isEvm(chain)) return checkEvm(signed, rpcUrl);
+  if (isSolana) return checkSolana(signed);
   throw new Refusal(
     400,
     `chain: signatures are checked on EVM chains and Solana only; ask the operator to add this address`,
   );
 }
 
-function checkSolana({ account, message, signature }: Signed): void {
+function solanaBytes(signature: string): Uint8Array | undefined {
   const bytes = /^[1-9A-HJ-NP-Za-km-z]{64,88}$/.test(signature) ? base58.decode(signature) : undefined;
-  if (bytes?.length !== 64) throw new Refusal(400, 'signature: must be 64 bytes in base58');
-  const x = addressBytes(account).toString('base64url');
-  const key = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x } });
-  if (!verify(null, Buffer.from(message), key, bytes)) throw wrong();
+  return bytes?.length === 64 ? bytes : undefined;
+}
+
+function checkSolana({ account, message, signature }: Signed): void {
+  const bytes = solanaBytes(signature);
+  if (!bytes) throw new Refusal(400, 'signature: must be 64 bytes in base58');
+  if (!isSolanaSignature(addressBytes(account), message, bytes)) throw wrong();
 }
 
 async function checkEvm(
   { account, chain, message, signature: text }: Signed,
   rpcUrl: () => Promise<string | undefined>,
 ) {
-  const digits = text.replace(/^0x/i, '');
-  if (/[^0-9a-f]/i.test(digits) || digits.length % 2 === 1) throw new Refusal(400, 'signature: must be hex');
+  const digits = HEX.exec(text)?.[1]?.toLowerCase();
+  if (digits === undefined) throw new Refusal(400, 'signature: must be hex');
   if (!isTwentyBytes(account)) throw new Refusal(400, 'account: an EVM address has 20 bytes');
   const [hash, signature] = [hashMessage(message), `0x${digits}` as const];
   if ((await ecdsaSigner(hash, signature))?.toLowerCase() === account) return;
@@ -64,7 +80,9 @@ async function checkEvm(
   const url = await rpcUrl();
   if (!url)
     throw wrong(`. A contract wallet's cannot be checked, since the operator has set no RPC endpoint for ${chain}`);
-  if (!(await contractAccepts(url, account as Hex, hash, signature, chain))) throw wrong();
+  if (!(await contractAccepts(url, account as Hex, hash, signature, chain))) {
+    throw wrong(` on ${chainName(chain)}. A contract wallet's holds only on the chain that it signed for`);
+  }
 }
 
 async function ecdsaSigner(hash: Hex, bytes: Hex): Promise<string | undefined> {
@@ -77,13 +95,24 @@ async function ecdsaSigner(hash: Hex, bytes: Hex): Promise<string | undefined> {
   }
 }
 
-async function contractAccepts(url: string, to: Hex, hash: Hex, signature: Hex, chain: Chain): Promise<boolean> {
+/** The call that asks a wallet. One that is not deployed yet (ERC-6492) is deployed inside the call, which leaves no trace. */
+function questionTo(wallet: Hex, hash: Hex, signature: Hex) {
+  if (!isErc6492Signature(signature)) {
+    const data = encodeFunctionData({ abi: EIP_1271, args: [hash, signature] });
+    return { call: { to: wallet, data }, isYes: (answer: Hex) => answer.startsWith(VALID) };
+  }
+  const validator = { abi: erc6492SignatureValidatorAbi, bytecode: erc6492SignatureValidatorByteCode } as const;
+  const data = encodeDeployData({ ...validator, args: [wallet, hash, signature] });
+  return { call: { data }, isYes: (answer: Hex) => /^0x0*1$/.test(answer) };
+}
+
+async function contractAccepts(url: string, wallet: Hex, hash: Hex, signature: Hex, chain: Chain): Promise<boolean> {
   // The signal also covers a body that trickles in, which viem's own time-out does not.
   const fetchOptions = { signal: AbortSignal.timeout(RPC_TIMEOUT) };
   const client = createClient({ transport: http(url, { retryCount: 0, fetchOptions }) });
-  const data = encodeFunctionData({ abi: EIP_1271, args: [hash, signature] });
+  const { call, isYes } = questionTo(wallet, hash, signature);
   try {
-    return (await client.request({ method: 'eth_call', params: [{ to, data }, 'latest'] })).startsWith(VALID);
+    return isYes(await client.request({ method: 'eth_call', params: [call, 'latest'] }));
   } catch (error) {
     const answer = error instanceof BaseError && error.walk((cause) => cause instanceof RpcRequestError);
     if (
