@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { DAY, SECOND } from '../rules/time.ts';
 import { address } from './address.ts';
 import { instant } from './answer-fields.ts';
+import { pauseAnswer } from './answers.ts';
 import { chain } from './chain.ts';
 import { optional } from './parse.ts';
 import { policyInput, policyOverride } from './policy.ts';
@@ -53,10 +54,37 @@ export type KeyAnswer = z.infer<typeof keyAnswer>;
 
 export const newKeyAnswer = keyAnswer.extend({ key: z.string().describe('shown once, and stored hashed') });
 
-export const incidentRequest = z
-  .strictObject({ chain: optional(chain), solverId: optional(solverId), from: time, to: optional(time), note })
+const incidentSpan = z
+  .strictObject({ chain: optional(chain), solverId: optional(solverId), from: time, to: optional(time) })
   .refine(({ from, to = from }) => to >= from, { path: ['to'], error: 'must not be before from' });
+export type IncidentSpan = z.output<typeof incidentSpan>;
+
+export const incidentRequest = incidentSpan.safeExtend({ note });
 export type IncidentRequest = z.output<typeof incidentRequest>;
+
+export const incidentPreviewRequest = incidentSpan.safeExtend({ note: optional(note).describe('ignored') });
+
+export const incidentPreview = z.object({
+  misses: z.number().describe('missed orders and unfilled swaps, already judged, that it would excuse'),
+  solvers: z.number().describe('the solvers whose they are'),
+  pauses: z.number().describe('pauses and suspensions that it would void'),
+  complete: z.boolean().describe('false if there was too much to look at, and the real numbers may be higher'),
+  affected: z
+    .array(
+      z.object({
+        solverId: z.string(),
+        misses: z.number(),
+        pauses: z
+          .array(pauseAnswer.pick({ id: true, scope: true, chain: true }).extend({ running: z.boolean() }))
+          .describe('up to 20'),
+      }),
+    )
+    .describe('the 50 solvers most affected'),
+});
+export type IncidentPreview = z.infer<typeof incidentPreview>;
+
+export const solversPauseAnswer = pauseAnswer.extend({ solverId: z.string() });
+export type SolversPauseAnswer = z.infer<typeof solversPauseAnswer>;
 
 export const endIncidentRequest = z.strictObject({ to: optional(time).describe('now, if left out'), note: why });
 
@@ -71,7 +99,7 @@ export const incidentAnswer = z.object({
   createdAt: instant,
   progress: z.object({
     state: z.enum(['applying', 'rechecking', 'done']),
-    examined: z.number().describe('misses looked at'),
+    examined: z.number().describe('misses looked at, each counted once'),
     excused: z.number().describe('misses already judged that it has excused'),
   }),
 });
@@ -115,6 +143,8 @@ export const unownedAnswer = z.object({
   address: z.string(),
   chain: z.string(),
   orderId: z.string(),
+  quotedBy: text.describe('the solver whose quote that order was built from'),
+  namedInQuote: z.boolean().describe("whether that quote named this address as the solver's"),
   seenAt: instant.describe('its latest appearance, to within an hour'),
 });
 export type UnownedAnswer = z.infer<typeof unownedAnswer>;

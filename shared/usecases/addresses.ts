@@ -100,5 +100,7 @@ export const listUnowned = async (context: Context, request: PageRequest): Promi
   mapPage(await getPage(context, sightings, { ...within(UNOWNED), index: 'list' }, request), (sighting) => ({
     ...sighting,
     address: spellAddress(sighting.address, sighting.chain),
+    quotedBy: sighting.quotedBy ?? null,
+    namedInQuote: sighting.namedInQuote ?? false,
     seenAt: iso(sighting.seenAt),
   }));

@@ -17,6 +17,7 @@ import { newTimedId } from '../store/store.ts';
 import { transact } from '../store/transact.ts';
 import { audit, FILLWATCH, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
+import { requireTracked } from './tracking.ts';
 
 // Those in force share one item, which every miss reads.
 const MOST_IN_FORCE = 500;
@@ -75,7 +76,11 @@ export const declareIncident = (
   context: Context,
   request: IncidentRequest,
   operator: Operator,
-): Promise<IncidentAnswer> => transact(context, (tx) => declare(context, tx, request, operator.key));
+): Promise<IncidentAnswer> =>
+  transact(context, (tx) => {
+    if (request.solverId !== undefined) requireTracked(tx, request.solverId);
+    return declare(context, tx, request, operator.key);
+  });
 
 /** Fillwatch's own incident, over the gap in the fills of a chain that had halted. */
 export const declareHalt = (

@@ -1,14 +1,23 @@
 import type { OpenedOrder } from '../rules/order.ts';
 import { HOUR } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
-import { sightings } from '../store/kinds/addresses.ts';
+import { registrations, sightings } from '../store/kinds/addresses.ts';
 
-/** Lists the exclusive address of a new order for the operator, if it is nobody's. */
-export function noteUnownedAddress(tx: Tx, { orderId, opening, terms }: OpenedOrder): void {
-  const address = opening.exclusiveFor;
-  if (terms.solverId !== undefined || !address) return;
+/** Lists for the operator the exclusive address of a new order, or else of its quote, if nobody has registered it. */
+export function noteUnownedAddress(tx: Tx, { orderId, opening }: OpenedOrder): void {
+  const { exclusiveFor, quote } = opening;
+  const address = [exclusiveFor, quote?.exclusiveFor].find(
+    (address) => address && !tx.peek(registrations, { address }),
+  );
+  if (!address) return;
+  const namedInQuote = quote?.exclusiveFor === address || undefined;
+  const seen = tx.peek(sightings, { address });
   // Once an hour is enough for a list, and keeps a busy address from becoming a contended item.
-  const seenAt = tx.peek(sightings, { address })?.seenAt ?? 0;
+  const isNews = !seen || tx.now - seen.seenAt >= HOUR || (namedInQuote && !seen.namedInQuote);
+  if (!isNews) return;
   const chain = opening.outputs[0]?.chain ?? opening.originChain;
-  if (tx.now - seenAt >= HOUR) tx.put(sightings, { address, chain, orderId, seenAt: tx.now });
+  // Anyone can open an order to any address. A quote that names it says whose it is, so only another replaces it.
+  const isWeaker = seen?.namedInQuote && !namedInQuote;
+  const evidence = isWeaker ? seen : { ...seen, address, chain, orderId, quotedBy: quote?.solverId, namedInQuote };
+  tx.put(sightings, { ...evidence, seenAt: tx.now });
 }

@@ -46,7 +46,7 @@ export const addressEndpoints = [
     method: 'GET',
     path: '/api/v1/admin/unowned-addresses',
     role: 'operator',
-    summary: 'Exclusive addresses that appear in orders and belong to nobody',
+    summary: 'Exclusive addresses that appear in orders or their quotes, and that nobody has registered',
     query: pageQuery,
     answer: listOf(unownedAnswer),
     handle: async ({ context, query }) => asList(await listUnowned(context, query)),

@@ -1,8 +1,16 @@
 import * as z from 'zod';
-import { endIncidentRequest, incidentAnswer, incidentRequest, noteQuery } from '../../../shared/contract/admin.ts';
+import {
+  endIncidentRequest,
+  incidentAnswer,
+  incidentPreview,
+  incidentPreviewRequest,
+  incidentRequest,
+  noteQuery,
+} from '../../../shared/contract/admin.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { label } from '../../../shared/contract/scalars.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
+import { previewIncident } from '../../../shared/usecases/incident-preview.ts';
 import {
   declareIncident,
   endIncident,
@@ -34,6 +42,15 @@ export const incidentEndpoints = [
     answer: incidentAnswer,
     status: 201,
     handle: ({ context, key, body }) => declareIncident(context, body, { key }),
+  }),
+  endpoint({
+    method: 'POST',
+    path: '/api/v1/admin/incidents/preview',
+    role: 'operator',
+    summary: 'What an incident would excuse and void; nothing is changed',
+    body: incidentPreviewRequest,
+    answer: incidentPreview,
+    handle: ({ context, body }) => previewIncident(context, body),
   }),
   endpoint({
     method: 'GET',

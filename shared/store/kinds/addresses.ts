@@ -4,15 +4,18 @@ import { RECORDS_KEPT } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { address, alone, chain, count, instant, solverPartition } from './fields.ts';
+import { address, alone, chain, count, flag, instant, solverPartition } from './fields.ts';
 
 const registration = z.object({ id: count, address, chain, solverId: z.string(), createdAt: instant });
 export type Registration = z.infer<typeof registration>;
+
+export const REGISTERED = 'registered';
 
 /** Whose an address is. */
 export const registrations: Kind<Registration, { address: Address }> = {
   key: ({ address }) => alone(`address#${address}`),
   schema: stored(registration),
+  list: ({ createdAt }) => byTime(REGISTERED, createdAt),
 };
 
 export const REGISTRATION_PREFIX = 'address#';
@@ -23,12 +26,19 @@ export const registrationsBySolver: Kind<Registration, { solverId: string; addre
   schema: stored(registration),
 };
 
-const sighting = z.object({ address, chain, orderId: z.string(), seenAt: instant });
+const sighting = z.object({
+  address,
+  chain,
+  orderId: z.string(),
+  quotedBy: z.string().optional(),
+  namedInQuote: flag,
+  seenAt: instant,
+});
 export type Sighting = z.infer<typeof sighting>;
 
 export const UNOWNED = 'unowned';
 
-/** Exclusive addresses that appeared in orders and belonged to nobody. */
+/** Exclusive addresses that appeared in orders or their quotes, and that nobody had registered. */
 export const sightings: Kind<Sighting, { address: Address }> = {
   key: ({ address }) => alone(`unowned#${address}`),
   schema: stored(sighting),

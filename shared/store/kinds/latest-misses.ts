@@ -1,0 +1,18 @@
+import * as z from 'zod';
+import { RECORDS_KEPT } from '../../rules/time.ts';
+import type { Kind } from '../kind.ts';
+import { byTime } from '../queues.ts';
+import { stored } from '../stored.ts';
+import { instant, solverPartition } from './fields.ts';
+
+const latestMiss = z.object({ solverId: z.string(), at: instant });
+
+export const LATEST_MISSES = 'latest-misses';
+
+/** When a solver's newest missed order was opened, or its newest unfilled swap offered, to within a minute. */
+export const latestMisses: Kind<z.infer<typeof latestMiss>, { solverId: string }> = {
+  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'latest-miss' }),
+  schema: stored(latestMiss),
+  expiresAt: ({ at }) => at + RECORDS_KEPT,
+  list: ({ at }) => byTime(LATEST_MISSES, at),
+};
