@@ -54,6 +54,15 @@ export function createApp<C extends Context>(context: C, endpoints: readonly End
 const routeOf = (path: string) =>
   path.replace(/\{(\w+)\}/g, (_, name) => (/^(order|swap)Id$/.test(name) ? `:${name}{.+}` : `:${name}`));
 
+/** Each `-` in a path takes the next `id` of the query: no proxy or URL parser tidies that, as they do `..` or `%41`. */
+function paramsOf({ path }: { path: string }, { req }: Exchange<AppEnv>): Record<string, string | undefined> {
+  const ids = [...(req.queries('id') ?? [])];
+  const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
+  return Object.fromEntries(
+    names.map((name) => [name, req.param(name) === '-' ? (ids.shift() ?? '-') : req.param(name)]),
+  );
+}
+
 async function authorise(context: Context, secret: string | undefined, needed: Role): Promise<ApiKey> {
   if (!secret) throw new Refusal(401, 'x-api-key: is required');
   const key = await findKey(context, secret);
@@ -74,7 +83,7 @@ async function serve<C extends Context>(
   const answer = await endpoint.handle({
     context,
     key: exchange.get('key'),
-    params: endpoint.params && parse(endpoint.params, req.param(), 'path'),
+    params: endpoint.params && parse(endpoint.params, paramsOf(endpoint, exchange), 'path'),
     query: endpoint.query && parse(endpoint.query, given(), 'query'),
     body: endpoint.body && parse(endpoint.body, jsonOf(await req.text())),
   });

@@ -48,7 +48,9 @@ export function openApiDocument<C extends Context>(endpoints: readonly Endpoint<
     info: {
       title: 'Fillwatch',
       version: '1',
-      description: "A route's tag is the role of the key that it takes. An operator may also call the venue's.",
+      description:
+        "A route's tag is the role of the key that it takes. An operator may also call the venue's. " +
+        'An id that a path cannot carry, such as `..`, goes in the query: `/api/v1/orders/-?id=..`',
     },
     servers: [{ url }],
     security: [{ apiKey: [] }],
@@ -58,7 +60,11 @@ export function openApiDocument<C extends Context>(endpoints: readonly Endpoint<
         post: {
           summary: "A change to one of the solver's scopes, signed as a Standard Webhook",
           requestBody: json(schemaOf(noticeBody, 'output')),
-          responses: { '2XX': { description: 'Delivered. Any other answer is retried for a day.' } },
+          responses: {
+            '2XX': { description: 'Delivered, if within 15 s.' },
+            410: { description: 'Disables the webhook.' },
+            default: { description: 'Retried for a day, and not before any Retry-After.' },
+          },
         },
       },
     },

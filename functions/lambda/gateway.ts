@@ -10,7 +10,7 @@ export function behindGateway(app: App) {
     serve({
       ...event,
       // Despite its name it arrives decoded, and the adapter pastes it into a URL.
-      rawPath: event.rawPath.replace(/[\s#?\\]|%(?![0-9a-f]{2})/gi, encodeURIComponent),
+      rawPath: event.rawPath.replace(/[\s#?\\%]/g, encodeURIComponent),
       // A Request of these methods cannot have a body, and the adapter would refuse it in words of its own.
       body: ['GET', 'HEAD'].includes(event.requestContext.http.method) ? null : event.body,
     });

@@ -115,7 +115,7 @@ export class Connection {
     }: CallOptions & { etag?: string; timeoutMs?: number },
   ): Promise<Answered<Answer>> {
     signal?.throwIfAborted();
-    const url = new URL(`${this.url}/${path.replace(/^\//, '')}`);
+    const url = urlOf(this.url, path);
     for (const [name, value] of Object.entries(query)) {
       if (value != null) url.searchParams.set(name, value instanceof Date ? value.toISOString() : String(value));
     }
@@ -161,6 +161,23 @@ export class Connection {
     const transient = status === 408 || status === 429 || status >= 500;
     throw new FillwatchError(messages, { status, transient, retryAfterMs: retryAfter(headers) });
   }
+}
+
+/**
+ * URL parsers resolve `.` and `..` even when encoded, and API Gateway decodes a path before Fillwatch sees it. So an id
+ * that is not plain travels in the query, and leaves a `-` in its place.
+ */
+function urlOf(base: string, path: string): URL {
+  const [, route = '', query] = /^\/?([^?]*)\??(.*)$/s.exec(path) ?? [];
+  const search = new URLSearchParams(query);
+  const parts = route.split('/').map((part) => {
+    if (!/^(\.\.?|-)$|%(?!3A)/.test(part)) return part;
+    search.append('id', decodeURIComponent(part));
+    return '-';
+  });
+  const url = new URL(`${base}/${parts.join('/')}`);
+  url.search = String(search);
+  return url;
 }
 
 function jsonOf(text: string): unknown {

@@ -14,9 +14,8 @@ export const fitsInPath = (id: string): boolean => !/^\.{0,2}$/.test(id);
 
 /** An id as one part of a path. */
 export function segment(id: Id): string {
-  const text = String(id);
-  if (!fitsInPath(text)) throw new FillwatchError(`The id "${text}" cannot stand in a URL`, { status: 400 });
-  return encodeURIComponent(text);
+  if (id === '') throw new FillwatchError('An id cannot be empty', { status: 400 });
+  return encodeURIComponent(String(id));
 }
 
 /** Every item of a list, page after page: `everyItem((page) => solver.orders({ ...page, outcome: 'missed' }))`. */

@@ -3,7 +3,7 @@ import type { Event } from '../rules/facts.ts';
 import { chain } from './chain.ts';
 import { makerEvents } from './maker-events.ts';
 import { orderEvents } from './order-events.ts';
-import { optional } from './parse.ts';
+import { list, optional } from './parse.ts';
 import { time } from './time.ts';
 
 export const MAX_EVENTS = 100;
@@ -18,6 +18,6 @@ export const event = z.discriminatedUnion('type', [
 export type EventInput = z.input<typeof event>;
 
 export const eventsRequest = z.object({
-  events: z.array(event).max(MAX_EVENTS, `must be at most ${MAX_EVENTS} events a request`),
+  events: list(z.array(event), { most: MAX_EVENTS, message: `must be at most ${MAX_EVENTS} events a request` }),
   backfill: optional(z.boolean()).describe('count the events but start no pause: for importing history'),
 });

@@ -35,12 +35,30 @@ export type SwapsQuery = z.output<typeof swapsQuery>;
 export interface List<Item> {
   data: Item[];
   nextCursor: string | null;
+  /** The damaged items that kept something off this page, if any. */
+  damaged?: string[];
 }
 
 export const listOf = <Item extends z.ZodType>(item: Item) =>
-  z.object({ data: z.array(item), nextCursor: z.string().nullable() });
+  z.object({
+    data: z.array(item),
+    nextCursor: z.string().nullable(),
+    damaged: z
+      .array(z.string())
+      .optional()
+      .describe('stored items that cannot be read, and kept something off this page'),
+  });
 
-export const asList = <Item>({ data, cursor }: { data: Item[]; cursor?: string }): List<Item> => ({
+export const asList = <Item>({
+  data,
+  cursor,
+  damaged,
+}: {
+  data: Item[];
+  cursor?: string;
+  damaged?: string[];
+}): List<Item> => ({
   data,
   nextCursor: cursor === undefined ? null : writeCursor(cursor),
+  ...(damaged && { damaged }),
 });

@@ -29,6 +29,29 @@ export const optional = <Schema extends z.ZodType>(schema: Schema) =>
     .transform((value) => value ?? undefined)
     .optional();
 
+const SHORT_LIST = 100;
+
+/**
+ * A list in a request. zod would examine every entry before the length, and keep a complaint about each: seconds and
+ * hundreds of megabytes for a body of `[{},{},…]`. So the length comes first, and a long list ends at its first fault.
+ */
+export function list<Entry extends z.ZodType>(entries: z.ZodArray<Entry>, limit?: { most: number; message: string }) {
+  const guarded = z.preprocess(
+    (value, context) => {
+      if (!Array.isArray(value)) return value;
+      if (limit && value.length > limit.most) {
+        context.addIssue({ code: 'too_big', origin: 'array', maximum: limit.most, message: limit.message });
+        return z.NEVER;
+      }
+      const fault =
+        value.length > SHORT_LIST ? value.findIndex((entry) => !entries.element.safeParse(entry).success) : -1;
+      return fault < 0 ? value : value.slice(0, fault + 1);
+    },
+    limit ? entries.max(limit.most) : entries,
+  );
+  return guarded as z.ZodType<z.output<Entry>[], z.input<Entry>[]>;
+}
+
 /** Validates input, or refuses it with messages such as `events[3].at: …`. `root` names the input as a whole. */
 export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown, root = 'body'): z.output<Schema> {
   const parsed = schema.safeParse(input, { error: (issue) => (issue.input == null ? 'is required' : undefined) });

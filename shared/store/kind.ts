@@ -25,6 +25,8 @@ export interface Kind<Value extends Id, Id> {
   upgrades?: readonly Upgrade[];
   /** Fields that are not stored a second time, since the key spells them. */
   fromKey?(key: Key): Partial<Value>;
+  /** What those who only read take a damaged item for, if many depend on it. It is never written. */
+  standIn?(key: Key): Value;
   expiresAt?(value: Value): number | undefined;
   list?(value: Value): Place | undefined;
   sparse?(value: Value): Place | undefined;
@@ -35,10 +37,13 @@ export const versionOf = ({ upgrades = [] }: { upgrades?: readonly Upgrade[] }):
 /** A stored item that this version of Fillwatch cannot read. It is never taken for an absent one, nor overwritten. */
 export class CorruptItem extends Error {
   readonly key: Key;
+  /** Its name in messages. */
+  readonly item: string;
 
   constructor({ pk, sk }: Key, cause: string) {
     super(`The stored item ${pk} / ${sk} cannot be read: ${cause}`);
     this.key = { pk, sk };
+    this.item = `${pk} / ${sk}`;
   }
 }
 
@@ -46,6 +51,7 @@ export class CorruptItem extends Error {
 export function decode<Value extends Id, Id>(kind: Kind<Value, Id>, item: Item, now: number): Value | undefined {
   if (!Number.isInteger(item.v) || item.v < 1) throw new CorruptItem(item, 'it has no version');
   if (typeof item.rev !== 'number') throw new CorruptItem(item, 'it has no revision');
+  if (item.ttl !== undefined && typeof item.ttl !== 'number') throw new CorruptItem(item, 'its expiry is no number');
   if (item.ttl !== undefined && item.ttl * SECOND <= now) return undefined;
   const data = upgraded(kind, item);
   const parsed = kind.schema.safeParse(data);

@@ -1,5 +1,6 @@
 import { unavailable } from '../errors.ts';
-import { decode, type Kind } from './kind.ts';
+import { readable, readValue } from './damage.ts';
+import type { Kind } from './kind.ts';
 import { backOff, type Store } from './store.ts';
 import { INDEXES, type IndexName, type Item, type Key, keyText, MAX_KEYS, type Position, type Range } from './table.ts';
 
@@ -32,10 +33,7 @@ export async function getAll<Value extends Id, Id>(
   keys: readonly Key[],
 ): Promise<(Value | undefined)[]> {
   const items = await getItems(store, keys);
-  return keys.map((key) => {
-    const item = items.get(keyText(key));
-    return item && decode(kind, item, store.clock.now());
-  });
+  return keys.map((key) => readValue(store, kind, items.get(keyText(key))));
 }
 
 export async function getOne<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, id: Id) {
@@ -83,19 +81,28 @@ export async function scan(store: Store, { cursor, ...range }: Scan, limit: numb
   return found.slice(0, limit);
 }
 
-/** The values that a scan's entries stand for. An index holds only keys, so its entries cost a second read. */
-export function valuesAt<Value extends Id, Id>(
+/** The items that a scan's entries stand for. An index holds only keys, so its entries cost a second read. */
+export async function itemsAt(
   store: Store,
-  kind: Kind<Value, Id>,
   index: IndexName | undefined,
   positions: readonly Position[],
-): Promise<(Value | undefined)[]> {
-  if (index) return getAll(store, kind, positions);
-  return Promise.resolve(positions.map((item) => decode(kind, item as Item, store.clock.now())));
+): Promise<(Item | undefined)[]> {
+  if (!index) return positions as Item[];
+  const items = await getItems(store, positions);
+  return positions.map((position) => items.get(keyText(position)));
 }
 
-/** Everything in a range that is small by its nature, such as one solver's scopes. */
+const itemsIn = async (store: Store, range: Scan) =>
+  itemsAt(store, range.index, await scan(store, range, Number.POSITIVE_INFINITY));
+
+/** Everything in a range that is small by its nature, such as one solver's scopes. One damaged item fails it. */
 export async function getRange<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, range: Scan) {
-  const values = await valuesAt(store, kind, range.index, await scan(store, range, Number.POSITIVE_INFINITY));
+  const values = (await itemsIn(store, range)).map((item) => readValue(store, kind, item));
+  return values.filter((value) => value !== undefined);
+}
+
+/** The same for a range of things that are independent, such as chains. It leaves out the damaged ones. */
+export async function getReadable<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, range: Scan) {
+  const values = (await itemsIn(store, range)).map((item) => readable(store, kind, item));
   return values.filter((value) => value !== undefined);
 }

@@ -11,9 +11,14 @@ describe.skipIf(!dynamodb)('behind the gateway', () => {
   test('ids and queries mean what they would locally', async () => {
     const live = await goLive(stack);
     const acme = await live.solver('acme');
-    const ids = ['a/b', 'a b ', '100%', '#1', 'a\\b', 'a+b&c=d', 'заказ:7'];
+    const ids = ['a/b', 'a b ', '100%', '#1', 'a\\b', 'a+b&c=d', 'заказ:7', '%41', 'A'];
     await live.report(ids.map((orderId) => acme.open(ARBITRUM, { orderId })));
     for (const id of ids) expect((await live.venue('GET', `/orders/${encodeURIComponent(id)}`)).orderId).toBe(id);
+
+    const awkward = ['a?b', '..', 'a/../b', '%2e'];
+    await live.report(awkward.map((orderId) => acme.open(ARBITRUM, { orderId })));
+    for (const id of awkward)
+      expect((await live.venue('GET', `/orders/-?${new URLSearchParams({ id })}`)).orderId).toBe(id);
 
     const query = new URLSearchParams({ chain: ARBITRUM, from: '2020-01-01T00:00:00+02:00', limit: 5 });
     expect((await live.venue('GET', `/solvers/acme/orders?${query}`)).data).toHaveLength(5);

@@ -41,7 +41,21 @@ test('the venue and the solver read the same records', async () => {
   expect((await venue.solvers()).data).toMatchObject([{ solverId: 'acme', status: 'paused' }]);
   expect(await venue.maker('acme')).toEqual(await acme.maker());
   await expect(venue.order('unknown')).rejects.toMatchObject({ status: 404 });
-  await expect(solver.order('..')).rejects.toThrow('cannot stand in a URL');
+  await expect(solver.order('')).rejects.toThrow('cannot be empty');
+});
+
+test('whatever id the API accepts can be fetched', async () => {
+  const { fillwatch, acme, venue, solver } = await start();
+  const ids = ['.', '..', '-', 'a/../b', '/', 'a/', 'a?id=b', '%41', 'A', 'a%3Ab', 'a:b', ' ', 'a+b'];
+  await fillwatch.report(ids.map((orderId) => acme.open(BASE, { orderId })));
+  await fillwatch.report(['.', '..', '-'].map((solverId) => acme.offer({ solverId, swapId: solverId })));
+  for (const orderId of ids) {
+    expect([await venue.order(orderId), await solver.order(orderId)]).toMatchObject([{ orderId }, { orderId }]);
+  }
+  for (const id of ['.', '..', '-']) {
+    expect((await venue.swaps(id, { limit: 5 })).data).toMatchObject([{ swapId: id, solverId: id }]);
+  }
+  expect(await fillwatch.venue('GET', '/orders/-')).toMatchObject({ orderId: '-' });
 });
 
 test('everyItem follows the cursor to the end', async () => {
