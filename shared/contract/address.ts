@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { base58, createBase58check } from '@scure/base';
 import type { Address, Chain } from '../rules/ids.ts';
+import { respelled, respelledAddress } from '../rules/spellings.ts';
 import { scalar, Unreadable } from './parse.ts';
 
 const base58check = createBase58check((bytes: Uint8Array) => createHash('sha256').update(bytes).digest());
@@ -13,7 +14,7 @@ export function readAddress(value: string | number): Address {
   const text = typeof value === 'string' ? value.trim() : '';
   const hex = /^(?:0x)?(?:41([0-9a-f]{40})|([0-9a-f]{40}|[0-9a-f]{64}))$/i.exec(text);
   const digits = hex?.[1] ?? hex?.[2] ?? fromBase58(text);
-  return `0x${digits.toLowerCase().replace(/^0{24}(?=.{40}$)/, '')}` as Address;
+  return respelledAddress(`0x${digits.toLowerCase().replace(/^0{24}(?=.{40}$)/, '')}` as Address);
 }
 
 function fromBase58(text: string): string {
@@ -33,9 +34,10 @@ export const addressBytes = (value: Address): Buffer => Buffer.from(value.slice(
 export const isTwentyBytes = (value: Address): boolean => value.length === 42;
 
 /** An address as its chain's own users write it. */
-export function spellAddress(value: Address, chain: Chain): string {
+export function spellAddress(stored: Address, chain: Chain): string {
+  const value = respelledAddress(stored);
   if (chain.startsWith('solana:')) return base58.encode(addressBytes(value));
-  if (chain.startsWith('tron:') && isTwentyBytes(value)) {
+  if (respelled(chain).startsWith('tron:') && isTwentyBytes(value)) {
     return base58check.encode(Buffer.from(TRON_PREFIX + value.slice(2), 'hex'));
   }
   return value;

@@ -1,4 +1,5 @@
 import type { Chain } from '../rules/ids.ts';
+import { respelled } from '../rules/spellings.ts';
 import { chainNamed } from './chain-names.ts';
 import { scalar, Unreadable } from './parse.ts';
 
@@ -12,11 +13,6 @@ const NAMESPACES = new Map([
   ['9271000000000010', 'aptos'],
 ]);
 
-const ALIASES = new Map([
-  ['solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp', 'solana:1151111081099710'],
-  ['tron:0x2b6653dc', 'tron:728126428'],
-]);
-
 const FORMS = 'a CAIP-2 chain such as eip155:42161, or a bare chain id';
 
 export function readChain(value: string | number): Chain {
@@ -26,12 +22,11 @@ export function readChain(value: string | number): Chain {
   const [, prefix, reference = ''] = /^(?:([-a-z0-9]{3,8}):)?([-\w]{1,32})$/i.exec(String(value).trim()) ?? [];
   const namespace = prefix?.toLowerCase();
   if (namespace && namespace !== 'eip155') {
-    const spelled = `${namespace}:${reference.startsWith('0x') ? reference.toLowerCase() : reference}`;
-    return (ALIASES.get(spelled) ?? spelled) as Chain;
+    return respelled(`${namespace}:${reference.startsWith('0x') ? reference.toLowerCase() : reference}` as Chain);
   }
   const id = /^0*([1-9]\d*)$/.exec(reference)?.[1];
   if (!id) throw new Unreadable(`must be ${FORMS}`);
-  return `${namespace ?? NAMESPACES.get(id) ?? 'eip155'}:${id}` as Chain;
+  return respelled(`${namespace ?? NAMESPACES.get(id) ?? 'eip155'}:${id}` as Chain);
 }
 
 export const chain = scalar(FORMS, readChain);

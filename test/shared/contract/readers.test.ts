@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readAddress, spellAddress } from '../../../shared/contract/address.ts';
-import { readChain } from '../../../shared/contract/chain.ts';
+import { chainOrName, readChain } from '../../../shared/contract/chain.ts';
+import { chainName, NAMED_CHAINS } from '../../../shared/contract/chain-names.ts';
 import { readCursor, writeCursor } from '../../../shared/contract/lists.ts';
 import { Unreadable } from '../../../shared/contract/parse.ts';
 import { readAmount, readId, readSolverId } from '../../../shared/contract/scalars.ts';
@@ -31,6 +32,8 @@ describe('times', () => {
     '2027-01-04T07:00:00.000000000-0500',
     '2027-01-04 14:00:00 +02',
     '2027-01-04T14:00:00 02:00',
+    '2027-01-04 12:00:00.000000 UTC',
+    '2027-01-04 12:00:00 UTC',
     NOON / 1000,
     ` ${NOON / 1000} `,
     `${NOON / 1000}.0`,
@@ -60,7 +63,11 @@ describe('chains', () => {
   test.each([
     ['eip155:42161', [42161, '42161', 'eip155:042161', 'EIP155:42161']],
     ['solana:1151111081099710', [1151111081099710, 'solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp']],
-    ['tron:728126428', [728126428, 'tron:0x2b6653dc']],
+    ['solana:1151111081099710', ['solana:4sGjMW1sUnHzSxGspuhpqLDx6wiyjNtZ', 'solana:mainnet']],
+    ['solana:1151111081099711', ['solana:4uhcVJyU9pJkvQyS88uRDiswHXSCkY3z']],
+    ['solana:1151111081099712', ['solana:EtWTRABZaYq6iMfeYKouRu166VU2xqa1', 'solana:8E9rvCKLFQia2Y35HXjjpWzj8weVo44K']],
+    ['tron:728126428', [728126428, 'tron:0x2b6653dc', 'tron:0x2B6653DC', 'eip155:728126428']],
+    ['bip122:20000000000001', ['bip122:000000000019d6689c085ae165831e93']],
     ['bip122:20000000000005', ['20000000000005']],
     ['stellar:1201081091099710', [1201081091099710]],
     ['sui:9270000000000000', ['9270000000000000']],
@@ -70,6 +77,12 @@ describe('chains', () => {
 
   test.each(['arbitrum', 'solver', 'eip155:', 'eip155:abc', 0, -1, 1.5, 9270000000000000])('%s is refused', (value) => {
     expect(() => readChain(value)).toThrow(Unreadable);
+  });
+
+  test('a form also takes the name that a page shows', () => {
+    expect(NAMED_CHAINS.map((chain) => chainOrName.parse(chainName(chain)))).toEqual(NAMED_CHAINS);
+    expect([' bnb  chain ', '56'].map((text) => chainOrName.parse(text))).toEqual(['eip155:56', 'eip155:56']);
+    expect(() => chainOrName.parse('Arbitrun')).toThrow("a chain's name");
   });
 });
 
@@ -90,6 +103,7 @@ describe('addresses', () => {
         short,
         `0x${short.padStart(64, '0')}`,
         `41${short}`,
+        `0x${`41${short}`.padStart(64, '0')}`,
         spellAddress(address, 'tron:1'),
         spellAddress(address, 'solana:1'),
       ];
