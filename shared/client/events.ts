@@ -1,7 +1,9 @@
 import type * as z from 'zod';
 import type { eventsAnswer } from '../contract/answers.ts';
+import { detail } from '../contract/event-fields.ts';
 import { type EventInput, event as eventSchema } from '../contract/events.ts';
 import { parse } from '../contract/parse.ts';
+import { MOST_CHARACTERS } from '../contract/solana.ts';
 import { FillwatchError, refusing } from './error.ts';
 import { asSent, type Loose } from './wire.ts';
 
@@ -24,7 +26,9 @@ export interface Encoded {
 /** Checks an event by the server's own schema, and copies it for sending. */
 export function encodeEvent(input: FillwatchEvent): Encoded {
   const event = copy(withinLimits(input));
-  refusing(() => parse(eventSchema, event, 'event'));
+  // No reply is malformed, and examining one is the dearest part of the schema.
+  const checked = input?.type === 'swap.submitted' ? { ...(event as object), transaction: undefined } : event;
+  refusing(() => parse(eventSchema, checked, 'event'));
   const bytes = Buffer.byteLength(JSON.stringify(event));
   if (bytes > MOST_BYTES) throw new FillwatchError('event: must be at most 1 MB', { status: 413 });
   return { event, bytes };
@@ -46,18 +50,21 @@ function withinLimits(event: FillwatchEvent): unknown {
   switch (event?.type) {
     case 'swap.offered':
       return { ...event, transaction: base64(event.transaction) };
-    case 'swap.submitted': {
-      const sent = { ...event, transaction: base64(event.transaction) };
-      const read = eventSchema.safeParse({ type: event.type, swapId: '-', at: 0, transaction: sent.transaction }).data;
-      return read && 'tampered' in read ? { ...event, transaction: undefined, tampered: true } : sent;
-    }
-    case 'swap.failed': {
-      const read = eventSchema.safeParse({ type: event.type, swapId: '-', at: 0, detail: event.detail }).data;
-      return read && 'detail' in read ? { ...event, detail: read.detail } : event;
-    }
+    case 'swap.submitted':
+      return { ...event, transaction: replyText(event.transaction) };
+    case 'swap.failed':
+    case 'swap.withdrawn':
+      return { ...event, detail: detail.safeParse(event.detail).data ?? event.detail };
     default:
       return event;
   }
+}
+
+/** What cannot be a transaction is sent as empty text, which is none either. */
+export function replyText(transaction: unknown): string | undefined {
+  if (transaction == null) return undefined;
+  const text = base64(transaction);
+  return typeof text === 'string' && text.length <= MOST_CHARACTERS ? text : '';
 }
 
 /** More bytes than a request holds are no transaction, and may be more than a string can hold. */

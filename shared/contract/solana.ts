@@ -1,66 +1,144 @@
-import { createHash } from 'node:crypto';
+import { createHash, verify } from 'node:crypto';
 import { Unreadable } from './parse.ts';
 
 const SIGNATURE = 64;
 const KEY = 32;
-const VERSIONED = 0x80;
-/** Solana's packets hold 1,232 bytes. This leaves room, and bounds the work. */
-const MOST_CHARACTERS = 8192;
+const VERSION_0 = 0x80;
+const VERSION_1 = 0x81;
+/** The largest transactions have 4,096 bytes. This leaves room, and bounds the work. */
+export const MOST_CHARACTERS = 8192;
 
-/**
- * The SHA-256 of a Solana transaction's message: everything after the signatures, which is what they sign. It takes
- * legacy and version 0 transactions, in base64.
- */
-export function messageHash(transaction: unknown): string {
+export interface Transaction {
+  /** What the signatures sign. */
+  message: Buffer;
+  /** The public keys of those who must sign, end to end. */
+  signers: Buffer;
+  signatures: Buffer;
+}
+
+/** It may well be a transaction, of a version that came after this code. */
+export class LaterVersion extends Unreadable {}
+
+/** Reads a legacy, version 0 or version 1 transaction in base64. It walks the whole, so only a well-formed one passes. */
+export function readTransaction(transaction: unknown): Transaction {
   const text =
     typeof transaction === 'string' && transaction.length <= MOST_CHARACTERS ? transaction.replace(/\s/g, '') : '';
   // Buffer.from would skip whatever is not base64.
   if (!/^[\w+/-]+={0,2}$/.test(text)) throw new Unreadable('must be a Solana transaction in base64');
-  const bytes = Buffer.from(text, 'base64');
-  return createHash('sha256')
-    .update(bytes.subarray(messageStart(bytes)))
-    .digest('base64url');
+  const cursor = new Cursor(Buffer.from(text, 'base64'));
+  const read = cursor.peek() < VERSION_1 ? signaturesFirst(cursor) : signaturesLast(cursor);
+  if (cursor.offset < cursor.bytes.length) throw malformed('bytes follow its end');
+  return read;
 }
 
-/** Walks the whole transaction, so that only a well-formed one gets a hash. */
-function messageStart(bytes: Buffer): number {
-  let offset = 0;
-  const refuse = (cause: string) => new Unreadable(`is not a legacy or version 0 Solana transaction: ${cause}`);
-  const skip = (length: number) => {
-    offset += length;
-    if (offset > bytes.length) throw refuse('it ends too early');
+export const messageHash = ({ message }: Transaction): string =>
+  createHash('sha256').update(message).digest('base64url');
+
+/** The signers, counting from 0, whose signature is absent or wrong. With `only`, no other is checked. */
+export function missingSigners(transaction: Transaction, only?: number | false): number[] {
+  const signers = Array.from({ length: transaction.signers.length / KEY }, (_, signer) => signer);
+  return signers.filter((signer) => (only === undefined || signer === only) && !isSigned(transaction, signer));
+}
+
+function isSigned({ message, signers, signatures }: Transaction, signer: number): boolean {
+  // Solana takes none of the signatures unless there is exactly one for each signer.
+  if (signatures.length / SIGNATURE !== signers.length / KEY) return false;
+  const key = { kty: 'OKP', crv: 'Ed25519', x: signers.toString('base64url', signer * KEY, (signer + 1) * KEY) };
+  const signature = signatures.subarray(signer * SIGNATURE, (signer + 1) * SIGNATURE);
+  return verify(null, message, { key, format: 'jwk' }, signature);
+}
+
+/** Legacy and version 0. */
+function signaturesFirst(cursor: Cursor): Transaction {
+  const signatures = cursor.take(cursor.length() * SIGNATURE);
+  const message = cursor.bytes.subarray(cursor.offset);
+  const versioned = cursor.peek() >= VERSION_0;
+  if (versioned) version(cursor, VERSION_0);
+  const signerCount = cursor.byte();
+  cursor.skip(2); // the rest of the header
+  const accounts = cursor.take(cursor.length() * KEY);
+  cursor.skip(KEY); // blockhash
+  skipEntries(cursor, 1); // instructions: program, accounts, data
+  if (versioned) skipEntries(cursor, KEY); // lookups: table, writable, read-only
+  return { message, signers: accounts.subarray(0, signerCount * KEY), signatures };
+}
+
+function skipEntries(cursor: Cursor, head: number): void {
+  for (let left = cursor.length(); left > 0; left--) {
+    cursor.skip(head);
+    cursor.skip(cursor.length());
+    cursor.skip(cursor.length());
+  }
+}
+
+/** Version 1, as in SIMD-0385. */
+function signaturesLast(cursor: Cursor): Transaction {
+  version(cursor, VERSION_1);
+  const signerCount = cursor.byte();
+  cursor.skip(2); // the rest of the header
+  const settings = cursor.take(4).readUInt32LE();
+  cursor.skip(KEY); // blockhash
+  const instructionCount = cursor.byte();
+  const accounts = cursor.take(cursor.byte() * KEY);
+  for (let bits = settings; bits > 0; bits >>>= 1) cursor.skip(4 * (bits & 1));
+  let payloads = 0;
+  for (let left = instructionCount; left > 0; left--) {
+    cursor.skip(1); // program
+    payloads += cursor.byte() + cursor.take(2).readUInt16LE(); // accounts, data
+  }
+  cursor.skip(payloads);
+  const message = cursor.bytes.subarray(0, cursor.offset);
+  return {
+    message,
+    signers: accounts.subarray(0, signerCount * KEY),
+    signatures: cursor.take(signerCount * SIGNATURE),
   };
-  const byte = () => {
-    skip(1);
-    return bytes.readUInt8(offset - 1);
-  };
+}
+
+function version(cursor: Cursor, expected: number): void {
+  const prefix = cursor.byte();
+  if (prefix > VERSION_1) throw new LaterVersion(`is a Solana transaction of version ${prefix - VERSION_0}`);
+  if (prefix !== expected) throw malformed('in version 1 the signatures come last');
+}
+
+const malformed = (cause: string) => new Unreadable(`is not a Solana transaction: ${cause}`);
+
+class Cursor {
+  readonly bytes: Buffer;
+  offset = 0;
+
+  constructor(bytes: Buffer) {
+    this.bytes = bytes;
+  }
+
+  skip(length: number): void {
+    this.offset += length;
+    if (this.offset > this.bytes.length) throw malformed('it ends too early');
+  }
+
+  take(length: number): Buffer {
+    this.skip(length);
+    return this.bytes.subarray(this.offset - length, this.offset);
+  }
+
+  /** 0 at the end, where the next read fails. */
+  peek(): number {
+    return this.bytes[this.offset] ?? 0;
+  }
+
+  byte(): number {
+    const byte = this.peek();
+    this.skip(1);
+    return byte;
+  }
+
   /** Solana's compact-u16: seven bits a byte, lowest first. */
-  const length = () => {
+  length(): number {
     for (let value = 0, shift = 0; shift <= 14; shift += 7) {
-      const next = byte();
+      const next = this.byte();
       value |= (next & 0x7f) << shift;
       if (next < 0x80) return value;
     }
-    throw refuse('a length is out of range');
-  };
-  const each = (read: () => void) => {
-    for (let left = length(); left > 0; left--) read();
-  };
-  const entry = (head: number) => () => {
-    skip(head);
-    skip(length());
-    skip(length());
-  };
-
-  skip(length() * SIGNATURE);
-  const start = offset;
-  const first = byte();
-  if (first > VERSIONED) throw refuse(`its version is ${first - VERSIONED}`);
-  skip(first === VERSIONED ? 3 : 2); // the rest of the header
-  skip(length() * KEY); // accounts
-  skip(KEY); // blockhash
-  each(entry(1)); // instructions: program, accounts, data
-  if (first === VERSIONED) each(entry(KEY)); // lookups: table, writable, read-only
-  if (offset < bytes.length) throw refuse('bytes follow its end');
-  return start;
+    throw malformed('a length is out of range');
+  }
 }

@@ -6,16 +6,19 @@ import { decide, type Ledger } from './ledger.ts';
 import type { Offer, SwapEvent } from './maker-facts.ts';
 import { enter } from './reputation.ts';
 import { type Entry, quietly } from './scope.ts';
-import { newPresence, withTampering } from './streams.ts';
-import { type EarlySwap, isTampered, judgeSwap, type OfferedSwap, type Swap } from './swap.ts';
-import { SECOND } from './time.ts';
-
-const FIELD_OF = {
-  'swap.submitted': 'submitted',
-  'swap.confirmed': 'confirmed',
-  'swap.failed': 'failed',
-  'swap.expired': 'expired',
-} as const;
+import { inDoubtUntil, newPresence, withTampering } from './streams.ts';
+import {
+  compareOffers,
+  compareReplies,
+  type EarlySwap,
+  FIELD_OF,
+  isTampered,
+  judgeSwap,
+  type OfferedSwap,
+  type Swap,
+  termsOfOffer,
+} from './swap.ts';
+import { MINUTE, SECOND } from './time.ts';
 
 /** Records a fact about a swap, unless it is a repeat. */
 export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boolean): Repeat | undefined {
@@ -25,12 +28,13 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
 
   if (event.type === 'swap.offered') {
     const { type, swapId: _, ...offer } = event;
-    if (swap.offer) return compareFacts('The offer', swap.offer, offer);
+    if (swap.offer) return compareOffers(swap.offer, offer);
     next = offered(ledger, swap, offer, backfill);
   } else {
     const { type, swapId: _, ...fact } = event;
     const recorded = swap[FIELD_OF[type]];
-    if (recorded) return compareFacts(`This ${type}`, recorded, fact);
+    if (recorded)
+      return type === 'swap.submitted' ? compareReplies(recorded, fact) : compareFacts(`This ${type}`, recorded, fact);
     next = Object.assign({}, swap, { [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } });
   }
 
@@ -40,7 +44,7 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
   }
   if (next.submitted && isTampered(next) && !isTampered(swap)) {
     const { solverId } = next.offer;
-    ledger.putPresence(withTampering(ledger.presence(solverId) ?? newPresence(solverId), next.submitted));
+    ledger.putPresence(withTampering(ledger.presence(solverId) ?? newPresence(solverId), swapId, next.submitted));
   }
   rejudgeSwap(ledger, next, !backfill);
   return undefined;
@@ -55,10 +59,10 @@ function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: bo
     entry = entered.entry;
     return quietly(entered.scope);
   });
-  const deadline = offer.at + breaker.swapTimeoutSeconds * SECOND;
+  const { deadline, makerSigner } = termsOfOffer(offer, breaker);
   const dueAt = Math.max(deadline, offer.recordedAt) + breaker.reportGraceSeconds * SECOND;
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  return { deadline, dueAt, entry, verdict, backfilled: backfill || undefined, ...early, offer };
+  return { deadline, makerSigner, dueAt, entry, verdict, backfilled: backfill || undefined, ...early, offer };
 }
 
 /** Judges a swap on what is now known, and carries a changed outcome into its maker's scope. */
@@ -80,11 +84,17 @@ function incidentOver(ledger: Ledger, { offer, deadline }: OfferedSwap): string 
   return ledger.incidents().find((incident) => excuses(incident, exposure))?.id;
 }
 
-/** What a sweep does to an unanswered swap that is due. */
+/** What a sweep does to an unanswered swap that is due. If it is still waiting afterwards, it has a new `dueAt`. */
 export function sweepSwap(ledger: Ledger, swapId: string): void {
   const swap = ledger.swap(swapId);
   if (!swap?.offer || swap.verdict.reason !== 'waiting' || ledger.now < swap.dueAt) return;
-  rejudgeSwap(ledger, { ...swap, waitOverAt: ledger.now }, !swap.backfilled);
+  const { now } = ledger;
+  const { solverId, streamId } = swap.offer;
+  const stream = streamId === undefined ? undefined : ledger.stream(solverId, streamId);
+  const leaseEnd = stream && inDoubtUntil(stream, swap.deadline);
+  if (leaseEnd === undefined) rejudgeSwap(ledger, { ...swap, waitOverAt: now }, !swap.backfilled);
+  else if (now < leaseEnd) ledger.putSwap({ ...swap, dueAt: now - (now % MINUTE) + MINUTE });
+  else rejudgeSwap(ledger, { ...swap, waitOverAt: now, venueLost: true }, false);
 }
 
 /** Excuses an unfilled swap if an incident now covers it, and says whether it did. */

@@ -1,6 +1,6 @@
 import { compareFacts, type Recorded, type Repeat } from './facts.ts';
 import type { StreamFact } from './maker-facts.ts';
-import { FOREVER, SECOND } from './time.ts';
+import { DAY, FOREVER, SECOND } from './time.ts';
 
 export interface Stream {
   solverId: string;
@@ -10,23 +10,8 @@ export interface Stream {
   recordedAt: number;
 }
 
-/** What a maker's streams and its tampering add up to. It does not grow with the number of streams there have been. */
-export interface Presence {
-  solverId: string;
-  hadStream: boolean;
-  /** How many streams without a lease are live. */
-  unleased: number;
-  leases: readonly { streamId: string; until: number }[];
-  lastConnect?: Recorded<{ at: number }>;
-  tamperedAt?: number;
-}
-
-// Only the latest fact of a type decides anything. The others tell a repeat from a late first report.
+// The latest fact of a type decides whether a stream is live. The others tell a repeat from a late first report.
 const FACTS_KEPT = 8;
-// The longest leases decide. One that is dropped returns with its next heartbeat.
-const LEASES_KEPT = 64;
-
-export const newPresence = (solverId: string): Presence => ({ solverId, hadStream: false, unleased: 0, leases: [] });
 
 const ofType = (stream: Stream, type: StreamFact['type']) => stream.facts.filter((fact) => fact.type === type);
 
@@ -58,42 +43,104 @@ export function liveUntil(stream: Stream): number {
   return Math.max(connect.at, heartbeat?.at ?? 0) + connect.leaseSeconds * SECOND;
 }
 
+/** When a stream that is no longer live ended. */
+const endOf = (stream: Stream): number => liveUntil(stream) || (ofType(stream, 'stream.disconnected')[0]?.at ?? 0);
+
+/**
+ * Silence on a leased stream may be the maker's, or that of a server which died with the reply unreported. A disconnect,
+ * or any word from the deadline on, shows that the server lived, if it comes within the lease. Until one does, this is
+ * the end of that lease.
+ */
+export function inDoubtUntil(stream: Stream, deadline: number): number | undefined {
+  const lastBefore = (type: StreamFact['type']) => ofType(stream, type).find(({ at }) => at < deadline);
+  const [connect, heartbeat] = [lastBefore('stream.connected'), lastBefore('stream.heartbeat')];
+  if (connect?.leaseSeconds === undefined) return undefined;
+  // So many heartbeats have followed that those around the deadline are no longer kept.
+  if (!heartbeat && ofType(stream, 'stream.heartbeat').length === FACTS_KEPT) return undefined;
+  const leaseEnd = Math.max(connect.at, heartbeat?.at ?? 0) + connect.leaseSeconds * SECOND;
+  const showsLife = ({ type, at }: StreamFact) =>
+    at <= leaseEnd && at >= (type === 'stream.disconnected' ? connect.at : deadline);
+  return stream.facts.some(showsLife) ? undefined : leaseEnd;
+}
+
+/** What a maker's streams and its tampering add up to. It does not grow with the number of streams there have been. */
+export interface Presence {
+  solverId: string;
+  hadStream: boolean;
+  /** How many streams without a lease are live. */
+  unleased: number;
+  leases: readonly { streamId: string; until: number }[];
+  /** The latest end of any other stream. */
+  endedAt?: number;
+  lastConnect?: Recorded<{ at: number }>;
+  tamperedAt?: number;
+  tamperedSwapId?: string;
+}
+
+// The longest leases decide. One that is dropped returns with its next heartbeat.
+const LEASES_KEPT = 64;
+/** After so long without a stream, a solver is no longer taken for a maker. */
+const GONE_AFTER = 28 * DAY;
+
+export const newPresence = (solverId: string): Presence => ({ solverId, hadStream: false, unleased: 0, leases: [] });
+
 export function withStream(presence: Presence, before: Stream, after: Stream, now: number): Presence {
   const until = liveUntil(after);
-  const leases = presence.leases.filter((lease) => lease.streamId !== after.streamId && lease.until > now);
+  const others = presence.leases.filter((lease) => lease.streamId !== after.streamId);
+  const leases = others.filter((lease) => lease.until > now);
   if (until > now && until !== FOREVER) leases.push({ streamId: after.streamId, until });
+  const lastRunOut = others.find((lease) => lease.until <= now)?.until ?? 0;
   return {
     ...presence,
     hadStream: presence.hadStream || after.facts.some(({ type }) => type !== 'stream.heartbeat'),
     unleased: presence.unleased + Number(until === FOREVER) - Number(liveUntil(before) === FOREVER),
     leases: leases.sort((a, b) => b.until - a.until).slice(0, LEASES_KEPT),
+    endedAt: Math.max(presence.endedAt ?? 0, lastRunOut, until > now ? 0 : endOf(after)) || undefined,
   };
 }
 
 /** A connect clears tampering if it is dated later, or dated the same and recorded later. */
 export function withConnect(presence: Presence, at: number, now: number): Presence {
-  const { lastConnect, tamperedAt } = presence;
+  const { lastConnect, tamperedAt = 0 } = presence;
   return {
     ...presence,
     lastConnect: lastConnect && lastConnect.at > at ? lastConnect : { at, recordedAt: now },
-    tamperedAt: tamperedAt !== undefined && tamperedAt > at ? tamperedAt : undefined,
+    ...(tamperedAt <= at && { tamperedAt: undefined, tamperedSwapId: undefined }),
   };
 }
 
-export function withTampering(presence: Presence, { at, recordedAt }: Recorded<{ at: number }>): Presence {
+export function withTampering(presence: Presence, swapId: string, reply: Recorded<{ at: number }>): Presence {
+  const { at, recordedAt } = reply;
   const { lastConnect: connect, tamperedAt = 0 } = presence;
   const cleared = connect && (connect.at > at || (connect.at === at && connect.recordedAt > recordedAt));
-  return cleared ? presence : { ...presence, tamperedAt: Math.max(tamperedAt, at) };
+  return cleared || tamperedAt > at ? presence : { ...presence, tamperedAt: at, tamperedSwapId: swapId };
 }
 
 export interface StreamRestriction {
   hadStream: boolean;
   liveUntil: number;
   tampered: boolean;
+  /** When its last stream ended, unless `liveUntil` says so. */
+  endedAt?: number;
 }
 
-export const restrictionOfStreams = (presence: Presence): StreamRestriction => ({
-  hadStream: presence.hadStream,
-  liveUntil: presence.unleased > 0 ? FOREVER : (presence.leases[0]?.until ?? 0),
-  tampered: presence.tamperedAt !== undefined,
-});
+export function restrictionOfStreams({
+  hadStream,
+  unleased,
+  leases,
+  endedAt = 0,
+  tamperedAt,
+}: Presence): StreamRestriction {
+  const liveUntil = unleased > 0 ? FOREVER : (leases[0]?.until ?? 0);
+  return { hadStream, liveUntil, tampered: tamperedAt !== undefined, ...(endedAt > liveUntil && { endedAt }) };
+}
+
+/** When a maker's last stream ended, or will. Format 1 did not keep that of a disconnect. */
+export const lastStreamEnd = ({ endedAt, liveUntil }: StreamRestriction): number | undefined =>
+  endedAt ?? (liveUntil || undefined);
+
+export const goneAt = (streams: StreamRestriction): number => (lastStreamEnd(streams) ?? FOREVER) + GONE_AFTER;
+
+/** Whether it has had a stream in the last 28 days. */
+export const hasStreamedLately = (streams: StreamRestriction | undefined, now: number): boolean =>
+  streams?.hadStream === true && now < goneAt(streams);

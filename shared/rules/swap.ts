@@ -1,6 +1,8 @@
-import type { Recorded } from './facts.ts';
-import type { Offer, Submission } from './maker-facts.ts';
+import { compareFacts, type Recorded, type Repeat } from './facts.ts';
+import type { Ending, Offer, Submission } from './maker-facts.ts';
+import type { Policy } from './policy.ts';
 import type { Entry } from './scope.ts';
+import { SECOND } from './time.ts';
 
 export const SWAP_OUTCOMES = ['filled', 'unfilled', 'pending', 'excluded'] as const;
 export type SwapOutcome = (typeof SWAP_OUTCOMES)[number];
@@ -9,9 +11,12 @@ export const SWAP_REASONS = [
   'late_response',
   'tampered',
   'confirmed',
+  'withdrawn',
+  'not_signed',
   'failed_on_chain',
   'accepted',
   'no_response',
+  'venue_lost',
   'waiting',
   'excused',
 ] as const;
@@ -22,49 +27,102 @@ export interface SwapVerdict {
   reason: SwapReason;
 }
 
-export type Ending = Recorded<{ at: number; detail?: string }>;
+/** Where a swap keeps each fact that follows its offer. */
+export const FIELD_OF = {
+  'swap.submitted': 'submitted',
+  'swap.confirmed': 'confirmed',
+  'swap.failed': 'failed',
+  'swap.expired': 'expired',
+  'swap.withdrawn': 'withdrawn',
+} as const;
 
 /** What is known of a swap whose offer has not been reported yet. */
 export interface EarlySwap {
   swapId: string;
   submitted?: Recorded<Submission>;
-  confirmed?: Ending;
-  failed?: Ending;
-  expired?: Ending;
+  confirmed?: Recorded<Ending>;
+  failed?: Recorded<Ending>;
+  expired?: Recorded<Ending>;
+  withdrawn?: Recorded<Ending>;
   offer?: undefined;
 }
 
-export interface OfferedSwap extends Omit<EarlySwap, 'offer'> {
+/** All that a swap's outcome depends on. */
+export interface JudgedSwap extends Omit<EarlySwap, 'offer'> {
   offer: Recorded<Offer>;
   deadline: number;
+  /** Whose signature the reply needs. Absent: none is checked. */
+  makerSigner?: number;
+  waitOverAt?: number;
+  /** The wait ended with the lease of the offer's stream. */
+  venueLost?: true;
+  /** The incident, or `operator`, that excuses it if it is unfilled. */
+  excusedBy?: string;
+}
+
+export interface OfferedSwap extends JudgedSwap {
   /** When a sweep may declare that no answer came. */
   dueAt: number;
   entry: Entry;
   verdict: SwapVerdict;
   backfilled?: true;
-  waitOverAt?: number;
-  /** The incident, or `operator`, that excuses it if it is unfilled. */
-  excusedBy?: string;
 }
 
 export type Swap = EarlySwap | OfferedSwap;
 
-export function isTampered({ offer, submitted }: Swap): boolean {
+export type LastLookSettings = Pick<Policy['breaker'], 'swapTimeoutSeconds' | 'makerSigner'>;
+
+/** They are fixed with the offer: a later change of settings does not rewrite them. */
+export const termsOfOffer = ({ at }: Offer, { swapTimeoutSeconds, makerSigner }: LastLookSettings) => ({
+  deadline: at + swapTimeoutSeconds * SECOND,
+  makerSigner: makerSigner === false ? undefined : makerSigner,
+});
+
+export function isTampered({ offer, submitted }: EarlySwap | JudgedSwap): boolean {
   if (!offer || !submitted) return false;
+  if (submitted.tampered) return true;
+  if (offer.laterVersion) return false;
   const compared = offer.messageHash !== undefined && submitted.messageHash !== undefined;
-  return submitted.tampered ?? (compared && offer.messageHash !== submitted.messageHash);
+  return submitted.unreadable ?? (compared && offer.messageHash !== submitted.messageHash);
+}
+
+/** A transaction that has no such signer leaves the maker nowhere to sign, which is not the maker's fault. */
+export function isUnsigned({ offer, submitted, makerSigner }: JudgedSwap): boolean {
+  if (submitted?.unsigned) return true;
+  return !offer.laterVersion && (submitted?.missingSigners?.some((signer) => signer === makerSigner) ?? false);
 }
 
 /** The table of swap outcomes. The first row that applies decides. */
-export function judgeSwap(swap: OfferedSwap): SwapVerdict {
+export function judgeSwap(swap: JudgedSwap): SwapVerdict {
+  const excluded = (reason: SwapReason): SwapVerdict => ({ outcome: 'excluded', reason });
   const unfilled = (reason: SwapReason): SwapVerdict =>
-    swap.excusedBy ? { outcome: 'excluded', reason: 'excused' } : { outcome: 'unfilled', reason };
+    swap.excusedBy ? excluded('excused') : { outcome: 'unfilled', reason };
 
-  if (swap.submitted && swap.submitted.at > swap.deadline) return unfilled('late_response');
-  if (isTampered(swap)) return { outcome: 'excluded', reason: 'tampered' };
+  const isLate = swap.submitted && swap.submitted.at > swap.deadline;
+  if (isLate) return swap.withdrawn ? excluded('withdrawn') : unfilled('late_response');
+  if (isTampered(swap)) return excluded('tampered');
   if (swap.confirmed) return { outcome: 'filled', reason: 'confirmed' };
-  if (swap.failed) return { outcome: 'excluded', reason: 'failed_on_chain' };
+  if (swap.withdrawn) return excluded('withdrawn');
+  if (isUnsigned(swap)) return unfilled('not_signed');
+  if (swap.failed) return excluded('failed_on_chain');
   if (swap.submitted) return { outcome: 'pending', reason: 'accepted' };
-  if (swap.expired || swap.waitOverAt) return unfilled('no_response');
+  if (swap.expired) return unfilled('no_response');
+  if (swap.waitOverAt) return swap.venueLost ? excluded('venue_lost') : unfilled('no_response');
   return { outcome: 'pending', reason: 'waiting' };
+}
+
+/** A client names the stream only while it holds the lease, so the same offer may come with one and without. */
+export function compareOffers(recorded: Offer, reported: Offer): Repeat {
+  const streamId = recorded.streamId && (reported.streamId ?? recorded.streamId);
+  return compareFacts('The offer', recorded, { ...reported, streamId });
+}
+
+/** Format 1 kept no signers, and kept an unreadable reply as a tampered one. Its repeats are no conflicts. */
+export function compareReplies(recorded: Submission, reported: Submission): Repeat {
+  const alike = ({ unreadable, tampered, missingSigners, ...reply }: Submission) => ({
+    ...reply,
+    tampered: tampered ?? unreadable,
+    missingSigners: recorded.missingSigners && missingSigners?.join(),
+  });
+  return compareFacts('This swap.submitted', alike(recorded), alike(reported));
 }

@@ -33,10 +33,17 @@ export const presences: Kind<Presence, { solverId: string }> = {
       hadStream: z.boolean(),
       unleased: count,
       leases: z.array(z.object({ streamId: z.string(), until: instant })),
+      endedAt: instant.optional(),
       lastConnect: z.object({ at: instant, recordedAt: instant }).optional(),
       tamperedAt: instant.optional(),
+      tamperedSwapId: z.string().optional(),
     }),
   ),
 };
 
-export const streamRestriction = z.object({ hadStream: z.boolean(), liveUntil: instant, tampered: z.boolean() });
+export const streamRestriction = z.object({
+  hadStream: z.boolean(),
+  liveUntil: instant,
+  tampered: z.boolean(),
+  endedAt: instant.optional(),
+});

@@ -3,29 +3,47 @@ import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../
 import type { Kind, Place } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { absent, alone, entry, flag, instant } from './fields.ts';
+import { absent, alone, count, entry, flag, instant } from './fields.ts';
 import { inSequence, keptUntil } from './orders.ts';
 
 const recorded = { at: instant, recordedAt: instant };
-const ending = z.object({ ...recorded, detail: z.string().optional() }).optional();
+const ending = z.object({ ...recorded, detail: z.string().optional(), txHash: z.string().optional() }).optional();
 
 const early = {
   swapId: z.string(),
-  submitted: z.object({ ...recorded, messageHash: z.string().optional(), tampered: flag }).optional(),
+  submitted: z
+    .object({
+      ...recorded,
+      messageHash: z.string().optional(),
+      missingSigners: z.array(count).optional(),
+      unreadable: flag,
+      tampered: flag,
+      unsigned: flag,
+    })
+    .optional(),
   confirmed: ending,
   failed: ending,
   expired: ending,
+  withdrawn: ending,
 };
 
 const offered = z.object({
   ...early,
-  offer: z.object({ ...recorded, solverId: z.string(), messageHash: z.string().optional() }),
+  offer: z.object({
+    ...recorded,
+    solverId: z.string(),
+    streamId: z.string().optional(),
+    messageHash: z.string().optional(),
+    laterVersion: flag,
+  }),
   deadline: instant,
+  makerSigner: count.optional(),
   dueAt: instant,
   entry,
   verdict: z.object({ outcome: z.enum(SWAP_OUTCOMES), reason: z.enum(SWAP_REASONS) }),
   backfilled: flag,
   waitOverAt: instant.optional(),
+  venueLost: flag,
   excusedBy: z.string().optional(),
 });
 
@@ -39,7 +57,7 @@ export const swaps: Kind<Swap, { swapId: string }> = {
   schema: stored(z.union([offered, z.object({ ...early, offer: absent })])),
   expiresAt(swap) {
     if (swap.offer && swap.verdict.reason === 'waiting') return undefined;
-    const facts = [swap.offer, swap.submitted, swap.confirmed, swap.failed, swap.expired];
+    const facts = [swap.offer, swap.submitted, swap.confirmed, swap.failed, swap.expired, swap.withdrawn];
     return keptUntil(facts, swap.offer && swap.waitOverAt);
   },
   list: (swap) => swap.offer && place(swap, swapsOf(swap.offer.solverId), swap.offer.at),
