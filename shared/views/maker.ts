@@ -1,9 +1,35 @@
-import type { MakerAnswer } from '../contract/maker-answers.ts';
-import { isoOrNull } from '../contract/time.ts';
+import type { MakerAnswer, MakerStandingAnswer } from '../contract/maker-answers.ts';
+import { iso, isoOrNull } from '../contract/time.ts';
+import { swapEvidence } from '../rules/breaker.ts';
 import { makerStatus } from '../rules/maker.ts';
-import type { Restriction } from '../rules/restriction.ts';
+import { enforced, type Restriction, restrictionOfScope } from '../rules/restriction.ts';
+import type { Moment, Scope } from '../rules/scope.ts';
+import { lastStreamEnd, newPresence, type Presence, restrictionOfStreams } from '../rules/streams.ts';
 
 export function makerView(restriction: Restriction | undefined, now: number): MakerAnswer {
   const status = makerStatus(restriction, now);
   return { ...status, suspendedUntil: isoOrNull(status.suspendedUntil) };
+}
+
+/** Nothing for a solver that is no maker: it has had no stream and no swap, and no operator has it suspended. */
+export function makerStandingView(
+  scope: Scope,
+  presence: Presence = newPresence(scope.solverId),
+  moment: Moment,
+): MakerStandingAnswer | undefined {
+  if (!presence.hadStream && scope.lastCountedAt === 0 && !scope.running) return undefined;
+  const restricted = restrictionOfScope(scope);
+  const streams = restrictionOfStreams(presence);
+  const restriction = { solverId: scope.solverId, scopes: restricted ? [restricted] : [], streams };
+  const { filled, unfilled } = swapEvidence(scope, moment);
+  const streamLive = moment.now < streams.liveUntil;
+  const { tamperedAt, tamperedSwapId = null } = presence;
+  return {
+    ...makerView(enforced(restriction, moment.era), moment.now),
+    filled,
+    unfilled,
+    streamLive,
+    streamEndedAt: streamLive ? null : isoOrNull(lastStreamEnd(streams)),
+    tampering: tamperedAt === undefined ? null : { at: iso(tamperedAt), swapId: tamperedSwapId },
+  };
 }

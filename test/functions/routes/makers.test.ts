@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, iso, MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
-import { solanaTransaction } from '../../support/solana.ts';
 import { onBothTables } from '../../support/tables.ts';
+import { CHANGED, OFFERED, SIGNED, transactionOf } from '../../support/transactions.ts';
 
 const NO_STREAM = 'Rejected: swap streaming is offline. Connect your swap stream to resume quoting.';
 const TAMPERED = 'Market maker is not available (status: offline)';
@@ -59,12 +59,12 @@ onBothTables('makers', (storage) => {
     expect(await status()).toBe('offline');
   });
 
-  test.each([false, true])('last look compares message bytes and stores none (versioned: %s)', async (versioned) => {
+  test.each(['legacy', 0, 1])('last look compares message bytes and stores none (version %s)', async (version) => {
     const { fw, mm } = await start({});
-    const transaction = solanaTransaction({ versioned });
+    const transaction = transactionOf({ version });
     const [honest, late, crooked] = repeat(3, () => mm.offer({ transaction }));
-    const signed = solanaTransaction({ versioned, makerSignature: 9 });
-    const changed = solanaTransaction({ versioned, data: [1, 2, 4] });
+    const signed = transactionOf({ version, signedBy: [0, 1] });
+    const changed = transactionOf({ version, data: [1, 2, 4] });
     await fw.report(honest, late, crooked);
     const reasons = await fw.report(
       mm.answer(honest, 'submitted', 10, { transaction: signed }),
@@ -76,6 +76,75 @@ onBothTables('makers', (storage) => {
     const stored = await fw.context.table.get([{ pk: `swap#${honest.swapId}`, sk: '-' }]);
     expect(JSON.stringify(stored)).toContain('messageHash');
     expect(JSON.stringify(stored)).not.toContain(transaction.slice(200, 230));
+  });
+
+  test('a maker that never signs is suspended, though every swap fails on chain', async () => {
+    const { fw, mm, status } = await start();
+    for (const offer of repeat(10, () => mm.offer({ transaction: OFFERED }))) {
+      const reply = mm.answer(offer, 'submitted', 0, { transaction: OFFERED });
+      expect((await fw.report(reply, mm.answer(offer, 'failed'), offer))[2].reason).toBe('not_signed');
+    }
+    expect(await status()).toBe('suspended');
+  });
+
+  test("the maker's signer is the one that was set at the offer", async () => {
+    const { fw, mm } = await start();
+    const offers = [];
+    for (const makerSigner of [0, 1, 2, false]) {
+      await fw.admin('PUT', '/solvers/mm', { policy: { breaker: { makerSigner } } });
+      offers.push(mm.offer({ transaction: OFFERED }));
+      await fw.report(offers.at(-1));
+    }
+    const results = await fw.report(offers.map((offer) => mm.answer(offer, 'submitted', 0, { transaction: OFFERED })));
+    expect(results.map(({ reason }) => reason)).toEqual(['accepted', 'not_signed', 'accepted', 'accepted']);
+    const [signedAfterAll] = await fw.report(mm.answer(offers[1], 'submitted', 0, { transaction: SIGNED }));
+    expect(signedAfterAll).toMatchObject({ status: 'conflict', reason: 'not_signed' });
+  });
+
+  test('no reply to an offer of a later version is misconduct', async () => {
+    const { fw, mm, status } = await start();
+    const later = transactionOf({ version: 2 });
+    for (const transaction of [later, CHANGED, OFFERED, 'nonsense']) {
+      const offer = mm.offer({ transaction: later });
+      expect((await fw.report(mm.answer(offer, 'submitted', 0, { transaction }), offer))[1].reason).toBe('accepted');
+    }
+    expect(await status()).toBe('prod');
+  });
+
+  test('a withdrawal voids the suspension that its swap tipped, and evidence is kept', async () => {
+    const { fw, mm, status } = await start();
+    const [[offer, ...rest], filled] = [mm.unanswered(10), mm.offer()];
+    await fw.report(offer, rest, mm.answer(offer, 'withdrawn', 12, { detail: 'The taker left' }));
+    expect(await status()).toBe('prod');
+    await fw.report(filled, mm.answer(filled, 'confirmed', 0, { txHash: '5VERv8' }));
+    expect(await Promise.all([offer, filled].map(({ swapId }) => fw.venue('GET', `/swaps/${swapId}`)))).toMatchObject([
+      { outcome: 'excluded', reason: 'withdrawn', withdrawn: { detail: 'The taker left' } },
+      { confirmed: { txHash: '5VERv8' } },
+    ]);
+  });
+
+  test("silence waits for word of a leased stream, and is the venue's if the lease runs out", async () => {
+    const { fw, mm } = await start();
+    const [lives, dies, unleased] = ['lives', 'dies', 'main'].map((streamId) => mm.offer({ streamId }));
+    const reasons = () =>
+      Promise.all([lives, dies, unleased].map(async ({ swapId }) => (await mm.get(`/swaps/${swapId}`)).reason));
+    await fw.report(
+      ['lives', 'dies'].map((id) => mm.stream('connected', id, { leaseSeconds: 170 })),
+      lives,
+      dies,
+      unleased,
+    );
+    await fw.wait(MINUTE);
+    expect(await reasons()).toEqual(['waiting', 'waiting', 'no_response']);
+    await fw.report(mm.stream('heartbeat', 'lives'));
+    await fw.wait(MINUTE);
+    expect(await reasons()).toEqual(['no_response', 'waiting', 'no_response']);
+    await fw.wait(MINUTE);
+    expect(await reasons()).toEqual(['no_response', 'venue_lost', 'no_response']);
+    expect(await fw.report({ ...dies, streamId: null }, mm.answer(dies, 'expired', 10))).toMatchObject([
+      { status: 'duplicate', outcome: 'excluded' },
+      { outcome: 'unfilled', reason: 'no_response' },
+    ]);
   });
 
   test('garbage from a maker is a verdict, and from the venue a 400', async () => {

@@ -1,0 +1,26 @@
+import * as z from 'zod';
+import type { LastLookSettings } from '../../rules/swap.ts';
+import type { Kind } from '../kind.ts';
+import { stored } from '../stored.ts';
+import { alone, count, instant } from './fields.ts';
+
+/** A partition of their own: clients read it with the restrictions, and selection does not. */
+export const LAST_LOOKS = 'last-looks';
+
+/** A copy of the part of an account's policy that the last look needs. Most accounts have none. */
+export const lastLookOverrides: Kind<Partial<LastLookSettings> & { solverId: string }, { solverId: string }> = {
+  key: ({ solverId }) => ({ pk: LAST_LOOKS, sk: `solver#${solverId}` }),
+  schema: stored(
+    z.object({
+      solverId: z.string(),
+      swapTimeoutSeconds: count.optional(),
+      makerSigner: z.union([count, z.literal(false)]).optional(),
+    }),
+  ),
+};
+
+/** Format 1 made no such copies. This says that its accounts have been gone through. */
+export const lastLooksCopied: Kind<{ copiedAt: number }, object> = {
+  key: () => alone('last-looks-copied'),
+  schema: stored(z.object({ copiedAt: instant })),
+};
