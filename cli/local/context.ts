@@ -18,7 +18,7 @@ export interface LocalParts {
 
 /** The service's ports, filled with local stand-ins. Nothing collects metrics here. */
 export function localContext<C extends Clock>({ showMail, ...parts }: LocalParts, clock: C) {
-  const store = { table: parts.table, clock, random: Math.random, metrics: { add() {} } };
+  const store = { table: parts.table, log: parts.log, clock, random: Math.random, metrics: { add() {} } };
   return {
     ...parts,
     ...store,

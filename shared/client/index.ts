@@ -6,8 +6,8 @@ export type {
 } from '../contract/answers.ts';
 export type { List } from '../contract/lists.ts';
 export type { MakerAnswer, SwapAnswer } from '../contract/maker-answers.ts';
-export type { IdentityAnswer } from '../contract/registration.ts';
-export type { DeliveryAnswer, NoticeBody } from '../contract/webhooks.ts';
+export type { OwnIdentityAnswer as IdentityAnswer } from '../contract/registration.ts';
+export type { DeliveryAnswer, NoticeBody, TestAnswer, WebhookAnswer } from '../contract/webhooks.ts';
 export type { MakerStatus } from '../rules/maker.ts';
 export type { Selection, SkipReason } from '../rules/selection.ts';
 export type { AuctionInput, Id } from './auction.ts';

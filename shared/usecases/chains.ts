@@ -4,13 +4,13 @@ import { Refusal } from '../errors.ts';
 import type { Chain } from '../rules/ids.ts';
 import { SECOND } from '../rules/time.ts';
 import { CHAINS, type ChainProgress, chainProgress } from '../store/kinds/chains.ts';
-import { getRange, within } from '../store/read.ts';
+import { getReadable, within } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
 
 export const readChainProgress = (context: Context): Promise<ChainProgress[]> =>
-  getRange(context, chainProgress, within(CHAINS));
+  getReadable(context, chainProgress, within(CHAINS));
 
 export const chainViews = (chains: readonly ChainProgress[], now: number): ChainAnswer[] =>
   chains.flatMap(({ chain, indexedTo, reportedAt }) => {
