@@ -1,4 +1,4 @@
-import type { Address, Chain, ScopeKey } from './ids.ts';
+import type { Address, ScopeKey } from './ids.ts';
 
 // Input is given one spelling as it is read. Version 0.1 knew fewer spellings, and stored the others as they came, some
 // of them in items' keys. So what is stored is looked for, and compared, under every spelling.
@@ -35,10 +35,9 @@ const RESPELLED = new Map([...OTHER_SPELLINGS].flatMap(([chain, others]) => othe
 /** A chain in its one spelling. The scopes `solver` and `maker` stay as they are. */
 export const respelled = <Key extends ScopeKey>(key: Key): Key => (RESPELLED.get(key) ?? key) as Key;
 
-export const isSameChain = (a: Chain, b: Chain): boolean => respelled(a) === respelled(b);
-
 /** The given spelling first. */
-export const spellingsOf = <Key extends ScopeKey>(key: Key): Key[] => [key, ...(OTHER_SPELLINGS.get(key) ?? [])] as Key[];
+export const spellingsOf = <Key extends ScopeKey>(key: Key): Key[] =>
+  [key, ...(OTHER_SPELLINGS.get(key) ?? [])] as Key[];
 
 /** Tron's 21-byte form begins with 41, and contracts pad it to 32 bytes. */
 const TRON_PADDING = `0x${'00'.repeat(11)}41`;
