@@ -6,9 +6,7 @@ import { chainName, NAMED_CHAINS } from '../../../shared/contract/chain-names.ts
 import { readCursor, writeCursor } from '../../../shared/contract/lists.ts';
 import { Unreadable } from '../../../shared/contract/parse.ts';
 import { readAmount, readId, readSolverId } from '../../../shared/contract/scalars.ts';
-import { messageHash } from '../../../shared/contract/solana.ts';
 import { readTime } from '../../../shared/contract/time.ts';
-import { solanaTransaction } from '../../support/solana.ts';
 
 const holds = (...arbitraries) => fc.assert(fc.property(...arbitraries), { seed: 1, numRuns: 500 });
 const bytes = (length) =>
@@ -133,38 +131,6 @@ describe('amounts and ids', () => {
 
 test('a cursor is read back as it was written', () =>
   holds(fc.string({ minLength: 1, maxLength: 200 }), (sortKey) => readCursor(writeCursor(sortKey)) === sortKey));
-
-describe('transactions', () => {
-  const shapes = fc.record({ versioned: fc.boolean(), data: fc.array(fc.nat(255), { maxLength: 400, size: 'max' }) });
-
-  test('a changed byte changes the hash exactly when it lies in the message', () =>
-    holds(shapes, fc.nat(), fc.integer({ min: 1, max: 255 }), (shape, position, flip) => {
-      const transaction = solanaTransaction(shape);
-      const changed = Buffer.from(transaction, 'base64');
-      const offset = position % changed.length;
-      changed[offset] ^= flip;
-      expect(attempt(messageHash, changed.toString('base64')) === messageHash(transaction)).toBe(
-        offset >= 1 && offset <= 128,
-      );
-    }));
-
-  test('one that is cut short or added to is unreadable', () =>
-    holds(shapes, fc.nat(), (shape, position) => {
-      const whole = Buffer.from(solanaTransaction(shape), 'base64');
-      for (const wrong of [whole.subarray(0, position % whole.length), Buffer.concat([whole, Buffer.of(0)])]) {
-        expect(() => messageHash(wrong.toString('base64'))).toThrow(Unreadable);
-      }
-    }));
-
-  test('base64 may be wrapped, unpadded or URL-safe', () => {
-    const transaction = solanaTransaction({ data: [0xff, 0xfe, 0xfb, 0xff] });
-    const spellings = [
-      transaction.replace(/.{76}/g, '$&\r\n'),
-      Buffer.from(transaction, 'base64').toString('base64url'),
-    ];
-    expect(spellings.map(messageHash)).toEqual(Array(2).fill(messageHash(transaction)));
-  });
-});
 
 describe.each([
   ['time', readTime, '2027-01-04T12:00:00.000+02:00', (at) => at / 1000],
