@@ -1,6 +1,7 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
 import { INBOX } from '../../functions/console/paths.ts';
+import { waitForDistantHosts } from '../../shared/connections.ts';
 import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { supportUrl } from '../../shared/contract/scalars.ts';
@@ -9,6 +10,7 @@ import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
 import { type LocalKeys, prepareData } from '../local/first-start.ts';
 import { startServer } from '../local/server.ts';
+import { whenAskedToStop } from '../local/stop.ts';
 import { dynamoStorage, embeddedStorage } from '../local/storage.ts';
 import { welcome } from '../local/welcome.ts';
 
@@ -44,6 +46,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     throw new Refusal(400, 'OPERATOR_API_KEY: must be printable ASCII, since it is sent in a header');
   }
 
+  waitForDistantHosts();
   let keys: LocalKeys = {};
   let inboxUrl = '';
   const server = await startServer({
@@ -57,6 +60,6 @@ export async function serve(options: ServeOptions): Promise<void> {
       keys = await prepareData(context, parts, { data, empty, operatorKey });
     },
   });
+  whenAskedToStop(server.close);
   console.log(await welcome(server, keys));
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close());
 }

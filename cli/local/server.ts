@@ -10,6 +10,7 @@ import { type LocalParts, localContext } from './context.ts';
 import { inboxPage } from './inbox.tsx';
 import { ManualClock } from './manual-clock.ts';
 import { runInRealTime } from './real-time.ts';
+import { admitRequests } from './requests.ts';
 import { localEndpoints } from './routes.ts';
 import { mountSampleLink } from './sample-link.ts';
 import type { Storage } from './storage.ts';
@@ -30,6 +31,7 @@ export interface LocalServer {
   context: SweepContext;
   /** Opens the console as the sample market's paused solver, if the table has that market. */
   sampleLink: string | undefined;
+  /** Lets the requests in flight and a running sweep finish first. */
   close(): Promise<void>;
 }
 
@@ -44,7 +46,8 @@ export async function startServer({
   prepare,
   ...rest
 }: ServerOptions): Promise<LocalServer> {
-  const server = createServer((_, response) => response.writeHead(503, { 'retry-after': '1' }).end());
+  const server = createServer();
+  const requests = admitRequests(server);
   await once(server.listen(port, HOST), 'listening').catch((error) => {
     if (error.code === 'EACCES') throw new Refusal(403, `--port: this user may not listen on ${port}`);
     throw error.code === 'EADDRINUSE' ? new Refusal(409, `--port: ${port} is in use`) : error;
@@ -60,8 +63,7 @@ export async function startServer({
   let scheduled: Promise<void> | undefined;
   const close = async () => {
     stop.abort();
-    server.close().closeAllConnections();
-    await scheduled;
+    await Promise.all([requests.close(), scheduled]);
     await storage.close();
   };
   await prepare(context, parts).catch(async (error) => {
@@ -71,6 +73,6 @@ export async function startServer({
   if (!manual) scheduled = runInRealTime(context, storage, stop.signal);
   const app = createService(context, localEndpoints(manual), { inbox: inboxPage });
   const sampleLink = await mountSampleLink(app, context);
-  server.removeAllListeners('request').on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  requests.open(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   return { url, context, sampleLink, close };
 }
