@@ -3,9 +3,13 @@ import { parse } from './contract/parse.ts';
 
 // What the construct and the functions that it deploys must agree on.
 
-/** Each has an entry point in functions/lambda, and a bundle of the same name. */
+/** The functions that make up the service. */
 export const FUNCTIONS = ['venue', 'portal', 'sweep', 'timer', 'feedback'] as const;
 export type FunctionName = (typeof FUNCTIONS)[number];
+
+/** Each has an entry point in functions/lambda, and a bundle of the same name. The guard runs only in a deployment. */
+export const BUNDLE_NAMES = [...FUNCTIONS, 'guard'] as const;
+export type BundleName = (typeof BUNDLE_NAMES)[number];
 
 /** Powertools' name for the one dimension of every metric. Its value is the deployment's name. */
 export const METRIC_DIMENSION = 'service';
