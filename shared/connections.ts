@@ -1,3 +1,4 @@
+import { setDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import { SECOND } from './rules/time.ts';
 
 /**
@@ -5,3 +6,6 @@ import { SECOND } from './rules/time.ts';
  * than a round trip to the other side of the world.
  */
 export const ADDRESS_TIMEOUT = 5 * SECOND;
+
+/** Applies it to the whole process, which is the only way to reach `fetch`, and so the RPC endpoints. */
+export const waitForDistantHosts = (): void => setDefaultAutoSelectFamilyAttemptTimeout(ADDRESS_TIMEOUT);

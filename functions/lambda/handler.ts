@@ -2,12 +2,14 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import type { Context as Invocation } from 'aws-lambda';
 import { DynamoTable, dynamoClient } from '../../shared/aws/dynamo-table.ts';
 import { EmfMetrics } from '../../shared/aws/emf-metrics.ts';
+import { waitForDistantHosts } from '../../shared/connections.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { readVariables } from '../../shared/deployment.ts';
 import { systemClock } from '../../shared/system-clock.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 
 function awsContext() {
+  waitForDistantHosts();
   const variables = readVariables('core');
   return {
     table: new DynamoTable(dynamoClient(), variables.FILLWATCH_TABLE),

@@ -9,21 +9,35 @@ import solc from 'solc';
 import {
   concat,
   createWalletClient,
+  encodeFunctionData,
   http,
   parseSignature,
   publicActions,
   serializeCompactSignature,
+  serializeErc6492Signature,
   signatureToCompactSignature,
 } from 'viem';
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
 import { foundry } from 'viem/chains';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { registerForm } from '../../../shared/contract/registration.ts';
+import { registerByForm } from '../../../shared/usecases/registration.ts';
 import { freePort } from '../../support/dynamodb-local.ts';
 import { DAY } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
 
 const newWallet = () => privateKeyToAccount(generatePrivateKey());
+
+function solanaWallet() {
+  const { publicKey, privateKey } = generateKeyPairSync('ed25519');
+  const bytes = publicKey.export({ format: 'der', type: 'spki' }).subarray(-32);
+  return {
+    bytes,
+    account: base58.encode(bytes),
+    sign: (message) => base58.encode(sign(null, Buffer.from(message), privateKey)),
+  };
+}
 
 async function start(storage, solverId) {
   const fw = await startFillwatch({ storage });
@@ -67,14 +81,34 @@ onBothTables('registration', (storage) => {
 
   test("ed25519 registers a Solana address, which is listed in its chain's spelling", async () => {
     const { fw, send, signed, identities } = await start(storage, '42');
-    const { publicKey, privateKey } = generateKeyPairSync('ed25519');
-    const account = base58.encode(publicKey.export({ format: 'der', type: 'spki' }).subarray(-32));
-    const request = (suffix) =>
-      signed(account, (text) => base58.encode(sign(null, Buffer.from(text + suffix), privateKey)));
+    const { account, sign } = solanaWallet();
+    const request = (suffix) => signed(account, (text) => sign(text + suffix));
     await fw.wait(1);
     expect((await send({ ...(await request('!')), chain: '1151111081099710' })).status).toBe(401);
     expect((await send({ ...(await request('')), chain: '1151111081099710' })).status).toBe(201);
     expect((await identities())[0]).toMatchObject({ id: expect.any(Number), address: account, solverId: 42 });
+  });
+
+  test("an identity has LI.FI's fields, and its solver is a number that stays the same", async () => {
+    const [[named], [again]] = [await (await start(storage)).identities(), await (await start(storage)).identities()];
+    expect(Object.keys(named).toSorted()).toEqual(['address', 'createdAt', 'id', 'solverId', 'updatedAt']);
+    expect([named.solverId, again.solverId]).toEqual([1091934678, 1091934678]);
+  });
+
+  test('in a form, a wrong chain is named and costs no new signature', async () => {
+    const { fw, signed, byWallet, identities } = await start(storage);
+    const solana = solanaWallet();
+    const requests = [
+      [await signed(solana.account, solana.sign), 'Arbitrum', 'Solana', "are Solana's"],
+      [await byWallet(newWallet()), 'Solana', 'Arbitrum', "are an EVM chain's"],
+    ];
+    for (const [request, wrong, right, cause] of requests) {
+      const submit = (chain) => registerByForm(fw.context, 'acme', registerForm.parse({ ...request, chain }));
+      await expect(submit(wrong)).rejects.toThrow(new RegExp(`^chain: is ${wrong}, .* ${cause}$`));
+      await submit(right);
+      await expect(submit(right)).rejects.toThrow('message: is unknown, used');
+    }
+    expect(await identities()).toHaveLength(3);
   });
 
   test.each([
@@ -105,6 +139,25 @@ onBothTables('registration', (storage) => {
   });
 });
 
+test.each([
+  ["the Solana command line's", (_, length) => `0000${length}`],
+  ['that with the UTF-8 format', (_, length) => `0001${length}`],
+  ["Ledger's version 0", (key, length) => `00${'00'.repeat(32)}0001${key}${length}`],
+  ["@solana/kit's version 1", (key) => `0101${key}`],
+  ['version 1 with a length', (key, length) => `0101${key}${length}`],
+])('an off-chain envelope is taken, around this message only: %s', async (_, header) => {
+  const { send, signed } = await start();
+  const { account, bytes, sign } = solanaWallet();
+  const enveloped = (text) => {
+    const length = Buffer.from([text.length % 256, text.length >> 8]).toString('hex');
+    const start = `ff736f6c616e61206f6666636861696e${header(bytes.toString('hex'), length)}`;
+    return sign(Buffer.concat([Buffer.from(start, 'hex'), Buffer.from(text)]));
+  };
+  const attempt = async (signer) =>
+    (await send({ ...(await signed(account, signer)), chain: 'solana:mainnet' })).status;
+  expect([await attempt((text) => enveloped(`${text}!`)), await attempt(enveloped)]).toEqual([401, 201]);
+});
+
 const TWO_OF_TWO = `pragma solidity ^0.8.20;
 contract Wallet {
   address[2] owners;
@@ -117,13 +170,17 @@ contract Wallet {
     }
     return 0x1626ba7e;
   }
+}
+contract Factory {
+  function make(address first, address second) external returns (Wallet) { return new Wallet{salt: 0}(first, second); }
 }`;
 
 describe('a contract wallet on a local EVM node', () => {
   const owners = [newWallet(), newWallet()];
   const by = (signers) => async (message) =>
     concat(await Promise.all(signers.map((owner) => owner.signMessage({ message }))));
-  let [anvil, rpcUrl, wallet] = [];
+  const identityPrecompile = `0x${'04'.padStart(40, '0')}`;
+  let [anvil, rpcUrl, wallet, undeployed] = [];
 
   beforeAll(async () => {
     const port = await freePort();
@@ -140,18 +197,22 @@ describe('a contract wallet on a local EVM node', () => {
       sources: { 'w.sol': { content: TWO_OF_TWO } },
       settings: { evmVersion: 'shanghai', outputSelection: { '*': { '*': ['abi', 'evm.bytecode'] } } },
     };
-    const { abi, evm } = JSON.parse(solc.compile(JSON.stringify(input))).contracts['w.sol'].Wallet;
+    const { Wallet, Factory } = JSON.parse(solc.compile(JSON.stringify(input))).contracts['w.sol'];
     const node = createWalletClient({ chain: foundry, transport: http(rpcUrl), pollingInterval: 50 }).extend(
       publicActions,
     );
     const [account] = await vi.waitFor(() => node.getAddresses(), { timeout: 60_000 });
-    const hash = await node.deployContract({
-      account,
-      abi,
-      bytecode: `0x${evm.bytecode.object}`,
-      args: owners.map(({ address }) => address),
-    });
-    wallet = (await node.waitForTransactionReceipt({ hash })).contractAddress;
+    async function deploy({ abi, evm }, args) {
+      const hash = await node.deployContract({ account, abi, bytecode: `0x${evm.bytecode.object}`, args });
+      return (await node.waitForTransactionReceipt({ hash })).contractAddress;
+    }
+    const args = owners.map(({ address }) => address);
+    wallet = await deploy(Wallet, args);
+    const make = { address: await deploy(Factory, []), abi: Factory.abi, functionName: 'make', args };
+    undeployed = {
+      account: (await node.simulateContract(make)).result,
+      wrap: (signature) => serializeErc6492Signature({ ...make, data: encodeFunctionData(make), signature }),
+    };
   });
   afterAll(() => anvil.kill());
 
@@ -163,7 +224,6 @@ describe('a contract wallet on a local EVM node', () => {
     });
     await fw.admin('PUT', '/rpc-endpoints/31337', { url: rpcUrl });
 
-    const identityPrecompile = `0x${'04'.padStart(40, '0')}`;
     const attempts = [
       [wallet, [owners[0], newWallet()]],
       [wallet, [owners[0]]],
@@ -174,6 +234,24 @@ describe('a contract wallet on a local EVM node', () => {
     const statuses = [];
     for (const [account, signers] of attempts) statuses.push((await send(await signed(account, by(signers)))).status);
     expect(statuses).toEqual([401, 401, 401, 401, 201]);
+  });
+
+  test('is asked through ERC-6492, deployed or not', async () => {
+    const { fw, send, signed } = await start();
+    await fw.admin('PUT', '/rpc-endpoints/31337', { url: rpcUrl });
+    const attempts = [
+      [undeployed.account, [owners[0], newWallet()]],
+      [undeployed.account, [owners[0]]],
+      [newWallet().address, owners],
+      [identityPrecompile, owners],
+      [undeployed.account, owners],
+      [wallet, owners],
+    ];
+    const statuses = [];
+    for (const [account, signers] of attempts) {
+      statuses.push((await send(await signed(account, (text) => by(signers)(text).then(undeployed.wrap)))).status);
+    }
+    expect(statuses).toEqual([401, 401, 401, 401, 201, 201]);
   });
 
   test.each([

@@ -1,5 +1,6 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { promisify } from 'node:util';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebhookGuard } from '../../../shared/outbound/webhook-guard.ts';
 import { httpWebhooks } from '../../../shared/outbound/webhooks.ts';
 import { startReceiver } from '../../support/receiver.ts';
@@ -79,6 +80,33 @@ describe('the sender', () => {
     const { url } = await startReceiver((response) => response.writeHead(307, { location: target.url }).end());
     expect(await httpWebhooks({ allowLoopback: true }).post({ url, secret }, 'id', '{}')).toBe(307);
     expect(target.received).toEqual([]);
+  });
+
+  test.each([
+    [429, {}, 0],
+    [503, { 'retry-after': '120' }, 120_000],
+    [502, { 'retry-after': 'soon' }, 0],
+    [503, { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' }, expect.closeTo(Date.UTC(2100, 0) - Date.now(), -7)],
+  ])('takes %i with %o as a request for a rest', async (status, headers, wait) => {
+    const { url } = await startReceiver((response) => response.writeHead(status, headers).end());
+    const post = httpWebhooks({ allowLoopback: true }).post({ url, secret }, 'id', '{}');
+    await expect(post).rejects.toMatchObject({ message: `HTTP ${status}`, wait });
+  });
+
+  test("stays with a host's first address for longer than Node's 250 ms", async () => {
+    const { port } = await startReceiver();
+    const attempts = [];
+    // The process stands still while it connects, as if the receiver were far away.
+    const delay = ({ socket }) =>
+      socket.on('connectionAttempt', (address) => {
+        attempts.push(address);
+        setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400));
+      });
+    subscribe('net.client.socket', delay);
+    onTestFinished(() => unsubscribe('net.client.socket', delay));
+    const webhooks = httpWebhooks({ allowLoopback: true, resolve: resolvingTo('127.0.0.1', '::ffff:127.0.0.1') });
+    const status = await webhooks.post({ url: `http://localhost:${port}/`, secret }, 'id', '{}');
+    expect([status, attempts]).toEqual([200, ['127.0.0.1']]);
   });
 
   test('gives up on a receiver that never answers', async () => {
