@@ -53,6 +53,28 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       threshold: 600,
       ...mostOfFiveMinutes,
     },
+    Blackout: {
+      means: 'Nobody is seen to fill on a chain, and its orders have been held for five minutes.',
+      metric: eachMinute('BlackoutAge'),
+      comparisonOperator: ComparisonOperator.GREATER_THAN_OR_EQUAL_TO_THRESHOLD,
+      threshold: 300,
+      // One reading rings it, and a period without one does not ring it again.
+      evaluationPeriods: 3,
+      datapointsToAlarm: 1,
+    },
+    HaltsNotDeclared: {
+      means: 'A chain seems to have halted for the fourth time in a day, and its misses are not excused.',
+      metric: count('HaltsNotDeclared'),
+    },
+    UnreadableOrders: {
+      means: "An order was not judged, because its chain's reader cannot see its fills.",
+      metric: count('UnreadableOrders'),
+    },
+    DeepReorganisations: {
+      means: 'A chain replaced blocks that its reader had taken as confirmed.',
+      metric: count('DeepReorganisations'),
+    },
+    DamagedItems: { means: 'A stored item cannot be read. The log names it.', metric: count('DamagedItems') },
     ConflictingFacts: { means: 'A reported fact contradicts a recorded one.', metric: count('ConflictingFacts') },
     MostSolversPaused: {
       means: "More than half of a chain's active solvers are paused. Suspect the chain or its indexer.",
@@ -62,7 +84,7 @@ function rulesFor(watched: Watched): Record<string, Rule> {
   };
 }
 
-export function defineAlarms(scope: Construct, watched: Watched, email: string | undefined) {
+export function defineAlarms(scope: Construct, watched: Watched, email: string) {
   const topic = new Topic(scope, 'Alarms', { enforceSSL: true });
   // Enforcing TLS replaces the topic's default policy, which is what would have let CloudWatch publish.
   topic.addToResourcePolicy(
@@ -73,7 +95,7 @@ export function defineAlarms(scope: Construct, watched: Watched, email: string |
       conditions: { StringEquals: { 'aws:SourceAccount': Stack.of(scope).account } },
     }),
   );
-  if (email) topic.addSubscription(new EmailSubscription(email));
+  topic.addSubscription(new EmailSubscription(email));
 
   const alarms = Object.entries(rulesFor(watched)).map(([id, { means, ...rule }]) => {
     const alarm = new Alarm(scope, id, {

@@ -39,6 +39,11 @@ export function defineDashboard(scope: Construct, watched: Watched, alarms: IAla
         ),
         graph('Dead letters', [deadLetters.metricApproximateNumberOfMessagesVisible()]),
       ],
+      [
+        graph('Blackouts', own('BlackoutAge'), own('HaltsNotDeclared')),
+        graph('Readers', own('UnreadableOrders', 'DeepReorganisations')),
+        graph('Damaged items', own('DamagedItems')),
+      ],
     ],
   });
 }

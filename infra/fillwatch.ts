@@ -9,6 +9,7 @@ import { defineAlarms } from './alarms.ts';
 import { defineApi } from './api.ts';
 import { defineDashboard } from './dashboard.ts';
 import { defineFunctions, type Functions } from './functions.ts';
+import { defineTableGuard } from './guard.ts';
 import { defineMail } from './mail.ts';
 import { defineSchedules } from './schedules.ts';
 import { type FillwatchProps, settingsOf } from './settings.ts';
@@ -29,9 +30,11 @@ export class Fillwatch extends Construct {
   constructor(scope: Construct, id: string, props: FillwatchProps) {
     super(scope, id);
     const settings = settingsOf(props, Token.isUnresolved);
-    const { name = Stack.of(this).stackName, sender, supportUrl, bundles } = settings;
+    const { name = Stack.of(this).stackName, sender, supportUrl, bundles, memoryMb } = settings;
 
     const table = defineTable(this, settings.table);
+    // First, so that a deployment which it refuses leaves no new table behind.
+    table.node.addDependency(defineTableGuard(this, bundles, settings.table));
     const deadLetters = new Queue(this, 'DeadLetterQueue', {
       retentionPeriod: Duration.days(14),
       encryption: QueueEncryption.SQS_MANAGED,
@@ -42,13 +45,13 @@ export class Fillwatch extends Construct {
       FILLWATCH_TABLE: table.tableName,
       FILLWATCH_POLICY: JSON.stringify(settings.policy),
     };
-    const functions = defineFunctions(this, { bundles, table, deadLetters, variables });
+    const functions = defineFunctions(this, { bundles, memoryMb, table, deadLetters, variables });
     const api = defineApi(this, name, functions);
     const url = settings.publicUrl ?? api.apiEndpoint;
     defineMail(this, functions, { sender, site: { url, supportUrl }, deadLetters });
     defineSchedules(this, functions, deadLetters);
     const watched = { name, api, deadLetters, functions };
-    const { topic, alarms } = defineAlarms(this, watched, settings.alarmEmail);
+    const { topic, alarms } = defineAlarms(this, watched, settings.alarmEmail ?? sender);
 
     this.url = url;
     this.api = api;

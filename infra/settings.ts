@@ -13,12 +13,14 @@ export interface FillwatchProps {
   readonly policy?: PolicyOverride;
   /** Where a solver gets help: an https:// or mailto: link. */
   readonly supportUrl?: string;
-  /** Subscribed to the alarms' topic. */
+  /** Subscribed to the alarms' topic. Default: the sender. */
   readonly alarmEmail?: string;
   /** The origin that links in mail lead to, if you map a domain to the API. Default: the API's own. */
   readonly publicUrl?: string;
   /** An existing table to use, such as a restored one. Default: a new table. */
   readonly table?: string;
+  /** Memory, and with it processor time, for the functions that do the work. Default: 512. */
+  readonly memoryMb?: number;
   /** Names the alarms, the dashboard and the metrics' dimension. Default: the stack's name. */
   readonly name?: string;
   /** A folder of built functions. Default: those that come with the package. */
@@ -27,8 +29,13 @@ export interface FillwatchProps {
 
 export interface Settings extends FillwatchProps {
   readonly policy: Policy;
+  readonly memoryMb: number;
   readonly bundles: string;
 }
+
+/** Also the most that many new accounts allow a function. */
+export const LEAST_MEMORY_MB = 512;
+const MOST_MEMORY_MB = 10_240;
 
 /** dist/bundles, seen from infra/ in a clone and from dist/infra/ in the package. */
 export const BUNDLES = fileURLToPath(
@@ -38,13 +45,14 @@ export const BUNDLES = fileURLToPath(
 /** A function's variables must fit in 4 KB together. */
 const fits = (text: string) => Buffer.byteLength(text) <= 500;
 const TOO_LONG = 'must be at most 500 bytes';
+const MEMORY = `must be a whole number from ${LEAST_MEMORY_MB} to ${MOST_MEMORY_MB}`;
 const ORIGIN = 'must be an https:// origin with no path, such as https://fillwatch.example.com';
 
 export const deploymentName = z
   .string()
   .regex(/^[A-Za-z][A-Za-z0-9-]{0,63}$/, 'must be 1 to 64 letters, digits and hyphens, and begin with a letter');
 
-/** The settings that are text, under the same names as props and as context. */
+/** The settings that can be given as text, under the same names as props and as context. */
 export const textSettings = z.strictObject({
   sender: email,
   supportUrl: supportUrl.refine(fits, TOO_LONG).optional(),
@@ -57,14 +65,20 @@ export const textSettings = z.strictObject({
     .transform(({ origin }) => origin)
     .optional(),
   table: tableName.optional(),
+  memoryMb: z.coerce
+    .number(MEMORY)
+    .int(MEMORY)
+    .min(LEAST_MEMORY_MB, MEMORY)
+    .max(MOST_MEMORY_MB, MEMORY)
+    .default(LEAST_MEMORY_MB),
 });
 
-/** Refuses a bad prop by name. Text that `isToken` has no value until deployment, and is taken on trust. */
+/** Refuses a bad prop by name. One that `isToken` has no value until deployment, and is taken on trust. */
 export function settingsOf(props: FillwatchProps, isToken: (value: unknown) => boolean): Settings {
   const { policy, bundles = BUNDLES, ...text } = props;
   const trusted = Object.entries(text).filter(([, value]) => isToken(value));
   const schema = textSettings
     .extend({ name: deploymentName.optional() })
-    .extend(Object.fromEntries(trusted.map(([key]) => [key, z.string()])) as Record<never, never>);
+    .extend(Object.fromEntries(trusted.map(([key]) => [key, z.any()])) as Record<never, never>);
   return { ...parse(schema, text, 'props'), policy: deploymentPolicy(policy), bundles };
 }

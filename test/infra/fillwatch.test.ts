@@ -17,6 +17,7 @@ const { template } = synthesise({ alarmEmail: 'on-call@example.com' });
 const resources = createResources(template);
 const { ofType, find, outputs } = resources;
 const iam = iamOf(resources);
+const serviceOf = (of) => of.ofType('Lambda::Function').filter((lambda) => nameOf(lambda) !== 'guard');
 const lambdas = Object.fromEntries(ofType('Lambda::Function').map((lambda) => [nameOf(lambda), lambda]));
 
 describe('the table', () => {
@@ -33,6 +34,10 @@ describe('the table', () => {
 
   test('keeps its logical id, since another would leave a deployment with a new and empty table', () => {
     expect(table.id).toBe('FillwatchTable33E87E3A');
+  });
+
+  test('is made only once the guard has agreed', () => {
+    expect(template.Resources[table.id].DependsOn).toEqual([ofType('Custom::FillwatchTableGuard')[0].id]);
   });
 
   test('is the one that the local server makes on DynamoDB', async () => {
@@ -52,8 +57,7 @@ describe('the table', () => {
         .toSorted();
     expect([restored.ofType('DynamoDB::Table'), restored.outputs.TableName]).toEqual([[], 'restored']);
     expect(rightsOn(restored, 'restored')).toEqual(rightsOn(resources, table.Ref));
-    for (const { Environment } of restored.ofType('Lambda::Function'))
-      expect(Environment.Variables.FILLWATCH_TABLE).toBe('restored');
+    for (const { Environment } of serviceOf(restored)) expect(Environment.Variables.FILLWATCH_TABLE).toBe('restored');
   });
 });
 
@@ -98,6 +102,7 @@ describe('the functions', () => {
       sweep: 'dynamodb,iam,logs,scheduler,ses',
       timer: 'dynamodb,logs,sqs',
       feedback: 'dynamodb,logs,sqs',
+      guard: 'logs',
     });
     expect(iam.rights.filter(({ action, resource }) => action.includes('*') || resource === '*')).toEqual([]);
     expect(ofType('IAM::Role').filter((role) => role.ManagedPolicyArns || role.Policies)).toEqual([]);
@@ -117,6 +122,12 @@ describe('the functions', () => {
     expect(lambdas.sweep.Timeout).toSatisfy((s) => s > SWEEP_BUDGET / 1000 + 30 && s < 300);
   });
 
+  test("fit a new account's 512 MB, unless they are given more", () => {
+    expect(new Set(Object.values(lambdas).map(({ MemorySize }) => MemorySize))).toEqual(new Set([512]));
+    const larger = serviceOf(createResources(synthesise({ memoryMb: '2048' }).template));
+    expect(larger.filter(({ MemorySize }) => MemorySize === 2048).map(nameOf)).toEqual(['venue', 'portal', 'sweep']);
+  });
+
   test('keep their logs for a limited time, and reserve no concurrency', () => {
     for (const lambda of Object.values(lambdas)) {
       expect(find(lambda.LoggingConfig.LogGroup).RetentionInDays).toBe(90);
@@ -132,7 +143,7 @@ describe('the functions', () => {
       publicUrl: `https://${`${'d'.repeat(60)}.`.repeat(4)}com`,
       table: 't'.repeat(255),
     });
-    for (const { Environment } of createResources(longest.template).ofType('Lambda::Function'))
+    for (const { Environment } of serviceOf(createResources(longest.template)))
       expect(Buffer.byteLength(JSON.stringify(Environment.Variables))).toBeLessThan(3500);
   });
 });
@@ -146,6 +157,11 @@ describe('the alarms', () => {
     expect(ofType('SNS::Subscription').filter(({ TopicArn }) => TopicArn === outputs.AlarmTopicArn)).toMatchObject([
       { Protocol: 'email', Endpoint: 'on-call@example.com' },
     ]);
+  });
+
+  test('reach the sender if nobody else is named', () => {
+    const subscriptions = createResources(synthesise().template).ofType('SNS::Subscription');
+    expect(subscriptions.filter(({ Protocol }) => Protocol === 'email')).toMatchObject([{ Endpoint: SENDER }]);
   });
 
   test('take silence for health, but for the one that listens for the sweep', () => {
@@ -179,8 +195,8 @@ describe("in someone else's app", () => {
     const stack = newStack();
     const sender = new CfnParameter(stack, 'Sender').valueAsString;
     new Fillwatch(stack, 'Breaker', { sender, bundles, policy: { pauses: { missPercent: 20 } } });
-    const environments = Object.values(Template.fromStack(stack).findResources('AWS::Lambda::Function')).map(
-      ({ Properties }) => Properties.Environment.Variables,
+    const environments = Object.values(Template.fromStack(stack).findResources('AWS::Lambda::Function')).flatMap(
+      ({ Properties }) => Properties.Environment?.Variables ?? [],
     );
     expect(environments.flatMap(({ FILLWATCH_SENDER }) => FILLWATCH_SENDER ?? [])).toEqual([
       { Ref: 'Sender' },
@@ -193,7 +209,7 @@ describe("in someone else's app", () => {
     [{ sender: 'nobody' }, 'sender: must be an email address'],
     [{ policy: { pauses: { missesInARow: 51 } } }, 'policy.pauses.missesInARow: must be'],
     [{ name: 'has space' }, 'name: must be'],
-    [{ bundles: 'nowhere' }, 'bundles: nowhere/venue does not exist'],
+    [{ bundles: 'nowhere' }, 'bundles: nowhere/guard does not exist'],
   ])('%o is refused by name', (props, message) => {
     expect(() => new Fillwatch(newStack(), 'Breaker', { sender: SENDER, bundles, ...props })).toThrow(message);
   });

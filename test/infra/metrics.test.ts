@@ -102,6 +102,7 @@ test("each of AWS's own metrics is one that it publishes, for a resource of this
   const published = (namespace, names, dimension, type, attribute = 'Ref') =>
     resources
       .ofType(type)
+      .filter(({ Description }) => Description !== 'Fillwatch guard')
       .flatMap((resource) => names.map((name) => [namespace, name, dimension, resource[attribute]]));
   const all = [
     ...published('AWS/ApiGateway', ['Count', '4xx', '5xx', 'Latency'], 'ApiId', 'ApiGatewayV2::Api'),

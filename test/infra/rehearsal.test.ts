@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { HOUR, MINUTE, repeat } from '../support/events.ts';
 import { dynamodb } from '../support/tables.ts';
+import { deploy } from './rehearsal/cloud.ts';
 import { LAMBDA_NODE } from './rehearsal/instance.ts';
 import { goLive } from './rehearsal/users.ts';
 import { SENDER, synthesise } from './synthesis.ts';
@@ -122,6 +123,15 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
     expect(live.iam.unusedRights()).toEqual([expect.stringMatching(/venue.*: dynamodb:ConditionCheckItem/)]);
     expectNoErrors(live);
     for (const key of Object.values(live.keys)) expect(JSON.stringify(live.logs)).not.toContain(key);
+  });
+
+  test('once a stack uses a restored table, a deployment that leaves the setting out is refused', async () => {
+    const cloud = await deploy(stack);
+    await cloud.update(stack);
+    for (const table of ['restored', 'restored-again']) {
+      await cloud.update(synthesise({ table }));
+      await expect(cloud.update(stack)).rejects.toThrow(new RegExp(`-c table=${table}$`));
+    }
   });
 
   test.each([

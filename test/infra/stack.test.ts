@@ -51,6 +51,7 @@ test.each([
   [{ publicUrl: 'watch.example.com' }, 'publicUrl: must be an https:// origin'],
   [{ publicUrl: 'http://watch.example.com' }, 'publicUrl: must be an https:// origin'],
   [{ publicUrl: 'https://example.com/fillwatch' }, 'publicUrl: must be an https:// origin with no path'],
+  [{ memoryMb: '1 GB' }, 'memoryMb: must be a whole number from 512'],
   [{ stackName: 'fill_watch' }, 'stackName: must be'],
   [{ table: 'arn:aws:dynamodb:eu-west-1:111122223333:table/restored' }, "table: must be a DynamoDB table's name"],
   [{ 'support-url': 'https://example.com' }, /support-url.*: is unknown[\s\S]*supportUrl/],

@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { CreateTableCommand } from '@aws-sdk/client-dynamodb';
+import { expect } from 'vitest';
 import { dynamoClient } from '../../../shared/aws/dynamo-table.ts';
 import { jsonError, REGION, schedulerStandIn, serveAws, sesStandIn } from '../../shared/aws/stand-ins.ts';
 import { START } from '../../support/fillwatch.ts';
@@ -61,7 +63,7 @@ export async function deploy({ template, directory }) {
 
   const instances = new Map();
   function load(lambda) {
-    const { Variables } = lambda.Environment;
+    const { Variables = {} } = lambda.Environment ?? {};
     if (Buffer.byteLength(JSON.stringify(Variables)) > MAX_ENVIRONMENT_BYTES) throw new Error('Too many variables');
     const role = find(lambda.Role);
     iam.requireTrust(role, 'lambda.amazonaws.com');
@@ -94,7 +96,32 @@ export async function deploy({ template, directory }) {
     return invoke(find(Target.Arn), JSON.parse(Target.Input));
   }
 
+  /** Sends a custom resource's function one of CloudFormation's requests, and gives what it put at the response URL. */
+  async function provide({ id, ServiceToken }, request) {
+    const bucket = await serveAws(() => ({ status: 200 }));
+    const ids = { StackId: 'stack', RequestId: randomUUID(), LogicalResourceId: id };
+    await invoke(find(ServiceToken), { ...request, ...ids, ResponseURL: `${bucket.endpoint}/?signed` });
+    const [{ headers, body }] = bucket.requests;
+    expect([headers['content-type'], JSON.parse(body)]).toMatchObject([undefined, ids]);
+    return JSON.parse(body);
+  }
+
+  const [guard] = ofType('Custom::FillwatchTableGuard');
+  let { PhysicalResourceId } = await provide(guard, { RequestType: 'Create', ResourceProperties: guard });
+
   return {
+    /** Puts another template's settings to the table's guard, as a deployment would. It throws if that is refused. */
+    async update(next) {
+      const [ResourceProperties] = createResources(next.template).ofType(guard.type);
+      const answer = await provide(guard, { RequestType: 'Update', PhysicalResourceId, ResourceProperties });
+      if (answer.Status !== 'SUCCESS') throw new Error(answer.Reason);
+      if (answer.PhysicalResourceId !== PhysicalResourceId) {
+        const request = { RequestType: 'Delete', PhysicalResourceId, ResourceProperties: {} };
+        expect(await provide(guard, request)).toMatchObject({ Status: 'SUCCESS', PhysicalResourceId });
+      }
+      ({ PhysicalResourceId } = answer);
+    },
+
     resources,
     outputs,
     iam,
