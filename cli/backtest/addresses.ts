@@ -6,7 +6,7 @@ import { Refusal } from '../../shared/errors.ts';
 import { readJsonFile } from '../../shared/json-file.ts';
 import type { Address } from '../../shared/rules/ids.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
-import { termsOf } from '../../shared/rules/terms.ts';
+import { windowEnd } from '../../shared/rules/terms.ts';
 import { addressIn } from '../history/read.ts';
 import type { Fact } from './history.ts';
 
@@ -116,13 +116,16 @@ function usualFillers(facts: readonly Fact[]): [Address, string][] {
       served.add(fill.filler, undefined);
       continue;
     }
-    const output = `${fill.outputIndex} ${fill.orderId}`;
+    const output = `${fill.outputIndex ?? fill.outputHash} ${fill.orderId}`;
     if (seen.has(output)) continue;
     seen.add(output);
     const { solverId } = opening.quote;
-    const { windowEndsAt = 0 } = termsOf({ recordedAt: opening.at, ...opening }, solverId, DEFAULT_POLICY);
+    const windowEndsAt = windowEnd(opening, opening.quote, DEFAULT_POLICY.orders) ?? 0;
     served.add(fill.filler, solverId);
-    if (fill.at <= windowEndsAt) fillers.add(`${solverId} ${opening.outputs[fill.outputIndex]?.chain}`, fill.filler);
+    const filled = opening.outputs.find(({ hash }, index) =>
+      fill.outputHash ? hash === fill.outputHash : index === fill.outputIndex,
+    );
+    if (fill.at <= windowEndsAt) fillers.add(`${solverId} ${filled?.chain}`, fill.filler);
   }
   const servedSolver = served.majorities();
   return [...fillers.majorities()].flatMap(([route, address]) => {

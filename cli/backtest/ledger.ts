@@ -1,5 +1,7 @@
+import type { Pulse } from '../../shared/rules/blackout.ts';
+import type { ChainList } from '../../shared/rules/chain-limit.ts';
 import type { Address, Chain, ScopeKey } from '../../shared/rules/ids.ts';
-import type { Ledger } from '../../shared/rules/ledger.ts';
+import type { Ledger, Progress } from '../../shared/rules/ledger.ts';
 import type { Order } from '../../shared/rules/order.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
 import type { Decision, Scope } from '../../shared/rules/scope.ts';
@@ -17,7 +19,9 @@ export class MemoryLedger implements Ledger {
   readonly scopes = new Map<string, Map<ScopeKey, Scope>>();
   readonly #streams = new Map<string, Stream>();
   readonly #presences = new Map<string, Presence>();
-  readonly #indexed = new Map<Chain, number>();
+  readonly #progress = new Map<Chain, Progress>();
+  readonly #pulses = new Map<Chain, Pulse>();
+  readonly #chainLists = new Map<string, ChainList>();
   readonly #policy: Policy;
   readonly #onDecision: (decision: Decision, before: Scope | undefined) => void;
 
@@ -38,9 +42,15 @@ export class MemoryLedger implements Ledger {
   putStream = (stream: Stream) => this.#streams.set(`${stream.solverId} ${stream.streamId}`, stream);
   presence = (solverId: string) => this.#presences.get(solverId);
   putPresence = (presence: Presence) => this.#presences.set(presence.solverId, presence);
-  indexedTo = (chain: Chain) => this.#indexed.get(chain);
-  putIndexedTo = (chain: Chain, at: number) => this.#indexed.set(chain, at);
+  progress = (chain: Chain) => this.#progress.get(chain);
+  putIndexedTo = (chain: Chain, indexedTo: number) => this.#progress.set(chain, { indexedTo });
+  pulse = (chain: Chain) => this.#pulses.get(chain);
+  putPulse = (pulse: Pulse) => this.#pulses.set(pulse.chain, pulse);
+  chainList = (solverId: string) => this.#chainLists.get(solverId);
+  putChainList = (list: ChainList) => this.#chainLists.set(list.solverId, list);
+  deleteScope = (solverId: string, chain: Chain) => this.scopes.get(solverId)?.delete(chain);
   scope = (solverId: string, key: ScopeKey) => this.scopes.get(solverId)?.get(key);
+  peekScope = this.scope;
 
   putDecision(decision: Decision): void {
     const { scope } = decision;

@@ -5,7 +5,7 @@ import { PAUSE_REASONS } from '../rules/pause.ts';
 import { SKIP_REASONS } from '../rules/selection.ts';
 import { SWAP_OUTCOMES, SWAP_REASONS } from '../rules/swap.ts';
 import { count, instant, milliseconds, recorded, text } from './answer-fields.ts';
-import { makerAnswer, streamsAnswer } from './maker-answers.ts';
+import { lastLookAnswer, makerStandingAnswer, streamsAnswer } from './maker-answers.ts';
 import { policy } from './policy.ts';
 
 // What the venue's and the solver's routes answer. Answers are typed by these schemas, and not validated at run time.
@@ -30,6 +30,7 @@ export const eventsAnswer = z.object({
 export const selectAnswer = z.object({
   winner: text,
   skipped: z.array(z.object({ quoteId: z.string(), reason: z.enum(SKIP_REASONS) })),
+  blackouts: z.array(z.string()).describe('the destination chains that are holding orders'),
 });
 
 const onChain = { ...recorded, txHash: text };
@@ -45,13 +46,28 @@ export const orderAnswer = z.object({
   waitEndsAt: instant.nullable(),
   chains: z.array(z.string()).describe('its distinct destination chains'),
   heldBy: text.describe('the chain whose indexer has not reached the end of the wait'),
-  excusedBy: text.describe('the id of an incident, or "operator"'),
+  overdueAt: instant.nullable().describe('when a sweep found it overdue'),
+  blackout: z
+    .object({ chain: z.string(), releaseAt: instant.nullable().describe('set once the chain has had a fill') })
+    .nullable()
+    .describe('the blackout that holds it'),
+  excusedBy: text.describe('the id of an incident, "operator", or "blackout" if it was held for 48 hours'),
   backfilled: z.boolean(),
   opening: z.object({
     ...onChain,
     originChain: z.string(),
     fillDeadline: instant,
-    outputs: z.array(z.object({ chain: z.string(), hasCall: z.boolean() })),
+    outputs: z.array(
+      z.object({
+        chain: z.string(),
+        hasCall: z.boolean(),
+        token: text,
+        amount: text,
+        settler: text,
+        hash: text,
+        filled: z.boolean(),
+      }),
+    ),
     outputCount: count,
     exclusiveFor: text,
     exclusiveUntil: instant.nullable(),
@@ -63,19 +79,34 @@ export const orderAnswer = z.object({
         issuedAt: instant,
         expiresAt: instant,
         inputAmount: z.string(),
+        outputs: z.array(z.object({ chain: z.string(), token: z.string(), amount: z.string() })).nullable(),
         exclusiveFor: text,
       })
       .nullable(),
   }),
   fills: z.array(z.object({ ...onChain, outputIndex: count, filler: z.string(), own: z.boolean() })),
+  refusedFill: z
+    .object({ ...onChain, outputIndex: count.nullable(), outputHash: text, filler: z.string() })
+    .nullable()
+    .describe("a fill of the solver's own that was answered `conflict`"),
   refund: z.object(onChain).nullable(),
+  withdrawal: z.object({ ...recorded, detail: text }).nullable(),
 });
 export type OrderAnswer = z.infer<typeof orderAnswer>;
 
 const span = { limit: count, from: instant, to: instant };
 
 export const evidenceAnswer = z.union([
-  z.object({ ...span, orders: count, misses: count, allowedMisses: count, missesInARow: count, orderId: text }),
+  z.object({
+    ...span,
+    orders: count,
+    fills: count.optional(),
+    pending: count.optional(),
+    misses: count,
+    allowedMisses: count,
+    missesInARow: count,
+    orderId: text,
+  }),
   z.object({ ...span, filled: count, unfilled: count, minSwaps: count, swapId: text }),
 ]);
 export type EvidenceAnswer = z.infer<typeof evidenceAnswer>;
@@ -92,6 +123,14 @@ export const pauseAnswer = z.object({
   startedAt: instant,
   endsAt: instant,
   voidedAt: instant.nullable(),
+  voidedBy: z
+    .object({
+      correctedId: text.describe('the order or swap whose correction voided it; null if an operator did'),
+      excusedBy: text.describe('what excused that order or swap, if that was the correction'),
+      withPauseId: text.describe('the pause that it fell with, which had led to the trial that it failed'),
+      explanation: z.string(),
+    })
+    .nullable(),
   enforced,
   note: text,
   evidence: evidenceAnswer,
@@ -100,9 +139,16 @@ export type PauseAnswer = z.infer<typeof pauseAnswer>;
 
 const status = z.enum(['active', 'paused', 'trial']);
 
+const onTime = {
+  fills: count.describe('orders filled on time'),
+  onTimeRate: count.nullable().describe('their share of the orders that are not pending; null if there are none'),
+};
+
 const scopeAnswer = z.object({
   status,
   orders: count,
+  ...onTime,
+  pending: count,
   misses: count,
   allowedMisses: count,
   missesInARow: count,
@@ -117,15 +163,23 @@ export const reliabilityAnswer = z.object({
   name: text,
   shadow: z.boolean().describe('whether shadow mode applies to this solver'),
   solver: scopeAnswer,
-  chains: z.array(scopeAnswer.extend({ chain: z.string() })),
+  chains: z.array(
+    scopeAnswer.extend({
+      chain: z.string(),
+      overdue: count.describe('pending orders that are overdue, held ones included'),
+      held: count.describe('orders that a blackout of this chain holds'),
+      givesWay: z.boolean().describe('its quotes here win only if no other is left'),
+    }),
+  ),
   longTermMisses: z.object({
     days: count,
     orders: count,
+    ...onTime,
     misses: count,
     rate: count,
     daily: z.array(z.object({ day: instant, orders: count, fills: count, misses: count })).describe('days with orders'),
   }),
-  maker: makerAnswer.extend({ filled: count, unfilled: count, pause: pauseAnswer.nullable() }).nullable(),
+  maker: makerStandingAnswer.extend({ pause: pauseAnswer.nullable() }).nullable(),
   limits: policy,
 });
 export type ReliabilityAnswer = z.infer<typeof reliabilityAnswer>;
@@ -146,6 +200,11 @@ export const restrictionsAnswer = z.object({
         )
         .readonly(),
       streams: streamsAnswer.optional(),
+      overdue: z
+        .array(z.object({ chain: z.string(), givesWay: z.boolean(), heldAt: milliseconds.optional() }))
+        .readonly()
+        .optional(),
     }),
   ),
+  lastLook: lastLookAnswer.optional(),
 });

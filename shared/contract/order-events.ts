@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { address, ZERO_ADDRESS } from './address.ts';
+import { address, readAddress, ZERO_ADDRESS } from './address.ts';
 import { chain } from './chain.ts';
-import { isTrue, txHash, whole } from './event-fields.ts';
-import { optional } from './parse.ts';
-import { amount, id, label, solverId } from './scalars.ts';
+import { detail, isTrue, txHash, whole } from './event-fields.ts';
+import { list, optional, scalar, Unreadable } from './parse.ts';
+import { amount, id, label, readId, solverId } from './scalars.ts';
 import { time } from './time.ts';
 
 const storedAmount = amount.transform(String);
@@ -11,13 +11,41 @@ const storedAmount = amount.transform(String);
 const exclusiveFor = optional(address.transform((value) => (value === ZERO_ADDRESS ? undefined : value)));
 const order = { orderId: id, at: time, txHash };
 
+const hash = scalar('1 to 66 printable characters; 0x hex ignores letter case', (value) => {
+  const text = readId(value);
+  if (text.length > 66) throw new Unreadable('must be at most 66 characters');
+  return text;
+});
+
+/** An address in its one spelling. Some chains name their tokens in other ways, and such a name is kept as it is. */
+const token = scalar("a token's address, or its name on a chain that has none", (value) => {
+  try {
+    return readAddress(value) as string;
+  } catch {
+    return readId(value);
+  }
+});
+
+const output = z.object({
+  chain,
+  hasCall: isTrue,
+  token: optional(token),
+  amount: optional(storedAmount),
+  settler: optional(address),
+  hash: optional(hash),
+});
+
+const quotedOutputs = list(z.array(z.object({ chain, token, amount: storedAmount }))).transform((outputs) =>
+  outputs.length > 0 ? outputs : undefined,
+);
+
 const orderOpened = z
   .object({
     type: z.literal('order.opened'),
     ...order,
     originChain: chain,
     fillDeadline: time,
-    outputs: z.array(z.object({ chain, hasCall: isTrue })).min(1, 'must have at least one output'),
+    outputs: list(z.array(output).min(1, 'must have at least one output')),
     exclusiveFor,
     exclusiveUntil: optional(time),
     inputAmount: optional(storedAmount),
@@ -29,8 +57,24 @@ const orderOpened = z
         inputAmount: storedAmount,
         quoteId: optional(label),
         exclusiveFor,
+        outputs: optional(quotedOutputs),
       }),
     ),
+    quoteRequired: optional(z.boolean()).describe(
+      'for imported history: what `requireQuote: "auto"` came to at the time',
+    ),
+  })
+  .superRefine(({ outputs, quote }, context) => {
+    if (!quote?.outputs) return;
+    for (const field of ['token', 'amount'] as const) {
+      const index = outputs.findIndex((one) => one[field] === undefined);
+      if (index >= 0)
+        context.addIssue({
+          code: 'custom',
+          path: ['outputs', index, field],
+          message: 'is required with quote.outputs',
+        });
+    }
   })
   .refine((event) => !event.exclusiveFor || event.exclusiveUntil !== undefined, {
     path: ['exclusiveUntil'],
@@ -42,13 +86,23 @@ const orderOpened = z
   })
   .transform((event) => (event.exclusiveFor ? event : { ...event, exclusiveUntil: undefined }));
 
-export const orderEvents = [
-  orderOpened,
-  z.object({
+const outputFilled = z
+  .object({
     type: z.literal('output.filled'),
     ...order,
     filler: address,
-    outputIndex: optional(whole(0, 1_000_000)).transform((index) => index ?? 0),
-  }),
+    outputIndex: optional(whole(0, 1_000_000)).describe('0 if there is no outputHash either'),
+    outputHash: optional(hash).describe('ignored beside an outputIndex'),
+  })
+  .transform((event) =>
+    event.outputIndex === undefined && event.outputHash !== undefined
+      ? event
+      : { ...event, outputIndex: event.outputIndex ?? 0, outputHash: undefined },
+  );
+
+export const orderEvents = [
+  orderOpened,
+  outputFilled,
   z.object({ type: z.literal('order.refunded'), ...order }),
+  z.object({ type: z.literal('order.withdrawn'), orderId: id, at: time, detail: optional(detail) }),
 ] as const;

@@ -1,19 +1,29 @@
 import * as z from 'zod';
 import { Refusal } from '../errors.ts';
 import { DEFAULT_POLICY, type Policy, type PolicyOverride, withOverride } from '../rules/policy.ts';
+import { MOST_REPORTED } from '../rules/runs.ts';
 import { LONGEST_WINDOW } from '../rules/terms.ts';
 import { DAY, HOUR, RECORDS_KEPT, SECOND } from '../rules/time.ts';
 import { parse } from './parse.ts';
 
+/** `"12"` looks like the number that it is said not to be. */
+const orUnquoted = (message: string) => ({
+  error: ({ input }: { input?: unknown }) =>
+    typeof input === 'string' && /^(-?[\d.]+|true|false)$/.test(input.trim())
+      ? `is in quotes, and ${message} without them`
+      : message,
+});
+
+const yesOrNo = z.boolean(orUnquoted('must be true or false'));
 const whole = (least: number, most: number, why = '') => {
   const message = `must be a whole number from ${least} to ${most}${why}`;
-  return z.int(message).min(least, message).max(most, message);
+  return z.int(orUnquoted(message)).min(least, message).max(most, message);
 };
 const seconds = (least: number, longest: number, why?: string) => whole(least, longest / SECOND, why);
 const percent = (most: number) => {
   const message = `must be a percentage from 0 to ${most}, with at most two decimals`;
   return z
-    .number(message)
+    .number(orUnquoted(message))
     .refine((value) => value >= 0 && value <= most && Number(value.toFixed(2)) === value, message);
 };
 
@@ -25,7 +35,9 @@ const sections = {
     evmWindowSeconds: seconds(1, LONGEST_WINDOW),
     otherWindowSeconds: seconds(1, LONGEST_WINDOW),
     minWindowSeconds: seconds(0, LONGEST_WINDOW),
-    requireQuote: z.boolean('must be true or false'),
+    requireQuote: z.literal([true, false, 'auto'], orUnquoted('must be "auto", or true or false')),
+    holdInBlackouts: yesOrNo,
+    maxOverdue: whole(1, MOST_REPORTED).optional(),
     minInputPercent: percent(10_000),
     maxInputPercent: percent(10_000),
     lateFillWaitSeconds: seconds(0, 7 * DAY),
@@ -43,14 +55,14 @@ const sections = {
   trials: z.strictObject({ slots: whole(1, 250), fillsToPass: whole(1, 1_000_000) }),
   email: z.strictObject({ cap: z.enum(['all', 'trial_failures']) }),
   breaker: z.strictObject({
-    enabled: z.boolean('must be true or false'),
+    enabled: yesOrNo,
     windowSeconds: window,
     minSwaps: whole(1, 1_000_000),
     thresholdPercent: percent(100),
     suspensionSeconds: length,
     maxSuspensionSeconds: length.optional(),
     swapTimeoutSeconds: seconds(1, HOUR),
-    makerSigner: z.union([whole(0, 63), z.literal(false)], 'must be a whole number from 0 to 63, or false'),
+    makerSigner: z.union([whole(0, 63), z.literal(false)], orUnquoted('must be a whole number from 0 to 63, or false')),
     reportGraceSeconds: seconds(0, DAY),
   }),
 };

@@ -1,5 +1,7 @@
+import { admitChains, hasRoomFor } from './chain-limit.ts';
 import { compareFacts, type Repeat } from './facts.ts';
-import { excuses } from './incident.ts';
+import { withEarlyFills, withFill, withRefused } from './fills.ts';
+import { noteFills } from './halt.ts';
 import { decide, type Ledger } from './ledger.ts';
 import {
   destinationsOf,
@@ -7,53 +9,106 @@ import {
   keptOpening,
   type OpenedOrder,
   type Order,
-  repeatOfFill,
+  repeatOfOpening,
   scopesOf,
 } from './order.ts';
-import type { Opening, OrderEvent } from './order-facts.ts';
-import { judgeOrder } from './outcome.ts';
-import { countOrder, openOrder } from './reputation.ts';
-import type { Entry } from './scope.ts';
-import { ownerOf, termsOf } from './terms.ts';
+import type { FilledEvent, OpenedEvent, OrderEvent } from './order-facts.ts';
+import { rejudgeOrder } from './rejudge-order.ts';
+import { openOrder } from './reputation.ts';
+import { type Entry, quietly } from './scope.ts';
+import { ownerOf, type Terms, termsOf } from './terms.ts';
+import { DAY, OLDEST_FACT, timeOf } from './time.ts';
 
-/** An order's time is its `at`, or when it was recorded if that is earlier. */
-export const timeOf = (fact: { at: number; recordedAt: number }): number => Math.min(fact.at, fact.recordedAt);
+const orderOf = (ledger: Ledger, orderId: string): Order => ledger.order(orderId) ?? { orderId, fills: [] };
 
 /** Records a fact about an order, unless it is a repeat. */
 export function applyOrderEvent(ledger: Ledger, event: OrderEvent, backfill: boolean): Repeat | undefined {
-  const { orderId } = event;
-  const order: Order = ledger.order(orderId) ?? { orderId, fills: [] };
-  const recordedAt = ledger.now;
-  let next: Order;
-
-  if (event.type === 'order.opened') {
-    const { type, orderId: _, ...opening } = event;
-    if (order.opening) return compareFacts('The opening', order.opening, keptOpening(opening, recordedAt));
-    next = open(ledger, order, opening, backfill);
-  } else if (event.type === 'output.filled') {
-    const { type, orderId: _, ...fill } = event;
-    const fillerSolverId = ledger.registrantOf(fill.filler);
-    const repeat = repeatOfFill(order, fill);
-    if (repeat) return repeat;
-    next = { ...order, fills: [...order.fills, { recordedAt, fillerSolverId, ...fill }] };
-  } else {
-    const { type, orderId: _, ...refund } = event;
-    if (order.refund) return compareFacts('The refund', order.refund, refund);
-    next = { ...order, refund: { ...refund, recordedAt } };
-  }
-
-  if (next.opening) rejudgeOrder(ledger, next, !backfill);
-  else ledger.putOrder(next);
-  return undefined;
+  const order = orderOf(ledger, event.orderId);
+  const { next, repeat } = withFact(ledger, order, event, backfill);
+  if (next === order) return repeat;
+  // Before the judgement, since a fill that ends a halt must not pause anybody for it.
+  if (next.opening) noteFills(ledger, next, next.fills.slice(order.opening ? order.fills.length : 0));
+  keep(ledger, next, !backfill);
+  return repeat;
 }
 
-function open(ledger: Ledger, early: EarlyOrder, reported: Opening, backfill: boolean): OpenedOrder {
+const keep = (ledger: Ledger, order: Order, mayPause: boolean) =>
+  order.opening ? rejudgeOrder(ledger, order, mayPause) : ledger.putOrder(order);
+
+function withFact(
+  ledger: Ledger,
+  order: Order,
+  event: OrderEvent,
+  backfill: boolean,
+): { next: Order; repeat?: Repeat } {
   const recordedAt = ledger.now;
+  switch (event.type) {
+    case 'order.opened': {
+      const { type, orderId, quoteRequired, ...opening } = event;
+      if (order.opening) return { next: order, repeat: repeatOfOpening(order.opening, opening) };
+      return { next: open(ledger, order, opening, quoteRequired, backfill) };
+    }
+    case 'output.filled': {
+      const { order: next, repeat, isStray } = withFill(order, recordedFill(ledger, event));
+      return { next, repeat: isStray && event.fromLog ? { status: 'duplicate' } : repeat };
+    }
+    case 'order.refunded': {
+      const { type, orderId, ...refund } = event;
+      // An order with inputs on several chains is refunded on each, so a further refund contradicts nothing.
+      if (order.refund) return { next: order, repeat: { status: 'duplicate' } };
+      return { next: { ...order, refund: { ...refund, recordedAt } } };
+    }
+    case 'order.withdrawn': {
+      const { type, orderId, ...withdrawal } = event;
+      if (order.withdrawal)
+        return { next: order, repeat: compareFacts('The withdrawal', order.withdrawal, withdrawal) };
+      return { next: { ...order, withdrawal: { ...withdrawal, recordedAt } } };
+    }
+  }
+}
+
+const recordedFill = (ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent) => ({
+  recordedAt: ledger.now,
+  fillerSolverId: ledger.registrantOf(fill.filler),
+  ...fill,
+});
+
+/**
+ * A fill dated before anything that is kept cannot be of a recent order: its date is wrong, as when a node gives a block
+ * time of 0. It is not recorded, but a solver whose fill it is has not been silent.
+ */
+export function refuseOldFill(ledger: Ledger, event: FilledEvent): Repeat | undefined {
+  const order = orderOf(ledger, event.orderId);
+  if (order.opening && order.opening.at < ledger.now - OLDEST_FACT + DAY) return undefined;
+  const next = withRefused(order, recordedFill(ledger, event));
+  if (next !== order) keep(ledger, next, false);
+  return (
+    order.opening && { status: 'conflict', message: 'The fill is dated over 28 days back, before its order was opened' }
+  );
+}
+
+function open(
+  ledger: Ledger,
+  early: EarlyOrder,
+  reported: Omit<OpenedEvent, 'type' | 'orderId'>,
+  quoteRequired: boolean | undefined,
+  backfill: boolean,
+): OpenedOrder {
+  const opening = keptOpening(reported, ledger.now);
   const owner = ownerOf(reported, reported.exclusiveFor && ledger.registrantOf(reported.exclusiveFor));
-  const terms = termsOf({ recordedAt, ...reported }, owner, ledger.momentOf(owner).policy);
-  const opening = keptOpening(reported, recordedAt);
+  const isQuoted = owner !== undefined && ledger.scope(owner, 'solver')?.quotesReported === true;
+  const terms: Terms = termsOf({ recordedAt: ledger.now, ...reported }, ledger.momentOf(owner).policy, {
+    solverId: owner,
+    quotesReported: quoteRequired ?? isQuoted,
+    hasRoom: owner === undefined || hasRoomFor(ledger, owner, destinationsOf(opening)),
+  });
+  if (owner !== undefined && !isQuoted && reported.exclusiveFor && reported.quote?.solverId === owner) {
+    decide(ledger, owner, 'solver', (scope) => quietly({ ...scope, quotesReported: true }));
+  }
+
   const entries: Entry[] = [];
   if (!terms.exclusion) {
+    admitChains(ledger, terms.solverId, destinationsOf(opening));
     for (const key of scopesOf(opening)) {
       decide(ledger, terms.solverId, key, (scope, moment) => {
         const opened = openOrder(scope, timeOf(opening), terms.windowEndsAt, moment);
@@ -63,53 +118,9 @@ function open(ledger: Ledger, early: EarlyOrder, reported: Opening, backfill: bo
     }
   }
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  const { orderId, fills, refund } = early;
-  return { orderId, fills, refund, opening, terms, entries, verdict, backfilled: backfill || undefined };
+  return withEarlyFills({ terms, entries, verdict, backfilled: backfill || undefined, ...early, opening });
 }
 
-/** Judges an order on what is now known, and carries a changed outcome into each of its scopes. */
-export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boolean): void {
-  const judged = judgeOrder(known);
-  const excusedBy = judged.outcome === 'missed' ? incidentOver(ledger, known) : undefined;
-  const order = excusedBy ? { ...known, excusedBy } : known;
-  const verdict = excusedBy ? judgeOrder(order) : judged;
-  ledger.putOrder({ ...order, verdict });
-
-  const { terms, opening, entries } = order;
-  const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
-  if (terms.exclusion || transition.from === transition.to) return;
-  for (const [index, key] of scopesOf(opening).entries()) {
-    const entry = entries[index];
-    if (!entry) throw new Error(`Order ${order.orderId} has no entry for the scope ${key}`);
-    const counted = { id: order.orderId, at: timeOf(opening), windowEndsAt: terms.windowEndsAt, ...entry };
-    decide(ledger, terms.solverId, key, (scope, moment) => countOrder(scope, counted, transition, moment));
-  }
-}
-
-function incidentOver(ledger: Ledger, { terms, opening }: OpenedOrder): string | undefined {
-  if (terms.exclusion) return undefined;
-  const chains = [opening.originChain, ...destinationsOf(opening)];
-  const exposure = { solverId: terms.solverId, chains, from: opening.at, to: terms.windowEndsAt };
-  return ledger.incidents().find((incident) => excuses(incident, exposure))?.id;
-}
-
-/** What a sweep does to a pending order that is due: declares the wait over, unless an indexer is behind. */
-export function sweepOrder(ledger: Ledger, orderId: string): void {
-  const order = ledger.order(orderId);
-  if (!order?.opening || order.verdict.outcome !== 'pending') return;
-  const { terms } = order;
-  if (terms.exclusion || ledger.now < terms.dueAt) return;
-
-  const isBehind = (indexedTo: number | undefined) => indexedTo !== undefined && indexedTo < terms.waitEndsAt;
-  const heldBy = destinationsOf(order.opening).find((chain) => isBehind(ledger.indexedTo(chain)));
-  if (!heldBy) rejudgeOrder(ledger, { ...order, heldBy, waitOverAt: ledger.now }, !order.backfilled);
-  else if (heldBy !== order.heldBy) ledger.putOrder({ ...order, heldBy });
-}
-
-/** Excuses a missed order if an incident now covers it, and says whether it did. */
-export function reviewMissedOrder(ledger: Ledger, orderId: string): boolean {
-  const order = ledger.order(orderId);
-  if (!order?.opening || order.verdict.outcome !== 'missed' || !incidentOver(ledger, order)) return false;
-  rejudgeOrder(ledger, order, false);
-  return true;
-}
+export { rejudgeOrder, reviewMissedOrder } from './rejudge-order.ts';
+export { sweepOrder } from './sweep-order.ts';
+export { timeOf };

@@ -1,4 +1,4 @@
-import { applyOrderEvent } from './apply-order.ts';
+import { applyOrderEvent, refuseOldFill } from './apply-order.ts';
 import { applyStreamEvent } from './apply-stream.ts';
 import { applySwapEvent } from './apply-swap.ts';
 import type { Event, Repeat } from './facts.ts';
@@ -19,13 +19,17 @@ export type EventResult = { status: (typeof EVENT_STATUSES)[number]; message?: s
 
 /** Folds one event into the ledger. The result carries the order's or swap's verdict after it. */
 export function applyEvent(ledger: Ledger, event: Event, backfill = false): EventResult {
-  const receipt = event.at < ledger.now - OLDEST_FACT ? TOO_OLD : (record(ledger, event, backfill) ?? RECORDED);
+  const receipt =
+    event.at < ledger.now - OLDEST_FACT ? refuseOld(ledger, event) : (record(ledger, event, backfill) ?? RECORDED);
   const subject = 'orderId' in event ? ledger.order(event.orderId) : 'swapId' in event && ledger.swap(event.swapId);
   return subject && 'verdict' in subject ? Object.assign({}, receipt, subject.verdict) : receipt;
 }
 
 const TOO_OLD = { status: 'too_old' } as const;
 const RECORDED = { status: 'recorded' } as const;
+
+const refuseOld = (ledger: Ledger, event: Event) =>
+  (event.type === 'output.filled' && refuseOldFill(ledger, event)) || TOO_OLD;
 
 function record(ledger: Ledger, event: Event, backfill: boolean): Repeat | undefined {
   if ('orderId' in event) return applyOrderEvent(ledger, event, backfill);
@@ -39,7 +43,7 @@ function record(ledger: Ledger, event: Event, backfill: boolean): Repeat | undef
 
 /** Progress only moves forward: an earlier report says nothing that is not already known. */
 function applyIndexed(ledger: Ledger, chain: Chain, at: number): Repeat | undefined {
-  if (at <= (ledger.indexedTo(chain) ?? -1)) return { status: 'duplicate' };
+  if (at <= (ledger.progress(chain)?.indexedTo ?? -1)) return { status: 'duplicate' };
   ledger.putIndexedTo(chain, at);
   return undefined;
 }

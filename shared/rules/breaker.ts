@@ -1,4 +1,4 @@
-import { moveMargin } from './correction.ts';
+import { type BreaksRule, moveMargin } from './correction.ts';
 import { difference, type Tally, tally } from './counts.ts';
 import { isPaused, type SwapEvidence, startPause } from './pause.ts';
 import { basisPoints, type Policy, WHOLE } from './policy.ts';
@@ -7,6 +7,7 @@ import {
   type Counted,
   countedFrom,
   type Decision,
+  firstCounted,
   horizonOf,
   inTurn,
   type Moment,
@@ -30,7 +31,7 @@ export function countSwap(scope: Scope, swap: Counted, transition: Transition<Sw
   const checked = isDecided(to) && mayPause && moment.policy.breaker.enabled;
   return inTurn(
     withCounts(scope, swap, change, moment),
-    (next) => moveMargin(next, swap, change.misses, moment),
+    (next) => moveMargin(next, swap, change.misses, breaksFillRate, moment),
     (next) => (checked ? check(next, swap, to, moment) : quietly(next)),
   );
 }
@@ -53,11 +54,21 @@ function allowedUnfilled(filled: number, { breaker }: Policy): number {
   return Math.max(breaker.minSwaps - 1, Math.floor((filled * WHOLE) / threshold)) - filled;
 }
 
+export const breaksFillRate: BreaksRule = (scope, moment) => {
+  const { filled, unfilled } = swapEvidence(scope, moment);
+  return moment.policy.breaker.enabled && unfilled > allowedUnfilled(filled, moment.policy);
+};
+
 function check(scope: Scope, swap: Counted, outcome: SwapOutcome, moment: Moment): Decision {
   if (isPaused(scope, moment)) return quietly(scope);
   const evidence = { swapId: swap.id, ...swapEvidence(scope, moment) };
   const margin = evidence.unfilled - allowedUnfilled(evidence.filled, moment.policy);
-  if (margin > 0) return startPause(scope, { reason: 'fill_rate', margin, evidence }, moment);
+  if (margin > 0)
+    return startPause(
+      scope,
+      { reason: 'fill_rate', margin, periodFrom: firstCounted(scope, moment), evidence },
+      moment,
+    );
 
   const atLimit = margin === 0 && outcome === 'unfilled';
   return { scope, changes: atLimit ? [{ type: 'warning', at: moment.now, era: moment.era, evidence }] : [] };

@@ -1,3 +1,4 @@
+import type { VoidCause } from './correction.ts';
 import type { Evidence, Pause } from './pause.ts';
 import type { Era } from './shadow.ts';
 
@@ -8,7 +9,7 @@ import type { Era } from './shadow.ts';
 export type Change = { at: number; era: Era } & (
   | { type: 'paused'; pause: Pause; replacedId: string | undefined }
   | { type: 'ended'; pauseId: string }
-  | { type: 'voided'; pauseId: string; wasRunning: boolean }
+  | { type: 'voided'; pauseId: string; wasRunning: boolean; cause: VoidCause }
   | { type: 'trial_passed'; trial: number }
   /** The next miss would pause the scope. */
   | { type: 'warning'; evidence: Evidence }

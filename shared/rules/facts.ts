@@ -1,6 +1,7 @@
 import type { Chain } from './ids.ts';
 import type { StreamEvent, SwapEvent } from './maker-facts.ts';
 import type { OrderEvent } from './order-facts.ts';
+import { respelled } from './spellings.ts';
 
 export type Event = OrderEvent | SwapEvent | StreamEvent | { type: 'chain.indexed'; chain: Chain; at: number };
 
@@ -9,7 +10,7 @@ export type Recorded<Fact> = Fact & { recordedAt: number };
 export type Repeat = { status: 'duplicate' } | { status: 'conflict'; message: string };
 
 /** Evidence and bookkeeping: two reports that differ only in these are the same fact. */
-const INCIDENTAL = new Set(['txHash', 'quoteId', 'detail', 'recordedAt', 'fillerSolverId']);
+const INCIDENTAL = new Set(['txHash', 'quoteId', 'detail', 'recordedAt']);
 
 /** Compares a fact with the one already recorded in its place. */
 export function compareFacts(what: string, recorded: object, reported: object): Repeat {
@@ -20,7 +21,8 @@ export function compareFacts(what: string, recorded: object, reported: object): 
 
 function differences(recorded: unknown, reported: unknown, path: string): string[] {
   if (!isObject(recorded) || !isObject(reported)) {
-    return recorded === reported ? [] : [`${path} was ${describe(recorded)}, not ${describe(reported)}`];
+    const isSame = recorded === reported || (/chain$/i.test(path) && respelled(recorded as Chain) === reported);
+    return isSame ? [] : [`${path} was ${describe(recorded)}, not ${describe(reported)}`];
   }
   const pathTo = (field: string) => (Array.isArray(recorded) ? `${path}[${field}]` : path ? `${path}.${field}` : field);
   return [...new Set([...Object.keys(recorded), ...Object.keys(reported)])]

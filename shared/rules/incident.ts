@@ -1,4 +1,5 @@
 import type { Chain } from './ids.ts';
+import { respelled } from './spellings.ts';
 
 /** A span of time in which misses are nobody's fault: for a chain, a solver, both or everything. */
 export interface Incident {
@@ -18,8 +19,12 @@ export interface Exposure {
   to: number;
 }
 
-export const excuses = (incident: Incident, exposure: Exposure): boolean =>
+export const excuses = (incident: Omit<Incident, 'id'>, exposure: Exposure): boolean =>
   (incident.solverId === undefined || incident.solverId === exposure.solverId) &&
-  (incident.chain === undefined || exposure.chains.includes(incident.chain)) &&
+  (incident.chain === undefined || exposure.chains.map(respelled).includes(respelled(incident.chain))) &&
   exposure.to >= incident.from &&
   exposure.from <= (incident.to ?? exposure.from);
+
+/** What excuses a miss is an incident's id, unless it is one of these. */
+export const isIncidentId = (excusedBy: string | undefined): excusedBy is string =>
+  excusedBy !== undefined && excusedBy !== 'operator' && excusedBy !== 'blackout';

@@ -1,10 +1,21 @@
+import type { Pulse } from './blackout.ts';
+import type { ChainList } from './chain-limit.ts';
 import type { Address, Chain, ScopeKey } from './ids.ts';
 import type { Incident } from './incident.ts';
 import type { Order } from './order.ts';
 import { settle } from './pause.ts';
-import { type Decision, inTurn, type Moment, newScope, type Scope } from './scope.ts';
+import { type Decision, inTurn, type Moment, newScope, quietly, type Scope } from './scope.ts';
+import { reviewSilence } from './silence.ts';
 import type { Presence, Stream } from './streams.ts';
 import type { Swap } from './swap.ts';
+import { isOnTrial } from './trial.ts';
+
+/** How far a chain has been read. With a reader of Fillwatch's own, also for which settlers and from when. */
+export interface Progress {
+  indexedTo?: number;
+  settlers?: readonly Address[];
+  readFrom?: number;
+}
 
 /**
  * What the rules know and can change, in memory. The service backs it with the items of one transaction, and a
@@ -25,10 +36,17 @@ export interface Ledger {
   putStream(stream: Stream): void;
   presence(solverId: string): Presence | undefined;
   putPresence(presence: Presence): void;
-  indexedTo(chain: Chain): number | undefined;
+  progress(chain: Chain): Progress | undefined;
   putIndexedTo(chain: Chain, at: number): void;
   scope(solverId: string, key: ScopeKey): Scope | undefined;
+  /** For a decision that does not change the scope, and that may see it a moment late. */
+  peekScope(solverId: string, key: ScopeKey): Scope | undefined;
   putDecision(decision: Decision): void;
+  deleteScope(solverId: string, chain: Chain): void;
+  chainList(solverId: string): ChainList | undefined;
+  putChainList(list: ChainList): void;
+  pulse(chain: Chain): Pulse | undefined;
+  putPulse(pulse: Pulse): void;
 }
 
 /** Settles a scope, applies a rule to it and records the result. */
@@ -39,11 +57,14 @@ export function decide(
   rule: (scope: Scope, moment: Moment) => Decision,
 ): void {
   const moment = ledger.momentOf(solverId);
+  const wholeSolver = () => settle(ledger.peekScope(solverId, 'solver') ?? newScope(solverId, 'solver'), moment).scope;
   ledger.putDecision(
     inTurn(
       ledger.scope(solverId, key) ?? newScope(solverId, key),
       (scope) => settle(scope, moment),
       (scope) => rule(scope, moment),
+      (scope) =>
+        quietly(reviewSilence(scope, moment, () => isOnTrial(scope, moment) || isOnTrial(wholeSolver(), moment))),
     ),
   );
 }

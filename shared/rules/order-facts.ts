@@ -1,5 +1,11 @@
 import type { Address, Chain } from './ids.ts';
 
+export interface QuotedOutput {
+  chain: Chain;
+  token: string;
+  amount: string;
+}
+
 export interface Quote {
   solverId: string;
   issuedAt: number;
@@ -7,13 +13,25 @@ export interface Quote {
   inputAmount: string;
   quoteId?: string;
   exclusiveFor?: Address;
+  outputs?: readonly QuotedOutput[];
+}
+
+export interface Output {
+  chain: Chain;
+  hasCall?: true;
+  token?: string;
+  amount?: string;
+  /** The contract that emits its fill. */
+  settler?: Address;
+  /** What a fill may name it by. */
+  hash?: string;
 }
 
 export interface Opening {
   at: number;
   originChain: Chain;
   fillDeadline: number;
-  outputs: readonly { chain: Chain; hasCall?: true }[];
+  outputs: readonly Output[];
   /** Both or neither. */
   exclusiveFor?: Address;
   exclusiveUntil?: number;
@@ -22,10 +40,12 @@ export interface Opening {
   txHash?: string;
 }
 
+/** It is of the output at `outputIndex` or, without one, of every output with `outputHash`. */
 export interface Fill {
   at: number;
   filler: Address;
-  outputIndex: number;
+  outputIndex?: number;
+  outputHash?: string;
   txHash?: string;
 }
 
@@ -34,8 +54,27 @@ export interface Refund {
   txHash?: string;
 }
 
-export type OrderEvent = { orderId: string } & (
-  | ({ type: 'order.opened' } & Opening)
-  | ({ type: 'output.filled' } & Fill)
-  | ({ type: 'order.refunded' } & Refund)
-);
+export interface Withdrawal {
+  at: number;
+  detail?: string;
+}
+
+export type OpenedEvent = Opening & {
+  type: 'order.opened';
+  orderId: string;
+  /** For imported history: whether the venue was known to report this solver's quotes by then. */
+  quoteRequired?: boolean;
+};
+
+export type FilledEvent = Fill & {
+  type: 'output.filled';
+  orderId: string;
+  /** A reader found it on the chain, where anyone can have a settler emit a log that names any order. */
+  fromLog?: true;
+};
+
+export type OrderEvent =
+  | OpenedEvent
+  | FilledEvent
+  | ({ type: 'order.refunded'; orderId: string } & Refund)
+  | ({ type: 'order.withdrawn'; orderId: string } & Withdrawal);

@@ -7,6 +7,7 @@ export type OrderOutcome = (typeof ORDER_OUTCOMES)[number];
 export const ORDER_REASONS = [
   ...EXCLUSIONS,
   'on_time',
+  'withdrawn',
   'filled_by_other',
   'refunded',
   'not_filled',
@@ -14,6 +15,7 @@ export const ORDER_REASONS = [
   'taken_by_other',
   'filled_late',
   'other_address',
+  'contradicted',
   'excused',
 ] as const;
 export type OrderReason = (typeof ORDER_REASONS)[number];
@@ -28,26 +30,34 @@ type Known = Omit<OpenedOrder, 'verdict' | 'entries'>;
 export const isOwn = (fill: RecordedFill, { opening, terms }: Known): boolean =>
   terms.solverId !== undefined && (fill.fillerSolverId === terms.solverId || fill.filler === opening.exclusiveFor);
 
+export const isOnTime = (fill: RecordedFill, order: Known): boolean =>
+  isOwn(fill, order) &&
+  fill.at <= (order.terms.windowEndsAt ?? -1) &&
+  fill.filler === (order.opening.exclusiveFor ?? fill.filler);
+
+const excluded = (reason: OrderReason): OrderVerdict => ({ outcome: 'excluded', reason });
+
 /** The outcome table. The first row that applies decides. */
 export function judgeOrder(order: Known): OrderVerdict {
   const { opening, terms } = order;
-  if (terms.exclusion) return { outcome: 'excluded', reason: terms.exclusion };
+  if (terms.exclusion) return excluded(terms.exclusion);
 
   const exclusive = opening.exclusiveFor !== undefined;
   const own = (fill: RecordedFill) => isOwn(fill, order);
   const late = (fill: RecordedFill) => fill.at > terms.windowEndsAt;
-  const onTime = (fill: RecordedFill) =>
-    own(fill) && !late(fill) && (!exclusive || fill.filler === opening.exclusiveFor);
-  // A fill that came before the opening may name an output that the order turned out not to have.
-  const fills = order.fills.filter((fill) => fill.outputIndex < opening.outputs.length);
+  // A stored fill that came before its opening may name an output that the order turned out not to have.
+  const fills = order.fills.filter(({ outputIndex = 0 }) => outputIndex < opening.outputs.length);
   const unfilled = fills.length < opening.outputs.length;
-  const missed = (reason: OrderReason): OrderVerdict =>
-    order.excusedBy ? { outcome: 'excluded', reason: 'excused' } : { outcome: 'missed', reason };
+  const missed = (reason: OrderReason): OrderVerdict => {
+    if (order.refusedFills) return excluded('contradicted');
+    return order.excusedBy ? excluded('excused') : { outcome: 'missed', reason };
+  };
 
-  if (!unfilled && fills.every(onTime)) return { outcome: 'filled', reason: 'on_time' };
+  if (!unfilled && fills.every((fill) => isOnTime(fill, order))) return { outcome: 'filled', reason: 'on_time' };
+  if (order.withdrawal) return excluded('withdrawn');
   if (fills.some((fill) => !own(fill) && (exclusive || late(fill)))) return missed('filled_by_other');
   if (order.refund) return missed('refunded');
-  if (unfilled && order.waitOverAt) return missed('not_filled');
+  if (unfilled && order.waitOverAt) return order.unreadable ? excluded('unsupported') : missed('not_filled');
   if (unfilled) return { outcome: 'pending', reason: 'waiting' };
   if (!fills.every(own)) return { outcome: 'neutral', reason: 'taken_by_other' };
   if (fills.some(late)) return { outcome: 'neutral', reason: 'filled_late' };

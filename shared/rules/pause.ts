@@ -1,7 +1,7 @@
 import { EMPTY_COUNTER } from './counts.ts';
 import type { ScopeKey } from './ids.ts';
 import { runsFrom } from './runs.ts';
-import { type Decision, type Mark, type Moment, quietly, type Scope } from './scope.ts';
+import { type Decision, lastFilled, type Mark, type Moment, quietly, type Scope } from './scope.ts';
 import { type Era, isEnforced, isLeftOver } from './shadow.ts';
 import { RECORDS_KEPT, SECOND, sortable } from './time.ts';
 import { reviewTrial, trialAfter } from './trial.ts';
@@ -11,6 +11,9 @@ export type PauseReason = (typeof PAUSE_REASONS)[number];
 
 export interface OrderEvidence {
   orders: number;
+  /** Filled on time, and still pending. Older pauses have neither. */
+  fills?: number;
+  pending?: number;
   misses: number;
   allowedMisses: number;
   missesInARow: number;
@@ -40,16 +43,20 @@ export interface Trip {
   evidence: Evidence;
   /** How many fewer misses would have kept the rule from applying. An operator's pause has none. */
   margin?: number;
+  /** The first order that the rule could count. */
+  periodFrom: Mark;
+  /** For a failed trial that broke no other rule: the number of the first pause that led to the trial. */
+  trialFrom?: number;
 }
 
 /** What a scope keeps of a pause, to end it, double the next and correct it. */
-export interface StandingPause {
+export interface StandingPause extends Pick<Trip, 'margin' | 'periodFrom' | 'trialFrom'> {
   number: number;
+  /** Absent in format 1. */
+  reason?: PauseReason;
   startedAt: number;
   endsAt: number;
   era: Era;
-  margin?: number;
-  periodFrom: Mark;
   /** The first order number after its end. */
   endNumber?: number;
 }
@@ -61,10 +68,12 @@ export interface Pause extends Pick<StandingPause, 'number' | 'startedAt' | 'end
   scope: ScopeKey;
   reason: PauseReason;
   evidence: Evidence;
+  /** Absent in format 1. */
+  periodFrom?: Mark;
 }
 
-/** Default pauses number at most 26 in 28 days. Beyond this bound the oldest can be voided only by an operator. */
-const PAUSES_KEPT = 64;
+/** More than the default lengths fit in the time that a pause is kept. Only an operator can void an older one. */
+export const PAUSES_KEPT = 64;
 
 /** Ids sort by start, which makes them the keys of a solver's history. */
 export const pauseId = (scope: Scope, pause: StandingPause): string =>
@@ -83,16 +92,25 @@ function lengthOf(scope: Scope, { now, policy }: Moment): number {
   return Math.min(base * 2 ** earlier.length, max) * SECOND;
 }
 
-/** A pause left over from shadow mode does not count: it would let a failing solver go on winning until its end. */
+/** A pause left over from shadow mode skips no quotes, so it must not keep a real one from starting. */
 export const isPaused = ({ running }: Scope, { era }: Moment): boolean =>
   running !== undefined && !isLeftOver(running.era, era);
 
 export function startPause(scope: Scope, trip: Trip, moment: Moment, length = lengthOf(scope, moment)): Decision {
   const { now, era } = moment;
   const span = { number: scope.pauseCount + 1, startedAt: now, endsAt: now + length, era };
-  const running = { ...span, margin: trip.margin, periodFrom: scope.restart };
-  const { reason, evidence } = trip;
-  const pause = { ...span, id: pauseId(scope, running), solverId: scope.solverId, scope: scope.key, reason, evidence };
+  const { evidence, ...rule } = trip;
+  const running = { ...span, ...rule };
+  const { reason, periodFrom } = rule;
+  const pause = {
+    ...span,
+    id: pauseId(scope, running),
+    solverId: scope.solverId,
+    scope: scope.key,
+    reason,
+    evidence,
+    periodFrom,
+  };
   const replacedId = scope.running && pauseId(scope, scope.running);
   return {
     scope: { ...scope, pauseCount: span.number, running },
@@ -108,14 +126,21 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
   const keptFrom = at - Math.max(policy.pauses.lookbackSeconds * SECOND, 2 * RECORDS_KEPT);
   const enforcedIn: Era = isEnforced(running.era, era) ? era : 'shadow';
   const ended = [...scope.ended, { ...running, era: enforcedIn, endsAt: at, endNumber: nextNumber }];
+  const kept = ended.filter((pause) => pause.endsAt > keptFrom).slice(-PAUSES_KEPT);
+  // A pause that is forgotten still stands, so those for the trials that it led to can no longer fall with it.
+  const forgotten = ended[ended.length - kept.length - 1]?.number ?? 0;
   return {
     scope: {
       ...scope,
+      lastFilledNumber: lastFilled(scope) || undefined,
+      pending: undefined,
       restart: { at, number: nextNumber },
       recent: EMPTY_COUNTER,
       runs: runsFrom(nextNumber),
       running: undefined,
-      ended: ended.filter((pause) => pause.endsAt > keptFrom).slice(-PAUSES_KEPT),
+      ended: kept.map((pause) =>
+        pause.trialFrom && pause.trialFrom <= forgotten ? { ...pause, trialFrom: undefined } : pause,
+      ),
       trial: scope.key === 'maker' ? undefined : trialAfter({ ...running, endsAt: at }, scope.trial),
     },
     changes: [{ type: 'ended', at, era: running.era, pauseId: pauseId(scope, running) }],

@@ -3,7 +3,11 @@ export interface Policy {
     evmWindowSeconds: number;
     otherWindowSeconds: number;
     minWindowSeconds: number;
-    requireQuote: boolean;
+    /** `auto`: once one of the solver's exclusive orders has come with its quote. */
+    requireQuote: boolean | 'auto';
+    holdInBlackouts: boolean;
+    /** Unset: only a blackout makes a solver give way. */
+    maxOverdue?: number;
     minInputPercent: number;
     maxInputPercent: number;
     lateFillWaitSeconds: number;
@@ -42,7 +46,8 @@ export const DEFAULT_POLICY: Policy = {
     evmWindowSeconds: 90,
     otherWindowSeconds: 120,
     minWindowSeconds: 10,
-    requireQuote: false,
+    requireQuote: 'auto',
+    holdInBlackouts: true,
     minInputPercent: 98,
     maxInputPercent: 105,
     lateFillWaitSeconds: 600,

@@ -1,4 +1,4 @@
-import { moveMargin } from './correction.ts';
+import { type BreaksRule, moveMargin } from './correction.ts';
 import {
   add,
   allowedMisses,
@@ -13,22 +13,23 @@ import {
 } from './counts.ts';
 import type { OrderOutcome } from './outcome.ts';
 import { isPaused, type OrderEvidence, startPause, type Trip } from './pause.ts';
-import { missesInARow, runHolding, withFill, withMiss, withoutMiss } from './runs.ts';
+import { missesInARow, runHolding, runStart, withFill, withMiss, withoutMiss } from './runs.ts';
 import {
   type Counted,
   countedFrom,
   type Decision,
   type Entry,
+  firstCounted,
   horizonOf,
   inTurn,
+  lastFilled,
   type Mark,
   type Moment,
   quietly,
   type Scope,
   sees,
 } from './scope.ts';
-import { isLeftOver } from './shadow.ts';
-import { reviewTrial, takesOrders, withOrder, withOutcome } from './trial.ts';
+import { isOnTrial, reviewTrial, takesOrders, withOrder, withOutcome } from './trial.ts';
 
 export interface CountedOrder extends Counted {
   windowEndsAt: number;
@@ -64,7 +65,7 @@ export function openOrder(
 ): Decision & { entry: Entry } {
   const { scope, entry } = enter(before, at, moment);
   const order = { at, ...entry };
-  const counted = withCounts(scope, order, weightOf('pending'), moment);
+  const counted = withCounts(withPending(scope, order, 1), order, weightOf('pending'), moment);
   const { trial } = counted;
   if (!trial || !sees(counted, order) || !takesOrders(trial, moment)) return { entry, ...quietly(counted) };
   return {
@@ -72,6 +73,10 @@ export function openOrder(
     entry: { ...entry, trial: trial.number },
   };
 }
+
+/** Format 1 did not count its pending orders, so their decisions would take this below zero. */
+const withPending = (scope: Scope, order: Mark, change: 1 | -1): Scope =>
+  sees(scope, order) ? { ...scope, pending: Math.max(0, (scope.pending ?? 0) + change) } : scope;
 
 /** Everything that follows, in one scope, from an order's outcome changing. */
 export function countOrder(
@@ -82,9 +87,10 @@ export function countOrder(
 ): Decision {
   const { from, to, mayPause } = transition;
   const change = difference(weightOf(to), weightOf(from));
+  const decided = from === 'pending' ? withPending(scope, order, -1) : scope;
   return inTurn(
-    withRunsAndTrial(withCounts(scope, order, change, moment), order, transition, moment),
-    (next) => moveMargin(next, order, change.misses, moment),
+    withRunsAndTrial(withCounts(decided, order, change, moment), order, transition, moment),
+    (next) => moveMargin(next, order, change.misses, breaksOrderRule, moment),
     (next) => (to === 'missed' && mayPause ? check(next, order, moment) : quietly(next)),
     (next) => reviewTrial(next, moment),
   );
@@ -100,7 +106,8 @@ export function withCounts(scope: Scope, order: Entry & Mark, change: Tally, { n
 }
 
 function withRunsAndTrial(scope: Scope, order: CountedOrder, { from, to }: Transition<OrderOutcome>, moment: Moment) {
-  if (!sees(scope, order)) return scope;
+  if (!sees(scope, order))
+    return to === 'filled' ? { ...scope, lastFilledNumber: Math.max(lastFilled(scope), order.number) } : scope;
   let { runs, trial } = scope;
   if (from === 'missed') runs = withoutMiss(runs, order.number);
   if (to === 'missed') runs = withMiss(runs, order.number);
@@ -111,10 +118,12 @@ function withRunsAndTrial(scope: Scope, order: CountedOrder, { from, to }: Trans
 
 /** A scope's counts as they stand. */
 export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {
-  const { total, misses } = tally(scope.recent, horizonOf(scope, moment.policy), moment.now);
+  const { total, fills, misses } = tally(scope.recent, horizonOf(scope, moment.policy), moment.now);
   const allowed = allowedMisses(total, moment.policy);
   return {
     orders: total,
+    fills,
+    pending: Math.min(scope.pending ?? 0, total - fills - misses),
     misses,
     allowedMisses: allowed,
     missesInARow: missesInARow(scope.runs),
@@ -123,6 +132,9 @@ export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {
     to: moment.now,
   };
 }
+
+export const breaksOrderRule: BreaksRule = (scope, moment) =>
+  roomForMisses(orderEvidence(scope, moment), moment.policy) < 0;
 
 function check(scope: Scope, order: CountedOrder, moment: Moment): Decision {
   if (!sees(scope, order) || isPaused(scope, moment)) return quietly(scope);
@@ -136,16 +148,24 @@ function check(scope: Scope, order: CountedOrder, moment: Moment): Decision {
 
 /** The table of pauses. The first row that applies decides. */
 function tripOf(scope: Scope, order: CountedOrder, evidence: OrderEvidence, moment: Moment): Trip | undefined {
-  const { trial } = scope;
-  if (trial && trial.number === order.trial && !isLeftOver(trial.era, moment.era)) {
-    return { reason: 'trial_failed', margin: 1, evidence: { ...evidence, limit: 0 } };
-  }
-  if (evidence.misses > evidence.allowedMisses) {
-    return { reason: 'recent_misses', margin: evidence.misses - evidence.allowedMisses, evidence };
-  }
+  const { trial, restart } = scope;
+  const other = tripOfCounts(scope, order, evidence, moment);
+  if (!trial || trial.number !== order.trial || !isOnTrial(scope, moment)) return other;
+  const trialFrom = other ? undefined : trial.causes[0];
+  return { reason: 'trial_failed', margin: 1, periodFrom: restart, trialFrom, evidence: { ...evidence, limit: 0 } };
+}
+
+function tripOfCounts(scope: Scope, order: CountedOrder, evidence: OrderEvidence, moment: Moment): Trip | undefined {
+  const over = evidence.misses - evidence.allowedMisses;
+  if (over > 0) return { reason: 'recent_misses', margin: over, periodFrom: firstCounted(scope, moment), evidence };
+
   const [run, limit] = [runHolding(scope.runs, order.number), moment.policy.pauses.missesInARow];
-  if (run >= limit) {
-    return { reason: 'misses_in_a_row', margin: run - limit + 1, evidence: { ...evidence, missesInARow: run, limit } };
-  }
-  return undefined;
+  if (run < limit) return undefined;
+  const periodFrom = { at: scope.restart.at, number: runStart(scope.runs, order.number) };
+  return {
+    reason: 'misses_in_a_row',
+    margin: run - limit + 1,
+    periodFrom,
+    evidence: { ...evidence, missesInARow: run, limit },
+  };
 }

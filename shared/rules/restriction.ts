@@ -1,6 +1,8 @@
+import { type ChainSignals, type Overdue, overdueInForce, overdueOfScope, type StoredOverdue } from './giving-way.ts';
 import type { ScopeKey } from './ids.ts';
 import type { Scope } from './scope.ts';
 import { type Era, isEnforced } from './shadow.ts';
+import { respelled } from './spellings.ts';
 import type { StreamRestriction } from './streams.ts';
 
 export interface ScopeRestriction {
@@ -14,11 +16,14 @@ export interface Restriction {
   solverId: string;
   scopes: readonly ScopeRestriction[];
   streams?: StreamRestriction;
+  /** The chains on which it has held orders or gives way. */
+  overdue?: readonly Overdue[];
 }
 
-/** A restriction as it is stored: each part with the era that it belongs to. */
-export interface StoredRestriction extends Restriction {
+/** A restriction as it is stored: before shadow mode, and what is known of each chain, have had their say. */
+export interface StoredRestriction extends Omit<Restriction, 'overdue'> {
   scopes: readonly (ScopeRestriction & { era: number })[];
+  overdue?: readonly StoredOverdue[];
 }
 
 export const hasPause = ({ scopes }: Restriction, now: number): boolean =>
@@ -31,8 +36,25 @@ export function restrictionOfScope({ key, running, trial }: Scope): StoredRestri
   return trial?.fullUntil === undefined ? undefined : { scope: key, era, fullUntil: trial.fullUntil };
 }
 
-/** Shadow mode lifts pauses and trials. It leaves tampering and lost streams as they are. */
-export const enforced = (restriction: StoredRestriction, era: Era): Restriction => ({
-  ...restriction,
-  scopes: restriction.scopes.filter((scope) => isEnforced(scope.era, era)).map(({ era: _, ...scope }) => scope),
-});
+/** What some of a solver's scopes add up to. */
+export function restrictionOfScopes(solverId: string, scopes: readonly Scope[]): StoredRestriction {
+  const overdue = scopes.flatMap((scope) => overdueOfScope(scope) ?? []);
+  return {
+    solverId,
+    scopes: scopes.flatMap((scope) => restrictionOfScope(scope) ?? []),
+    overdue: overdue.length > 0 ? overdue : undefined,
+  };
+}
+
+/** Shadow mode lifts pauses, trials and giving way. It leaves tampering, lost streams and held orders as they are. */
+export function enforced(
+  { overdue = [], ...stored }: StoredRestriction,
+  era: Era,
+  signals?: ChainSignals,
+): Restriction {
+  const scopes = stored.scopes
+    .filter((part) => isEnforced(part.era, era))
+    .map(({ era: _, ...part }) => ({ ...part, scope: respelled(part.scope) }));
+  const inForce = overdue.flatMap((part) => (signals && overdueInForce(part, era, signals)) ?? []);
+  return inForce.length > 0 ? { ...stored, scopes, overdue: inForce } : { ...stored, scopes };
+}

@@ -12,7 +12,7 @@ export interface Stretch {
 /** Oldest first. Stretches too short to hold a run that pauses are forgotten, which is what keeps this small. */
 export type Runs = readonly Stretch[];
 
-const MOST_REPORTED = 100;
+export const MOST_REPORTED = 100;
 // Past these bounds the oldest are forgotten, which can only shorten a run.
 const STRETCHES_KEPT = 32;
 const SPANS_KEPT = MOST_REPORTED;
@@ -72,3 +72,7 @@ export function missesInARow(runs: Runs): number {
   const newest = runs.at(-1);
   return newest ? Math.min(lengthOf(newest), MOST_REPORTED) : 0;
 }
+
+/** The number after the last fill before a missed order. */
+export const runStart = (runs: Runs, number: number): number =>
+  runs.find((stretch) => holds(stretch, number))?.first ?? number;

@@ -5,6 +5,7 @@ import type { StandingPause } from './pause.ts';
 import type { Policy } from './policy.ts';
 import { type Runs, runsFrom } from './runs.ts';
 import type { Era } from './shadow.ts';
+import type { Silence } from './silence.ts';
 import type { Trial } from './trial.ts';
 
 /** A point in a scope's history. The number tells apart orders recorded within the same millisecond. */
@@ -24,6 +25,14 @@ export interface Scope {
   /** Only the solver scope has it. */
   longTerm?: Counter;
   runs: Runs;
+  /** The number of the latest `filled` order that the runs do not show, being from before the restart. */
+  lastFilledNumber?: number;
+  /** How many of the orders that it sees are pending. */
+  pending?: number;
+  /** Only the solver scope has it: one of the solver's exclusive orders has come with its quote. */
+  quotesReported?: true;
+  /** Only a chain's scope has it. */
+  silence?: Silence;
   pauseCount: number;
   running?: StandingPause;
   /** Recent pauses that ran their course and are not voided, oldest first. */
@@ -43,6 +52,7 @@ export interface Entry {
 /** An order or swap as one scope knows it. */
 export interface Counted extends Entry, Mark {
   id: string;
+  excusedBy?: string;
 }
 
 /** What a decision depends on, apart from the scope itself. */
@@ -75,6 +85,12 @@ export function newScope(solverId: string, key: ScopeKey): Scope {
 
 export const statusOf = (scope: Scope): Status => (scope.running ? 'paused' : scope.trial ? 'trial' : 'active');
 
+/** The number of its latest `filled` order, or 0 if it has had none. */
+export function lastFilled({ lastFilledNumber = 0, runs, restart }: Scope): number {
+  const afterFill = runs.at(-1)?.first ?? 0;
+  return Math.max(lastFilledNumber, afterFill > restart.number ? afterFill - 1 : 0);
+}
+
 export const isFrom = (start: Mark, order: Mark): boolean => order.at >= start.at && order.number >= start.number;
 
 /** A scope sees only orders from its last restart onwards. */
@@ -85,6 +101,12 @@ export const horizonOf = (scope: Scope, policy: Policy): Horizon =>
 
 export const countedFrom = (scope: Scope, { now, policy }: Moment): number =>
   Math.max(scope.restart.at, horizonStart(now, horizonOf(scope, policy)));
+
+/** The first order or swap that the scope's counts hold. */
+export const firstCounted = (scope: Scope, moment: Moment): Mark => ({
+  at: countedFrom(scope, moment),
+  number: scope.restart.number,
+});
 
 export const quietly = (scope: Scope): Decision => ({ scope, changes: [] });
 

@@ -1,10 +1,10 @@
 import type { Recorded } from './facts.ts';
 import { isEvm } from './ids.ts';
-import type { Opening, Quote } from './order-facts.ts';
+import type { Opening, Output, Quote, QuotedOutput } from './order-facts.ts';
 import { basisPoints, type Policy, WHOLE } from './policy.ts';
 import { DAY, SECOND } from './time.ts';
 
-/** One event writes every scope of its order, and must fit one transaction. */
+/** One event writes every scope of its order, and must fit one transaction. A test holds the widest to that. */
 export const MAX_OUTPUTS = 32;
 export const LONGEST_WINDOW = DAY;
 
@@ -15,6 +15,7 @@ export const EXCLUSIONS = [
   'destination_call',
   'quote_expired',
   'input_mismatch',
+  'output_mismatch',
   'window_too_short',
 ] as const;
 export type Exclusion = (typeof EXCLUSIONS)[number];
@@ -38,13 +39,22 @@ export function ownerOf(opening: Opening, registrant: string | undefined): strin
   return registrant ?? (quote?.exclusiveFor === exclusiveFor ? quote.solverId : undefined);
 }
 
-export function termsOf(opening: Recorded<Opening>, solverId: string | undefined, policy: Policy): Terms {
-  const { orders } = policy;
+/** Whose an order is, and what is known of that solver when the opening is recorded. */
+export interface Owner {
+  solverId: string | undefined;
+  /** One of its exclusive orders has come with its quote. */
+  quotesReported: boolean;
+  /** The order's chains do not take it past its limit. */
+  hasRoom: boolean;
+}
+
+export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: Owner): Terms {
+  const { solverId } = owner;
   const quote = opening.quote?.solverId === solverId ? opening.quote : undefined;
   const windowEndsAt = windowEnd(opening, quote, orders);
   if (solverId === undefined || windowEndsAt === undefined) return { windowEndsAt, exclusion: 'no_solver' };
 
-  const exclusion = exclusionOf(opening, quote, windowEndsAt, orders);
+  const exclusion = exclusionOf(opening, quote, windowEndsAt, orders, owner);
   if (exclusion) return { solverId, windowEndsAt, exclusion };
 
   const waitEndsAt = Math.min(opening.fillDeadline, windowEndsAt + orders.lateFillWaitSeconds * SECOND);
@@ -52,7 +62,11 @@ export function termsOf(opening: Recorded<Opening>, solverId: string | undefined
   return { solverId, windowEndsAt, waitEndsAt, dueAt };
 }
 
-function windowEnd(opening: Opening, quote: Quote | undefined, limits: Policy['orders']): number | undefined {
+/** When a pending order becomes overdue: the same grace as `dueAt` has, but after the window and not the wait. */
+export const overdueFrom = ({ windowEndsAt, waitEndsAt, dueAt }: CountedTerms, recordedAt: number): number =>
+  Math.max(windowEndsAt, recordedAt) + dueAt - Math.max(waitEndsAt, recordedAt);
+
+export function windowEnd(opening: Opening, quote: Quote | undefined, limits: Policy['orders']): number | undefined {
   const seconds = isEvm(opening.originChain) ? limits.evmWindowSeconds : limits.otherWindowSeconds;
   const end = opening.exclusiveUntil ?? (quote && quote.issuedAt + seconds * SECOND);
   return end === undefined ? undefined : Math.min(end, opening.fillDeadline, opening.at + LONGEST_WINDOW);
@@ -63,18 +77,35 @@ function exclusionOf(
   quote: Quote | undefined,
   windowEndsAt: number,
   limits: Policy['orders'],
+  { quotesReported, hasRoom }: Owner,
 ): Exclusion | undefined {
-  if (opening.outputs.length > MAX_OUTPUTS) return 'unsupported';
-  if (!quote && limits.requireQuote) return 'no_quote';
+  if (opening.outputs.length > MAX_OUTPUTS || !hasRoom) return 'unsupported';
+  if (!quote && (limits.requireQuote === 'auto' ? quotesReported : limits.requireQuote)) return 'no_quote';
   if (opening.outputs.some((output) => output.hasCall)) return 'destination_call';
   if (quote && opening.at > quote.expiresAt) return 'quote_expired';
   if (quote && opening.inputAmount && !matches(opening.inputAmount, quote.inputAmount, limits)) return 'input_mismatch';
+  if (quote?.outputs && !asksAsQuoted(opening.outputs, quote.outputs, limits)) return 'output_mismatch';
   if (windowEndsAt - opening.at < limits.minWindowSeconds * SECOND) return 'window_too_short';
   return undefined;
 }
 
-function matches(input: string, quoted: string, limits: Policy['orders']): boolean {
-  const scaled = BigInt(input) * BigInt(WHOLE);
-  const bound = (percent: number) => BigInt(quoted) * BigInt(basisPoints(percent));
-  return scaled >= bound(limits.minInputPercent) && scaled <= bound(limits.maxInputPercent);
+/** Above zero if `amount` is over that percentage of `quoted`, and below zero if it is under. */
+const excess = (amount: string, percent: number, quoted: string): bigint =>
+  BigInt(amount) * BigInt(WHOLE) - BigInt(quoted) * BigInt(basisPoints(percent));
+
+const matches = (input: string, quoted: string, limits: Policy['orders']): boolean =>
+  excess(input, limits.minInputPercent, quoted) >= 0n && excess(input, limits.maxInputPercent, quoted) <= 0n;
+
+/** The outputs may stand in another order than the quote's. Of those with one token, the largest meets the largest. */
+function asksAsQuoted(outputs: readonly Output[], quoted: readonly QuotedOutput[], limits: Policy['orders']): boolean {
+  if (outputs.length !== quoted.length) return false;
+  const sorted = (list: readonly Output[]) =>
+    list
+      .map(({ chain, token, amount = '0' }) => ({ asset: `${chain} ${token}`, amount }))
+      .sort((a, b) => (a.asset === b.asset ? Number(BigInt(a.amount) - BigInt(b.amount)) : a.asset < b.asset ? -1 : 1));
+  const offers = sorted(quoted);
+  return sorted(outputs).every(({ asset, amount }, index) => {
+    const offer = offers[index];
+    return asset === offer?.asset && excess(amount, limits.maxInputPercent, offer.amount) <= 0n;
+  });
 }

@@ -15,3 +15,6 @@ export const RECORDS_KEPT = 30 * DAY;
 
 /** An instant as text that sorts in time order. */
 export const sortable = (at: number): string => String(Math.max(0, at)).padStart(15, '0');
+
+/** An order's or swap's time is its `at`, or when it was recorded if that is earlier. */
+export const timeOf = (fact: { at: number; recordedAt: number }): number => Math.min(fact.at, fact.recordedAt);

@@ -1,7 +1,7 @@
 import type { OrderOutcome } from './outcome.ts';
 import type { StandingPause } from './pause.ts';
 import { type Decision, type Moment, quietly, type Scope } from './scope.ts';
-import type { Era } from './shadow.ts';
+import { type Era, isLeftOver } from './shadow.ts';
 
 export interface Trial {
   /** The number of the pause that it follows. */
@@ -34,6 +34,10 @@ export function trialAfter(pause: StandingPause, replaced: Trial | undefined): T
     windows: [],
   };
 }
+
+/** A trial left over from shadow mode cannot be failed. */
+export const isOnTrial = ({ trial }: Scope, { era }: Moment): boolean =>
+  trial !== undefined && !isLeftOver(trial.era, era);
 
 /** Were later orders included, a busy solver would always have one pending and never pass. */
 export const takesOrders = (trial: Trial, { policy }: Moment): boolean => trial.fills < policy.trials.fillsToPass;

@@ -5,22 +5,31 @@ import type { Place } from './kind.ts';
 // A partition takes 1,000 writes a second. One solver's orders stay in one shard, so they are judged in order.
 const JUDGE_SHARDS = 4;
 
+const sharded = (name: string) => Array.from({ length: JUDGE_SHARDS }, (_, shard) => `due#${name}#${shard}`);
+
 /** Partitions of the sparse index whose entries sort by when they are due. */
 export const QUEUES = {
-  judge: Array.from({ length: JUDGE_SHARDS }, (_, shard) => `due#judge#${shard}`),
+  overdue: sharded('overdue'),
+  judge: sharded('judge'),
+  halts: 'due#halt',
   incidents: 'due#incident',
   timers: 'due#timer',
   mail: 'due#mail',
   notices: 'due#notice',
+  crowded: 'due#crowded',
 } as const;
 
-export function judgeQueueOf(solverId: string): string {
-  const sum = [...solverId].reduce((total, character) => total + character.charCodeAt(0), 0);
-  return `due#judge#${sum % JUDGE_SHARDS}`;
-}
+const shardOf = (solverId: string) =>
+  [...solverId].reduce((total, character) => total + character.charCodeAt(0), 0) % JUDGE_SHARDS;
 
-/** A chain's held orders, sorted by the end of the wait, so that a sweep reads only those that its indexer has passed. */
+export const overdueQueueOf = (solverId: string): string => `due#overdue#${shardOf(solverId)}`;
+export const judgeQueueOf = (solverId: string): string => `due#judge#${shardOf(solverId)}`;
+
+/** Orders that await a chain's indexer, by the end of the wait, so that a sweep reads only those that it has passed. */
 export const heldBy = (chain: Chain) => `held#${chain}`;
+
+/** Orders that a chain's blackout holds, by their opening, so that a sweep reads only those that a fill has passed. */
+export const heldIn = (chain: Chain) => `held#blackout#${chain}`;
 
 export const isQueue = (partition: string): boolean => /^(due|held)#/.test(partition);
 

@@ -10,6 +10,7 @@ import { getOne, within } from '../store/read.ts';
 import { transact, transactAll, valuesOf } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
+import { copyLastLookOverride } from './last-look.ts';
 import { onLedger } from './ledger.ts';
 import { readScopes } from './reliability.ts';
 import { endTenure } from './sessions.ts';
@@ -44,14 +45,17 @@ export async function putAccount(
   if (policy) checkedPolicy(context.policy, policy);
   const account = await transact(context, (tx) => {
     const before = track(tx, solverId);
+    const address = (email ?? before.email) || undefined;
+    const isSameAddress = address?.toLowerCase() === before.email?.toLowerCase();
     const after = {
       ...before,
       name: name ?? before.name,
-      email: (email ?? before.email) || undefined,
-      emailConfirmed: emailConfirmed ?? before.emailConfirmed,
+      email: address,
+      emailConfirmed: emailConfirmed ?? (isSameAddress ? before.emailConfirmed : false),
       policy: policy ?? before.policy,
     };
     tx.put(accounts, after);
+    if (policy) copyLastLookOverride(tx, solverId);
     if (before.email && after.email !== before.email) endTenure(tx, solverId);
     audit(context, tx, operator, 'solver.update', { solverId, name, email, emailConfirmed, policy });
     const mailbox = policy && tx.get(mailboxes, { solverId });
@@ -59,13 +63,13 @@ export async function putAccount(
     if (mailbox?.untold.length) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
     return after;
   });
-  if (policy) await reviewTrials(context, solverId);
+  if (policy) await reviewScopes(context, solverId);
   return accountView(account);
 }
 
-/** A trial's free slots are stored in the restriction, so new limits reach them now rather than with the next event. */
-async function reviewTrials(context: Context, solverId: string): Promise<void> {
-  const onTrial = (await readScopes(context, solverId)).filter((scope) => scope.trial);
-  const tasks = onTrial.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));
+/** A trial's free slots and giving way are stored in the restriction, so new limits reach them now rather than with the next event. */
+async function reviewScopes(context: Context, solverId: string): Promise<void> {
+  const affected = (await readScopes(context, solverId)).filter((scope) => scope.trial || scope.silence);
+  const tasks = affected.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));
   valuesOf(await transactAll(context, tasks));
 }

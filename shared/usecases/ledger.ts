@@ -2,24 +2,29 @@ import type { Ledger } from '../rules/ledger.ts';
 import { withOverride } from '../rules/policy.ts';
 import type { Moment } from '../rules/scope.ts';
 import { eraOf, isEnforced, NEVER_SWITCHED } from '../rules/shadow.ts';
+import { spellingsOf } from '../rules/spellings.ts';
 import type { Task, Tx } from '../store/draft.ts';
 import { accounts } from '../store/kinds/accounts.ts';
-import { registrations } from '../store/kinds/addresses.ts';
+import { chainLists } from '../store/kinds/chain-lists.ts';
 import { chainProgress } from '../store/kinds/chains.ts';
 import { incidentsInForce } from '../store/kinds/incidents.ts';
 import { type Notice, outboxes } from '../store/kinds/notices.ts';
 import { orders } from '../store/kinds/orders.ts';
+import { pulses } from '../store/kinds/pulses.ts';
 import { shadowSwitches } from '../store/kinds/restrictions.ts';
 import { scopes } from '../store/kinds/scopes.ts';
 import { presences, streams } from '../store/kinds/streams.ts';
 import { swaps } from '../store/kinds/swaps.ts';
 import { newTimedId } from '../store/store.ts';
 import type { Context } from './context.ts';
+import { noteMissedOrder, noteUnfilledSwap } from './latest-misses.ts';
 import { queueMail } from './mailbox.ts';
 import { noticesOf } from './notices.ts';
+import { withOlderPauses } from './older-pauses.ts';
 import { recordInHistory } from './pause-history.ts';
 import { restrictScope, restrictStreams } from './restrict.ts';
 import { noteUnownedAddress } from './sightings.ts';
+import { findRegistrations, findScope, progressSpellings } from './spellings.ts';
 import { track } from './tracking.ts';
 
 export const momentOf = (context: Context, tx: Tx, solverId: string): Moment => ({
@@ -50,22 +55,36 @@ function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>): Led
     now,
     momentOf: (solverId) =>
       solverId === undefined ? { now, policy: context.policy, era: 'shadow' } : momentOf(context, tx, solverId),
-    registrantOf: (address) => tx.peek(registrations, { address })?.solverId,
+    registrantOf: (address) => findRegistrations(tx, address)[0]?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
-    indexedTo: (chain) => tx.peek(chainProgress, { chain })?.indexedTo,
-    putIndexedTo: (chain, at) =>
-      tx.put(chainProgress, { ...tx.get(chainProgress, { chain }), chain, indexedTo: at, reportedAt: now }),
+    pulse: (chain) => tx.peek(pulses, { chain }),
+    putPulse: (pulse) => tx.put(pulses, pulse),
+    progress: (chain) => tx.peek(chainProgress, { chain }),
+    putIndexedTo(reported, at) {
+      for (const chain of progressSpellings(tx, reported)) {
+        tx.put(chainProgress, { ...tx.get(chainProgress, { chain }), chain, indexedTo: at, reportedAt: now });
+      }
+    },
 
     order: (orderId) => tx.get(orders, { orderId }),
     putOrder(order) {
-      if (order.opening && !tx.get(orders, order)?.opening) {
+      const before = tx.get(orders, order);
+      tx.put(orders, order);
+      if (!order.opening) return;
+      if (!before?.opening) {
         if (order.terms.solverId !== undefined) track(tx, order.terms.solverId);
         noteUnownedAddress(tx, order);
       }
-      tx.put(orders, order);
+      noteMissedOrder(tx, order);
+      const wasPending = before?.opening && before.verdict.outcome === 'pending';
+      if (wasPending && order.verdict.reason === 'unsupported')
+        tx.afterCommit(() => context.metrics.add('UnreadableOrders'));
     },
     swap: (swapId) => tx.get(swaps, { swapId }),
-    putSwap: (swap) => tx.put(swaps, swap),
+    putSwap(swap) {
+      tx.put(swaps, swap);
+      noteUnfilledSwap(tx, swap);
+    },
     stream: (solverId, streamId) => tx.get(streams, { solverId, streamId }),
     putStream: (stream) => tx.put(streams, stream),
 
@@ -76,7 +95,21 @@ function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>): Led
       tx.put(presences, presence);
     },
 
-    scope: (solverId, key) => tx.get(scopes, { solverId, key }),
+    chainList: (solverId) => tx.peek(chainLists, { solverId }),
+    putChainList: (list) => tx.put(chainLists, list),
+    scope(solverId, key) {
+      const scope = findScope(tx, solverId, key);
+      return scope && withOlderPauses(tx, scope, () => momentOf(context, tx, solverId).policy);
+    },
+    peekScope: (solverId, key) =>
+      spellingsOf(key)
+        .map((spelling) => tx.peek(scopes, { solverId, key: spelling }))
+        .find(Boolean),
+    deleteScope(solverId, key) {
+      const scope = findScope(tx, solverId, key);
+      restrictScope(tx, scope, undefined);
+      if (scope) tx.delete(scopes, scope);
+    },
     putDecision({ scope, changes }) {
       const { solverId } = scope;
       const { webhook } = track(tx, solverId);

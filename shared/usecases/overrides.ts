@@ -2,15 +2,15 @@ import type { OrderAnswer, PauseAnswer } from '../contract/answers.ts';
 import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
-import { rejudgeOrder } from '../rules/apply-order.ts';
 import { rejudgeSwap } from '../rules/apply-swap.ts';
-import { swapEvidence } from '../rules/breaker.ts';
+import { breaksFillRate, swapEvidence } from '../rules/breaker.ts';
 import { voidPause } from '../rules/correction.ts';
 import type { Chain } from '../rules/ids.ts';
 import { decide, type Ledger } from '../rules/ledger.ts';
 import { endPause, isPaused, pauseId, startPause } from '../rules/pause.ts';
-import { orderEvidence } from '../rules/reputation.ts';
-import { inTurn, statusOf } from '../rules/scope.ts';
+import { rejudgeOrder } from '../rules/rejudge-order.ts';
+import { breaksOrderRule, orderEvidence } from '../rules/reputation.ts';
+import { firstCounted, inTurn, statusOf } from '../rules/scope.ts';
 import { SECOND } from '../rules/time.ts';
 import { passTrial, reviewTrial } from '../rules/trial.ts';
 import type { Tx } from '../store/draft.ts';
@@ -52,7 +52,11 @@ export const pauseByHand = (
           `It is already paused until ${iso(scope.running.endsAt)}. End or void that pause first.`,
         );
       }
-      const trip = { reason: 'operator', evidence: (maker ? swapEvidence : orderEvidence)(scope, moment) } as const;
+      const trip = {
+        reason: 'operator',
+        evidence: (maker ? swapEvidence : orderEvidence)(scope, moment),
+        periodFrom: firstCounted(scope, moment),
+      } as const;
       const decision = startPause(scope, trip, moment, seconds * SECOND);
       if (decision.scope.running) id = pauseId(scope, decision.scope.running);
       return decision;
@@ -85,12 +89,12 @@ export const voidPauseByHand = (context: Context, ref: PauseRef, operator: Reaso
     decide(ledger, pause.solverId, pause.scope, (scope, moment) =>
       inTurn(
         scope,
-        (next) => voidPause(next, pause, moment),
+        (next) => voidPause(next, pause, {}, pause.scope === 'maker' ? breaksFillRate : breaksOrderRule, moment),
         (next) => reviewTrial(next, moment),
       ),
     );
     audit(context, tx, operator, 'pause.void', { ...ref });
-    return pauseView(recordOf(tx, ref), ledger.momentOf(pause.solverId));
+    return pauseView({ ...pause, voidedAt: tx.now, voidedBy: {} }, ledger.momentOf(pause.solverId));
   });
 
 export const passTrialByHand = (

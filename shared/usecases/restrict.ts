@@ -1,4 +1,4 @@
-import { restrictionOfScope, type StoredRestriction } from '../rules/restriction.ts';
+import { restrictionOfScopes, type StoredRestriction } from '../rules/restriction.ts';
 import type { Scope } from '../rules/scope.ts';
 import type { Presence } from '../rules/streams.ts';
 import { restrictionOfStreams } from '../rules/streams.ts';
@@ -10,13 +10,20 @@ import { storedRestrictions } from '../store/kinds/restrictions.ts';
 
 const differ = (a: object | undefined, b: object | undefined) => JSON.stringify(a) !== JSON.stringify(b);
 
-export function restrictScope(tx: Tx, before: Scope | undefined, scope: Scope): void {
-  const after = restrictionOfScope(scope);
-  if (!differ(before && restrictionOfScope(before), after)) return;
-  changeRestriction(tx, scope.solverId, (restriction) => ({
-    ...restriction,
-    scopes: [...restriction.scopes.filter((other) => other.scope !== scope.key), ...(after ? [after] : [])],
-  }));
+/** `scope` is absent if it is deleted. */
+export function restrictScope(tx: Tx, before: Scope | undefined, scope: Scope | undefined): void {
+  const { solverId, key } = scope ?? before ?? {};
+  if (solverId === undefined) return;
+  const [was, is] = [before, scope].map((one) => restrictionOfScopes(solverId, one ? [one] : []));
+  if (!is || !differ(was, is)) return;
+  changeRestriction(tx, solverId, ({ scopes, overdue = [], ...restriction }) => {
+    const parts = [...overdue.filter(({ chain }) => chain !== key), ...(is.overdue ?? [])];
+    return {
+      ...restriction,
+      scopes: [...scopes.filter((other) => other.scope !== key), ...is.scopes],
+      overdue: parts.length > 0 ? parts : undefined,
+    };
+  });
 }
 
 export function restrictStreams(tx: Tx, before: Presence | undefined, presence: Presence): void {
@@ -31,6 +38,7 @@ export function changeRestriction(
   change: (restriction: StoredRestriction) => StoredRestriction,
 ): void {
   const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
-  if (restriction.scopes.length > 0 || restriction.streams) tx.put(storedRestrictions, restriction);
+  if (restriction.scopes.length > 0 || restriction.streams || restriction.overdue)
+    tx.put(storedRestrictions, restriction);
   else tx.delete(storedRestrictions, restriction);
 }

@@ -1,5 +1,6 @@
 import type { MakerAnswer } from '../contract/maker-answers.ts';
-import { enforced, type Restriction } from '../rules/restriction.ts';
+import type { ChainSignals } from '../rules/giving-way.ts';
+import { enforced, type Restriction, type StoredRestriction } from '../rules/restriction.ts';
 import { type Auction, type Selection, select } from '../rules/selection.ts';
 import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/shadow.ts';
 import { decode } from '../store/kind.ts';
@@ -7,30 +8,49 @@ import { RESTRICTIONS, SHADOW_KEY, shadowSwitches, storedRestrictions } from '..
 import { getOne, scan, within } from '../store/read.ts';
 import type { Item } from '../store/table.ts';
 import { makerView } from '../views/maker.ts';
+import { readChainSignals } from './chain-signals.ts';
 import type { Context } from './context.ts';
 
-/** The restrictions in force, by solver, from one consistent query. `wanted` limits them to some solvers'. */
-export async function readRestrictions(
+/** Every stored restriction and the shadow switches, from one consistent query. `isWanted` saves decoding the others. */
+export async function readStoredRestrictions(
   context: Context,
-  wanted?: readonly string[],
-): Promise<Map<string, Restriction>> {
+  isWanted: (item: Item) => boolean = () => true,
+): Promise<{ restrictions: StoredRestriction[]; shadow: ShadowSwitches }> {
   const items = (await scan(context, within(RESTRICTIONS), Number.POSITIVE_INFINITY)) as Item[];
   const now = context.clock.now();
   const switches = items.find((item) => item.sk === SHADOW_KEY.sk);
-  const shadow = (switches && decode(shadowSwitches, switches, now)) ?? NEVER_SWITCHED;
-  const keys = wanted && new Set(wanted.map((solverId) => storedRestrictions.key({ solverId }).sk));
+  const wanted = items.filter((item) => item !== switches && isWanted(item));
+  return {
+    restrictions: wanted.flatMap((item) => decode(storedRestrictions, item, now) ?? []),
+    shadow: (switches && decode(shadowSwitches, switches, now)) ?? NEVER_SWITCHED,
+  };
+}
 
-  const restrictions = new Map<string, Restriction>();
-  for (const item of items) {
-    const restriction = item !== switches && (keys?.has(item.sk) ?? true) && decode(storedRestrictions, item, now);
-    if (restriction) restrictions.set(restriction.solverId, enforced(restriction, eraOf(shadow, restriction.solverId)));
-  }
-  return restrictions;
+export type StoredRestrictions = Awaited<ReturnType<typeof readStoredRestrictions>>;
+
+/** By solver. Without the chains' signals, nobody gives way. */
+export const inForce = (
+  { restrictions, shadow }: StoredRestrictions,
+  signals?: ChainSignals,
+): Map<string, Restriction> =>
+  new Map(restrictions.map((stored) => [stored.solverId, enforced(stored, eraOf(shadow, stored.solverId), signals)]));
+
+/** The restrictions in force. It takes a second round trip while anybody has held orders or gives way. */
+export async function readRestrictions(context: Context): Promise<Map<string, Restriction>> {
+  const stored = await readStoredRestrictions(context);
+  const chains = stored.restrictions.flatMap(({ overdue = [] }) => overdue.map(({ chain }) => chain));
+  return inForce(stored, await readChainSignals(context, chains));
 }
 
 export async function selectQuote(context: Context, auction: Auction): Promise<Selection> {
-  const solverIds = auction.quotes.map((quote) => quote.solverId);
-  return select(auction, await readRestrictions(context, solverIds), context.clock.now());
+  const quoting = new Set(auction.quotes.map((quote) => storedRestrictions.key(quote).sk));
+  // A chain is in a blackout whoever's orders it holds.
+  const isWanted = ({ sk, data }: Item) => quoting.has(sk) || 'overdue' in Object(data);
+  const [stored, signals] = await Promise.all([
+    readStoredRestrictions(context, isWanted),
+    readChainSignals(context, auction.destinationChains),
+  ]);
+  return select(auction, inForce(stored, signals), context.clock.now());
 }
 
 export const readShadowSwitches = async (context: Context): Promise<ShadowSwitches> =>

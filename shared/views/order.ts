@@ -1,10 +1,10 @@
 import { spellAddress } from '../contract/address.ts';
 import type { OrderAnswer } from '../contract/answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
-import type { Address } from '../rules/ids.ts';
-import { destinationsOf, type OpenedOrder } from '../rules/order.ts';
+import type { Address, Chain } from '../rules/ids.ts';
+import { destinationsOf, type OpenedOrder, unfilledOutputs } from '../rules/order.ts';
 import { isOwn } from '../rules/outcome.ts';
-import { ORDER_EXPLANATIONS } from './words.ts';
+import { explainOrder } from './order-words.ts';
 
 export const recordedView = (fact: { at: number; recordedAt: number }) => ({
   at: iso(fact.at),
@@ -16,8 +16,14 @@ const onChainView = (fact: { at: number; recordedAt: number; txHash?: string }) 
   txHash: fact.txHash ?? null,
 });
 
+const spellToken = (token: string, chain: Chain) =>
+  /^0x([0-9a-f]{40}|[0-9a-f]{64})$/.test(token) ? spellAddress(token as Address, chain) : token;
+
 export function orderView(order: OpenedOrder): OrderAnswer {
-  const { opening, terms, verdict } = order;
+  const { opening, terms, verdict, blackout, withdrawal } = order;
+  const [refused] = order.refusedFills ?? [];
+  const isPending = verdict.outcome === 'pending';
+  const unfilled = unfilledOutputs(order);
   const { quote } = opening;
   const spelled = (address: Address, output = 0) =>
     spellAddress(address, opening.outputs[output]?.chain ?? opening.originChain);
@@ -25,19 +31,29 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     orderId: order.orderId,
     solverId: terms.solverId ?? null,
     ...verdict,
-    explanation: ORDER_EXPLANATIONS[verdict.reason],
+    explanation: explainOrder(order),
     openedAt: iso(opening.at),
     windowEndsAt: isoOrNull(terms.windowEndsAt),
     waitEndsAt: terms.exclusion ? null : iso(terms.waitEndsAt),
     chains: destinationsOf(opening),
-    heldBy: (verdict.outcome === 'pending' && order.heldBy) || null,
+    heldBy: (isPending && order.heldBy) || null,
+    overdueAt: isoOrNull(order.overdueAt),
+    blackout: isPending && blackout ? { chain: blackout.chain, releaseAt: isoOrNull(blackout.releaseAt) } : null,
     excusedBy: order.excusedBy ?? null,
     backfilled: order.backfilled ?? false,
     opening: {
       ...onChainView(opening),
       originChain: opening.originChain,
       fillDeadline: iso(opening.fillDeadline),
-      outputs: opening.outputs.map(({ chain, hasCall = false }) => ({ chain, hasCall })),
+      outputs: opening.outputs.map((output) => ({
+        chain: output.chain,
+        hasCall: output.hasCall ?? false,
+        token: output.token === undefined ? null : spellToken(output.token, output.chain),
+        amount: output.amount ?? null,
+        settler: output.settler ? spellAddress(output.settler, output.chain) : null,
+        hash: output.hash ?? null,
+        filled: !unfilled.includes(output),
+      })),
       outputCount: opening.outputCount ?? opening.outputs.length,
       exclusiveFor: opening.exclusiveFor ? spelled(opening.exclusiveFor) : null,
       exclusiveUntil: isoOrNull(opening.exclusiveUntil),
@@ -49,17 +65,29 @@ export function orderView(order: OpenedOrder): OrderAnswer {
             issuedAt: iso(quote.issuedAt),
             expiresAt: iso(quote.expiresAt),
             inputAmount: quote.inputAmount,
+            outputs:
+              quote.outputs?.map(({ chain, token, amount }) => ({ chain, token: spellToken(token, chain), amount })) ??
+              null,
             exclusiveFor: quote.exclusiveFor ? spelled(quote.exclusiveFor) : null,
           }
         : null,
     },
     fills: order.fills.map((fill) => ({
       ...onChainView(fill),
-      outputIndex: fill.outputIndex,
+      outputIndex: fill.outputIndex ?? 0,
       filler: spelled(fill.filler, fill.outputIndex),
       own: isOwn(fill, order),
     })),
+    refusedFill: refused
+      ? {
+          ...onChainView(refused),
+          outputIndex: refused.outputIndex ?? null,
+          outputHash: refused.outputHash ?? null,
+          filler: spelled(refused.filler, refused.outputIndex),
+        }
+      : null,
     refund: order.refund ? onChainView(order.refund) : null,
+    withdrawal: withdrawal ? { ...recordedView(withdrawal), detail: withdrawal.detail ?? null } : null,
   };
 }
 

@@ -4,12 +4,13 @@ import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import type { Evidence } from '../rules/pause.ts';
 import type { Moment } from '../rules/scope.ts';
 import { isEnforced } from '../rules/shadow.ts';
+import { respelled } from '../rules/spellings.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
-import { explainPause } from './words.ts';
+import { explainPause, explainVoiding } from './words.ts';
 
 export const scopeKeyView = (key: ScopeKey): Pick<PauseAnswer, 'scope' | 'chain'> => ({
   scope: key === 'solver' ? 'solver' : key === 'maker' ? 'maker' : 'chain',
-  chain: chainOf(key) ?? null,
+  chain: chainOf(respelled(key)) ?? null,
 });
 
 export function evidenceView(evidence: Evidence): EvidenceAnswer {
@@ -20,6 +21,7 @@ export function evidenceView(evidence: Evidence): EvidenceAnswer {
 }
 
 export function pauseView(pause: PauseRecord, { now, era }: Pick<Moment, 'now' | 'era'>): PauseAnswer {
+  const { voidedBy } = pause;
   const state = pause.voidedAt !== undefined ? 'voided' : now < pause.endsAt ? 'running' : 'ended';
   return {
     id: pause.id,
@@ -30,6 +32,14 @@ export function pauseView(pause: PauseRecord, { now, era }: Pick<Moment, 'now' |
     startedAt: iso(pause.startedAt),
     endsAt: iso(pause.endsAt),
     voidedAt: isoOrNull(pause.voidedAt),
+    voidedBy: voidedBy
+      ? {
+          correctedId: voidedBy.correctedId ?? null,
+          excusedBy: voidedBy.excusedBy ?? null,
+          withPauseId: voidedBy.withPauseId ?? null,
+          explanation: explainVoiding(voidedBy, pause.scope),
+        }
+      : null,
     enforced: state === 'running' ? isEnforced(pause.era, era) : pause.era !== 'shadow' && !pause.released,
     note: pause.note ?? null,
     evidence: evidenceView(pause.evidence),

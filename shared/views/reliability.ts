@@ -1,18 +1,18 @@
 import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer } from '../contract/answers.ts';
 import { iso } from '../contract/time.ts';
-import { swapEvidence } from '../rules/breaker.ts';
 import { EMPTY_COUNTER, horizonStart, LONG_TERM, stepsInside, tally } from '../rules/counts.ts';
+import { type ChainSignals, overdueInForce, overdueOfScope } from '../rules/giving-way.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import { orderEvidence } from '../rules/reputation.ts';
-import { enforced, restrictionOfScope } from '../rules/restriction.ts';
 import { missesInARow } from '../rules/runs.ts';
 import { type Moment, newScope, type Scope, statusOf } from '../rules/scope.ts';
 import { isEnforced } from '../rules/shadow.ts';
+import { groupsOf, isPending } from '../rules/silence.ts';
+import { respelled } from '../rules/spellings.ts';
 import type { Presence } from '../rules/streams.ts';
-import { restrictionOfStreams } from '../rules/streams.ts';
 import { waiting } from '../rules/trial.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
-import { makerView } from './maker.ts';
+import { makerStandingView } from './maker.ts';
 import { pauseView } from './pause.ts';
 
 export interface Standing {
@@ -22,6 +22,8 @@ export interface Standing {
   scopes: readonly Scope[];
   running: readonly PauseRecord[];
   presence: Presence | undefined;
+  /** Of the chains on which it has overdue orders. */
+  signals?: ChainSignals;
 }
 
 export function reliabilityView(standing: Standing, moment: Moment): ReliabilityAnswer {
@@ -32,7 +34,7 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
     return pause ? pauseView(pause, moment) : null;
   };
   const solver = scopeAt('solver') ?? newScope(solverId, 'solver');
-  const maker = scopeAt('maker') ?? (presence && newScope(solverId, 'maker'));
+  const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, moment);
   return {
     solverId,
     name: standing.name ?? null,
@@ -40,9 +42,13 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
     solver: scopeView(solver, pauseOf('solver'), moment),
     chains: scopes
       .filter((scope) => chainOf(scope.key) && isCurrent(scope, moment))
-      .map((scope) => ({ chain: scope.key, ...scopeView(scope, pauseOf(scope.key), moment) })),
+      .map((scope) => ({
+        chain: respelled(scope.key),
+        ...scopeView(scope, pauseOf(scope.key), moment),
+        ...overdueView(scope, standing.signals, moment),
+      })),
     longTermMisses: longTermView(solver, moment),
-    maker: maker ? { ...makerScopeView(maker, presence, moment), pause: pauseOf('maker') } : null,
+    maker: maker ? { ...maker, pause: pauseOf('maker') } : null,
     limits: moment.policy,
   };
 }
@@ -51,12 +57,14 @@ const isCurrent = (scope: Scope, { now }: Moment) =>
   scope.lastCountedAt >= horizonStart(now, LONG_TERM) || missesInARow(scope.runs) > 0 || statusOf(scope) !== 'active';
 
 function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): ScopeAnswer {
-  const { limit: _limit, from, to: _to, ...counts } = orderEvidence(scope, moment);
+  const { limit: _limit, from, to: _to, fills = 0, pending = 0, ...counts } = orderEvidence(scope, moment);
   const status = statusOf(scope);
   const trial = status === 'trial' && scope.trial;
   return {
     status,
     ...counts,
+    ...onTimeView(fills, counts.orders - pending),
+    pending,
     countedFrom: iso(from),
     pause,
     trial: trial
@@ -71,24 +79,34 @@ function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): Sco
   };
 }
 
-function longTermView({ longTerm = EMPTY_COUNTER }: Scope, { now }: Moment): ReliabilityAnswer['longTermMisses'] {
-  const { total, misses } = tally(longTerm, LONG_TERM, now);
+const onTimeView = (fills: number, decided: number) => ({ fills, onTimeRate: decided > 0 ? fills / decided : null });
+
+function overdueView(scope: Scope, signals: ChainSignals | undefined, { era }: Moment) {
+  const part = overdueOfScope(scope);
+  return {
+    overdue: groupsOf(scope).reduce((sum, group) => (isPending(group) ? sum + group.orders : sum), 0),
+    held: part?.held?.orders ?? 0,
+    givesWay: (part && signals && overdueInForce(part, era, signals)?.givesWay) ?? false,
+  };
+}
+
+function longTermView(
+  { longTerm = EMPTY_COUNTER, pending = 0 }: Scope,
+  { now }: Moment,
+): ReliabilityAnswer['longTermMisses'] {
+  const { total, fills, misses } = tally(longTerm, LONG_TERM, now);
   const daily = stepsInside(longTerm, LONG_TERM, now).map((step) => ({
     day: iso(step.start),
     orders: step.total,
     fills: step.fills,
     misses: step.misses,
   }));
-  return { days: LONG_TERM.steps, orders: total, misses, rate: total === 0 ? 0 : misses / total, daily };
-}
-
-function makerScopeView(scope: Scope, presence: Presence | undefined, moment: Moment) {
-  const restricted = restrictionOfScope(scope);
-  const restriction = {
-    solverId: scope.solverId,
-    scopes: restricted ? [restricted] : [],
-    streams: presence && restrictionOfStreams(presence),
+  return {
+    days: LONG_TERM.steps,
+    orders: total,
+    ...onTimeView(fills, Math.max(total - pending, fills + misses)),
+    misses,
+    rate: total === 0 ? 0 : misses / total,
+    daily,
   };
-  const { filled, unfilled } = swapEvidence(scope, moment);
-  return { ...makerView(enforced(restriction, moment.era), moment.now), filled, unfilled };
 }

@@ -1,51 +1,52 @@
 import type { PauseAnswer } from '../contract/answers.ts';
 import { chainName } from '../contract/chain-names.ts';
 import { iso } from '../contract/time.ts';
+import type { VoidCause } from '../rules/correction.ts';
 import type { ScopeKey } from '../rules/ids.ts';
-import type { OrderReason } from '../rules/outcome.ts';
-import type { Pause } from '../rules/pause.ts';
-import { MAX_OUTPUTS } from '../rules/terms.ts';
+import type { OrderEvidence, Pause, SwapEvidence } from '../rules/pause.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
 
 // The plain words for every reason. The API, the emails, the console and the command line all say the same.
 
-export const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
-  no_solver: 'No solver has registered its exclusive address or quoted it, so it counts for nobody.',
-  unsupported: `It has more than ${MAX_OUTPUTS} outputs, so it is not judged.`,
-  no_quote: 'It was not built from a quote of this solver, and this venue counts only orders that were.',
-  destination_call: 'An output makes a call on the destination chain, which can fail through no fault of the solver.',
-  quote_expired: 'It was opened after the quote had expired.',
-  input_mismatch: 'Its input is too far from the input that was quoted.',
-  window_too_short: 'It was opened with too little of its window left to fill it.',
-  on_time: 'The solver filled every output inside the window.',
-  filled_by_other:
-    'Someone else filled an output that was exclusive to the solver, or that the solver let its window pass on.',
-  refunded: 'It was refunded without being filled on time.',
-  not_filled: 'An output was still unfilled when the wait ended.',
-  waiting: 'An output is not filled yet, and the wait is not over.',
-  taken_by_other: 'Anyone could fill it, and someone else did so inside the window. That is neither a fill nor a miss.',
-  filled_late: 'The solver filled it after the window. That is neither a fill nor a miss.',
-  other_address: 'The solver filled it from another address than the exclusive one. That is neither a fill nor a miss.',
-  excused: 'It would be a miss, but the operator has excused it.',
-};
-
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
 
-export const percent = (part: number, whole: number): string => `${Math.floor((1000 * part) / whole) / 10}%`;
+/** Rounded down to a tenth, but never down to nothing: one in 1,101 is 0.09%. */
+export function percent(part: number, whole: number): string {
+  const share = Math.floor((1000 * part) / whole) / 10;
+  return `${share === 0 && part > 0 ? Number(((100 * part) / whole).toPrecision(1)) : share}%`;
+}
 
 export function explainPause({ reason, evidence }: Pick<Pause, 'reason' | 'evidence'>): string {
-  if (reason === 'operator') return "The venue's operator started this pause.";
-  if ('filled' in evidence) {
-    const { filled, unfilled, limit } = evidence;
-    const rate = percent(filled, filled + unfilled);
-    return `Filled ${filled} of ${counted(filled + unfilled, 'swap')} (${rate}); the fill rate must be at least ${limit}%.`;
+  switch (reason) {
+    case 'operator':
+      return "The venue's operator started this pause.";
+    case 'trial_failed':
+      return 'Missed an order during a trial; a trial allows no misses.';
+    case 'misses_in_a_row': {
+      const { missesInARow, limit } = evidence as OrderEvidence;
+      return `Missed ${counted(missesInARow, 'order')} in a row; a run of ${limit} pauses.`;
+    }
+    case 'recent_misses': {
+      const { orders, misses, pending, limit } = evidence as OrderEvidence;
+      const undecided = pending ? `, with ${pending.toLocaleString('en-US')} still pending` : '';
+      return `Missed ${misses} of ${counted(orders, 'order')}${undecided}; the limit was ${counted(limit, 'miss', 'misses')}.`;
+    }
+    case 'fill_rate': {
+      const { filled, unfilled, limit } = evidence as SwapEvidence;
+      const rate = percent(filled, filled + unfilled);
+      return `Filled ${filled} of ${counted(filled + unfilled, 'swap')} (${rate}); the fill rate must be at least ${limit}%.`;
+    }
   }
-  const { orders, misses, missesInARow, limit } = evidence;
-  if (reason === 'trial_failed') return 'Missed an order during a trial; a trial allows no misses.';
-  if (reason === 'misses_in_a_row')
-    return `Missed ${counted(missesInARow, 'order')} in a row; a run of ${limit} pauses.`;
-  return `Missed ${misses} of ${counted(orders, 'order')}; the limit was ${counted(limit, 'miss', 'misses')}.`;
+}
+
+export function explainVoiding({ correctedId, excusedBy, withPauseId }: VoidCause, scope: ScopeKey): string {
+  if (withPauseId !== undefined)
+    return 'It was for a failed trial, and the pause that had led to that trial was voided.';
+  if (correctedId === undefined) return "The venue's operator voided it.";
+  const missed = scope === 'maker' ? 'unfilled swaps' : 'misses';
+  if (excusedBy === undefined) return `Later reports corrected enough of its ${missed} to leave it without cause.`;
+  return `${excusedBy === 'operator' ? "The venue's operator" : 'An incident'} excused enough of its ${missed} to leave it without cause.`;
 }
 
 export const scopeName = (scope: ScopeKey): string =>

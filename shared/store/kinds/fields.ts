@@ -21,6 +21,7 @@ export const era = z.codec(count.optional(), z.union([count, z.literal('shadow')
   encode: (era) => (era === 'shadow' ? undefined : era),
 });
 
+export const mark = z.object({ at: instant, number: count });
 export const entry = z.object({ number: count, step: instant, trial: count.optional() });
 
 /** The key of an item that is alone in its partition. */

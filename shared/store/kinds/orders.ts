@@ -1,19 +1,44 @@
 import * as z from 'zod';
-import type { OpenedOrder, Order } from '../../rules/order.ts';
+import { isCounted, type OpenedOrder, type Order } from '../../rules/order.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/outcome.ts';
+import { respelledAddress } from '../../rules/spellings.ts';
+import { type NextStep, nextStepOf } from '../../rules/sweep-order.ts';
 import { EXCLUSIONS } from '../../rules/terms.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { Kind, Place } from '../kind.ts';
-import { heldBy, judgeQueueOf } from '../queues.ts';
+import { heldBy, heldIn, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { absent, address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
 
+/** Stored with Tron's padding, it would differ from the same address in a later fact. */
+const account = address.overwrite(respelledAddress);
+
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
+
+const fill = z.object({
+  ...recorded,
+  filler: account,
+  outputIndex: count.optional(),
+  outputHash: z.string().optional(),
+  fillerSolverId: z.string().optional(),
+});
+
+const output = z.object({
+  chain,
+  hasCall: flag,
+  token: z.string().optional(),
+  amount: amount.optional(),
+  settler: address.optional(),
+  hash: z.string().optional(),
+});
 
 const early = {
   orderId: z.string(),
-  fills: z.array(z.object({ ...recorded, filler: address, outputIndex: count, fillerSolverId: z.string().optional() })),
+  fills: z.array(fill),
+  refusedFills: z.array(fill).optional(),
+  fillsDropped: flag,
   refund: z.object(recorded).optional(),
+  withdrawal: z.object({ at: instant, recordedAt: instant, detail: z.string().optional() }).optional(),
 };
 
 const opened = z.object({
@@ -22,9 +47,9 @@ const opened = z.object({
     ...recorded,
     originChain: chain,
     fillDeadline: instant,
-    outputs: z.array(z.object({ chain, hasCall: flag })),
+    outputs: z.array(output),
     outputCount: count.optional(),
-    exclusiveFor: address.optional(),
+    exclusiveFor: account.optional(),
     exclusiveUntil: instant.optional(),
     inputAmount: amount.optional(),
     quote: z
@@ -34,7 +59,8 @@ const opened = z.object({
         expiresAt: instant,
         inputAmount: amount,
         quoteId: z.string().optional(),
-        exclusiveFor: address.optional(),
+        outputs: z.array(z.object({ chain, token: z.string(), amount })).optional(),
+        exclusiveFor: account.optional(),
       })
       .optional(),
   }),
@@ -46,7 +72,10 @@ const opened = z.object({
   verdict: z.object({ outcome: z.enum(ORDER_OUTCOMES), reason: z.enum(ORDER_REASONS) }),
   backfilled: flag,
   waitOverAt: instant.optional(),
+  overdueAt: instant.optional(),
+  blackout: z.object({ chain, releaseAt: instant.optional() }).optional(),
   heldBy: chain.optional(),
+  unreadable: flag,
   excusedBy: z.string().optional(),
 });
 
@@ -68,7 +97,7 @@ export const orders: Kind<Order, { orderId: string }> = {
   expiresAt(order) {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;
-    const facts = [order.opening, order.refund, ...order.fills];
+    const facts = [order.opening, order.refund, order.withdrawal, ...order.fills, ...(order.refusedFills ?? [])];
     return keptUntil(facts, order.opening && order.waitOverAt);
   },
   list: (order) =>
@@ -76,15 +105,26 @@ export const orders: Kind<Order, { orderId: string }> = {
       ? place(order, ordersOf(order.terms.solverId), order.opening.at)
       : undefined,
   sparse(order) {
-    if (!order.opening || order.terms.exclusion) return undefined;
-    const { terms, verdict } = order;
-    if (verdict.outcome === 'missed') return place(order, missesOf(terms.solverId), order.opening.at);
-    if (verdict.outcome !== 'pending') return undefined;
-    return order.heldBy
-      ? place(order, heldBy(order.heldBy), terms.waitEndsAt)
-      : place(order, judgeQueueOf(terms.solverId), terms.dueAt);
+    if (!isCounted(order)) return undefined;
+    const { solverId } = order.terms;
+    if (order.verdict.outcome === 'missed') return place(order, missesOf(solverId), order.opening.at);
+    const step = nextStepOf(order);
+    return step && place(order, queueOf(step, solverId), step.at);
   },
 };
+
+function queueOf(step: NextStep, solverId: string): string {
+  switch (step.awaits) {
+    case 'overdue':
+      return overdueQueueOf(solverId);
+    case 'judgement':
+      return judgeQueueOf(solverId);
+    case 'indexer':
+      return heldBy(step.chain);
+    case 'fill':
+      return heldIn(step.chain);
+  }
+}
 
 const place = (order: OpenedOrder, partition: string, at: number): Place => ({
   partition,

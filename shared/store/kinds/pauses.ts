@@ -1,14 +1,18 @@
 import * as z from 'zod';
+import type { VoidCause } from '../../rules/correction.ts';
+import { isIncidentId } from '../../rules/incident.ts';
 import { PAUSE_REASONS, type Pause } from '../../rules/pause.ts';
 import type { Kind } from '../kind.ts';
-import { dueIn, QUEUES } from '../queues.ts';
+import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { count, era, flag, instant, scopeKey, solverPartition } from './fields.ts';
+import { count, era, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
 
 export interface PauseRecord extends Pause {
   /** The operator's words, on a pause that one started. */
   note?: string;
   voidedAt?: number;
+  /** Absent in format 1. */
+  voidedBy?: VoidCause;
   /** Shadow mode released it before its end. */
   released?: true;
   /** When a sweep should next look at it: first to set its timer, then in case the timer was lost. */
@@ -21,6 +25,8 @@ export const evidence = z.union([
   z.object({
     ...span,
     orders: z.int(),
+    fills: z.int().optional(),
+    pending: z.int().optional(),
     misses: z.int(),
     allowedMisses: z.int(),
     missesInARow: count,
@@ -29,7 +35,13 @@ export const evidence = z.union([
   z.object({ ...span, filled: z.int(), unfilled: z.int(), minSwaps: count, swapId: z.string().optional() }),
 ]);
 
+export const voidCause = z
+  .object({ correctedId: z.string(), excusedBy: z.string(), withPauseId: z.string() })
+  .partial();
+
 export const PAUSE_PREFIX = 'pause#';
+export const PAUSES = 'pauses';
+export const voidedByIncident = (id: string) => `voided#${id}`;
 
 export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
   key: ({ solverId, id }) => ({ pk: solverPartition(solverId), sk: PAUSE_PREFIX + id }),
@@ -45,10 +57,16 @@ export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
       era,
       evidence,
       note: z.string().optional(),
+      periodFrom: mark.optional(),
       voidedAt: instant.optional(),
+      voidedBy: voidCause.optional(),
       released: flag,
       dueAt: instant.optional(),
     }),
   ),
-  sparse: (pause) => dueIn(QUEUES.timers, pause.dueAt),
+  list: ({ startedAt }) => byTime(PAUSES, startedAt),
+  sparse: ({ voidedBy, startedAt, dueAt }) =>
+    isIncidentId(voidedBy?.excusedBy)
+      ? byTime(voidedByIncident(voidedBy.excusedBy), startedAt)
+      : dueIn(QUEUES.timers, dueAt),
 };

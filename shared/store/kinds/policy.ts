@@ -9,8 +9,9 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).p
 export const policyOverride = z.object({
   orders: section({
     ...numbers('evmWindowSeconds', 'otherWindowSeconds', 'minWindowSeconds', 'minInputPercent', 'maxInputPercent'),
-    ...numbers('lateFillWaitSeconds', 'reportGraceSeconds'),
-    requireQuote: z.boolean(),
+    ...numbers('lateFillWaitSeconds', 'reportGraceSeconds', 'maxOverdue'),
+    requireQuote: z.literal([true, false, 'auto']),
+    holdInBlackouts: z.boolean(),
   }),
   pauses: section({
     ...numbers('windowSeconds', 'missPercent', 'extraMisses', 'missesInARow'),

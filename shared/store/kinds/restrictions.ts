@@ -3,12 +3,15 @@ import type { StoredRestriction } from '../../rules/restriction.ts';
 import type { ShadowSwitches } from '../../rules/shadow.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { count, instant, scopeKey } from './fields.ts';
+import { chain, count, instant, scopeKey } from './fields.ts';
 import { streamRestriction } from './streams.ts';
 
 /** The restrictions and the shadow switches share a partition, so that one query answers a selection. */
 export const RESTRICTIONS = 'gates';
 export const SHADOW_KEY = { pk: RESTRICTIONS, sk: 'shadow' };
+
+const heldOrder = z.object({ at: instant, waitEndsAt: instant });
+const held = z.object({ orders: count, since: instant, oldest: heldOrder, newest: heldOrder });
 
 export const storedRestrictions: Kind<StoredRestriction, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: RESTRICTIONS, sk: `solver#${solverId}` }),
@@ -19,6 +22,7 @@ export const storedRestrictions: Kind<StoredRestriction, { solverId: string }> =
         z.object({ scope: scopeKey, era: count, pausedUntil: instant.optional(), fullUntil: instant.optional() }),
       ),
       streams: streamRestriction.optional(),
+      overdue: z.array(z.object({ chain, held: held.optional(), givesWayFrom: instant.optional() })).optional(),
     }),
   ),
 };

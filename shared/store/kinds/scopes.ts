@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import type { Step } from '../../rules/counts.ts';
 import { chainOf, type ScopeKey } from '../../rules/ids.ts';
+import { PAUSE_REASONS } from '../../rules/pause.ts';
 import type { Scope } from '../../rules/scope.ts';
+import { SILENT_STATES } from '../../rules/silence.ts';
 import { HOUR, sortable } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { count, era, instant, scopeKey, solverPartition } from './fields.ts';
+import { count, era, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
 
 const NO_STEP = { start: 0, end: 0 };
 const lengthOf = ({ start, end }: typeof NO_STEP) => end - start;
@@ -38,7 +40,15 @@ const steps = z.codec(
 );
 
 const counter = z.object({ keptFrom: instant, steps });
-const mark = z.object({ at: instant, number: count });
+const silentOrder = z.object({ number: count, at: instant, windowEndsAt: instant, waitEndsAt: instant });
+
+const silence = z.object({
+  groups: z.array(
+    z.object({ state: z.enum(SILENT_STATES), orders: count, oldest: silentOrder, newest: silentOrder.optional() }),
+  ),
+  heldSince: instant.optional(),
+  givesWayFrom: instant.optional(),
+});
 
 const standingPause = z.object({
   number: count,
@@ -46,13 +56,17 @@ const standingPause = z.object({
   endsAt: instant,
   era,
   margin: count.optional(),
+  reason: z.enum(PAUSE_REASONS).optional(),
   periodFrom: mark,
+  trialFrom: count.optional(),
   endNumber: count.optional(),
 });
 
 export const SCOPE_PREFIX = 'scope#';
 /** Chain scopes by the hour of their latest order, so that the index is written once an hour and not once an order. */
 export const CHAIN_SCOPES = 'chain-scopes';
+/** Scopes on a trial that began outside shadow mode, by its era. */
+export const TRIALS = 'trials';
 
 export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
   key: ({ solverId, key }) => ({ pk: solverPartition(solverId), sk: SCOPE_PREFIX + key }),
@@ -66,6 +80,10 @@ export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
       recent: counter,
       longTerm: counter.optional(),
       runs: z.array(z.object({ first: count, last: count.optional(), misses: z.array(z.tuple([count, count])) })),
+      lastFilledNumber: count.optional(),
+      pending: count.optional(),
+      quotesReported: flag,
+      silence: silence.optional(),
       pauseCount: count,
       running: standingPause.optional(),
       ended: z.array(standingPause),
@@ -85,4 +103,6 @@ export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
   ),
   list: ({ key, lastCountedAt }) =>
     chainOf(key) && { partition: CHAIN_SCOPES, sort: sortable(lastCountedAt - (lastCountedAt % HOUR)) },
+  sparse: ({ trial, running }) =>
+    trial && !running && trial.era !== 'shadow' ? { partition: TRIALS, sort: sortable(trial.era) } : undefined,
 };

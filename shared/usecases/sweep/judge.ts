@@ -1,5 +1,5 @@
-import { sweepOrder } from '../../rules/apply-order.ts';
 import { sweepSwap } from '../../rules/apply-swap.ts';
+import { sweepOrder } from '../../rules/sweep-order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
@@ -10,13 +10,13 @@ import type { Context } from '../context.ts';
 import { onLedger } from '../ledger.ts';
 import { type Due, drain } from './queue.ts';
 
-/** Held orders wait in a queue of their own for each chain, so a stalled chain costs a sweep one empty query. */
+/** Orders that await an indexer have a queue of their own for each chain, so a stalled chain costs a sweep one empty query. */
 export const releasedBy = ({ chain, indexedTo = FOREVER }: ChainProgress): Due => ({
   queue: heldBy(chain),
   by: indexedTo,
 });
 
-/** Declares the wait over for the orders and swaps of one queue. */
+/** Takes the orders and swaps of one queue a step on. */
 export const judgeDue = (context: Context, due: Due, deadline: number): Promise<void> =>
   drain(context, due, { deadline, pageSize: 500 }, (keys) => {
     const tasks = keys.map(({ pk }) =>

@@ -1,13 +1,20 @@
+import { makeRoom } from '../../rules/chain-limit.ts';
 import { SECOND } from '../../rules/time.ts';
+import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';
+import { transact } from '../../store/transact.ts';
 import { readChainProgress } from '../chains.ts';
 import type { Context, SweepContext } from '../context.ts';
+import { onLedger } from '../ledger.ts';
+import { readStoredRestrictions } from '../restrictions.ts';
+import { declareHalts, dueInBlackouts, measureBlackoutAge, nextReleaseAt } from './blackouts.ts';
+import { forgetDepartedMakers, nextDepartureAt } from './departures.ts';
 import { firstDueAt, measureIndexerLag, measurePausedShare, measureSweepLag } from './gauges.ts';
 import { reviewIncident } from './incidents.ts';
 import { judgeDue, releasedBy } from './judge.ts';
 import { sendPauseMail } from './mail.ts';
 import { deliverNotices } from './notices.ts';
-import { drainEach, dueEntries } from './queue.ts';
+import { type Due, drainEach, dueEntries } from './queue.ts';
 import { tendPause } from './timers.ts';
 
 /** Work that is begun just before the end still has a few seconds to finish before the next minute. */
@@ -28,15 +35,39 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
       context.log.error('A stage of the sweep failed', { error: result.reason });
     }
   };
-  const measureAndRelease = async () => {
-    const chains = await readChainProgress(context);
-    measureIndexerLag(context, chains);
-    await stage(measureSweepLag(context, chains));
-    await stage(...chains.map((chain) => judgeDue(context, releasedBy(chain), until(0.3))));
-  };
+  const judge = (queues: readonly Due[], share: number) =>
+    stage(...queues.map((one) => judgeDue(context, one, until(share))));
 
-  await stage(measureAndRelease());
-  await stage(...QUEUES.judge.map((queue) => judgeDue(context, due(queue), until(0.6))));
+  const kept: Due[] = [];
+  const lookAtIndexers = async () => {
+    const chains = await readChainProgress(context);
+    kept.push(...chains.map(releasedBy));
+    measureIndexerLag(context, chains);
+    await measureSweepLag(context, chains);
+  };
+  const lookAtBlackouts = async () => {
+    const { restrictions } = await readStoredRestrictions(context);
+    measureBlackoutAge(context, restrictions);
+    kept.push(...(await dueInBlackouts(context, restrictions)));
+  };
+  await stage(
+    lookAtIndexers(),
+    lookAtBlackouts(),
+    drainEach(context, due(QUEUES.halts), until(0.1), (key) => declareHalts(context, key)),
+  );
+
+  // Overdue orders are the evidence of a blackout, so no wait is declared over ahead of one that is still to be found.
+  await judge(QUEUES.overdue.map(due), 0.3);
+  const isCutShort = context.clock.elapsed() >= until(0.3);
+  const foundTo = isCutShort
+    ? await firstDueAt(context, QUEUES.overdue, context.clock.now()).catch(() => 0)
+    : undefined;
+  await judge(kept, 0.45);
+  await judge(
+    QUEUES.judge.map((queue) => ({ queue, by: foundTo ?? context.clock.now() })),
+    0.65,
+  );
+
   // Before the mail, so that a pause which an incident voids is not emailed.
   await stage(
     drainEach(context, due(QUEUES.incidents), until(0.75), (key) => reviewIncident(context, key, until(0.75))),
@@ -45,6 +76,13 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   await stage(
     drainEach(context, due(QUEUES.mail), until(1), (key) => sendPauseMail(context, key)),
     deliverNotices(context, due(QUEUES.notices), until(1)),
+    drainEach(context, due(QUEUES.crowded), until(1), (key) =>
+      transact(
+        context,
+        onLedger(context, (ledger) => makeRoom(ledger, solverIdOf(key))),
+      ),
+    ),
+    forgetDepartedMakers(context, until(1)),
     measurePausedShare(context),
   );
   context.metrics.add('Sweeps');
@@ -54,5 +92,12 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
 export async function nextWorkAt(context: Context): Promise<number | undefined> {
   const chains = await readChainProgress(context);
   const released = await Promise.all(chains.map((chain) => dueEntries(context, releasedBy(chain), 1)));
-  return released.flat().length > 0 ? context.clock.now() : firstDueAt(context, Object.values(QUEUES).flat());
+  if (released.flat().length > 0) return context.clock.now();
+  const instants = await Promise.all([
+    firstDueAt(context, Object.values(QUEUES).flat()),
+    nextDepartureAt(context),
+    readStoredRestrictions(context).then(({ restrictions }) => nextReleaseAt(context, restrictions)),
+  ]);
+  const known = instants.flat().filter((at) => at !== undefined);
+  return known.length > 0 ? Math.min(...known) : undefined;
 }

@@ -1,0 +1,12 @@
+import * as z from 'zod';
+import type { ChainList } from '../../rules/chain-limit.ts';
+import type { Kind } from '../kind.ts';
+import { dueIn, QUEUES } from '../queues.ts';
+import { stored } from '../stored.ts';
+import { chain, instant, solverPartition } from './fields.ts';
+
+export const chainLists: Kind<ChainList, { solverId: string }> = {
+  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'chain-list' }),
+  schema: stored(z.object({ solverId: z.string(), chains: z.array(chain), dueAt: instant.optional() })),
+  sparse: ({ dueAt }) => dueIn(QUEUES.crowded, dueAt),
+};

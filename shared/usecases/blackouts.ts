@@ -1,0 +1,61 @@
+import type { BlackoutAnswer } from '../contract/blackouts.ts';
+import { Refusal } from '../errors.ts';
+import { pulseOf } from '../rules/blackout.ts';
+import { overdueInForce } from '../rules/giving-way.ts';
+import type { Chain } from '../rules/ids.ts';
+import type { StoredRestriction } from '../rules/restriction.ts';
+import { eraOf } from '../rules/shadow.ts';
+import { transact } from '../store/transact.ts';
+import { blackoutView } from '../views/blackout.ts';
+import { audit, type Operator } from './audit.ts';
+import { readChainSignals } from './chain-signals.ts';
+import type { Context } from './context.ts';
+import { onLedger } from './ledger.ts';
+import { readStoredRestrictions } from './restrictions.ts';
+
+/** Each solver's held orders on each chain. The restrictions count them, so no order is read. */
+export const holdsIn = (restrictions: readonly StoredRestriction[]) =>
+  restrictions.flatMap(({ solverId, overdue = [] }) =>
+    overdue.flatMap((part) => (part.held ? { ...part, solverId, held: part.held } : [])),
+  );
+
+export const chainsOf = (holds: readonly { chain: Chain }[]): Chain[] => [...new Set(holds.map(({ chain }) => chain))];
+
+/** The chains that are holding orders, those with most first. */
+export async function listBlackouts(context: Context): Promise<BlackoutAnswer[]> {
+  const { restrictions, shadow } = await readStoredRestrictions(context);
+  const holds = holdsIn(restrictions);
+  const signals = await readChainSignals(context, chainsOf(holds));
+  const views = chainsOf(holds).map((chain) => {
+    const solvers = holds
+      .filter((hold) => hold.chain === chain)
+      .map((hold) => ({
+        solverId: hold.solverId,
+        heldOrders: hold.held.orders,
+        since: hold.held.since,
+        newestAt: hold.held.newest.at,
+        givesWay: overdueInForce(hold, eraOf(shadow, hold.solverId), signals)?.givesWay ?? false,
+      }));
+    return blackoutView(chain, solvers, signals.pulse(chain));
+  });
+  return views.sort((a, b) => b.heldOrders - a.heldOrders);
+}
+
+/** The next sweep judges the chain's orders that were opened until now, as if there were no blackout. */
+export async function releaseBlackout(
+  context: Context,
+  chain: Chain,
+  operator: Operator,
+): Promise<{ heldOrders: number }> {
+  const blackout = (await listBlackouts(context)).find((other) => other.chain === chain);
+  if (!blackout) throw new Refusal(404, 'chain: it is holding no orders');
+  const { heldOrders } = blackout;
+  await transact(
+    context,
+    onLedger(context, (ledger, tx) => {
+      ledger.putPulse({ ...pulseOf(ledger, chain), releasedTo: tx.now });
+      audit(context, tx, operator, 'blackout.release', { chain, heldOrders });
+    }),
+  );
+  return { heldOrders };
+}
