@@ -49,7 +49,7 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
 
 /** A policy goes by its file's name, or by its whole path if another has that name. */
 function readPolicies(paths: readonly string[]): NamedPolicy[] {
-  const short = (path: string) => basename(path, '.json');
+  const short = (path: string) => basename(path).replace(/\.json$/i, '');
   return paths.map((path) => {
     if (path === DEFAULTS) return { name: DEFAULTS, settings: DEFAULT_POLICY };
     const name = paths.some((other) => other !== path && short(other) === short(path)) ? path : short(path);
