@@ -3,7 +3,7 @@ import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import type { IdentityAnswer } from '../../shared/contract/registration.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
-import { admin, adminList, type Listing, type Noted, path, type Remote } from '../remote/service.ts';
+import { admin, adminList, itemsOf, type Listing, type Noted, path, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 
@@ -81,7 +81,7 @@ export async function setAccount(solverId: string, options: AccountOptions): Pro
 }
 
 export async function listAddresses(solverId: string, options: Remote): Promise<void> {
-  const { data } = await admin<List<IdentityAnswer>>(options, 'GET', path`/solvers/${solverId}/addresses`);
+  const data = itemsOf(await admin<List<IdentityAnswer>>(options, 'GET', path`/solvers/${solverId}/addresses`));
   show(options, data, (rows) =>
     table(rows, {
       Address: (row) => row.address,
@@ -108,6 +108,7 @@ export async function listUnowned(options: Listing): Promise<void> {
       Address: (row) => row.address,
       Chain: (row) => chainName(row.chain),
       Seen: (row) => when(row.seenAt),
+      'Quoted by': (row) => row.quotedBy && row.quotedBy + (row.namedInQuote ? ', which named it' : ''),
       'In order': (row) => row.orderId,
     }),
   );

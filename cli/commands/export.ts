@@ -1,4 +1,4 @@
-import { everyItem, fitsInPath } from '../../shared/client/queries.ts';
+import { everyItem } from '../../shared/client/queries.ts';
 import type { OrderAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
@@ -7,7 +7,7 @@ import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { counted } from '../../shared/views/words.ts';
 import { eventsOfOrder, eventsOfSwap, type Rebuilt } from '../history/rebuild.ts';
-import { connect, path, type Remote } from '../remote/service.ts';
+import { connect, itemsOf, path, type Remote } from '../remote/service.ts';
 import { remark, writeLines } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
@@ -23,7 +23,10 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
   const { solver, from, to } = options;
   const connection = connect(options, 'venue');
   const every = <Item>(route: string, query = {}) =>
-    everyItem((page) => connection.call<List<Item>>('GET', `/api/v1${route}`, { query: { ...page, ...query } }));
+    everyItem(async (page) => {
+      const list = await connection.call<List<Item>>('GET', `/api/v1${route}`, { query: { ...page, ...query } });
+      return { ...list, data: itemsOf(list) };
+    });
 
   // Either mistake would replace the file with an empty one, and say that it had worked.
   if (from !== undefined && to !== undefined && parse(time, from, '--from') > parse(time, to, '--to')) {
@@ -45,11 +48,6 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
       progress.at('Exporting events', lines.length);
     };
     for (const solverId of solverIds) {
-      if (!fitsInPath(solverId)) {
-        remark(`The solver "${solverId}" is left out: no URL can hold its id.`);
-        process.exitCode = 1;
-        continue;
-      }
       for await (const order of every<OrderAnswer>(path`/solvers/${solverId}/orders`, { from, to })) {
         counts.orders++;
         keep(eventsOfOrder(order));

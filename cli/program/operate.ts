@@ -3,7 +3,8 @@ import { change, examples, group, listing, override, remote } from './parts.ts';
 
 const accounts = () => import('../commands/accounts.ts');
 const overrides = () => import('../commands/overrides.ts');
-const outages = () => import('../commands/outages.ts');
+const incidents = () => import('../commands/incidents.ts');
+const chains = () => import('../commands/chains.ts');
 
 /** The commands that take an operator's key. */
 export function addOperatorCommands(program: Command): void {
@@ -60,24 +61,34 @@ function addShadow(shadow: Command): void {
   }
 }
 
-function addIncidents(incidents: Command): void {
-  const example = examples('incidents declare --chain 42161 --from 2027-01-04T12:00Z --note "Sequencer down"');
-  incidents.addHelpText('after', example);
-  listing(incidents, 'list', 'list the incidents, with their progress', true).action(async (options) =>
-    (await outages()).listIncidents(options),
+function addIncidents(parent: Command): void {
+  const span = '--chain 42161 --from 2027-01-04T12:00Z';
+  const example = examples(`incidents preview ${span}`, `incidents declare ${span} --note "Sequencer down"`);
+  const withSpan = (command: Command) =>
+    command
+      .requiredOption('--from <time>', 'its start, as ISO 8601 with an offset or Unix seconds')
+      .option('--to <time>', 'its end (default: open until it is ended)')
+      .option('--chain <chain>', 'only orders from or to this chain')
+      .option('--solver <solver>', "only this solver's")
+      .addHelpText('after', example);
+  parent.addHelpText('after', example);
+  listing(parent, 'list', 'list the incidents, with their progress', true).action(async (options) =>
+    (await incidents()).listIncidents(options),
   );
-  override(incidents, 'declare', 'excuse the misses in a span of time, past and to come')
-    .requiredOption('--from <time>', 'its start, as ISO 8601 with an offset or Unix seconds')
-    .option('--to <time>', 'its end (default: open until it is ended)')
-    .option('--chain <chain>', 'only orders from or to this chain')
-    .option('--solver <solver>', "only this solver's")
-    .addHelpText('after', example)
-    .action(async (options) => (await outages()).declareIncident(options));
-  change(incidents, 'end <id>', 'end an incident')
+  withSpan(change(parent, 'preview', 'show what declaring it would excuse and void, and change nothing')).action(
+    async (options) => (await incidents()).previewIncident(options),
+  );
+  withSpan(override(parent, 'declare', 'excuse the misses in a span of time, past and to come')).action(
+    async (options) => (await incidents()).declareIncident(options),
+  );
+  listing(parent, 'pauses <id>', 'list the pauses that an incident has voided').action(async (id, options) =>
+    (await incidents()).listVoidedPauses(id, options),
+  );
+  change(parent, 'end <id>', 'end an incident')
     .option('--to <time>', 'when it ended (default: now)')
-    .action(async (id, options) => (await outages()).endIncident(id, options));
-  change(incidents, 'remove <id>', 'remove an incident; what it has excused stays excused').action(
-    async (id, options) => (await outages()).removeIncident(id, options),
+    .action(async (id, options) => (await incidents()).endIncident(id, options));
+  change(parent, 'remove <id>', 'remove an incident; what it has excused stays excused').action(async (id, options) =>
+    (await incidents()).removeIncident(id, options),
   );
 }
 
@@ -129,11 +140,11 @@ function addAddresses(addresses: Command): void {
   );
 }
 
-function addChains(chains: Command): void {
-  remote(chains, 'list', 'list the chains whose indexer reports its progress', true).action(async (options) =>
-    (await outages()).listChains(options),
+function addChains(parent: Command): void {
+  remote(parent, 'list', 'list the chains whose indexer reports its progress', true).action(async (options) =>
+    (await chains()).listChains(options),
   );
-  change(chains, 'forget <chain>', "stop waiting for a chain's indexer until it reports again").action(
-    async (chain, options) => (await outages()).forgetChain(chain, options),
+  change(parent, 'forget <chain>', "stop waiting for a chain's indexer until it reports again").action(
+    async (chain, options) => (await chains()).forgetChain(chain, options),
   );
 }

@@ -48,6 +48,15 @@ export const path = (parts: TemplateStringsArray, ...ids: string[]): string =>
 export const refusedWith = (error: unknown, status: number): error is FillwatchError =>
   error instanceof FillwatchError && error.status === status;
 
+/** A page's items. If damage kept any off it, the answer is incomplete: the command says so, and exits with 1. */
+export function itemsOf<Item>({ data, damaged = [] }: List<Item>): Item[] {
+  for (const name of damaged) {
+    remark(`Something is left out, because the stored item ${name} is damaged. An operator can run: fillwatch mend`);
+    process.exitCode = 1;
+  }
+  return data;
+}
+
 const PAGE_SIZE = 200;
 
 /** The first `--limit` items of a list, across pages. */
@@ -60,9 +69,9 @@ export async function firstItems<Item>(
   const items: Item[] = [];
   let cursor: string | undefined;
   do {
-    const { data, nextCursor } = await read({ limit: Math.min(PAGE_SIZE, limit - items.length), cursor });
-    items.push(...data);
-    cursor = nextCursor ?? undefined;
+    const page = await read({ limit: Math.min(PAGE_SIZE, limit - items.length), cursor });
+    items.push(...itemsOf(page));
+    cursor = page.nextCursor ?? undefined;
   } while (cursor && items.length < limit);
   if (cursor) remark(`Showing the first ${limit}. For more, raise --limit or give --limit all.`);
   return items;

@@ -82,20 +82,27 @@ describe('import', () => {
 });
 
 describe('export', () => {
-  it('keeps the file after a misspelt solver or a reversed span, and says whom it had to leave out', async () => {
+  it('keeps the file after a misspelt solver or a reversed span', async () => {
     const service = await startFillwatch();
     const [cli, file] = [venueOf(service), scratch('history.jsonl', 'kept')];
-    await service.report(['acme', '..'].map((id) => eventsOf(id, RIVAL, service.now).offer()));
+    await service.report(eventsOf('acme', RIVAL, service.now).offer());
     expect(await cli.refused('export', '--solver', 'acne', '--out', file)).toContain('no solver acne');
     expect(await cli.refused('export', '--from', iso(START), '--to', iso(START - 1), '--out', file)).toContain('--to:');
     expect(readFileSync(file, 'utf8')).toBe('kept');
+  });
 
-    const { code, stdout, stderr } = await cli.run('export', '--out', '-');
-    expect([code, JSON.parse(stdout).solverId, stderr]).toEqual([
-      1,
-      'acme',
-      expect.stringContaining('".." is left out'),
-    ]);
+  it('exports, imports and shows ids that a URL would take for something else', async () => {
+    const [source, target] = [await startFillwatch(), await startFillwatch()];
+    const ids = ['.', '..', '-', 'a/b?c#d', '%41'];
+    const of = (solverId) => eventsOf(solverId, RIVAL, source.now);
+    await source.report(['.', '..', '-'].map((id) => of(id).offer({ swapId: id })));
+    await source.admin('POST', '/solvers/-/addresses?id=..', { account: RIVAL, chain: 1 });
+    await source.report(ids.map((orderId) => of('..').open(ARBITRUM, { orderId })));
+
+    const file = scratch('history.jsonl');
+    await venueOf(source).ok('export', '--out', file);
+    expect(await operatorOf(target).json('import', file)).toMatchObject({ recorded: 8, addressesRegistered: 1 });
+    expect(await venueOf(target).json('order', '.')).toMatchObject({ orderId: '.', solverId: '..' });
   });
 
   /** An order or a swap for every reason that a solver's can have. */

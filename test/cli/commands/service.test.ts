@@ -154,12 +154,17 @@ describe('operating', () => {
     expect(await cli.json('shadow', 'off', 'acme', '--note', 'Onboarded')).toEqual({ enabled: false, solvers: [] });
   });
 
-  it('declares, ends and removes an incident', async () => {
+  it('previews, declares, ends and removes an incident', async () => {
     const { service, acme, cli } = await market();
     await service.report(acme.missed(3));
+    const preview = (chain) => cli.ok('incidents', 'preview', '--chain', chain, '--from', iso(START));
+    expect(await preview('42116')).toContain('no miss');
+    expect(await preview('42161')).toMatch(/3 misses of 1 solver, and void 2 pauses.*acme +3 .*Arbitrum \(running\)/s);
+    expect(await acme.skipped()).toBe('paused');
     const { id } = await cli.json('incidents', 'declare', '--chain', '42161', '--from', iso(START), '--note', 'Halt');
     await service.wait(HOUR);
-    expect(await cli.ok('incidents')).toMatch(/Arbitrum +all .* open +done +3 +Halt/);
+    expect(await cli.ok('incidents')).toMatch(/Arbitrum +all .* open +done +3 +operator +Halt/);
+    expect(await cli.ok('incidents', 'pauses', id)).toMatch(/acme +\S+ +Arbitrum/);
     expect(await cli.json('incidents', 'end', id)).toMatchObject({ to: iso(START + HOUR) });
     await cli.ok('incidents', 'remove', id);
     expect((await service.admin('GET', '/incidents')).data).toEqual([]);

@@ -1,9 +1,7 @@
-import type { ChainAnswer, IncidentAnswer } from '../../shared/contract/admin.ts';
+import type { IncidentAnswer, IncidentPreview, SolversPauseAnswer } from '../../shared/contract/admin.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
-import type { List } from '../../shared/contract/lists.ts';
-import { SECOND } from '../../shared/rules/time.ts';
-import { durationInWords } from '../../shared/views/words.ts';
-import { admin, adminList, type Listing, type Noted, path, type Remote } from '../remote/service.ts';
+import { counted, whereOf } from '../../shared/views/words.ts';
+import { admin, adminList, type Listing, type Noted, path } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
 
@@ -16,6 +14,7 @@ const incidentTable = (incidents: IncidentAnswer[]) =>
     To: (row) => when(row.to) ?? 'open',
     Progress: (row) => row.progress.state,
     Excused: (row) => row.progress.excused,
+    By: (row) => row.declaredBy,
     Note: (row) => row.note,
   });
 
@@ -30,10 +29,40 @@ interface IncidentOptions extends Noted {
   to?: string;
 }
 
+export async function previewIncident(options: IncidentOptions): Promise<void> {
+  const { chain, solver: solverId, from, to } = options;
+  const call = { body: { chain, solverId, from, to }, repeatable: true };
+  show(options, await admin<IncidentPreview>(options, 'POST', '/incidents/preview', call), previewLines);
+}
+
+function previewLines({ misses, solvers, pauses, complete, affected }: IncidentPreview): string[] {
+  if (misses === 0 && complete) return ['It would excuse no miss so far. Check its chain and its times.'];
+  const atLeast = complete ? '' : 'at least ';
+  return [
+    `It would excuse ${atLeast}${counted(misses, 'miss', 'misses')} of ${counted(solvers, 'solver')}, ` +
+      `and void ${atLeast}${counted(pauses, 'pause')} for good. Nothing has been changed.`,
+    '',
+    ...table(affected, {
+      Solver: (row) => row.solverId,
+      Misses: (row) => row.misses,
+      'Pauses voided': (row) =>
+        row.pauses.map((pause) => whereOf(pause) + (pause.running ? ' (running)' : '')).join(', '),
+    }),
+  ];
+}
+
+export async function listVoidedPauses(id: string, options: Listing): Promise<void> {
+  show(options, await adminList<SolversPauseAnswer>(options, path`/incidents/${id}/pauses`), (pauses) =>
+    table(
+      pauses,
+      { Solver: (row) => row.solverId, Pause: (row) => row.id, Scope: whereOf, Started: (row) => when(row.startedAt) },
+      'It has voided no pause.',
+    ),
+  );
+}
+
 export async function declareIncident(options: IncidentOptions): Promise<void> {
   const { chain, solver: solverId, from, to, note } = options;
-  // The API takes any id, and a misspelt one would excuse nobody.
-  if (solverId !== undefined) await admin(options, 'GET', path`/solvers/${solverId}`);
   const incident = await admin<IncidentAnswer>(options, 'POST', '/incidents', {
     body: { chain, solverId, from, to, note },
   });
@@ -49,28 +78,4 @@ export async function endIncident(id: string, options: Noted & { to?: string }):
 export async function removeIncident(id: string, options: Noted): Promise<void> {
   await admin(options, 'DELETE', path`/incidents/${id}`, { query: { note: options.note } });
   show(options, { removed: id }, () => [`Removed the incident ${id}. What it has excused stays excused.`]);
-}
-
-export async function listChains(options: Remote): Promise<void> {
-  const { data } = await admin<List<ChainAnswer>>(options, 'GET', '/chains');
-  show(options, data, (chains) =>
-    table(
-      chains,
-      {
-        Chain: (row) => row.chain,
-        Name: (row) => chainName(row.chain),
-        'Read up to': (row) => when(row.indexedTo),
-        Behind: (row) => durationInWords(row.lagSeconds * SECOND),
-        Reported: (row) => when(row.reportedAt),
-      },
-      'No indexer has reported its progress.',
-    ),
-  );
-}
-
-export async function forgetChain(chain: string, options: Noted): Promise<void> {
-  await admin(options, 'DELETE', path`/chains/${chain}`, { query: { note: options.note } });
-  show(options, { forgotten: chain }, () => [
-    `Orders to chain ${chain} no longer wait for its indexer, until it reports again.`,
-  ]);
 }
