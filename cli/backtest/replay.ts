@@ -117,11 +117,12 @@ export class Replay {
     const ledger = this.#ledgerOf(deal);
     ledger.registrant = registrantIn(fact, this.#registrations);
     this.#score.applied(fact, applyEvent(ledger, event, ledger === this.#turnedAway));
-    if (event.type === 'chain.indexed') {
+    if (!deal) {
+      // What is known of streams and chains decides the deals of both ledgers.
       applyEvent(this.#turnedAway, event);
-      this.#agenda.release(event.chain, event.at);
+      if (event.type === 'chain.indexed') this.#agenda.release(event.chain, event.at);
+      return;
     }
-    if (!deal) return;
     if (fact === deal.start) this.#begin(deal, ledger, fact.excused ? 'operator' : undefined);
     if (fact !== deal.last) return;
     if (this.#isWaiting(deal)) this.#undecided.add(deal);
@@ -148,6 +149,8 @@ export class Replay {
     const record = this.#recordOf(deal);
     if (!this.#isWaiting(deal)) {
       if (this.#undecided.delete(deal)) this.#count(deal);
+    } else if (record && 'offer' in record) {
+      this.#agenda.add(deal, record.dueAt);
     } else if (record && 'terms' in record && record.heldBy && !record.terms.exclusion) {
       this.#agenda.hold(deal, record.heldBy, record.terms.waitEndsAt);
     }

@@ -1,9 +1,18 @@
 import type { OrderAnswer } from '../../shared/contract/answers.ts';
 import type { EventInput } from '../../shared/contract/events.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
+import type { SwapEvent } from '../../shared/rules/maker-facts.ts';
 import type { Annotations } from './read.ts';
 
 export type Rebuilt = EventInput & Annotations & { at: string };
+
+/** It takes a list for every type, so that a new type of event does not compile until it is exported. */
+const eventsOf = <Types extends Rebuilt['type']>(
+  lists: { [Type in Types]: Omit<Extract<Rebuilt, { type: Type }>, 'type'>[] },
+): Rebuilt[] =>
+  Object.entries<object[]>(lists).flatMap(([type, list]) => list.map((fields) => ({ type, ...fields }) as Rebuilt));
+
+const ifAny = <Fact, Fields>(fact: Fact | null, fieldsOf: (fact: Fact) => Fields) => (fact ? [fieldsOf(fact)] : []);
 
 /** The events that an order's record was made from, and what the service knew beside them where that decided. */
 export function eventsOfOrder({ orderId, solverId, excusedBy, opening, fills, refund }: OrderAnswer): Rebuilt[] {
@@ -26,15 +35,24 @@ export function eventsOfOrder({ orderId, solverId, excusedBy, opening, fills, re
   ];
 }
 
-/** Only a transaction's hash is kept, so tampering is carried as the verdict that it was. */
+/**
+ * Only a transaction's hash is kept, so tampering and a missing signature are carried as the verdicts that they were.
+ * Streams are not exported, so a swap that was lost with its stream is carried as an excused one.
+ */
 export function eventsOfSwap(swap: SwapAnswer): Rebuilt[] {
-  const { swapId, solverId, offer, submitted, confirmed, failed, expired } = swap;
-  const events: (Rebuilt | null)[] = [
-    { type: 'swap.offered', swapId, solverId, at: offer.at, excused: swap.excusedBy ? true : undefined },
-    submitted && { type: 'swap.submitted', swapId, at: submitted.at, tampered: submitted.tampered || undefined },
-    confirmed && { type: 'swap.confirmed', swapId, at: confirmed.at },
-    failed && { type: 'swap.failed', swapId, at: failed.at, detail: failed.detail },
-    expired && { type: 'swap.expired', swapId, at: expired.at },
-  ];
-  return events.filter((event) => event !== null);
+  const { swapId, solverId, offer, submitted, confirmed, failed, expired, withdrawn } = swap;
+  const excused = swap.excusedBy !== null || swap.reason === 'venue_lost' || undefined;
+  return eventsOf<SwapEvent['type']>({
+    'swap.offered': [{ swapId, solverId, at: offer.at, excused }],
+    'swap.submitted': ifAny(submitted, ({ at, tampered, unsigned }) => ({
+      swapId,
+      at,
+      tampered: tampered || undefined,
+      unsigned: unsigned || undefined,
+    })),
+    'swap.confirmed': ifAny(confirmed, ({ at, txHash }) => ({ swapId, at, txHash })),
+    'swap.failed': ifAny(failed, ({ at, detail }) => ({ swapId, at, detail })),
+    'swap.expired': ifAny(expired, ({ at }) => ({ swapId, at })),
+    'swap.withdrawn': ifAny(withdrawn, ({ at, detail }) => ({ swapId, at, detail })),
+  });
 }

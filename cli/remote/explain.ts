@@ -62,17 +62,25 @@ export function explainOrder(order: OrderAnswer): string[] {
 }
 
 export function explainSwap(swap: SwapAnswer): string[] {
-  const { offer, submitted, confirmed, failed, expired } = swap;
+  const { offer, submitted, confirmed, failed, expired, withdrawn } = swap;
+  const fault = submitted?.tampered ? ', tampered with' : submitted?.unsigned ? ", without the maker's signature" : '';
   return [
-    ...fields({ Swap: swap.swapId, ...verdictOf(swap), Failure: failed?.detail }),
+    ...fields({
+      Swap: swap.swapId,
+      ...verdictOf(swap),
+      Stream: offer.streamId,
+      Failure: failed?.detail,
+      Withdrawal: withdrawn?.detail,
+    }),
     '',
     ...sequence(swap.offeredAt, [
       { ...offer, what: 'offered' },
-      submitted && { ...submitted, what: submitted.tampered ? 'submitted, tampered with' : 'submitted' },
+      submitted && { ...submitted, what: `submitted${fault}` },
       { at: swap.deadline, what: 'last-look deadline' },
       confirmed && { ...confirmed, what: 'confirmed on chain' },
       failed && { ...failed, what: 'failed on chain' },
       expired && { ...expired, what: 'reported as expired' },
+      withdrawn && { ...withdrawn, what: 'withdrawn by the venue' },
     ]),
   ];
 }

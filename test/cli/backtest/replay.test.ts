@@ -90,6 +90,16 @@ describe('makers', () => {
     expect(maker).toMatchObject({ deals: 19, pauses: 1, pausedSeconds: 600, missesPrevented: 4, fillsLost: 2 });
   });
 
+  it("blames no maker for swaps that were lost with the venue's server, turned away or not", async () => {
+    const stream = (type, seconds) => ({ type, solverId: 'acme', streamId: 's', at: T + seconds, leaseSeconds: 300 });
+    const offers = (seconds) => repeat(10, () => at(seconds).offer({ streamId: 's' }));
+    const options = { policy: { breaker: { enabled: true } }, until: T + HOUR };
+    const lost = [stream('stream.connected', 0), offers(1)];
+    expect(await acme(lost, options)).toMatchObject({ deals: 10, misses: 0, pending: 0, pauses: 0 });
+    const heard = await acme([lost, stream('stream.heartbeat', 200), offers(250)], options);
+    expect(heard).toMatchObject({ misses: 10, pauses: 1, turnedAway: 10, missesPrevented: 0 });
+  });
+
   it('turns none away with the breaker off, even with no stream', async () => {
     expect(await acme(history)).toMatchObject({ misses: 14, pauses: 0, turnedAway: 0 });
   });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { orders } from '../../../shared/store/kinds/orders.ts';
 import { ARBITRUM, BASE, DAY, eventsOf, HOUR, iso, MINUTE, RIVAL, randomHex, repeat } from '../../support/events.ts';
 import { START, startFillwatch } from '../../support/fillwatch.ts';
 import { replayed } from '../backtest/replayed.ts';
@@ -130,6 +131,10 @@ describe('export', () => {
       [open({ inputAmount: '1' }), open({ exclusiveUntil: then + 1 })],
       [acme.confirmed(1), acme.unanswered(1), answered('submitted', 1), answered('submitted', 11), excusedSwap],
       [answered('submitted', 1, { transaction: 'garbage' }), answered('failed', 2, { detail: 'slip\u2028page\x9b' })],
+      [answered('submitted', 1, { unsigned: true }), answered('withdrawn', 2, { detail: 'Taker left' })],
+      answered('confirmed', 2, { txHash: 'signature' }),
+      { type: 'stream.connected', solverId: 'acme', streamId: 'lost', at: then - 1, leaseSeconds: 30 },
+      acme.offer({ at: then, streamId: 'lost' }),
     );
     await service.wait(HOUR);
     await service.admin('POST', '/excused-orders', { orderId: excused.orderId, note: 'Ours' });
@@ -147,13 +152,14 @@ describe('export', () => {
     const [source, target] = [await startFillwatch(), await startFillwatch()];
     await everyOutcome(source);
     const expected = await verdicts(source);
-    expect(new Set(expected.map(({ reason }) => reason)).size).toBe(18);
+    expect(new Set(expected.map(({ reason }) => reason)).size).toBe(21);
 
     const file = scratch('history.jsonl');
     await venueOf(source).ok('export', '--out', file);
-    expect(await operatorOf(target).json('import', file)).toMatchObject({ addressesRegistered: 2, excused: 2 });
+    expect(await operatorOf(target).json('import', file)).toMatchObject({ addressesRegistered: 2, excused: 3 });
     await target.wait(HOUR);
-    expect(await verdicts(target)).toEqual(expected);
+    const carried = expected.map((each) => (each.reason === 'venue_lost' ? { ...each, reason: 'excused' } : each));
+    expect(await verdicts(target)).toEqual(carried);
     expect(await venueOf(target).ok('export')).toBe(readFileSync(file, 'utf8'));
 
     const count = (...outcomes) => expected.filter(({ outcome }) => outcomes.includes(outcome)).length;
@@ -175,6 +181,18 @@ describe('export', () => {
       .split('\n')
       .map((line) => JSON.parse(line).orderId);
     expect(ids).toEqual(wanted.map((event) => event.orderId));
+  });
+
+  it('names a damaged item that it has left out, and exits with 1', async () => {
+    const service = await startFillwatch();
+    const acme = await service.solver();
+    await service.report(['broken', 'whole'].map((orderId) => acme.open(ARBITRUM, { orderId })));
+    const { table } = service.context;
+    const [item] = (await table.get([orders.key({ orderId: 'broken' })])).items;
+    await table.write([{ put: { ...item, data: {} }, rev: item.rev }]);
+    const { code, stdout, stderr } = await venueOf(service).run('export');
+    expect([code, JSON.parse(stdout).orderId]).toEqual([1, 'whole']);
+    expect(stderr).toMatch(/broken.* is damaged/);
   });
 
   it('leaves an earlier file as it was when it fails', async () => {
