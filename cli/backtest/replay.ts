@@ -1,13 +1,14 @@
 import { applyEvent } from '../../shared/rules/apply.ts';
-import { rejudgeOrder, sweepOrder } from '../../shared/rules/apply-order.ts';
 import { rejudgeSwap, sweepSwap } from '../../shared/rules/apply-swap.ts';
 import { decide } from '../../shared/rules/ledger.ts';
 import { makerStatus } from '../../shared/rules/maker.ts';
 import { destinationsOf } from '../../shared/rules/order.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
+import { rejudgeOrder } from '../../shared/rules/rejudge-order.ts';
 import { type Restriction, restrictionOfScope } from '../../shared/rules/restriction.ts';
 import { quietly } from '../../shared/rules/scope.ts';
 import { type SkipReason, skipReason } from '../../shared/rules/selection.ts';
+import { sweepOrder } from '../../shared/rules/sweep-order.ts';
 import { ownerOf } from '../../shared/rules/terms.ts';
 import { addressIn } from '../history/read.ts';
 import type { Registrations } from './addresses.ts';

@@ -1,3 +1,4 @@
+import type { EventResult } from '../../shared/client/events.ts';
 import type { Connection } from '../../shared/client/http.ts';
 import { type Receipt, Reporter } from '../../shared/client/reporter.ts';
 import { Refusal } from '../../shared/errors.ts';
@@ -40,6 +41,7 @@ const emptySummary = (events: number, backfill: boolean) => ({
 });
 
 const COUNT_OF = { recorded: 'recorded', duplicate: 'duplicates', conflict: 'conflicts', too_old: 'tooOld' } as const;
+const isStored = (receipt: Receipt): receipt is EventResult => Object.hasOwn(COUNT_OF, receipt.status);
 const PROBLEMS_NAMED = 20;
 const NOT_ALL_RECORDED = 2;
 
@@ -101,7 +103,7 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
   });
   let [answered, failed] = [0, false];
   const count = (line: Unsent, receipt: Receipt) => {
-    if (receipt.status === 'dropped') {
+    if (!isStored(receipt)) {
       if (!failed) summary.problems.push({ line: line.number, message: receipt.message });
       failed = true;
       return;
@@ -119,6 +121,7 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
     void reporter.report(JSON.parse(line.text)).then((receipt) => count(line, receipt));
   }
   await reporter.flush();
+  await reporter.close();
   summary.undelivered = lines.length - answered;
 }
 
