@@ -1,5 +1,5 @@
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
-import { SECOND } from '../../shared/rules/time.ts';
+import { DAY, MINUTE, SECOND } from '../../shared/rules/time.ts';
 import { closeSession, findSolverSession, SESSION_LENGTHS, type SessionRole } from '../../shared/usecases/sessions.ts';
 import type { Visit } from './route.ts';
 
@@ -38,6 +38,26 @@ export async function dropSession(browser: Browser, role: SessionRole): Promise<
   deleteCookie(browser.exchange, nameOf(role), optionsOf(browser));
 }
 
+/** Whatever its letters, this many fit in a cookie. */
+const MOST_KEPT_LETTERS = 600;
+
+function keepText(browser: Browser, name: string, text: string, length: number): void {
+  const encoded = Buffer.from([...text].slice(0, MOST_KEPT_LETTERS).join('')).toString('base64url');
+  setCookie(browser.exchange, name, encoded, { ...optionsOf(browser), maxAge: length / SECOND });
+}
+
+function keptText(browser: Browser, name: string): string | undefined {
+  const encoded = getCookie(browser.exchange, name, optionsOf(browser).prefix);
+  return encoded ? Buffer.from(encoded, 'base64url').toString() : undefined;
+}
+
+const MESSAGE = 'fillwatch-message';
+
+/** The registration message that this browser was shown. The table has only its hash. */
+export const keepMessage = (browser: Browser, message: string) => keepText(browser, MESSAGE, message, DAY);
+
+export const keptMessage = (browser: Browser) => keptText(browser, MESSAGE);
+
 /** What became of an action, for the next page to say. */
 export interface Result {
   isDone: boolean;
@@ -45,21 +65,14 @@ export interface Result {
 }
 
 const RESULT = 'fillwatch-result';
-/** Whatever its letters, this many fit in a cookie. */
-const MOST_RESULT_LETTERS = 600;
 
 /** It goes by cookie and not in the URL, so that no link can put words on a page, and a reload does not repeat it. */
-export function leaveResult(browser: Browser, { isDone, text }: Result): void {
-  const encoded = Buffer.from([...text].slice(0, MOST_RESULT_LETTERS).join('')).toString('base64url');
-  setCookie(browser.exchange, RESULT, `${isDone ? 'done' : 'not-done'}.${encoded}`, {
-    ...optionsOf(browser),
-    maxAge: 60,
-  });
-}
+export const leaveResult = (browser: Browser, { isDone, text }: Result) =>
+  keepText(browser, RESULT, `${isDone ? '+' : '-'}${text}`, MINUTE);
 
 export function takeResult(browser: Browser): Result | undefined {
-  const [state, encoded] = getCookie(browser.exchange, RESULT, optionsOf(browser).prefix)?.split('.') ?? [];
-  if (!encoded) return undefined;
+  const kept = keptText(browser, RESULT);
+  if (!kept) return undefined;
   deleteCookie(browser.exchange, RESULT, optionsOf(browser));
-  return { isDone: state === 'done', text: Buffer.from(encoded, 'base64url').toString() };
+  return { isDone: kept.startsWith('+'), text: kept.slice(1) };
 }

@@ -2,6 +2,7 @@ export const CONSOLE = '/console';
 export const SIGN_IN = `${CONSOLE}/sign-in`;
 export const SIGN_UP = `${CONSOLE}/sign-up`;
 export const SETTINGS = `${CONSOLE}/settings`;
+export const REGISTER = `${SETTINGS}/register`;
 export const SWITCH_SOLVER = `${CONSOLE}/solvers`;
 export const OPERATOR = `${CONSOLE}/operator`;
 export const OPERATOR_SIGN_IN = `${OPERATOR}/sign-in`;
@@ -25,8 +26,6 @@ export const swapPath = (base: string, id: string) => withQuery(`${base}/swap`, 
 export const returnPath = (next: string | undefined): string | undefined =>
   next && /^\/console(\/[\w%:@~-][\w%:@~.-]*)*(\?[!-~]*)?$/.test(next) && next.length <= 2000 ? next : undefined;
 
-/** The pause that a path from a pause email leads to. */
-export function pauseIdIn(path = ''): string | undefined {
-  const id = /^\/console\/pauses\/((?:[\w:-]|%3A){1,128})(?:\?|$)/i.exec(path)?.[1];
-  return id && decodeURIComponent(id);
-}
+/** The solver that a link in a pause email names. */
+export const solverNamedIn = (path = ''): string | undefined =>
+  new URLSearchParams(path.split('?')[1]).get('solver') ?? undefined;

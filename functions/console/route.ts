@@ -8,7 +8,7 @@ import type { PortalContext } from '../../shared/usecases/context.ts';
 import type { SignedIn } from '../../shared/usecases/sessions.ts';
 import type { AppEnv } from '../http/app.ts';
 import { confirmationOf } from './confirmations.ts';
-import { leaveResult } from './cookies.ts';
+import { leaveResult, type Result } from './cookies.ts';
 import { withQuery } from './paths.ts';
 
 /** Fields of a form or a query. An empty one is absent. */
@@ -38,7 +38,7 @@ export interface RecordVisit extends Visit {
 
 export interface SolverVisit extends RecordVisit, SignedIn {
   /** The other solvers that have its email address. */
-  others?: readonly Account[];
+  others: readonly Account[];
 }
 
 export interface OperatorVisit extends Visit {
@@ -56,11 +56,13 @@ export interface Screen {
 
 type Handler<V> = (visit: V) => Promise<Screen | Response>;
 
+export type Actions<V> = Record<string, Handler<V>>;
+
 /** A page, and the actions of its forms. Forms post to their own page, so a refusal shows that page again. */
 export interface Route<V> {
   path: string;
   page: Handler<V>;
-  actions?: Record<string, Handler<V>>;
+  actions?: Actions<V>;
 }
 
 export const readForm = <Schema extends z.ZodType>({ form }: Visit, schema: Schema) => parse(schema, form, 'form');
@@ -70,8 +72,15 @@ export const readQuery = <Schema extends z.ZodType>({ query }: Visit, schema: Sc
 /** The path of the present page, still percent-encoded. */
 export const pathOf = ({ exchange }: Visit): string => new URL(exchange.req.url).pathname.replace(/\/$/, '');
 
-/** Ends an action: back to the page, or on to another, which says what was done. Reloading then repeats nothing. */
-export function done(visit: Visit, sentence: string, path = withQuery(pathOf(visit), visit.query)): Response {
-  leaveResult(visit, { isDone: true, text: confirmationOf(sentence) ?? sentence });
+function endAction(visit: Visit, result: Result, path = withQuery(pathOf(visit), visit.query)): Response {
+  leaveResult(visit, result);
   return visit.exchange.redirect(path, 303);
 }
+
+/** Ends an action: back to the page, or on to another, which says what was done. Reloading then repeats nothing. */
+export const done = (visit: Visit, sentence: string, path?: string): Response =>
+  endAction(visit, { isDone: true, text: confirmationOf(sentence) ?? sentence }, path);
+
+/** Ends an action that was tried and did not succeed, through no fault of its form. */
+export const notDone = (visit: Visit, sentence: string): Response =>
+  endAction(visit, { isDone: false, text: sentence });

@@ -2,15 +2,17 @@ import { listSolversAt } from '../../shared/usecases/sign-in.ts';
 import { linkRoute } from './access/link.tsx';
 import { operatorSignInRoute, signInRoute, signUpRoute } from './access/sign-in.tsx';
 import { signOutRoute } from './access/sign-out.tsx';
-import { ownPauseRoute, switchSolverRoute } from './access/switch-solver.tsx';
+import { linkedFromEmail, switchSolverRoute } from './access/switch-solver.tsx';
 import { type Area, recordTabs, toSignIn } from './area.ts';
 import { signedInSolver } from './cookies.ts';
 import { CONSOLE, SETTINGS, SIGN_IN } from './paths.ts';
 import { listRoutes } from './record/lists.tsx';
 import { orderPage } from './record/order.tsx';
+import { pausePage } from './record/pause.tsx';
 import { reputationPage } from './record/reputation.tsx';
 import { swapPage } from './record/swap.tsx';
 import type { SolverVisit, Visit } from './route.ts';
+import { mailWarning } from './settings/profile.tsx';
 import { registerRoute } from './settings/register.tsx';
 import { settingsRoute } from './settings/settings.tsx';
 
@@ -30,7 +32,7 @@ export const solverArea: Area<SolverVisit> = {
     const others = (await listSolversAt(visit.context, email)).filter((other) => other.solverId !== solverId);
     return { ...visit, ...signedIn, others, solverId, base: CONSOLE };
   },
-  frame: ({ account, others = [] }) => ({
+  frame: ({ account, others }) => ({
     home: CONSOLE,
     who: account.name ?? account.solverId,
     solverId: account.solverId,
@@ -38,9 +40,9 @@ export const solverArea: Area<SolverVisit> = {
     tabs: [...recordTabs(CONSOLE), { label: 'Settings', href: SETTINGS, covers: SETTINGS }],
   }),
   routes: [
-    { path: '', page: reputationPage },
-    ...listRoutes,
-    ownPauseRoute,
+    { path: '', page: async (visit) => reputationPage(visit, await mailWarning(visit)) },
+    ...listRoutes.map(linkedFromEmail),
+    linkedFromEmail({ path: '/pauses/:pauseId', page: pausePage }),
     { path: '/order', page: orderPage },
     { path: '/swap', page: swapPage },
     settingsRoute,

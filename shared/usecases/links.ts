@@ -41,25 +41,27 @@ export function limitAddress(context: Context, email: string, purpose: Purpose):
   );
 }
 
-/** Emails a single-use link, within the overall limit. */
+/** Emails a single-use link, within the overall limit. Returns the hash that it is stored under. */
 export async function issueLink(
   context: PortalContext,
   email: string,
   purpose: Purpose,
   pool = poolOf(purpose),
-): Promise<void> {
+): Promise<string> {
   const token = newSecret();
+  const hash = hashOf(token);
   await transact(context, (tx) => {
     takeQuota(tx, pool, LINK_LIMITS.overall, 'just now');
-    tx.create(links, { hash: hashOf(token), email, purpose, issuedAt: tx.now, expiresAt: tx.now + LINK_LIFETIME });
+    tx.create(links, { hash, email, purpose, issuedAt: tx.now, expiresAt: tx.now + LINK_LIFETIME });
   });
   await sendUnlessSuppressed(context, { to: email, ...linkEmail(context.site, purpose, token, LINK_LIFETIME) });
+  return hash;
 }
 
 /** Emails a link to any address. No account is read, so nothing can show who has one. */
-export async function sendLink(context: PortalContext, email: string, purpose: Purpose): Promise<void> {
+export async function sendLink(context: PortalContext, email: string, purpose: Purpose): Promise<string> {
   await limitAddress(context, email, purpose);
-  await issueLink(context, email, purpose);
+  return issueLink(context, email, purpose);
 }
 
 export async function sendUnlessSuppressed(context: PortalContext, mail: Mail): Promise<void> {
@@ -78,9 +80,9 @@ export const findLink = (context: Context, token: string): Promise<Link | undefi
   getOne(context, links, { hash: hashOf(token) });
 
 /** Uses a link up, in the transaction of what it allows. If that is refused, the link stays. */
-export function takeLink<Type extends Purpose['type']>(tx: Tx, token: string, type: Type) {
+export function takeLink<Type extends Purpose['type']>(tx: Tx, token: string, ...types: Type[]) {
   const link = tx.get(links, { hash: hashOf(token) });
-  if (link?.purpose.type !== type) throw spentLink();
+  if (!link || !types.some((type) => type === link.purpose.type)) throw spentLink();
   tx.delete(links, link);
-  return link as Link & { purpose: { type: Type } };
+  return link as Link & { purpose: Extract<Purpose, { type: Type }> };
 }

@@ -43,10 +43,13 @@ export function accountDuring(tx: Tx, { solverId, email, changes }: Tenure): Acc
   return tenureOf(tx, solverId, email).changes === changes ? account : undefined;
 }
 
+export const isCurrent = (context: Context, tenure: Tenure): Promise<boolean> =>
+  transact(context, (tx) => accountDuring(tx, tenure) !== undefined);
+
 /** Ends every session and link of the address that the solver had until now. */
 export function endTenure(tx: Tx, solverId: string): void {
-  const changes = (tx.get(emailChanges, { solverId })?.changes ?? 0) + 1;
-  tx.put(emailChanges, { solverId, changes, lastAt: tx.now });
+  const before = tx.get(emailChanges, { solverId });
+  tx.put(emailChanges, { ...before, solverId, changes: (before?.changes ?? 0) + 1, lastAt: tx.now });
 }
 
 /** Returns the session's secret, of which only the hash is stored. */

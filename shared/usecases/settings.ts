@@ -1,6 +1,9 @@
 import { Refusal } from '../errors.ts';
+import type { Tx } from '../store/draft.ts';
 import { accounts } from '../store/kinds/accounts.ts';
-import { type SolverSession, solverSessions } from '../store/kinds/sign-in.ts';
+import { type ApiKey, apiKeys } from '../store/kinds/keys.ts';
+import { emailChanges, type Link, links, type SolverSession, solverSessions } from '../store/kinds/sign-in.ts';
+import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { emailChangedEmail } from '../views/link-email.ts';
 import type { Context, PortalContext } from './context.ts';
@@ -24,18 +27,43 @@ export async function createOwnKey(context: Context, solverId: string, name: str
   return (await createKey(context, { role: 'solver', solverId, name }, undefined)).key;
 }
 
+export async function readOwnKey(context: Context, solverId: string, id: string): Promise<ApiKey> {
+  const key = await getOne(context, apiKeys, { id });
+  if (key?.solverId !== solverId) throw new Refusal(404, 'There is no such key. It may have been revoked already.');
+  return key;
+}
+
 /** Nothing changes until the new address is confirmed. */
 export async function requestEmailChange(context: PortalContext, session: SolverSession, to: string): Promise<void> {
   const { solverId, email, changes } = session;
   if (to === email) throw new Refusal(400, 'email: is your address already');
-  await sendLink(context, to, { type: 'change-email', from: { solverId, email, changes } });
+  const linkHash = await sendLink(context, to, { type: 'change-email', from: { solverId, email, changes } });
+  await transact(context, (tx) => replaceWaitingLink(tx, solverId, linkHash));
 }
+
+/** One change waits at a time, so the link that went to a mistyped address stops working. */
+function replaceWaitingLink(tx: Tx, solverId: string, linkHash: string | undefined): void {
+  const before = tx.get(emailChanges, { solverId }) ?? { solverId, changes: 0, lastAt: 0 };
+  if (before.linkHash && before.linkHash !== linkHash) tx.delete(links, { hash: before.linkHash });
+  tx.put(emailChanges, { ...before, linkHash });
+}
+
+export const cancelEmailChange = (context: Context, solverId: string): Promise<void> =>
+  transact(context, (tx) => replaceWaitingLink(tx, solverId, undefined));
+
+/** The link of the change that is waiting to be confirmed. */
+export const readEmailChange = (context: Context, solverId: string): Promise<Link | undefined> =>
+  transact(context, (tx) => {
+    const hash = tx.get(emailChanges, { solverId })?.linkHash;
+    const link = hash === undefined ? undefined : tx.get(links, { hash });
+    return link?.purpose.type === 'change-email' && accountDuring(tx, link.purpose.from) ? link : undefined;
+  });
 
 /**
  * It takes the solver's session as well as the link, or a mistyped address would hand the solver to a stranger.
- * Every session and link of the old address ends. Returns the secret of a new session.
+ * Every session and link of the old address ends. Returns the new address, and a new session's secret.
  */
-export async function changeEmail(context: PortalContext, token: string, session: SolverSession): Promise<string> {
+export async function changeEmail(context: PortalContext, token: string, session: SolverSession) {
   const { solverId } = session;
   const { secret, email } = await transact(context, (tx) => {
     const { email, purpose } = takeLink(tx, token, 'change-email');
@@ -49,5 +77,5 @@ export async function changeEmail(context: PortalContext, token: string, session
   await sendUnlessSuppressed(context, { to: session.email, ...emailChangedEmail(solverId, email) }).catch((error) =>
     context.log.error('An old address was not told of its change', { solverId, error }),
   );
-  return secret;
+  return { secret, email };
 }

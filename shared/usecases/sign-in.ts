@@ -1,7 +1,6 @@
 import { Refusal } from '../errors.ts';
 import { SECOND } from '../rules/time.ts';
 import { type Account, accounts, accountsWithEmail } from '../store/kinds/accounts.ts';
-import { pauses } from '../store/kinds/pauses.ts';
 import { scopes } from '../store/kinds/scopes.ts';
 import { emailChanges } from '../store/kinds/sign-in.ts';
 import { getAll, getRange, within } from '../store/read.ts';
@@ -50,20 +49,16 @@ export async function requestSignIn(context: PortalContext, email: string, next:
   ]);
 }
 
-/** A pause's link does not name its solver, and several solvers may share the address that it was sent to. */
-export async function withPause(context: Context, solvers: readonly Account[], id: string): Promise<Account[]> {
-  const keys = solvers.map(({ solverId }) => pauses.key({ solverId, id }));
-  const found = await getAll(context, pauses, keys);
-  return solvers.filter((_, i) => found[i]);
-}
-
-/** Uses a sign-in link, which also confirms the address. */
+/** Uses a link, which also confirms the address. One for signing up proves it as well as one for signing in. */
 export const signIn = (context: Context, token: string, solverId: string): Promise<{ secret: string; next?: string }> =>
   transact(context, (tx) => {
-    const { email, issuedAt, purpose } = takeLink(tx, token, 'sign-in');
+    const { email, issuedAt, purpose } = takeLink(tx, token, 'sign-in', 'sign-up');
     const account = accountAt(tx, solverId, email);
     const changedAt = tx.get(emailChanges, { solverId })?.lastAt ?? 0;
     if (!account || issuedAt < changedAt) throw spentLink();
     if (!account.emailConfirmed) tx.put(accounts, { ...account, emailConfirmed: true });
-    return { secret: openSolverSession(tx, solverId, email), next: purpose.next };
+    return {
+      secret: openSolverSession(tx, solverId, email),
+      next: purpose.type === 'sign-in' ? purpose.next : undefined,
+    };
   });

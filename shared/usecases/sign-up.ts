@@ -6,8 +6,9 @@ import { newId } from '../store/store.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context, PortalContext } from './context.ts';
-import { sendLink, takeLink } from './links.ts';
+import { findLink, sendLink, takeLink } from './links.ts';
 import { openSolverSession } from './sessions.ts';
+import { listSolversAt } from './sign-in.ts';
 
 const OPEN = { open: true };
 
@@ -30,8 +31,17 @@ export async function requestSignUp(context: PortalContext, name: string, email:
   await sendLink(context, email, { type: 'sign-up', name });
 }
 
-/** Makes a solver, under an id that nobody chooses and nobody has. Returns its first session's secret. */
-export async function signUp(context: Context, token: string): Promise<string> {
+/** Returns the new solver's first session's secret. An address that has a solver gets another only if it says so. */
+export async function signUp(context: Context, token: string, wantsAnother: boolean): Promise<string> {
+  const link = await findLink(context, token);
+  if (link?.purpose.type === 'sign-up' && !wantsAnother && (await listSolversAt(context, link.email)).length > 0) {
+    throw new Refusal(409, 'No solver was created, since this address has one by now.');
+  }
+  return createSolver(context, token);
+}
+
+/** Its id is one that nobody chooses and nobody has. */
+async function createSolver(context: Context, token: string): Promise<string> {
   const solverId = `s-${newId(context)}`;
   const secret = await transact(context, (tx) => {
     if (tx.get(accounts, { solverId })) return undefined;
@@ -40,5 +50,5 @@ export async function signUp(context: Context, token: string): Promise<string> {
     tx.put(accounts, { solverId, createdAt: tx.now, signedUp: true, name: purpose.name, email, emailConfirmed: true });
     return openSolverSession(tx, solverId, email);
   });
-  return secret ?? signUp(context, token);
+  return secret ?? createSolver(context, token);
 }

@@ -5,9 +5,14 @@ import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import type { Mail, Site } from './email.ts';
 import { emailPage } from './email.ts';
+import { someOf } from './some-of.ts';
 import { counted, durationInWords, explainPause, scopeName, timeInWords } from './words.ts';
 
-const pauseUrl = (site: Site, pauseId: string): string => `${site.url}/console/pauses/${encodeURIComponent(pauseId)}`;
+/** A maker can be suspended 144 times in a day, and a solver paused on 200 chains at once. */
+export const MOST_SECTIONS = 10;
+
+/** Solvers may share an address, and two of them can have a pause of the same id. */
+const linkTo = (site: Site, path: string, solverId: string): string => `${site.url}/console${path}?solver=${solverId}`;
 
 /** One email about one or more pauses: what is paused, why, until when, and what comes next. */
 export function pauseEmail(
@@ -18,9 +23,14 @@ export function pauseEmail(
   now: number,
 ): Omit<Mail, 'to'> {
   const subject = subjectOf(account.solverId, pauses, now);
-  const sections = pauses.toSorted((a, b) => b.endsAt - a.endsAt).map((pause) => sectionOf(pause, site, now));
+  const sorted = pauses.toSorted((a, b) => urgencyOf(b, now) - urgencyOf(a, now) || b.endsAt - a.endsAt);
+  const rest = sorted.slice(MOST_SECTIONS);
+  const sections = [
+    ...sorted.slice(0, MOST_SECTIONS).map((pause) => sectionOf(pause, site, now)),
+    ...(rest.length > 0 ? [summaryOf(rest, linkTo(site, '/pauses', account.solverId), now)] : []),
+  ];
   const greeting = `Hello ${account.name ?? account.solverId},`;
-  const closing = whatComesNext(pauses, policy);
+  const closing = whatComesNext(pauses, policy, now);
   const { supportUrl } = site;
   const help = supportUrl
     ? 'If this looks wrong, or you need help:'
@@ -37,16 +47,19 @@ export function pauseEmail(
 
   const body = html`<p>${greeting}</p>
 ${sections.map(
-  ({ title, rows, url }) => html`<div style="border-left:4px solid #c2410c;padding:2px 16px;margin:20px 0">
+  ({ title, rows, url, label }) => html`<div style="border-left:4px solid #c2410c;padding:2px 16px;margin:20px 0">
 <h2 style="font-size:18px;margin:0 0 8px">${title}</h2>
 ${rows.map(([name, value]) => html`<p style="margin:4px 0"><strong>${name}:</strong> ${value}</p>`)}
-<p style="margin:8px 0 0"><a href="${url}">See what led to it</a></p>
+<p style="margin:8px 0 0"><a href="${url}">${label}</a></p>
 </div>`,
 )}
 ${closing.map((paragraph) => html`<p>${paragraph}</p>`)}
 <p>${help} ${supportUrl && html`<a href="${supportUrl}">${supportUrl}</a>`}</p>`;
   return { subject, text: `${text}\n`, html: emailPage(subject, body) };
 }
+
+/** What is running comes first, and of that what binds most. */
+const urgencyOf = ({ scope, endsAt }: PauseRecord, now: number) => (now >= endsAt ? 0 : chainOf(scope) ? 1 : 2);
 
 function subjectOf(solverId: string, pauses: readonly PauseRecord[], now: number): string {
   const running = pauses.filter((pause) => now < pause.endsAt);
@@ -61,10 +74,8 @@ function subjectOf(solverId: string, pauses: readonly PauseRecord[], now: number
 function sectionOf(pause: PauseRecord, site: Site, now: number) {
   const { scope, evidence, startedAt, endsAt } = pause;
   const name = scopeName(scope);
-  const title =
-    scope === 'maker'
-      ? 'Suspended: streaming quotes'
-      : `Paused: ${name}${chainOf(scope) && name !== scope ? ` (${scope})` : ''}`;
+  const where = `${name}${chainOf(scope) && name !== scope ? ` (${scope})` : ''}`;
+  const title = `${scope === 'maker' ? 'Suspended' : 'Paused'}: ${where}${now < endsAt ? '' : ', now over'}`;
   const isWindowed = pause.reason === 'recent_misses' || pause.reason === 'fill_rate';
   const rows: [string, string | false | undefined][] = [
     ['Why', explainPause(pause)],
@@ -74,23 +85,46 @@ function sectionOf(pause: PauseRecord, site: Site, now: number) {
     ['From', timeInWords(startedAt)],
     [now < endsAt ? 'Until' : 'Ended', `${timeInWords(endsAt)} (${durationInWords(endsAt - startedAt)})`],
   ];
-  return { title, rows: rows.filter(([, value]) => value), url: pauseUrl(site, pause.id) };
+  const url = linkTo(site, `/pauses/${encodeURIComponent(pause.id)}`, pause.solverId);
+  return { title, rows: rows.filter(([, value]) => value), url, label: 'See what led to it' };
 }
 
-function whatComesNext(pauses: readonly PauseRecord[], { trials, email }: Policy): string[] {
+function summaryOf(pauses: readonly PauseRecord[], url: string, now: number) {
+  const namesOf = (some: readonly PauseRecord[]) => someOf([...new Set(some.map(({ scope }) => scopeName(scope)))], 10);
+  const running = pauses.filter(({ endsAt }) => now < endsAt);
+  const over = pauses.filter(({ endsAt }) => now >= endsAt);
+  const rows = [
+    ...(running.length > 0 ? [['Running', `${running.length} (${namesOf(running)})`]] : []),
+    ...(over.length > 0 ? [['Over', `${over.length} (${namesOf(over)})`]] : []),
+    ['The first began', timeInWords(Math.min(...pauses.map(({ startedAt }) => startedAt)))],
+  ];
+  return { title: `And ${pauses.length} more`, rows, url, label: 'See them all' };
+}
+
+function whatComesNext(pauses: readonly PauseRecord[], { trials, email }: Policy, now: number): string[] {
+  const ofOrders = pauses.filter(({ scope }) => scope !== 'maker');
+  const suspensions = pauses.filter(({ scope }) => scope === 'maker');
+  const isRunning = ({ endsAt }: PauseRecord) => now < endsAt;
+  const trial =
+    `fill ${counted(trials.fillsToPass, 'order')} on time, with at most ${trials.slots} waiting at once. ` +
+    'One miss during a trial starts a new pause, and repeated pauses double in length.';
+
   const paragraphs: string[] = [];
-  if (pauses.some((pause) => pause.scope !== 'maker')) {
+  if (ofOrders.some(isRunning)) {
     paragraphs.push(
       'While a pause runs, your quotes there are skipped. Please still fill the orders you have already won.',
-      `When it ends, a trial begins: fill ${counted(trials.fillsToPass, 'order')} on time, with at most ${trials.slots} ` +
-        'waiting at once. One miss during the trial starts a new pause, and repeated pauses double in length.',
+      `When it ends, a trial begins: ${trial}`,
     );
+  } else if (ofOrders.length > 0) {
+    paragraphs.push(`A trial followed, and the console shows how it stands. To pass one, ${trial}`);
   }
-  if (pauses.some((pause) => pause.scope === 'maker')) {
+  if (suspensions.some(isRunning)) {
     paragraphs.push(
       'While a suspension runs, your quotes are rejected, and reconnecting does not lift it. ' +
         'When it ends, your counts start from zero. There is no trial.',
     );
+  } else if (suspensions.length > 0) {
+    paragraphs.push('Your quotes were rejected while you were suspended. Then your counts started from zero.');
   }
   const capped = email.cap === 'all' ? 'of these emails' : 'email about failed trials';
   return [

@@ -6,7 +6,7 @@ import { requestSignIn } from '../../../shared/usecases/sign-in.ts';
 import { readSignUp, requestSignUp } from '../../../shared/usecases/sign-up.ts';
 import { durationInWords } from '../../../shared/views/words.ts';
 import { keepSession } from '../cookies.ts';
-import { INBOX, OPERATOR, OPERATOR_SIGN_IN, pauseIdIn, returnPath, SIGN_IN, SIGN_UP } from '../paths.ts';
+import { INBOX, OPERATOR, OPERATOR_SIGN_IN, returnPath, SIGN_IN, SIGN_UP, solverNamedIn } from '../paths.ts';
 import { type Route, readForm, type Screen, type Visit } from '../route.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
@@ -44,7 +44,7 @@ export const signInRoute: Route<Visit> = {
     body: (
       <>
         <Heading title="Sign in">
-          {pauseIdIn(query.next)
+          {solverNamedIn(query.next)
             ? 'Use the address that the pause email came to. The link takes you straight to the pause.'
             : "See your solver's standing with this venue, and the orders behind it."}
         </Heading>

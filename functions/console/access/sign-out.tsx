@@ -18,7 +18,7 @@ export const signOutRoute = (role: SessionRole, signInPath: string): Route<Visit
   actions: {
     async 'sign-out'(visit) {
       await dropSession(visit, role);
-      return done(visit, 'signed-out', signInPath);
+      return done(visit, 'You are signed out.', signInPath);
     },
   },
 });

@@ -3,10 +3,8 @@ import { solverId } from '../../../shared/contract/scalars.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Account } from '../../../shared/store/kinds/accounts.ts';
 import { switchSolver } from '../../../shared/usecases/sessions.ts';
-import { listSolversAt, withPause } from '../../../shared/usecases/sign-in.ts';
-import { CONSOLE, pausePath, returnPath, SWITCH_SOLVER, withQuery } from '../paths.ts';
-import { pauseIdOf, pausePage } from '../record/pause.tsx';
-import { type Route, readForm, type Screen, type SolverVisit } from '../route.ts';
+import { CONSOLE, returnPath, SWITCH_SOLVER, withQuery } from '../paths.ts';
+import { pathOf, type RecordVisit, type Route, readForm, type Screen, type SolverVisit } from '../route.ts';
 import { Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 
@@ -45,7 +43,7 @@ const switchScreen = (title: string, solvers: readonly Account[], next?: string)
 
 export const switchSolverRoute: Route<SolverVisit> = {
   path: '/solvers',
-  page: async ({ context, session }) => switchScreen('Your solvers', await listSolversAt(context, session.email)),
+  page: async ({ account, others }) => switchScreen('Your solvers', [...others, account]),
   actions: {
     async switch(visit) {
       await switchSolver(visit.context, visit.session, readForm(visit, z.object({ solverId })).solverId);
@@ -54,16 +52,19 @@ export const switchSolverRoute: Route<SolverVisit> = {
   },
 };
 
-/** Where a pause email leads. Its reader may be signed in to another solver with the same address. */
-export const ownPauseRoute: Route<SolverVisit> = {
-  path: '/pauses/:pauseId',
-  page: (visit) =>
-    pausePage(visit).catch(async (error) => {
-      if (!(error instanceof Refusal) || error.status !== 404) throw error;
-      const { context, session } = visit;
-      const id = pauseIdOf(visit);
-      const owners = await withPause(context, await listSolversAt(context, session.email), id);
-      if (owners.length === 0) throw error;
-      return switchScreen('This pause is of another of your solvers', owners, pausePath(CONSOLE, id));
-    }),
-};
+/** A page that emails link to. They name their solver, since their reader may be signed in to another. */
+export const linkedFromEmail = ({ path, page }: Route<RecordVisit>): Route<SolverVisit> => ({
+  path,
+  async page(visit) {
+    const { query, others } = visit;
+    if (query.solver === undefined || query.solver === visit.solverId) return page(visit);
+    const owner = others.find((other) => other.solverId === query.solver);
+    if (!owner) {
+      throw new Refusal(
+        404,
+        'This link is for a solver that does not have your email address. Sign out, and open it again.',
+      );
+    }
+    return switchScreen('This link is for another of your solvers', [owner], withQuery(pathOf(visit), query));
+  },
+});

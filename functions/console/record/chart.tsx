@@ -1,8 +1,11 @@
 import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import { iso } from '../../../shared/contract/time.ts';
 import { horizonStart, LONG_TERM } from '../../../shared/rules/counts.ts';
 import { DAY } from '../../../shared/rules/time.ts';
+import { someOf } from '../../../shared/views/some-of.ts';
 import { counted, whereOf } from '../../../shared/views/words.ts';
 import { Table } from '../ui/table.tsx';
+import { dayPath } from './filters.tsx';
 
 // Widths are percentages and heights are pixels, so the chart fits any screen and its text keeps one size.
 const TOP = 26;
@@ -17,9 +20,10 @@ interface Props {
   daily: ReliabilityAnswer['longTermMisses']['daily'];
   pauses: readonly PauseAnswer[];
   now: number;
+  base: string;
 }
 
-function daysOf({ daily, pauses, now }: Props) {
+function daysOf({ daily, pauses, now, base }: Props) {
   return Array.from({ length: LONG_TERM.steps }, (_, i) => {
     const start = horizonStart(now, LONG_TERM) + i * DAY;
     const { orders = 0, fills = 0, misses = 0 } = daily.find(({ day }) => Date.parse(day) === start) ?? {};
@@ -28,7 +32,8 @@ function daysOf({ daily, pauses, now }: Props) {
       .filter(({ startedAt, endsAt }) => Date.parse(startedAt) < start + DAY && Date.parse(endsAt) > start)
       .map((pause) => `${whereOf(pause)}${pause.enforced ? '' : ' (not enforced)'}`);
     const other = orders - fills - misses;
-    return { date: DATE.format(start), orders, fills, misses, other, paused: [...new Set(paused)].join(', ') };
+    const href = dayPath(base, iso(start).slice(0, 10));
+    return { date: DATE.format(start), href, orders, fills, misses, other, paused: someOf([...new Set(paused)]) };
   });
 }
 type Day = ReturnType<typeof daysOf>[number];
@@ -52,13 +57,14 @@ function Bar({ day, slot, ceiling }: { day: Day; slot: number; ceiling: number }
       return <rect class={part} x={across(slot + 0.18)} width={across(0.64)} y={y} height={height} />;
     });
   const summary = `${day.date}: ${day.fills} filled, ${day.misses} missed, ${day.other} other`;
+  // The table of numbers has the same links, for keyboards and screen readers.
   return (
-    <g>
+    <a href={day.orders > 0 ? day.href : undefined} tabindex={-1}>
       <title>{day.paused ? `${summary}; paused: ${day.paused}` : summary}</title>
       <rect class={day.paused ? 'band' : 'slot'} x={across(slot)} width={across(1)} y="0" height={BASELINE} />
       {day.paused && <circle class="mark" cx={across(slot + 0.5)} cy="10" r="4" />}
       {parts}
-    </g>
+    </a>
   );
 }
 
@@ -116,7 +122,7 @@ export const ChartNumbers = (props: Props) => (
         .toReversed()}
       empty="No orders."
       columns={[
-        ['Day', (day) => day.date],
+        ['Day', (day) => <a href={day.href}>{day.date}</a>],
         ['Filled', (day) => day.fills],
         ['Missed', (day) => day.misses],
         ['Other', (day) => day.other],

@@ -11,10 +11,9 @@ import { counted } from '../../../shared/views/words.ts';
 import { type RecordVisit, readQuery, type Screen, type Visit } from '../route.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
-import { Pager } from '../ui/table.tsx';
+import { nothingFound, Pager } from '../ui/table.tsx';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
-import { nothingFound } from './lists.tsx';
-import { Countdown, OperatorNote } from './standing.tsx';
+import { Countdown, OperatorNote } from './banners.tsx';
 import { lengthOf, OrderLink, OrdersTable, SwapLink, SwapsTable } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
@@ -74,7 +73,7 @@ async function missesBehind(visit: RecordVisit, pause: PauseAnswer): Promise<Chi
     const { data, cursor } = await listSwaps(context, solverId, { ...span, outcome: 'unfilled' });
     return (
       <Card title="The swaps behind it" about="Unfilled swaps offered in the span that was counted, as they stand now.">
-        <SwapsTable base={base} rows={data} empty={nothingFound(cursor, gone)} />
+        <SwapsTable base={base} rows={data} empty={nothingFound(visit, cursor, gone)} />
         <Pager visit={visit} cursor={cursor} />
       </Card>
     );
@@ -84,7 +83,7 @@ async function missesBehind(visit: RecordVisit, pause: PauseAnswer): Promise<Chi
   const opened = from === undefined ? 'before the pause, newest first' : 'in the span that was counted';
   return (
     <Card title="The orders behind it" about={`Missed orders opened ${opened}, as they stand now.`}>
-      <OrdersTable base={base} rows={data} empty={nothingFound(cursor, gone)} />
+      <OrdersTable base={base} rows={data} empty={nothingFound(visit, cursor, gone)} />
       <Pager visit={visit} cursor={cursor} />
     </Card>
   );

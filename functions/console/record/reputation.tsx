@@ -1,3 +1,4 @@
+import type { Child } from 'hono/jsx';
 import type { ReliabilityAnswer } from '../../../shared/contract/answers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
@@ -7,8 +8,9 @@ import { CONSOLE, SETTINGS } from '../paths.ts';
 import type { RecordVisit, Screen } from '../route.ts';
 import { Card, Heading, Stat } from '../ui/parts.tsx';
 import { MakerBadge } from './badges.tsx';
+import { Banners } from './banners.tsx';
 import { Chart, ChartNumbers } from './chart.tsx';
-import { Banners, ScopesTable } from './standing.tsx';
+import { ScopesTable } from './standing.tsx';
 import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
 
 const RECENT = 5;
@@ -52,7 +54,7 @@ function MakerStats({ maker, limits: { breaker } }: Pick<ReliabilityAnswer, 'mak
   );
 }
 
-export async function reputationPage({ context, solverId, base, now }: RecordVisit): Promise<Screen> {
+export async function reputationPage({ context, solverId, base, now }: RecordVisit, warning?: Child): Promise<Screen> {
   const [report, pauses, misses, unfilled] = await Promise.all([
     readReliability(context, solverId),
     listPauses(context, solverId, { limit: CHARTED_PAUSES }),
@@ -61,7 +63,7 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
   ]);
   const { longTermMisses: longTerm, maker, limits } = report;
   const hasOrders = longTerm.orders > 0 || report.chains.length > 0;
-  const chart = { daily: longTerm.daily, pauses: pauses.data, now };
+  const chart = { daily: longTerm.daily, pauses: pauses.data, now, base };
   const { missPercent, extraMisses, missesInARow, windowSeconds } = limits.pauses;
   const rule =
     `A scope is paused when its misses in ${durationInWords(windowSeconds * SECOND)} exceed ${missPercent}% of its ` +
@@ -71,6 +73,7 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
     <>
       <Heading title="Reputation" badge={<code class="muted">{solverId}</code>} />
       <Banners report={report} base={base} now={now} />
+      {warning}
       {!hasOrders && !maker && base === CONSOLE && <FirstSteps solverId={solverId} />}
       {(hasOrders || !maker || report.solver.status !== 'active') && (
         <Card title="Standing" about={rule}>

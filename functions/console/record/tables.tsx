@@ -1,10 +1,10 @@
 import type { OrderAnswer, PauseAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
+import { someOf } from '../../../shared/views/some-of.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { orderPath, pausePath, swapPath } from '../paths.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';
-import { ShortId } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
 import { OutcomeBadge, PauseBadges } from './badges.tsx';
 
@@ -16,13 +16,13 @@ interface Props<Row> {
 
 export const OrderLink = ({ base, id }: { base: string; id: string }) => (
   <a href={orderPath(base, id)}>
-    <ShortId id={id} />
+    <code class="id">{id}</code>
   </a>
 );
 
 export const SwapLink = ({ base, id }: { base: string; id: string }) => (
   <a href={swapPath(base, id)}>
-    <ShortId id={id} />
+    <code class="id">{id}</code>
   </a>
 );
 
@@ -32,7 +32,7 @@ export const OrdersTable = ({ base, ...table }: Props<OrderAnswer>) => (
     columns={[
       ['Order', (order) => <OrderLink base={base} id={order.orderId} />],
       ['Opened', (order) => <Time at={order.openedAt} />],
-      ['To', (order) => order.chains.map(chainName).join(', ')],
+      ['To', (order) => someOf(order.chains.map(chainName))],
       ['Outcome', (order) => <OutcomeBadge outcome={order.outcome} />],
       ['Why', (order) => <span class="prose">{order.explanation}</span>],
     ]}

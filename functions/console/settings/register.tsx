@@ -1,39 +1,73 @@
-import { registerRequest, signedClaim } from '../../../shared/contract/registration.ts';
-import { isMessageUnused, issueMessage, register } from '../../../shared/usecases/registration.ts';
+import { spellAddress } from '../../../shared/contract/address.ts';
+import { registerForm } from '../../../shared/contract/registration.ts';
+import { isMessageUnused, issueMessage, registerByForm } from '../../../shared/usecases/registration.ts';
+import { ASSETS } from '../assets.ts';
+import { keepMessage, keptMessage } from '../cookies.ts';
 import { SETTINGS } from '../paths.ts';
 import { done, type Route, readForm, type SolverVisit } from '../route.ts';
+import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { Card, Copyable, Heading } from '../ui/parts.tsx';
 
+/** The same message until it is used or expires, since its reader may have signed it before reloading the page. */
+async function messageFor(visit: SolverVisit): Promise<string> {
+  const { context, solverId } = visit;
+  for (const shown of [visit.form.message, keptMessage(visit)]) {
+    if (shown && (await isMessageUnused(context, solverId, shown))) return shown;
+  }
+  const message = await issueMessage(context, solverId);
+  keepMessage(visit, message);
+  return message;
+}
+
+const forShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+
+const Wallets = () => (
+  <div id="wallets" hidden>
+    <Card title="Sign with a wallet" about="It signs the message below, which costs nothing and moves no funds.">
+      <div class="buttons" />
+      <p class="note bad" role="alert" hidden />
+    </Card>
+    <script type="module" src={ASSETS.wallets.path} />
+  </div>
+);
+
 export const registerRoute: Route<SolverVisit> = {
   path: '/settings/register',
-  async page({ context, solverId, form: { message: tried } }) {
-    const isUnused = tried !== undefined && (await isMessageUnused(context, solverId, tried));
-    const message = isUnused ? tried : await issueMessage(context, solverId);
-    const isReplaced = tried !== undefined && !isUnused;
+  async page(visit) {
+    const message = await messageFor(visit);
+    const isReplaced = visit.form.message !== undefined && visit.form.message !== message;
     const body = (
       <>
         <Heading title="Register an address">Show that it is yours by signing a message with it.</Heading>
-        <Card
-          title="1. Sign this message"
-          about="On an EVM chain, sign it as a personal message (EIP-191), or with a contract wallet (EIP-1271). On Solana, sign its UTF-8 bytes."
-        >
-          {isReplaced && <p class="note warn">The last attempt used up its message. Sign this new one.</p>}
+        <Wallets />
+        <Card title="Sign this message" about="It stays the same until it is used, for up to 24 hours.">
+          {isReplaced && <p class="note warn">The message that you signed is used or expired. Sign this new one.</p>}
           <Copyable>{message}</Copyable>
+          <details>
+            <summary>Commands that sign it</summary>
+            <div class="stack">
+              <p>
+                On an EVM chain, with Foundry. It asks for the key, or use <code>--ledger</code> or{' '}
+                <code>--account NAME</code> instead:
+              </p>
+              <Copyable>{`cast wallet sign --interactive ${forShell(message)}`}</Copyable>
+              <p>
+                On Solana, with the default keypair, or add <code>--keypair PATH</code>:
+              </p>
+              <Copyable>{`solana sign-offchain-message ${forShell(message)}`}</Copyable>
+            </div>
+          </details>
         </Card>
-        <Card title="2. Paste the signature">
+        <Card title="Paste the signature">
           <Form action="register" submit="Register">
             <input type="hidden" name="message" value={message} />
             <Field name="account" label="Address" />
-            <Field
-              name="chain"
-              label="Chain"
-              hint="A chain id, such as 1 for Ethereum or 1151111081099710 for Solana."
-            />
+            <ChainField hint="A name such as Arbitrum or Solana, or an id. The address then counts on every chain." />
             <Field
               name="signature"
               label="Signature"
-              hint="Hex on an EVM chain, base58 on Solana."
+              hint="Hex on an EVM chain (EIP-191, or a contract wallet's EIP-1271), base58 on Solana."
               forget={isReplaced}
             />
           </Form>
@@ -44,10 +78,9 @@ export const registerRoute: Route<SolverVisit> = {
   },
   actions: {
     async register(visit) {
-      // An attempt uses the message up, and a typing mistake should not cost a new signature.
-      readForm(visit, signedClaim);
-      await register(visit.context, visit.solverId, readForm(visit, registerRequest));
-      return done(visit, 'address-added', SETTINGS);
+      const form = readForm(visit, registerForm);
+      await registerByForm(visit.context, visit.solverId, form);
+      return done(visit, `The address ${spellAddress(form.account, form.chain)} is registered.`, SETTINGS);
     },
   },
 };

@@ -21,6 +21,7 @@ export const BASE_STYLES = `
 .calm { --tone: var(--calm); --wash: var(--calm-wash); }
 
 * { box-sizing: border-box; margin: 0; }
+[hidden] { display: none !important; }
 body {
   background: var(--page); color: var(--text); overflow-wrap: anywhere;
   font: 0.9375rem/1.5 Inter, system-ui, sans-serif; font-variant-ligatures: no-contextual;

@@ -25,6 +25,8 @@ button, .button {
 .grave { background: var(--bad); color: var(--on-accent); }
 .grave:hover { filter: brightness(1.1); }
 .buttons { display: flex; flex-wrap: wrap; gap: 0.75rem; }
+.buttons button { min-height: 2.375rem; white-space: normal; }
+button:disabled { opacity: 0.6; cursor: progress; }
 /* The second half of a double click must not answer the question that the first half brought up. */
 .question button { animation: deaf 0.6s; }
 @keyframes deaf { from, to { pointer-events: none; } }
@@ -33,13 +35,15 @@ button, .button {
 .inline .field { flex: 1; min-width: 0; }
 /* Level with the input, under its label. */
 .inline button { min-width: 7.75rem; margin-top: 1.5625rem; }
-.filters .field { max-width: 11rem; }
-.filters button { min-width: 0; }
+.search { max-width: 46.25rem; }
+.search button { min-width: 0; }
+.filters { display: flex; flex-wrap: wrap; align-items: end; gap: 0.75rem; max-width: none; }
+.filters .field { flex: 1 1 7.5rem; max-width: 11rem; }
 
 @media (max-width: 46rem) {
   /* Under 16px, iOS zooms in on a field. */
   input, select { font-size: 1rem; }
-  .inline:not(.filters) { display: grid; gap: 0.5rem; }
-  .inline:not(.filters) button { margin-top: 0; }
+  .inline:not(.search) { display: grid; gap: 0.5rem; }
+  .inline:not(.search) button { margin-top: 0; }
 }
 `;

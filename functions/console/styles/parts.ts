@@ -9,6 +9,7 @@ export const PART_STYLES = `
 .card > header { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: 0.125rem 1rem; }
 .card > header > a, .card > header > p { font-size: 0.875rem; }
 .card > header > p { width: 100%; }
+.stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0.5rem; font-size: 0.875rem; }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); gap: 1rem; }
 .note { padding: 0.75rem 1rem; background: var(--wash); border-radius: 0.5rem; color: var(--tone); font-weight: 500; }
 .note a { color: inherit; }
@@ -44,10 +45,15 @@ thead td { padding: 0; }
 tbody tr { border-top: 1px solid var(--line); }
 tbody tr:last-child > * { padding-bottom: 0; }
 td[data-label=''] form { justify-items: end; }
+/* An id is shown whole, so that it can be searched for and copied. A hash takes two lines. */
+.id, td a .id { display: block; width: fit-content; max-width: 33.5ch; white-space: normal; word-break: break-all; text-decoration: inherit; }
 .prose { display: block; max-width: 26rem; color: var(--muted); }
 .pager { display: flex; gap: 1.5rem; padding-top: 0.75rem; border-top: 1px solid var(--line); font-size: 0.875rem; }
 .pager [rel='next'] { margin-left: auto; }
 
+@media (min-width: 56.01rem) {
+  td a .id { width: max-content; }
+}
 @media (max-width: 56rem) {
   .stacking, .stacking tbody, .stacking tr { display: block; }
   .stacking thead { display: none; }

@@ -25,6 +25,7 @@ export const RECORD_STYLES = `
 .chart .mark { --ink: var(--warn); }
 .chart rect, .chart circle { fill: var(--ink, transparent); }
 .chart .band { fill: var(--warn); opacity: 0.12; }
+.chart a[href]:hover .slot { fill: var(--calm-wash); }
 .chart figcaption { display: flex; flex-wrap: wrap; gap: 0.25rem 1.25rem; margin-top: 0.625rem; color: var(--muted); font-size: 0.8125rem; }
 .key::before { content: ''; display: inline-block; width: 0.625rem; height: 0.625rem; margin-right: 0.375rem; background: var(--ink); border-radius: 2px; }
 .key.mark::before { border-radius: 50%; }

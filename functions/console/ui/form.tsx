@@ -72,6 +72,8 @@ interface FieldProps {
   hint?: string;
   value?: string;
   optional?: boolean;
+  /** False for a filter, whose label need not say that it is optional. */
+  required?: boolean;
   type?: 'text' | 'email' | 'url' | 'number' | 'password' | 'date' | 'datetime-local';
   /** Makes it a choice among these. */
   options?: readonly (readonly [value: string, label: string])[];

@@ -1,5 +1,8 @@
 import type { Child } from 'hono/jsx';
 import { writeCursor } from '../../../shared/contract/lists.ts';
+import type { Page } from '../../../shared/store/page.ts';
+import { instantOf } from '../../../shared/store/queues.ts';
+import { counted, timeInWords } from '../../../shared/views/words.ts';
 import { withQuery } from '../paths.ts';
 import { pathOf, type Visit } from '../route.ts';
 import { Empty } from './parts.tsx';
@@ -35,18 +38,29 @@ export function Table<Row>({ rows, columns, empty }: TableProps<Row>) {
   );
 }
 
-/** `cursor` is that of the page shown: where the next one starts. */
-export function Pager({ visit, cursor }: { visit: Visit; cursor: string | undefined }) {
+/** What an empty page says. A filter stops searching at some point, so its page may be neither the first nor the last. */
+export function nothingFound({ query }: Visit, cursor: string | undefined, atAll: string): string {
+  if (cursor !== undefined) return `None as far back as ${timeInWords(instantOf(cursor))}. There may be older ones.`;
+  return query.cursor === undefined ? atAll : 'There are no older ones.';
+}
+
+/** `cursor` and `damaged` are those of the page shown. */
+export function Pager({ visit, cursor, damaged }: { visit: Visit } & Pick<Page<unknown>, 'cursor' | 'damaged'>) {
   const at = (cursor?: string) => withQuery(pathOf(visit), { ...visit.query, cursor });
-  if (cursor === undefined && visit.query.cursor === undefined) return null;
+  const isFirst = visit.query.cursor === undefined;
   return (
-    <nav class="pager" aria-label="Pages">
-      {visit.query.cursor !== undefined && <a href={at()}>Newest</a>}
-      {cursor !== undefined && (
-        <a href={at(writeCursor(cursor))} rel="next">
-          Older
-        </a>
+    <>
+      {damaged && <p class="note warn">Left out: {counted(damaged.length, 'record')} that cannot be read.</p>}
+      {(cursor !== undefined || !isFirst) && (
+        <nav class="pager" aria-label="Pages">
+          {!isFirst && <a href={at()}>Newest</a>}
+          {cursor !== undefined && (
+            <a href={at(writeCursor(cursor))} rel="next">
+              Older
+            </a>
+          )}
+        </nav>
       )}
-    </nav>
+    </>
   );
 }

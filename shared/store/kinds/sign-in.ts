@@ -50,7 +50,13 @@ export const operatorSessions: Kind<z.infer<typeof operatorSession>, { hash: str
   expiresAt: ({ expiresAt }) => expiresAt,
 };
 
-const emailChange = z.object({ solverId: z.string(), changes: count, lastAt: instant });
+const emailChange = z.object({
+  solverId: z.string(),
+  changes: count,
+  lastAt: instant,
+  /** The link that was last sent to a new address. While it works, that change is waiting. */
+  linkHash: z.string().optional(),
+});
 
 /** Counted, so that going back to an earlier address does not revive its sessions and links. */
 export const emailChanges: Kind<z.infer<typeof emailChange>, { solverId: string }> = {

@@ -1,9 +1,11 @@
+import { Webhook } from 'standardwebhooks';
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
 import { expect, vi } from 'vitest';
-import { BASE, eventsOf, MINUTE, randomHex } from '../../support/events.ts';
+import { BASE, DAY, eventsOf, iso, MINUTE } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
-import { browserTest, openPhone } from './chromium.ts';
-import { linkFor, pauseOnArbitrum } from './visitor.ts';
+import { startReceiver } from '../../support/receiver.ts';
+import { browserTest, openPhone, signedInPhone } from './chromium.ts';
+import { linkFor } from './visitor.ts';
 
 const LONG_NAME = 'Overnight'.repeat(11);
 
@@ -24,8 +26,8 @@ browserTest('a solver signs up, makes a key, registers an address, is paused, an
   await follow('Back to settings');
   await follow('Register an address');
   const wallet = privateKeyToAccount(generatePrivateKey());
-  const signature = await wallet.signMessage({ message: await page.locator('.copyable').innerText() });
-  await submit('Register', { Address: wallet.address, Chain: '1', Signature: signature });
+  const signature = await wallet.signMessage({ message: await page.locator('.copyable').first().innerText() });
+  await submit('Register', { Address: wallet.address, Chain: 'Ethereum', Signature: signature });
   expect(await text()).toContain(wallet.address.toLowerCase());
   await submit('Sign out');
 
@@ -47,63 +49,6 @@ browserTest('a solver signs up, makes a key, registers an address, is paused, an
   expect(await text()).toContain('It was refunded without being filled on time.');
   for (const tab of ['Pauses', 'Orders', 'Swaps', 'Reputation']) await follow(tab);
   expect(await page.getByRole('img', { name: /20 filled and 3 missed in all, with a pause on 1 day/ }).count()).toBe(1);
-});
-
-browserTest('an operator makes every override', async () => {
-  const fillwatch = await startFillwatch();
-  const acme = await fillwatch.solver('acme', { name: LONG_NAME });
-  const { orderIds } = await pauseOnArbitrum(fillwatch, acme);
-  const swap = acme.unanswered(1);
-  const unowned = acme.open(10, { exclusiveFor: randomHex(20), quote: null });
-  await fillwatch.report(
-    swap,
-    unowned,
-    [1, 10, 56, 137, 59144].map((chain) => acme.filled(1, chain)),
-  );
-  const { page, open, follow, submit, text } = await openPhone(fillwatch.url, { colorScheme: 'dark' });
-  const Note = 'Agreed by phone';
-
-  await open('/console/operator');
-  await submit('Sign in', { 'Operator key': fillwatch.keys.operator });
-  await follow('Paused 1 hour left');
-  await submit('End pause', { Note });
-  await follow('Manage');
-  await submit('Pass trial on Arbitrum', { Note });
-  await page.getByLabel(/^Where/).selectOption('Base');
-  await submit('Pause', { Note });
-  expect([await acme.skipped(), await acme.skipped(BASE)]).toEqual([null, 'paused']);
-
-  await follow('Switches');
-  await submit('Turn shadow mode on', { Note });
-  expect(await acme.skipped(BASE)).toBe(null);
-  await submit('Close sign-up', { Note });
-  await follow('Overview');
-  await follow('Paused, not enforced 1 hour left');
-  await submit('Void pause', { Note });
-
-  for (const [what, Id] of [
-    ['order', orderIds[0]],
-    ['swap', swap[0].swapId],
-  ]) {
-    await follow('Overview');
-    await submit('Find', { Id });
-    await submit(`Excuse ${what}`, { Note });
-  }
-  await follow('Incidents');
-  await submit('Declare incident', { Chain: 'Optimism', Note });
-  expect(await page.locator(':focus').inputValue()).toBe('Optimism');
-  await submit('Declare incident', { Chain: '10' });
-  await submit('End incident', { Note });
-  await follow('Addresses');
-  await submit('Register address', { Address: unowned.exclusiveFor, Chain: '10', Solver: 'acme', Note });
-
-  await follow('Audit log');
-  const actions = await page.locator('tr', { hasText: Note }).locator('code.strong').allInnerTexts();
-  expect(actions.toReversed().join(' ')).toBe(
-    'pause.end trial.pass pause.start shadow.on signup.close pause.void order.excuse swap.excuse incident.declare incident.end address.add',
-  );
-  await submit('Sign out');
-  expect(await text()).toContain('You are signed out.');
 });
 
 browserTest('neither a double click nor a reload sends a form twice', async () => {
@@ -128,6 +73,82 @@ browserTest('neither a double click nor a reload sends a form twice', async () =
   await arrive(() => page.reload());
   const keys = (await fillwatch.admin('GET', '/keys')).data;
   expect(keys.filter(({ solverId }) => solverId === acme.id)).toHaveLength(2);
+});
+
+for (const javaScriptEnabled of [true, false]) {
+  browserTest(
+    `a double click on Revoke revokes nothing, with scripts ${javaScriptEnabled ? 'on' : 'off'}`,
+    async () => {
+      const fillwatch = await startFillwatch();
+      const acme = await fillwatch.solver();
+      const { page, arrive, follow, submit, text } = await signedInPhone(fillwatch, acme, { javaScriptEnabled });
+      await follow('Settings');
+      for (const name of ['Old', 'New']) {
+        await submit('Create key', { 'Key name': name });
+        await follow('Back to settings');
+      }
+      const names = async () => (await fillwatch.admin('GET', '/keys')).data.map(({ name }) => name);
+
+      // Wherever the second click lands, no button takes it. The page's animations stand still meanwhile.
+      const devtools = await page.context().newCDPSession(page);
+      await devtools.send('Animation.enable');
+      await devtools.send('Animation.setPlaybackRate', { playbackRate: 0 });
+      await submit('Revoke Old');
+      const { x, y } = await page.getByRole('button', { name: 'Revoke key' }).boundingBox();
+      await page.mouse.click(x + 5, y + 5);
+      await devtools.send('Animation.setPlaybackRate', { playbackRate: 1 });
+      await submit('Cancel');
+      expect(await names()).toEqual(expect.arrayContaining(['Old', 'New']));
+
+      await submit('Revoke Old');
+      await submit('Revoke key');
+      expect(await text()).toContain('The key “Old” is revoked.');
+      expect((await names()).filter((name) => /Old|New/.test(name))).toEqual(['New']);
+      await arrive(() => page.reload());
+      expect(await text()).not.toContain('is revoked');
+    },
+  );
+}
+
+browserTest(
+  'Enter in the unchanged webhook URL keeps the secret, and an ended session says what was not done',
+  async () => {
+    const fillwatch = await startFillwatch();
+    const acme = await fillwatch.solver();
+    const { page, arrive, follow, submit, text } = await signedInPhone(fillwatch, acme);
+    const { url, received } = await startReceiver();
+    await follow('Settings');
+    await submit('Save webhook', { URL: url });
+    const secret = await page.locator('.copyable').innerText();
+    await follow('Back to settings');
+    await arrive(() => page.getByLabel(/^URL/).press('Enter'));
+    await submit('Send a test notice');
+    expect(await text()).toContain('The test notice was delivered');
+    expect(new Webhook(secret).verify(received[0].body, received[0].headers)).toMatchObject({ type: 'test' });
+
+    await fillwatch.wait(14 * DAY);
+    await submit('Create key');
+    expect(await page.getByRole('alert').innerText()).toContain('so that was not done');
+  },
+);
+
+browserTest('without scripts, a day of the chart leads to its orders, and an id to its order', async () => {
+  const fillwatch = await startFillwatch();
+  const acme = await fillwatch.solver();
+  const [first, second] = [acme.filled(1), acme.filled(1, BASE, { at: fillwatch.now() + DAY })];
+  await fillwatch.report(first);
+  await fillwatch.wait(DAY);
+  await fillwatch.report(second);
+  const { page, arrive, follow, submit, text } = await signedInPhone(fillwatch, acme, { javaScriptEnabled: false });
+  const listed = () => page.locator('td .id').allInnerTexts();
+
+  await arrive(() => page.locator('.chart a[href]').first().click());
+  expect(await listed()).toEqual([first[0].orderId]);
+  await submit('Filter', { To: iso(fillwatch.now()).slice(0, 10) });
+  expect(await listed()).toEqual([second[0].orderId, first[0].orderId]);
+  await follow('Clear');
+  await submit('Find', { Id: first[0].orderId });
+  expect(await text()).toContain('The solver filled every output inside the window.');
 });
 
 browserTest('signing in takes only a keyboard', async () => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { linkFor } from './visitor.ts';
 
 const executablePath = ['chromium', 'chromium-browser']
   .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
@@ -68,4 +69,13 @@ export async function openPhone(origin, options = {}) {
       await arrive(() => button(name).click());
     },
   };
+}
+
+export async function signedInPhone(fillwatch, { id, email }, options) {
+  const phone = await openPhone(fillwatch.url, options);
+  await phone.open('/console');
+  await phone.submit('Email me a link', { Email: email });
+  await phone.open(await linkFor(fillwatch, email));
+  await phone.submit(`Sign in: ${id}`);
+  return phone;
 }

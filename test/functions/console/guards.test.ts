@@ -13,7 +13,12 @@ async function start() {
   const { pause, orderIds } = await pauseOnArbitrum(fillwatch, acme);
   const [{ swapId }, ...rest] = acme.unanswered(1);
   await fillwatch.report(acme.offer({ swapId, at: fillwatch.now() - 30 }), rest);
-  const queries = { '/order': `?id=${orderIds[0]}`, '/swap': `?id=${swapId}`, '/find': '?id=nothing' };
+  const queries = {
+    '/order': `?id=${orderIds[0]}`,
+    '/swap': `?id=${swapId}`,
+    '/find': '?id=nothing',
+    '/search': '?id=nothing',
+  };
   const routesOf = (...areas) =>
     areas.flatMap(({ prefix, routes }) =>
       routes.map(({ path, actions = {} }) => ({
@@ -84,8 +89,12 @@ test("a solver can neither see nor change another's things", async () => {
     await rival.get(`/console/swap?id=${swapId}`),
     await rival.post('/console/settings', 'revoke-key', { id: key.id }),
     await rival.post('/console/settings', 'unregister', { account: acme.address }),
+    await rival.confirm('/console/settings', 'revoke-key', { id: key.id }),
+    await rival.confirm('/console/settings', 'unregister', { account: acme.address }),
+    await rival.get(`/console/pauses/${pause.id}?solver=acme`),
   ];
-  expect(pages.map(({ status }) => status)).toEqual([404, 404, 404, 404, 404]);
+  expect(pages.map(({ status }) => status)).toEqual(Array(8).fill(404));
+  expect((await rival.get(`/console/search?id=${orderIds[0]}`)).text).toContain('No order or swap of this solver');
   expect(counter.writes).toBe(0);
   for (const path of ['', '/orders', '/swaps', '/pauses', '/solvers']) {
     const { html } = await rival.get(`/console${path}?solverId=acme`);

@@ -1,19 +1,7 @@
 import { expect, test } from 'vitest';
 import { ARBITRUM, BASE, DAY, HOUR, MINUTE, RIVAL } from '../../support/events.ts';
-import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
-import { pauseOnArbitrum, signedIn } from './visitor.ts';
-
-async function start(options) {
-  const fillwatch = await startFillwatch(options);
-  const acme = await fillwatch.solver();
-  const visitor = await signedIn(fillwatch, acme);
-  return { fillwatch, acme, visitor, textAt: async (path = '') => (await visitor.get(`/console${path}`)).text };
-}
-
-const idsOn = ({ links }, what = 'order') => [
-  ...new Set(links.flatMap((link) => new RegExp(`/${what}\\?id=(.+)`).exec(link)?.[1] ?? [])),
-];
+import { idsOn, pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
 
 test('Reputation follows a chain from its last allowed miss through pause and trial', async () => {
   const { fillwatch, acme, textAt } = await start();

@@ -1,9 +1,11 @@
+import { Webhook } from 'standardwebhooks';
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
 import { expect, test } from 'vitest';
 import { MOST_OWN_KEYS } from '../../../shared/usecases/settings.ts';
 import { suppress } from '../../../shared/usecases/suppressions.ts';
-import { MINUTE } from '../../support/events.ts';
+import { DAY, MINUTE } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
+import { startReceiver } from '../../support/receiver.ts';
 import { onBothTables } from '../../support/tables.ts';
 import { linkFor, pauseOnArbitrum, signedIn, visitorOf } from './visitor.ts';
 
@@ -48,7 +50,7 @@ onBothTables('settings', (storage) => {
     expect(await whatIsLeft()).toEqual([false, 400, 400]);
   });
 
-  test('a key is shown once, works, and stops when revoked', async () => {
+  test('a key is shown once, works, and stops once its revocation is confirmed by name', async () => {
     const { fillwatch, visitor } = await start({ storage });
     const [key] = /fw_[\w-]+/.exec((await visitor.post(SETTINGS, 'create-key', { name: 'Production' })).text);
     const read = () => fillwatch.call(key, 'GET', '/api/v1/solver/reliability');
@@ -56,7 +58,13 @@ onBothTables('settings', (storage) => {
     const { html, text } = await visitor.get(SETTINGS);
     expect(html).not.toContain(key);
 
-    await visitor.post(SETTINGS, 'revoke-key', { id: /Production (\w+)/.exec(text)[1] });
+    const [, id] = /Production (\w+)/.exec(text);
+    expect((await visitor.post(SETTINGS, 'revoke-key', { id })).text).toContain('Revoke the key “Production”?');
+    expect((await visitor.post(SETTINGS, 'revoke-key', { id, confirmed: 'no' })).text).toContain('API keys');
+    expect((await read()).status).toBe(200);
+
+    expect((await visitor.confirm(SETTINGS, 'revoke-key', { id })).text).toContain('The key “Production” is revoked.');
+    expect((await visitor.get(SETTINGS)).text).not.toContain('Production');
     expect((await read()).status).toBe(401);
   });
 });
@@ -67,8 +75,41 @@ test('whoever gets a mistyped confirmation cannot take the solver with it', asyn
   const [stranger, rival] = [visitorOf(fillwatch), await signedIn(fillwatch, await fillwatch.solver('rival'))];
   expect((await stranger.get(link)).text).toContain('Sign in first');
   expect((await stranger.post(link, 'change-email')).status).toBe(401);
+  expect((await rival.get(link)).text).toMatch(/This link is for another solver (?!.*acme)/);
   expect((await rival.post(link, 'change-email')).status).toBe(400);
   expect((await account()).email).toBe(acme.email);
+});
+
+test('a waiting change of address is shown until it is replaced, cancelled or expired', async () => {
+  const { fillwatch, visitor, askToMove } = await start();
+  const waiting = async () => /A change to (\S+) is waiting/.exec((await visitor.get(SETTINGS)).text)?.[1];
+  const works = async (link) => (await visitor.get(link)).text.includes('Confirm the new address');
+  const typo = await askToMove('typo@example.com');
+  expect([await waiting(), await works(typo)]).toEqual(['typo@example.com', true]);
+  const meant = await askToMove('meant@example.com');
+  expect([await waiting(), await works(typo), await works(meant)]).toEqual(['meant@example.com', false, true]);
+  await visitor.post(SETTINGS, 'cancel-email');
+  expect([await waiting(), await works(meant)]).toEqual([undefined, false]);
+
+  await askToMove('late@example.com');
+  await fillwatch.wait(30 * MINUTE);
+  expect(await waiting()).toBe(undefined);
+});
+
+test("a change's link offers to switch to its solver, and says so once the address has changed otherwise", async () => {
+  const { fillwatch, acme, visitor, askToMove } = await start();
+  await fillwatch.solver('sibling', { email: acme.email });
+  const link = await askToMove('new@example.com');
+  await visitor.post('/console/solvers', 'switch', { solverId: 'sibling' });
+  const offer = await visitor.get(link);
+  expect(offer.text).toContain('signed in to sibling , which did not ask for this change');
+  const [, target] = /action="(\/console\/solvers[^"]*)"/.exec(offer.html);
+  expect((await visitor.post(target, 'switch', { solverId: 'acme' })).text).toContain('for acme will go to new@');
+
+  await fillwatch.admin('PUT', '/solvers/acme', { email: 'other@example.com' });
+  expect((await visitor.get(link)).text).toContain("The solver's address has changed since it was sent.");
+  await visitor.signIn({ id: 'acme', email: 'other@example.com' });
+  expect((await visitor.get(SETTINGS)).text).not.toContain('is waiting');
 });
 
 test("the operator's change of address ends the old one's sessions and links, even if it is changed back", async () => {
@@ -87,7 +128,7 @@ test('a solver is told that its address is suppressed', async () => {
   const { fillwatch, acme, visitor } = await start();
   expect((await visitor.get(SETTINGS)).text).not.toContain('has stopped');
   await suppress(fillwatch.context, acme.email, 'complaint');
-  expect((await visitor.get(SETTINGS)).text).toContain('Mail to this address has stopped');
+  expect((await visitor.get(SETTINGS)).text).toContain('Mail to acme@example.com has stopped');
 });
 
 test('a new name leaves the rest of the account alone', async () => {
@@ -106,27 +147,46 @@ test('keys are capped, and the form cannot ask for another role', async () => {
   expect(data.filter(({ role, solverId }) => role === 'solver' && solverId === 'acme')).toHaveLength(MOST_OWN_KEYS);
 });
 
-test('an address is registered by signing; a typing mistake keeps the message and a wrong signature replaces it', async () => {
+const messageOn = ({ html }) => /name="message" value="([^"]+)"/.exec(html)[1];
+
+test('an address is registered by signing, and neither a reload nor a mistake costs the message', async () => {
   const { fillwatch, acme, visitor } = await start();
   const wallet = privateKeyToAccount(generatePrivateKey());
-  const messageOn = ({ html }) => /name="message" value="([^"]+)"/.exec(html)[1];
-  const attempt = async (message, fields) => {
-    const signature = await wallet.signMessage({ message });
-    return visitor.post(REGISTER, 'register', { message, signature, account: wallet.address, chain: '1', ...fields });
-  };
+  const address = wallet.address.toLowerCase();
+  const message = messageOn(await visitor.get(REGISTER));
+  const signed = { message, signature: await wallet.signMessage({ message }), account: wallet.address };
+  const attempt = (fields) => visitor.post(REGISTER, 'register', { ...signed, chain: 'arbitrum', ...fields });
   const registered = async () =>
     (await fillwatch.admin('GET', '/solvers/acme/addresses')).data.map(({ address }) => address);
 
-  const first = messageOn(await visitor.get(REGISTER));
-  expect(messageOn(await attempt(first, { account: '0x12' }))).toBe(first);
-  const refused = await attempt(first, { signature: await wallet.signMessage({ message: 'another' }) });
-  expect(refused.text).toContain('Sign this new one');
-  expect(refused.html).toContain(`value="${wallet.address}"`);
-  expect(await registered()).toEqual([acme.address]);
+  expect(messageOn(await visitor.get(REGISTER))).toBe(message);
+  for (const [mistake, words] of [
+    [{ account: '0x12' }, 'Address must be'],
+    [{ chain: 'Solana' }, 'Chain is Solana, but'],
+    [{ chain: 'Arbitrium' }, 'Chain must be'],
+    [{ signature: await wallet.signMessage({ message: 'another' }) }, "Signature is not this account's"],
+  ]) {
+    const refused = await attempt(mistake);
+    expect([refused.text, messageOn(refused)]).toEqual([expect.stringContaining(words), message]);
+  }
+  expect((await attempt()).text).toContain(`The address ${address} is registered.`);
+  expect(messageOn(await visitor.get(REGISTER))).not.toBe(message);
 
-  expect((await attempt(messageOn(refused))).text).toContain('The address is registered');
-  await visitor.post(SETTINGS, 'unregister', { account: acme.address });
-  expect(await registered()).toEqual([wallet.address.toLowerCase()]);
+  expect((await visitor.post(SETTINGS, 'unregister', { account: acme.address })).text).toContain(
+    `Unregister ${acme.address}?`,
+  );
+  expect(await registered()).toHaveLength(2);
+  await visitor.confirm(SETTINGS, 'unregister', { account: acme.address });
+  expect(await registered()).toEqual([address]);
+});
+
+test('a message that has expired is replaced, and the page says so', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const message = messageOn(await visitor.get(REGISTER));
+  await fillwatch.wait(DAY);
+  const page = await visitor.post(REGISTER, 'register', { message, account: acme.address, chain: 1, signature: '0x' });
+  expect(page.text).toContain('Sign this new one');
+  expect(messageOn(page)).not.toBe(message);
 });
 
 test('a posted message that was not issued is never shown for signing', async () => {
@@ -156,8 +216,36 @@ test("a webhook's secret is shown once, and its deliveries are listed", async ()
   expect(text).toMatch(/Arbitrum .* Pending 1 attempt, last result: .*502/);
   expect(text).not.toContain(secret);
 
-  await visitor.post(SETTINGS, 'remove-webhook');
+  expect((await visitor.post(SETTINGS, 'remove-webhook')).text).toContain('Remove the webhook at hooks.example.com?');
+  expect(await acme.get('/webhook')).toEqual({ url });
+  await visitor.confirm(SETTINGS, 'remove-webhook');
   expect(await acme.get('/webhook')).toEqual({ url: null });
+});
+
+test('a test notice shows its result, and the secret changes only when that is confirmed', async () => {
+  const { visitor } = await start();
+  const statuses = [410, 204, 204];
+  const { url, port, received } = await startReceiver((response, count) =>
+    response.writeHead(statuses[count - 1]).end(),
+  );
+  const secretOn = ({ text }) => /whsec_\S+/.exec(text)?.[0];
+  async function testWith(secret) {
+    const { text } = await visitor.post(SETTINGS, 'test-webhook');
+    expect(new Webhook(secret).verify(received.at(-1).body, received.at(-1).headers)).toMatchObject({ type: 'test' });
+    return text;
+  }
+  const first = secretOn(await visitor.post(SETTINGS, 'set-webhook', { url }));
+  expect(await testWith(first)).toMatch(/The test notice was not delivered to .*410.* gets no notices now/);
+
+  const unchanged = await visitor.post(SETTINGS, 'set-webhook', { url });
+  expect(unchanged.text).toMatch(/with the same URL and secret as before(?!.*gets no notices now)/);
+  expect((await visitor.post(SETTINGS, 'set-webhook', { url: `${url}2` })).text).toContain('Move the webhook to');
+  expect((await visitor.post(SETTINGS, 'replace-secret')).text).toContain('Replace the secret of the webhook at');
+  expect(await testWith(first)).toContain(`The test notice was delivered to 127.0.0.1:${port}: HTTP 204.`);
+
+  const second = secretOn(await visitor.confirm(SETTINGS, 'replace-secret'));
+  expect(second).not.toBe(first);
+  await testWith(second);
 });
 
 test("a form from one solver's page changes nothing once the browser is signed in to another", async () => {

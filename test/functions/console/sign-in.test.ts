@@ -220,13 +220,14 @@ test('signing out ends the session on the server too', async () => {
   expect(await copy.isSignedIn()).toBe(false);
 });
 
-test("a pause email's link leads through sign-in to that pause, of whichever solver has it", async () => {
+test("a pause email's link leads through sign-in to that pause, though another solver of the address has one of the same id", async () => {
   const fillwatch = await startFillwatch();
   const acme = await fillwatch.solver();
-  await fillwatch.solver('sibling', { email: acme.email });
-  await pauseOnArbitrum(fillwatch, acme);
+  const sibling = await fillwatch.solver('sibling', { email: acme.email });
+  const [own, twin] = [await pauseOnArbitrum(fillwatch, acme), await pauseOnArbitrum(fillwatch, sibling)];
+  expect(own.pause.id).toBe(twin.pause.id);
   await fillwatch.wait(MINUTE);
-  const [path] = /\/console\/pauses\/\S+/.exec((await acme.mail())[0].text);
+  const [path] = /\/console\/pauses\/\S+/.exec((await acme.mail()).find(({ subject }) => /acme/.test(subject)).text);
 
   const visitor = visitorOf(fillwatch);
   await visitor.askForLink(acme.email, (await visitor.get(path)).path);
@@ -234,10 +235,11 @@ test("a pause email's link leads through sign-in to that pause, of whichever sol
   expect((await visitor.get(link)).text).not.toContain('sibling');
   const page = await visitor.post(link, 'sign-in', { solverId: acme.id });
   expect(page.path).toBe(path);
-  expect(page.text).toContain('Missed 3 of 3 orders; the limit was 2 misses.');
+  expect(page.text).toContain(own.orderIds[0]);
 
   const elsewhere = await signedIn(fillwatch, { id: 'sibling', email: acme.email });
   const offer = await elsewhere.get(path);
+  expect(offer.text).toContain('This link is for another of your solvers');
   const [, target] = /action="(\/console\/solvers[^"]*)"/.exec(offer.html);
   expect((await elsewhere.post(target, 'switch', { solverId: acme.id })).path).toBe(path);
 });

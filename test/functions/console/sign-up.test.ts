@@ -63,14 +63,28 @@ test('an id that the venue tracks is never taken over, whether named or drawn by
   expect(emails).toEqual({ [tracked]: null, 's-400000000000': NEW.email });
 });
 
-test('a link does only what it was sent for', async () => {
+test('a sign-in link creates no solver', async () => {
   const fillwatch = await startFillwatch();
-  const acme = await fillwatch.solver();
-  const { visitor, link } = await askToSignUp(fillwatch, { ...NEW, email: acme.email });
-  expect((await visitor.post(link, 'sign-in', { solverId: acme.id })).status).toBe(400);
+  const [acme, visitor] = [await fillwatch.solver(), visitorOf(fillwatch)];
   await visitor.askForLink(acme.email);
-  expect((await visitor.post(await linkFor(fillwatch, acme.email), 'sign-up')).status).toBe(400);
+  expect((await visitor.post(await linkFor(fillwatch, acme.email), 'sign-up', { another: 'yes' })).status).toBe(400);
   expect(await visitor.isSignedIn()).toBe(false);
+});
+
+test('an address that has a solver is offered that one, and gets another only by asking', async () => {
+  const fillwatch = await startFillwatch();
+  const [acme, rival] = [await fillwatch.solver(), await fillwatch.solver('rival')];
+  const { visitor, link } = await askToSignUp(fillwatch, { ...NEW, email: acme.email });
+  expect((await visitor.get(link)).text).toContain('This address already has a solver acme');
+  expect((await visitor.post(link, 'sign-up')).status).toBe(409);
+  expect((await visitor.post(link, 'sign-in', { solverId: rival.id })).status).toBe(400);
+  const page = await visitor.post(link, 'sign-in', { solverId: acme.id });
+  expect([page.text.includes('Reputation acme'), page.links.includes('/console/solvers')]).toEqual([true, false]);
+  expect(await solversOf(fillwatch)).toHaveLength(2);
+
+  const again = await askToSignUp(fillwatch, { ...NEW, email: acme.email });
+  expect((await visitor.post(again.link, 'sign-up', { another: 'yes' })).links).toContain('/console/solvers');
+  expect(await solversOf(fillwatch)).toHaveLength(3);
 });
 
 test('the email holds none of the words that a stranger typed', async () => {

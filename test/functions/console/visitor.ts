@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { startFillwatch } from '../../support/fillwatch.ts';
 
 const ENTITIES = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&#39;': "'" };
 const decoded = (html) => html.replace(/&[#\w]+;/g, (entity) => ENTITIES[entity] ?? entity);
@@ -10,13 +11,18 @@ export async function linkFor(fillwatch, email) {
   return /\/console\/link\S+/.exec(text)[0];
 }
 
+/** The ids of the orders, or swaps, that a page links to. */
+export const idsOn = ({ links }, what = 'order') => [
+  ...new Set(links.flatMap((link) => new RegExp(`/${what}\\?id=(.+)`).exec(link)?.[1] ?? [])),
+];
+
 /** A browser without the rendering: it keeps cookies, follows redirects, and posts forms from the console's origin. */
-export function visitorOf(fillwatch) {
+export function visitorOf(fillwatch, send = fetch) {
   const cookies = new Map();
 
   async function request(path, { headers, follow = true, ...init } = {}) {
     const cookie = [...cookies].map((pair) => pair.join('=')).join('; ');
-    const response = await fetch(fillwatch.url + path, {
+    const response = await send(fillwatch.url + path, {
       ...init,
       redirect: 'manual',
       headers: { cookie, ...headers },
@@ -69,6 +75,14 @@ export async function signedIn(fillwatch, solver) {
   const visitor = visitorOf(fillwatch);
   await visitor.signIn(solver);
   return visitor;
+}
+
+/** A server with the solver acme, signed in. */
+export async function startSignedIn(options) {
+  const fillwatch = await startFillwatch(options);
+  const acme = await fillwatch.solver();
+  const visitor = await signedIn(fillwatch, acme);
+  return { fillwatch, acme, visitor, textAt: async (path = '') => (await visitor.get(`/console${path}`)).text };
 }
 
 export async function operatorOf(fillwatch, key) {

@@ -1,0 +1,139 @@
+import type { Child, PropsWithChildren } from 'hono/jsx';
+import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import type { Policy } from '../../../shared/rules/policy.ts';
+import { someOf } from '../../../shared/views/some-of.ts';
+import { counted, whereOf } from '../../../shared/views/words.ts';
+import { pausePath } from '../paths.ts';
+import { Time, timeLeft } from '../ui/format.tsx';
+import type { Tone } from '../ui/parts.tsx';
+import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
+import { isFull, type NamedScope, runningPauses, scopesOf } from './standing.tsx';
+
+const BANNERS_OF_A_KIND = 3;
+
+export const Banner = ({
+  tone,
+  title,
+  aside,
+  children,
+}: PropsWithChildren<{ tone: Tone; title: Child; aside?: Child }>) => (
+  <section class={`banner ${tone}`}>
+    <div>
+      <h2>{title}</h2>
+      {children}
+    </div>
+    {aside && <div class="aside">{aside}</div>}
+  </section>
+);
+
+export const Countdown = ({ pause, now }: { pause: PauseAnswer; now: number }) => (
+  <>
+    <span>Ends in</span>
+    <strong>{timeLeft(pause.endsAt, now)}</strong>
+    <span>
+      <Time at={pause.endsAt} /> UTC
+    </span>
+  </>
+);
+
+export const OperatorNote = ({ note }: Pick<PauseAnswer, 'note'>) => (note ? <blockquote>{note}</blockquote> : null);
+
+const PauseBanner = ({ pause, base, now }: { pause: PauseAnswer; base: string; now: number }) => (
+  <Banner
+    tone={pauseTone(pause)}
+    title={
+      <>
+        {pauseTitle(pause)} {!pause.enforced && <NotEnforced />}
+      </>
+    }
+    aside={<Countdown pause={pause} now={now} />}
+  >
+    <p class="lead">{pause.explanation}</p>
+    <OperatorNote note={pause.note} />
+    <a href={pausePath(base, pause.id)}>See what led to it, and what comes next</a>
+  </Banner>
+);
+
+function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
+  const { name, trial } = scope;
+  if (!trial) return null;
+  const left = limits.trials.fillsToPass - trial.fills;
+  return (
+    <Banner
+      tone={trial.enforced ? 'warn' : 'calm'}
+      title={
+        <>
+          On trial on {name} {!trial.enforced && <NotEnforced />}
+        </>
+      }
+    >
+      {isFull(scope, limits) && (
+        <p class="lead">
+          Quotes are being skipped, because {counted(trial.waiting, 'order is', 'orders are')} waiting. A slot is freed
+          when its order is filled or its window ends.
+        </p>
+      )}
+      <p>
+        {left > 0
+          ? `It passes after ${counted(left, 'more order')} filled on time.`
+          : `It passes once ${counted(trial.pending, 'pending order is', 'pending orders are')} decided.`}{' '}
+        {trial.enforced && 'One miss starts a new pause.'}
+      </p>
+    </Banner>
+  );
+}
+
+interface FewProps<Item> {
+  of: readonly Item[];
+  banner: (item: Item) => Child;
+  nameOf: (item: Item) => string;
+  /** What is said of the rest, such as `Also paused on`. */
+  also: string;
+}
+
+/** A solver may have 200 chains, and the Standing table lists them. */
+function Few<Item>({ of, banner, nameOf, also }: FewProps<Item>) {
+  const rest = of.slice(BANNERS_OF_A_KIND);
+  return (
+    <>
+      {of.slice(0, BANNERS_OF_A_KIND).map(banner)}
+      {rest.length > 0 && (
+        <p class="note warn">
+          {also} {someOf(rest.map(nameOf), 10)}.
+        </p>
+      )}
+    </>
+  );
+}
+
+/** What needs attention, worst first. A paused solver should have to read no further. */
+export function Banners({ report, base, now }: { report: ReliabilityAnswer; base: string; now: number }) {
+  const { maker, limits } = report;
+  const scopes = scopesOf(report);
+  return (
+    <>
+      <Few
+        of={runningPauses(report).toSorted((a, b) => Number(a.scope === 'chain') - Number(b.scope === 'chain'))}
+        banner={(pause) => <PauseBanner pause={pause} base={base} now={now} />}
+        nameOf={whereOf}
+        also="Also paused on"
+      />
+      {maker?.status === 'offline' && (
+        <Banner tone="warn" title="Streaming quotes are offline">
+          <p>
+            No stream is live, or a changed transaction came back since the last connect. Connect a stream to resume.
+          </p>
+        </Banner>
+      )}
+      <Few
+        of={scopes.filter(({ trial }) => trial)}
+        banner={(scope) => <TrialBanner scope={scope} limits={limits} />}
+        nameOf={({ name }) => name}
+        also="Also on trial on"
+      />
+      {report.shadow && (
+        <p class="note calm">Shadow mode is on: pauses and trials are recorded, but no quote is skipped for them.</p>
+      )}
+    </>
+  );
+}

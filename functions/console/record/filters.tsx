@@ -1,0 +1,49 @@
+import type { PropsWithChildren } from 'hono/jsx';
+import { Refusal } from '../../../shared/errors.ts';
+import { withQuery } from '../paths.ts';
+import { pathOf, type Values, type Visit } from '../route.ts';
+import { Field } from '../ui/form.tsx';
+import { capitalised } from '../ui/format.tsx';
+
+export const ANY = ['', 'Any'] as const;
+
+/** `day` is such as 2027-01-04. */
+export const dayPath = (base: string, day: string) => withQuery(`${base}/orders`, { from: day, to: day });
+
+const isDay = (text = '') => /^\d{4}-\d\d-\d\d$/.test(text);
+
+/** A query as the API takes it. Date fields send days, which are UTC and count from their start to their end. */
+export function withInstants({ from, to, ...rest }: Values): Values {
+  if (from && to && isDay(from) && isDay(to) && from > to)
+    throw new Refusal(400, `From is ${from}, which is after ${to}.`);
+  return { ...rest, from: isDay(from) ? `${from}T00:00:00Z` : from, to: isDay(to) ? `${to}T23:59:59.999Z` : to };
+}
+
+export const isFiltered = ({ outcome, chain, from, to }: Values) => Boolean(outcome ?? chain ?? from ?? to);
+
+export function Filters({
+  visit,
+  outcomes,
+  children,
+}: PropsWithChildren<{ visit: Visit; outcomes: readonly string[] }>) {
+  const { query } = visit;
+  const options = [ANY, ...outcomes.map((outcome) => [outcome, capitalised(outcome)] as const)];
+  return (
+    <form method="get" class="filters">
+      <Field name="outcome" label="Outcome" value={query.outcome} options={options} />
+      {children}
+      <Field name="from" label="From" type="date" value={query.from} required={false} />
+      <Field name="to" label="To" type="date" value={query.to} required={false} />
+      <div class="buttons">
+        <button type="submit" class="plain">
+          Filter
+        </button>
+        {isFiltered(query) && (
+          <a class="button quiet" href={pathOf(visit)}>
+            Clear
+          </a>
+        )}
+      </div>
+    </form>
+  );
+}

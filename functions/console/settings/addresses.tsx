@@ -1,0 +1,75 @@
+import * as z from 'zod';
+import { address } from '../../../shared/contract/address.ts';
+import { chainName } from '../../../shared/contract/chain-names.ts';
+import { Refusal } from '../../../shared/errors.ts';
+import { listAddresses, removeAddress } from '../../../shared/usecases/addresses.ts';
+import { counted } from '../../../shared/views/words.ts';
+import { REGISTER } from '../paths.ts';
+import { type Actions, done, readForm, type SolverVisit } from '../route.ts';
+import { Form } from '../ui/form.tsx';
+import { Time } from '../ui/format.tsx';
+import { Card } from '../ui/parts.tsx';
+import { askFirst } from '../ui/question.tsx';
+import { Table } from '../ui/table.tsx';
+
+const ADDRESSES_SHOWN = 200;
+
+export async function addressesSection({ context, solverId }: SolverVisit) {
+  const addresses = await listAddresses(context, solverId);
+  const leftOut = addresses.length - ADDRESSES_SHOWN;
+  return (
+    <Card
+      id="addresses"
+      title="Addresses"
+      about="Fills from these addresses are yours, and so are orders exclusive to them."
+    >
+      <Table
+        rows={addresses.slice(0, ADDRESSES_SHOWN)}
+        empty="No addresses yet."
+        columns={[
+          ['Address', ({ address }) => <code>{address}</code>],
+          ['Chain', ({ chain }) => chainName(chain)],
+          ['Since', ({ createdAt }) => <Time at={createdAt} />],
+          [
+            '',
+            ({ address: account }) => (
+              <Form
+                action="unregister"
+                hidden={{ account }}
+                submit="Unregister"
+                submitLabel={`Unregister ${account}`}
+                look="danger"
+              />
+            ),
+          ],
+        ]}
+      />
+      {leftOut > 0 && <p class="muted">The API also lists {counted(leftOut, 'older address', 'older addresses')}.</p>}
+      <p>
+        <a class="button plain" href={REGISTER}>
+          Register an address
+        </a>
+      </p>
+    </Card>
+  );
+}
+
+export const addressActions: Actions<SolverVisit> = {
+  async unregister(visit) {
+    const { account } = readForm(visit, z.object({ account: address }));
+    const own = await listAddresses(visit.context, visit.solverId);
+    const spelled = own.find((other) => address.parse(other.address) === account)?.address;
+    if (!spelled) throw new Refusal(404, 'This solver has no such address. It may have been unregistered already.');
+    if (!visit.isConfirmed) {
+      const body = (
+        <p>
+          Its later fills count as someone else's, unless the order is exclusive to it. Registering it again takes a new
+          signature, and does not change the fills reported meanwhile.
+        </p>
+      );
+      return askFirst(visit, { title: `Unregister ${spelled}?`, body, submit: 'Unregister address' });
+    }
+    await removeAddress(visit.context, visit.solverId, account);
+    return done(visit, `The address ${spelled} is unregistered.`);
+  },
+};

@@ -1,0 +1,23 @@
+import type { Child } from 'hono/jsx';
+import { SETTINGS } from '../paths.ts';
+import type { Screen } from '../route.ts';
+import { Copyable, Heading } from '../ui/parts.tsx';
+
+/** The answer to the form itself, so that the secret is in no URL and is never stored for showing. */
+export const secretScreen = (title: string, secret: string, use: Child): Screen => ({
+  title,
+  body: (
+    <>
+      <Heading title={title}>Copy it now. It is not shown again.</Heading>
+      <div class="card">
+        <Copyable>{secret}</Copyable>
+        {use}
+        <p>
+          <a class="button primary" href={SETTINGS}>
+            Back to settings
+          </a>
+        </p>
+      </div>
+    </>
+  ),
+});
