@@ -1,15 +1,22 @@
-export type RefusalStatus = 400 | 401 | 403 | 404 | 409 | 413 | 429 | 503;
+export type RefusalStatus = 400 | 401 | 403 | 404 | 409 | 413 | 429 | 500 | 503;
 
 /** A request that Fillwatch declines. Its messages are written for the caller, and are safe to show. */
 export class Refusal extends Error {
   readonly status: RefusalStatus;
   readonly messages: readonly string[];
+  /** More fields for the answer, for a program to act on. */
+  readonly details: object | undefined;
 
-  constructor(status: RefusalStatus, messages: string | readonly string[], options?: ErrorOptions) {
+  constructor(
+    status: RefusalStatus,
+    messages: string | readonly string[],
+    options?: ErrorOptions & { details?: object },
+  ) {
     const list = typeof messages === 'string' ? [messages] : messages;
     super(list.join('\n'), options);
     this.status = status;
     this.messages = list;
+    this.details = options?.details;
   }
 }
 

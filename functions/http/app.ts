@@ -3,7 +3,7 @@ import { STATUS_CODES } from 'node:http';
 import { type Context as Exchange, Hono } from 'hono';
 import { parse } from '../../shared/contract/parse.ts';
 import { mayActAs, type Role } from '../../shared/contract/roles.ts';
-import { Refusal, type RefusalStatus } from '../../shared/errors.ts';
+import { Refusal } from '../../shared/errors.ts';
 import type { ApiKey } from '../../shared/store/kinds/keys.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { findKey } from '../../shared/usecases/keys.ts';
@@ -41,11 +41,13 @@ export function createApp<C extends Context>(context: C, endpoints: readonly End
     );
   }
   app.notFound((exchange) =>
-    errorAnswer(exchange, 404, [`There is no route ${exchange.req.method} ${exchange.req.path.slice(0, 200)}`]),
+    errorAnswer(
+      exchange,
+      new Refusal(404, `There is no route ${exchange.req.method} ${exchange.req.path.slice(0, 200)}`),
+    ),
   );
   app.onError((error, exchange) => {
-    const { status, messages } = disclose(context, error, exchange);
-    return errorAnswer(exchange, status, messages);
+    return errorAnswer(exchange, disclose(context, error, exchange));
   });
   return app;
 }
@@ -110,14 +112,10 @@ function jsonOf(text: string): unknown {
 }
 
 /** What a caller may learn of an error. A fault of the service is counted, and logged with its request id. */
-export function disclose(
-  context: Context,
-  error: unknown,
-  exchange: Exchange<AppEnv>,
-): { status: RefusalStatus | 500; messages: readonly string[] } {
+export function disclose(context: Context, error: unknown, exchange: Exchange<AppEnv>): Refusal {
   const requestId = exchange.get('requestId');
   const isRefusal = error instanceof Refusal;
-  if (!isRefusal || error.status === 503) {
+  if (!isRefusal || error.status >= 500) {
     context.metrics.add('ApiErrors');
     // The route and not the path, which can hold a sign-in token.
     context.log.error('A request failed', {
@@ -127,17 +125,11 @@ export function disclose(
       error,
     });
   }
-  return isRefusal
-    ? error
-    : { status: 500, messages: [`Something went wrong inside Fillwatch. The request id is ${requestId}.`] };
+  return isRefusal ? error : new Refusal(500, `Something went wrong inside Fillwatch. The request id is ${requestId}.`);
 }
 
-function errorAnswer(
-  exchange: Exchange<AppEnv>,
-  statusCode: RefusalStatus | 500,
-  messages: readonly string[],
-): Response {
-  if (statusCode === 503) exchange.header('retry-after', '1');
+function errorAnswer(exchange: Exchange<AppEnv>, { status, messages, details }: Refusal): Response {
+  if (status === 503) exchange.header('retry-after', '1');
   const message = messages.length === 1 ? messages[0] : messages;
-  return exchange.json({ statusCode, error: STATUS_CODES[statusCode], message }, statusCode);
+  return exchange.json({ statusCode: status, error: STATUS_CODES[status], message, ...details }, status);
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { errorAnswer } from '../../shared/contract/answers.ts';
+import { eventsTrouble } from '../../shared/contract/failed-events.ts';
 import { noticeBody } from '../../shared/contract/webhooks.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -70,7 +71,7 @@ export function openApiDocument<C extends Context>(endpoints: readonly Endpoint<
     },
     components: {
       securitySchemes: { apiKey: { type: 'apiKey', in: 'header', name: 'x-api-key' } },
-      schemas: { Error: schemaOf(errorAnswer, 'output') },
+      schemas: { Error: schemaOf(errorAnswer.extend(eventsTrouble.shape), 'output') },
     },
   };
 }

@@ -17,6 +17,7 @@ import { Refusal } from '../../shared/errors.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/history.ts';
 import { findKey } from '../../shared/usecases/keys.ts';
+import { readLastLook } from '../../shared/usecases/last-look.ts';
 import { listSolvers, readReliability } from '../../shared/usecases/reliability.ts';
 import { report } from '../../shared/usecases/report.ts';
 import { readMaker, readRestrictions, selectQuote } from '../../shared/usecases/restrictions.ts';
@@ -51,7 +52,10 @@ export const venueEndpoints = [
     summary: 'All that a client needs to select and gate in its own process',
     answer: restrictionsAnswer,
     etag: true,
-    handle: async ({ context }) => ({ solvers: [...(await readRestrictions(context)).values()] }),
+    handle: async ({ context }) => {
+      const [restrictions, lastLook] = await Promise.all([readRestrictions(context), readLastLook(context)]);
+      return { solvers: [...restrictions.values()], lastLook };
+    },
   }),
   endpoint({
     method: 'GET',

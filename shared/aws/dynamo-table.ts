@@ -8,6 +8,7 @@ import {
   type Key,
   type Position,
   type Query,
+  type Revision,
   type Table,
   WriteConflict,
 } from '../store/table.ts';
@@ -81,10 +82,14 @@ export class DynamoTable implements Table {
   }
 }
 
-const guard = (rev: number | undefined) =>
-  rev === undefined
-    ? { ConditionExpression: 'attribute_not_exists(pk)' }
-    : { ConditionExpression: 'rev = :rev', ExpressionAttributeValues: { ':rev': rev } };
+function guard(rev: Revision) {
+  if (rev === undefined) return { ConditionExpression: 'attribute_not_exists(pk)' };
+  if (rev !== null) return { ConditionExpression: 'rev = :rev', ExpressionAttributeValues: { ':rev': rev } };
+  return {
+    ConditionExpression: 'attribute_exists(pk) AND NOT attribute_type(rev, :number)',
+    ExpressionAttributeValues: { ':number': 'N' },
+  };
+}
 
 /** By now the SDK has made its own retries. What is left is a conflict, an outage, or a fault of ours. */
 function translate(error: SdkError): never {

@@ -4,6 +4,7 @@ export interface Failure {
   status?: number;
   transient?: boolean;
   retryAfterMs?: number;
+  answer?: object;
 }
 
 /** A call that failed, or input that Fillwatch would refuse. It never holds the key, and so is safe to log. */
@@ -15,14 +16,21 @@ export class FillwatchError extends Error {
   /** The same request may succeed later. */
   readonly transient: boolean;
   readonly retryAfterMs: number | undefined;
+  readonly #answer: object | undefined;
 
-  constructor(messages: string | readonly string[], { status, transient = false, retryAfterMs }: Failure = {}) {
+  constructor(messages: string | readonly string[], { status, transient = false, retryAfterMs, answer }: Failure = {}) {
     const list = [messages].flat();
     super(list.join('\n'));
     this.status = status;
     this.messages = list;
     this.transient = transient;
     this.retryAfterMs = retryAfterMs;
+    this.#answer = answer;
+  }
+
+  /** The answer's body, if it has the shape of Fillwatch's errors. A getter, so that logging the error leaves it out. */
+  get answer(): object | undefined {
+    return this.#answer;
   }
 }
 

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import { errorAnswer } from '../contract/answers.ts';
 import { parse } from '../contract/parse.ts';
 import { SECOND } from '../rules/time.ts';
-import { FillwatchError, refusing } from './error.ts';
+import { type Failure, FillwatchError, refusing } from './error.ts';
 import { toJson } from './wire.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -64,14 +65,16 @@ const settings = z.object({
 });
 
 /** How long to wait after this many failures: exponential with jitter, and never less than Retry-After. */
-export function backoff(failures: number, { retryAfterMs = 0 }: FillwatchError): number {
-  const most = Math.min(LONGEST_BACKOFF, FIRST_BACKOFF * 2 ** (failures - 1));
+export function backoff(failures: number, { retryAfterMs = 0 }: Failure, longest = LONGEST_BACKOFF): number {
+  const most = Math.min(longest, FIRST_BACKOFF * 2 ** (failures - 1));
   return Math.max(retryAfterMs, most / 2) + (Math.random() * most) / 2;
 }
 
 /** One deployment and one key. */
 export class Connection {
   readonly url: string;
+  /** Whether a call has ever succeeded. If so, the URL and the key were right. */
+  hasWorked = false;
   readonly #key: string;
   readonly #timeoutMs: number;
   readonly #retries: number;
@@ -150,7 +153,10 @@ export class Connection {
   #read({ status, ok, headers }: Response, text: string): unknown {
     if (status === 204 || status === 304) return undefined;
     const answer = jsonOf(text);
-    if (ok && answer !== undefined) return answer;
+    if (ok && answer !== undefined) {
+      this.hasWorked = true;
+      return answer;
+    }
 
     const said = z.object({ message: z.union([z.string(), z.array(z.string())]) }).safeParse(answer).data?.message;
     const what = status >= 300 && status < 400 ? 'a redirect, which is never followed' : "no answer of Fillwatch's";
@@ -158,8 +164,10 @@ export class Connection {
     const messages = [said ?? `${this.url} gave HTTP ${status}: ${what}`]
       .flat()
       .map((message) => message.replaceAll(this.#key, '[key]'));
-    const transient = status === 408 || status === 429 || status >= 500;
-    throw new FillwatchError(messages, { status, transient, retryAfterMs: retryAfter(headers) });
+    const own = errorAnswer.loose().safeParse(answer).data;
+    // A stranger's answer at an address that has worked is an outage. At one that never has, it may be a wrong URL.
+    const transient = status === 408 || status === 429 || status >= 500 || (!own && this.hasWorked);
+    throw new FillwatchError(messages, { status, transient, retryAfterMs: retryAfter(headers), answer: own });
   }
 }
 

@@ -9,9 +9,6 @@ type SpanQuery = PageQuery & { from?: Date | string | number; to?: Date | string
 export type OrdersQuery = SpanQuery & { outcome?: OrderOutcome; chain?: Id };
 export type SwapsQuery = SpanQuery & { outcome?: SwapOutcome };
 
-/** URLs resolve `.` and `..` even when encoded, which would call another route. */
-export const fitsInPath = (id: string): boolean => !/^\.{0,2}$/.test(id);
-
 /** An id as one part of a path. */
 export function segment(id: Id): string {
   if (id === '') throw new FillwatchError('An id cannot be empty', { status: 400 });

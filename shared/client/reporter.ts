@@ -1,10 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { MAX_EVENTS } from '../contract/events.ts';
 import { parse } from '../contract/parse.ts';
-import { SECOND } from '../rules/time.ts';
+import { MINUTE, SECOND } from '../rules/time.ts';
+import { type Buffered, EventBuffer } from './buffer.ts';
+import { deliver, type Word } from './delivery.ts';
 import { FillwatchError, notify, refusing, warn } from './error.ts';
-import { type Encoded, type EventResult, encodeEvent, type FillwatchEvent, MOST_BYTES } from './events.ts';
+import { type Encoded, type EventResult, encodeEvent, type FillwatchEvent } from './events.ts';
 import { backoff, type Connection, milliseconds } from './http.ts';
 
 /** An event that the reporter has given up. An `undelivered` one may have been stored; sending it again is harmless. */
@@ -16,27 +18,40 @@ export interface Dropped {
   reason?: undefined;
 }
 
-export type Receipt = EventResult | Dropped;
+/** An event that cannot be stored for now. The reporter goes on trying, and `onDrop` hears if it gives up. */
+export interface SetAside {
+  status: 'set_aside';
+  message: string;
+  outcome?: undefined;
+  reason?: undefined;
+}
+
+export type Receipt = EventResult | SetAside | Dropped;
 
 export interface ReporterOptions {
   /** Count the events but start no pause: for importing history. */
   backfill?: boolean;
-  /** How many unanswered events are kept. Default 50,000. */
+  /** How many unstored events are kept. Default 50,000. */
   maxBuffered?: number;
-  /** After this long without one success, drop all that is buffered. Default: keep trying. */
+  /** After this long without one success, drop all that is buffered; likewise one event that waits. Default: keep trying. */
   giveUpAfterMs?: number;
   /** Hears of every dropped event. Default: a process warning. */
   onDrop?: (dropped: Dropped, event: unknown) => void;
-  /** Hears of every failed attempt that will be repeated. Default: a process warning when an outage begins. */
+  /** Hears of every failed attempt that will be repeated. Default: a process warning, at first and every 20th time. */
   onRetry?: (error: FillwatchError, failures: number) => void;
 }
 
-interface Queued extends Encoded {
+interface Queued extends Buffered {
   receipt: Promise<Receipt>;
   settle(receipt: Receipt): void;
 }
 
 const MOST_BUFFERED_BYTES = 64 * 1024 * 1024;
+const LONGEST_WAIT = MINUTE;
+/** What a proxy or a firewall answers to a body that it does not like, and sometimes to everything. */
+const ABOUT_THE_BODY = [400, 403, 413];
+/** After this many such answers in a row to one event alone, the others go first. */
+const TRIES_ALONE = 3;
 
 const settings = z.object({
   backfill: z.boolean().optional(),
@@ -46,7 +61,8 @@ const settings = z.object({
 
 /**
  * Reports events in the order given, one request at a time. Nothing waits for a batch to fill: an event leaves at once
- * if the line is free, and otherwise with the others that arrived meanwhile.
+ * if the line is free, and otherwise with the others that arrived meanwhile. One that Fillwatch cannot take yet waits,
+ * and lets the others by.
  */
 export class Reporter {
   readonly #connection: Connection;
@@ -54,10 +70,12 @@ export class Reporter {
   readonly #onDrop: NonNullable<ReporterOptions['onDrop']>;
   readonly #onRetry: NonNullable<ReporterOptions['onRetry']>;
   readonly #abandon = new AbortController();
-  /** Oldest first. An event stays here while it is in flight. */
-  readonly #queue: Queued[] = [];
-  #bytes = 0;
-  #sending = false;
+  readonly #buffer = new EventBuffer<Queued>();
+  #batchSize = MAX_EVENTS;
+  #outage: { since: number; failures: number } | undefined;
+  #draining: Promise<void> | undefined;
+  #nextTry: NodeJS.Timeout | undefined;
+  readonly #wantingRoom: (() => void)[] = [];
   #closed = false;
 
   constructor(connection: Connection, options: ReporterOptions = {}) {
@@ -65,15 +83,15 @@ export class Reporter {
     this.#settings = refusing(() => parse(settings, options, 'options'));
     this.#onDrop = options.onDrop ?? (({ cause, message }) => warn(`An event was dropped (${cause}): ${message}`));
     this.#onRetry =
-      options.onRetry ?? ((error, failures) => failures === 1 && warn(`Events are being kept: ${error.message}`));
+      options.onRetry ?? ((error, failures) => failures % 20 === 1 && warn(`Events are being kept: ${error.message}`));
   }
 
-  /** How many events have no receipt yet. */
+  /** How many events are neither stored nor dropped yet. */
   get buffered(): number {
-    return this.#queue.length;
+    return this.#buffer.entries.length;
   }
 
-  /** Never throws or rejects, so it need not be awaited. The receipt comes once the event is durable, or dropped. */
+  /** Never throws or rejects, so it need not be awaited. The receipt comes once the event is durable, set aside or dropped. */
   report(event: FillwatchEvent): Promise<Receipt> {
     const refuse = (cause: Dropped['cause'], message: string) => Promise.resolve(this.#dropped(cause, message, event));
     if (this.#closed) return refuse('undelivered', 'The reporter is closed');
@@ -83,7 +101,8 @@ export class Reporter {
     } catch (error) {
       return refuse('malformed', (error as Error).message);
     }
-    if (this.buffered >= this.#settings.maxBuffered || this.#bytes + encoded.bytes > MOST_BUFFERED_BYTES) {
+    if (!this.#makeRoomFor(encoded)) {
+      this.#buffer.noteLost(encoded);
       return refuse('buffer_full', `The buffer is full: ${this.buffered} events are waiting for Fillwatch`);
     }
 
@@ -91,107 +110,154 @@ export class Reporter {
     const receipt = new Promise<Receipt>((resolve) => {
       settle = resolve;
     });
-    this.#queue.push({ ...encoded, receipt, settle });
-    this.#bytes += encoded.bytes;
-    if (!this.#sending) {
-      this.#sending = true;
-      // Events reported in one turn of the event loop share a request.
-      setImmediate(() => this.#drain());
-    }
+    this.#buffer.add({ ...encoded, receipt, settle });
+    this.#wake();
     return receipt;
   }
 
   /** Resolves once the buffer is less than half full. A producer that awaits it before each event never overflows. */
   async room(): Promise<void> {
-    while (this.buffered >= this.#settings.maxBuffered / 2 || this.#bytes >= MOST_BUFFERED_BYTES / 2) {
-      await this.#queue[0]?.receipt;
+    while (this.buffered >= this.#settings.maxBuffered / 2 || this.#buffer.bytes >= MOST_BUFFERED_BYTES / 2) {
+      await new Promise<void>((resolve) => this.#wantingRoom.push(resolve));
     }
   }
 
   /** Resolves once every event reported so far has its receipt. */
   async flush(): Promise<void> {
-    await Promise.all(this.#queue.map((queued) => queued.receipt));
+    await Promise.all(this.#buffer.entries.map((queued) => queued.receipt));
   }
 
-  /** Takes no more events, and flushes. Whatever is unanswered after `timeoutMs` is dropped. */
+  /** Takes no more events, flushes, and tries once more those set aside. What is unstored after `timeoutMs` is dropped. */
   async close(timeoutMs = 30 * SECOND): Promise<void> {
     refusing(() => parse(milliseconds, timeoutMs, 'timeoutMs'));
     this.#closed = true;
-    const timer = setTimeout(() => this.#abandon.abort(), timeoutMs);
+    const abandon = () => {
+      this.#abandon.abort();
+      this.#wake();
+    };
+    const timer = setTimeout(abandon, timeoutMs);
+    for (const { waiting } of this.#buffer.entries) if (waiting) waiting.until = 0;
+    this.#wake();
     await this.flush();
+    await this.#draining;
     clearTimeout(timer);
+    abandon();
+    await this.#draining;
+  }
+
+  /** An event that may well be stored is worth more than one that keeps failing. */
+  #makeRoomFor({ bytes }: Encoded): boolean {
+    while (this.buffered >= this.#settings.maxBuffered || this.#buffer.bytes + bytes > MOST_BUFFERED_BYTES) {
+      const failing = this.#buffer.oldestSetAside();
+      if (!failing) return false;
+      this.#drop([failing], 'buffer_full', 'The buffer is full, and Fillwatch keeps failing to store this event');
+    }
+    return true;
+  }
+
+  #wake(): void {
+    // Events reported in one turn of the event loop share a request.
+    this.#draining ??= nextTurn().then(() => this.#drain());
   }
 
   async #drain(): Promise<void> {
-    while (this.#queue.length > 0) {
-      try {
-        await this.#deliver(this.#nextBatch());
-      } catch (error) {
-        // A wrong key, an outage past all patience, or the end: the events behind would fare no better.
-        const closed = this.#abandon.signal.aborted;
-        const message = closed ? 'The reporter was closed before Fillwatch answered' : (error as Error).message;
-        this.#settle([...this.#queue], ({ event }) => this.#dropped('undelivered', message, event));
-      }
-    }
-    this.#sending = false;
-  }
-
-  #nextBatch(): Queued[] {
-    let total = 0;
-    return this.#queue.slice(0, MAX_EVENTS).filter(({ bytes }) => {
-      total += bytes;
-      return total <= MOST_BYTES;
-    });
-  }
-
-  /** Settles a batch, or only the events that the server refuses it for. Their neighbours stay queued, in order. */
-  async #deliver(batch: readonly Queued[]): Promise<void> {
-    try {
-      const results = await this.#send(batch);
-      this.#settle(batch, (_, i) => results[i] as EventResult);
-    } catch (error) {
-      if (!(error instanceof FillwatchError && (error.status === 400 || error.status === 413))) throw error;
-      const complaint = (queued: Queued) =>
-        batch.length === 1 ? error.message.replaceAll('events[0].', '') : about(batch.indexOf(queued), error);
-      const refused = batch.filter(complaint);
-      if (refused.length === 0) return this.#deliver(batch.slice(0, Math.ceil(batch.length / 2)));
-      this.#settle(refused, (queued) => this.#dropped('malformed', complaint(queued), queued.event));
-    }
-  }
-
-  async #send(batch: readonly Queued[]): Promise<EventResult[]> {
-    const { backfill, giveUpAfterMs } = this.#settings;
+    clearTimeout(this.#nextTry);
     const { signal } = this.#abandon;
-    const request = { body: { events: batch.map(({ event }) => event), backfill }, signal };
-    const deadline = performance.now() + giveUpAfterMs;
-    for (let failures = 1; ; failures++) {
-      try {
-        const { answer } = await this.#connection.attempt<{ results?: EventResult[] }>(
-          'POST',
-          '/api/v1/events',
-          request,
-        );
-        if (answer?.results?.length === batch.length) return answer.results;
-        throw new FillwatchError(`${this.#connection.url} did not give one result for each event`);
-      } catch (error) {
-        if (!(error instanceof FillwatchError && error.transient)) throw error;
-        const wait = backoff(failures, error);
-        if (performance.now() + wait > deadline) throw error;
-        notify(this.#onRetry, error, failures);
-        // This timer keeps the process alive: ending now would lose the buffer without a word.
-        await sleep(wait, undefined, { signal });
-      }
+    let now = 0;
+    while (!signal.aborted) {
+      now = performance.now();
+      const { batch, stalled } = this.#buffer.next(this.#batchSize, now);
+      for (const progress of stalled) this.#setAside(progress, 'It waits for an earlier fill that is not stored');
+      if (batch.length === 0) break;
+      await deliver(this.#connection, batch, { backfill: this.#settings.backfill, signal }).then(
+        (words) => this.#actOn(batch, words),
+        (error) => (signal.aborted ? undefined : this.#rideOut(batch, error, now)),
+      );
     }
+    this.#draining = undefined;
+    if (signal.aborted) this.#drop(this.#buffer.entries, 'undelivered', 'The reporter was closed before it was stored');
+    const dueAt = this.#buffer.nextDueAfter(now);
+    // Like the wait after a failure, this keeps the process alive: ending now would lose events without a word.
+    if (dueAt !== undefined) this.#nextTry = setTimeout(() => this.#wake(), dueAt - performance.now());
   }
 
-  /** The events leave the queue before any listener runs, since a listener may report. */
-  #settle(events: readonly Queued[], receiptOf: (queued: Queued, index: number) => Receipt): void {
-    const settled = new Set(events);
-    // They are among the first, and the queue may be long.
-    const first = this.#queue.splice(0, Math.max(MAX_EVENTS, events.length));
-    this.#queue.unshift(...first.filter((queued) => !settled.has(queued)));
-    for (const { bytes } of events) this.#bytes -= bytes;
-    for (const [i, queued] of events.entries()) queued.settle(receiptOf(queued, i));
+  #actOn(batch: readonly Queued[], words: readonly Word[]): void {
+    [this.#outage, this.#batchSize] = [undefined, MAX_EVENTS];
+    const stored: Queued[] = [];
+    let worst: { attempts: number; message: string } | undefined;
+    for (const [i, queued] of batch.entries()) {
+      const word = words[i];
+      if (word === undefined) continue;
+      if (word.status === 'malformed') {
+        this.#drop([queued], 'malformed', word.message);
+      } else if (word.status === 'failed' || word.status === 'ahead') {
+        const message = word.status === 'failed' ? `The event ${word.message}` : word.message;
+        const attempts = this.#postpone(queued, message, word.status === 'ahead' ? word.waitMs : undefined);
+        if (attempts > (worst?.attempts ?? 0)) worst = { attempts, message };
+        if (word.status === 'failed') this.#setAside(Object.assign(queued, { chains: word.chains }), message);
+      } else {
+        stored.push(queued);
+        this.#buffer.noteStored(queued);
+        queued.settle(word);
+      }
+    }
+    this.#remove(stored);
+    if (worst) notify(this.#onRetry, new FillwatchError(worst.message, { transient: true }), worst.attempts);
+  }
+
+  /** A request failed, and Fillwatch has said nothing of its events. None is dropped for that. */
+  async #rideOut(batch: readonly Queued[], caught: unknown, sentAt: number): Promise<void> {
+    const error = caught instanceof FillwatchError ? caught : new FillwatchError(String(caught));
+    const { status = 0, answer, message } = error;
+    const isKeyOrRoute = answer !== undefined && [401, 403, 404].includes(status);
+    const mayBeOneEvent = !isKeyOrRoute && ABOUT_THE_BODY.includes(status);
+    if (mayBeOneEvent && batch.length > 1) {
+      this.#batchSize = Math.ceil(batch.length / 2);
+      return;
+    }
+
+    this.#outage ??= { since: sentAt, failures: 0 };
+    const failures = ++this.#outage.failures;
+    const wait = backoff(failures, error);
+    const isSetUpWrongly = isKeyOrRoute && !this.#connection.hasWorked;
+    if (isSetUpWrongly || performance.now() + wait > this.#outage.since + this.#settings.giveUpAfterMs) {
+      this.#outage = undefined;
+      return this.#drop(this.#buffer.entries, 'undelivered', message);
+    }
+    notify(this.#onRetry, error, failures);
+    await sleep(wait, undefined, { signal: this.#abandon.signal }).catch(() => {});
+    const [alone] = batch;
+    if (!mayBeOneEvent || !alone || (failures < TRIES_ALONE && !alone.waiting)) return;
+    this.#postpone(alone, message);
+    if (status === 413) this.#setAside(alone, message);
+  }
+
+  /** Gives the number of attempts so far. */
+  #postpone(queued: Queued, message: string, longest = LONGEST_WAIT): number {
+    const now = performance.now();
+    const { since = now, attempts = 0 } = queued.waiting ?? {};
+    const wait = backoff(attempts + 1, {}, Math.min(Math.max(longest, SECOND), LONGEST_WAIT));
+    queued.waiting = { since, until: now + wait, attempts: attempts + 1 };
+    if (now + wait > since + this.#settings.giveUpAfterMs) this.#drop([queued], 'undelivered', message);
+    return attempts + 1;
+  }
+
+  #setAside(queued: Queued, message: string): void {
+    if (queued.isSetAside) return;
+    this.#buffer.setAside(queued);
+    queued.settle({ status: 'set_aside', message });
+  }
+
+  /** The events leave the buffer before any listener runs, since a listener may report. */
+  #drop(events: readonly Queued[], cause: Dropped['cause'], message: string): void {
+    const dropped = this.#remove(events);
+    if (cause !== 'malformed') for (const queued of dropped) this.#buffer.noteLost(queued);
+    for (const queued of dropped) queued.settle(this.#dropped(cause, message, queued.event));
+  }
+
+  #remove(events: readonly Queued[]): Queued[] {
+    for (const resolve of this.#wantingRoom.splice(0)) resolve();
+    return this.#buffer.remove(events);
   }
 
   #dropped(cause: Dropped['cause'], message: string, event: unknown): Dropped {
@@ -199,10 +265,4 @@ export class Reporter {
     notify(this.#onDrop, dropped, event);
     return dropped;
   }
-}
-
-/** What a refusal says of one event of its request, in the words that `encodeEvent` would have used. */
-function about(index: number, { messages }: FillwatchError): string {
-  const field = `events[${index}].`;
-  return messages.flatMap((message) => (message.startsWith(field) ? message.slice(field.length) : [])).join('\n');
 }

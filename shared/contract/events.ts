@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Event } from '../rules/facts.ts';
+import { MINUTE } from '../rules/time.ts';
 import { chain } from './chain.ts';
 import { makerEvents } from './maker-events.ts';
 import { orderEvents } from './order-events.ts';
@@ -7,6 +8,8 @@ import { list, optional } from './parse.ts';
 import { time } from './time.ts';
 
 export const MAX_EVENTS = 100;
+/** An event dated further ahead of the server's clock is refused. */
+export const MOST_AHEAD = 5 * MINUTE;
 
 export const event = z.discriminatedUnion('type', [
   ...orderEvents,

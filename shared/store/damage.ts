@@ -5,7 +5,7 @@ import type { Item } from './table.ts';
 /** Raises the alarm, and says which item an operator has to mend. */
 export function noteDamage(store: Store, { key, message }: CorruptItem): void {
   store.metrics.add('DamagedItems');
-  store.log?.error('A stored item is damaged. Mend it with: fillwatch mend PK SK', { ...key, cause: message });
+  store.log.error('A stored item is damaged. Mend it with: fillwatch mend PK SK', { ...key, cause: message });
 }
 
 /** An item's value for a reader that changes nothing. A damaged one gives its kind's stand-in, or else throws. */
@@ -20,18 +20,21 @@ export function readValue<Value extends Id, Id>(store: Store, kind: Kind<Value, 
   }
 }
 
-/** The same for one of many, where a damaged item is left out so that the others can be shown. */
-export function readable<Value extends Id, Id>(
-  store: Store,
-  kind: Kind<Value, Id>,
-  item: Item | undefined,
-  onDamage?: (name: string) => void,
-): Value | undefined {
+/** For what a reader can do without. The store has raised the alarm by the time that this sees the error. */
+export function unlessDamaged<Value>(read: () => Value, onDamage?: (name: string) => void): Value | undefined {
   try {
-    return readValue(store, kind, item);
+    return read();
   } catch (error) {
     if (!(error instanceof CorruptItem)) throw error;
     onDamage?.(error.item);
     return undefined;
   }
 }
+
+/** The value of one item among many, where a damaged one is left out so that the others can be shown. */
+export const readable = <Value extends Id, Id>(
+  store: Store,
+  kind: Kind<Value, Id>,
+  item: Item | undefined,
+  onDamage?: (name: string) => void,
+): Value | undefined => unlessDamaged(() => readValue(store, kind, item), onDamage);

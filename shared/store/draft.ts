@@ -1,5 +1,5 @@
-import { decode, encode, type Kind, type Replaced } from './kind.ts';
-import { type Item, type Key, keyText } from './table.ts';
+import { CorruptItem, decode, encode, type Kind, type Replaced } from './kind.ts';
+import { type Item, type Key, keyText, MAX_ACTIONS } from './table.ts';
 
 /** What one task of a transaction can do. Reads are synchronous, and see the writes of the tasks before it. */
 export interface Tx {
@@ -11,6 +11,10 @@ export interface Tx {
   /** Writes under a key that is known to be new, which saves reading it first. */
   create<Value extends Id, Id>(kind: Kind<Value, Id>, value: NoInfer<Value>): void;
   delete<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): void;
+  /** Deletes an item that cannot be read, so that the task can put another in its place. Nothing else overwrites one. */
+  discardDamaged<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key): Item | undefined;
+  /** How many more items the task can guard or write, and still fit one transaction. */
+  room(): number;
   /** Runs once the task is durable, and never for an attempt that is thrown away. */
   afterCommit(effect: () => void): void;
 }
@@ -35,7 +39,7 @@ export interface Draft<Result> {
 }
 
 /** The items read so far. `item` is undefined for a key that was found absent. */
-export type Loaded = Map<string, { item: Item | undefined; decoded?: { value: unknown } }>;
+export type Loaded = Map<string, { item: Item | undefined; decoded?: { value: unknown }; damage?: CorruptItem }>;
 
 /**
  * Runs tasks one after another, in memory. A key that is not loaded reads as absent and is returned as missing: the
@@ -45,12 +49,19 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
   const missing = new Map<string, Key>();
   const written = new Map<string, Write>();
 
-  function stored<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, text: string): unknown {
+  function stored<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, text: string, guard: boolean): unknown {
     const entry = loaded.get(text);
     if (!entry) missing.set(text, key);
     if (!entry?.item) return undefined;
-    entry.decoded ??= { value: decode(kind, entry.item, now) };
-    return entry.decoded.value;
+    try {
+      entry.decoded ??= { value: decode(kind, entry.item, now) };
+      return entry.decoded.value;
+    } catch (error) {
+      if (!(error instanceof CorruptItem)) throw error;
+      entry.damage = error;
+      if (guard || !kind.standIn) throw error;
+      return kind.standIn(key);
+    }
   }
 
   function replacedAt(key: Key): Replaced | undefined {
@@ -64,19 +75,18 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
     const writes = new Map<string, Write>();
     const effects: (() => void)[] = [];
     const write = (entry: Write) => writes.set(keyText(entry.key), entry);
-    function read<Value extends Id, Id>(kind: Kind<Value, Id>, id: Id, guard: boolean) {
-      const key = kind.key(id);
+    function read<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, guard: boolean) {
       const text = keyText(key);
       const pending = writes.get(text) ?? written.get(text);
       // What an earlier task wrote holds only if that task commits, so even a peek at it ties the two together.
       if (pending || guard) guarded.set(text, key);
       if (!pending) reads.push(key);
-      return (pending ? pending.value : stored(kind, key, text)) as Value | undefined;
+      return (pending ? pending.value : stored(kind, key, text, guard)) as Value | undefined;
     }
     const tx: Tx = {
       now,
-      get: (kind, id) => read(kind, id, true),
-      peek: (kind, id) => read(kind, id, false),
+      get: (kind, id) => read(kind, kind.key(id), true),
+      peek: (kind, id) => read(kind, kind.key(id), false),
       put(kind, value) {
         if (tx.get(kind, value) !== value) tx.create(kind, value);
       },
@@ -87,6 +97,19 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
       delete(kind, id) {
         if (tx.get(kind, id) !== undefined) write({ key: kind.key(id), value: undefined });
       },
+      discardDamaged(kind, key) {
+        try {
+          read(kind, key, true);
+          return undefined;
+        } catch (error) {
+          if (!(error instanceof CorruptItem)) throw error;
+          const item = loaded.get(keyText(key))?.item;
+          loaded.set(keyText(key), { item });
+          write({ key, value: undefined });
+          return item;
+        }
+      },
+      room: () => MAX_ACTIONS - new Set([...guarded.keys(), ...writes.keys()]).size,
       afterCommit: (effect) => effects.push(effect),
     };
     try {

@@ -59,6 +59,8 @@ export function decode<Value extends Id, Id>(kind: Kind<Value, Id>, item: Item, 
     const later = item.v > versionOf(kind) ? `a later Fillwatch wrote it, as version ${item.v}\n` : '';
     throw new CorruptItem(item, later + z.prettifyError(parsed.error));
   }
+  if (keyText(kind.key(parsed.data)) !== keyText(item))
+    throw new CorruptItem(item, 'its data belong under another key');
   rememberUnknown(data, parsed.data);
   return parsed.data;
 }

@@ -11,6 +11,7 @@ import {
   keyText,
   type Position,
   type Query,
+  revisionOf,
   type Table,
   WriteConflict,
 } from './table.ts';
@@ -60,7 +61,7 @@ export class LevelTable implements Table {
     checkActions(actions);
     await this.#inTurn(async () => {
       const stored = await this.#read(actions.map(keyOf));
-      if (actions.some((action, i) => action.rev !== stored[i]?.rev)) throw new WriteConflict('A guard failed');
+      if (actions.some((action, i) => action.rev !== revisionOf(stored[i]))) throw new WriteConflict('A guard failed');
       const operations = actions.flatMap((action, i) =>
         'check' in action ? [] : [...removals(stored[i]), ...('put' in action ? entries(action.put) : [])],
       );

@@ -17,7 +17,7 @@ export interface Store {
   /** In [0, 1). For jitter, revisions and ids; never for secrets. */
   random(): number;
   metrics: Metrics;
-  log?: { error(message: string, fields: Record<string, unknown>): void };
+  log: { error(message: string, fields: Record<string, unknown>): void };
 }
 
 export const newRevision = (store: Store): number => Math.floor(store.random() * 2 ** 48);

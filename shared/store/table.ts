@@ -30,8 +30,14 @@ export interface Item extends Position {
   data: unknown;
 }
 
-/** Every action is guarded: by the revision that was read or, if `rev` is undefined, by the item's absence. */
-export type Action = { rev: number | undefined } & ({ put: Item } | { delete: Key } | { check: Key });
+/** Undefined for an item that is absent, and null for a damaged one whose revision is no number. */
+export type Revision = number | null | undefined;
+
+export const revisionOf = (item: Item | undefined): Revision =>
+  item && (typeof item.rev === 'number' ? item.rev : null);
+
+/** Every action is guarded by the revision that was read. */
+export type Action = { rev: Revision } & ({ put: Item } | { delete: Key } | { check: Key });
 
 export interface Range {
   partition: string;

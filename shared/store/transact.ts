@@ -1,10 +1,11 @@
-import { unavailable } from '../errors.ts';
+import { Refusal, unavailable } from '../errors.ts';
 import { SECOND } from '../rules/time.ts';
+import { noteDamage } from './damage.ts';
 import { type Draft, draft, type Loaded, type Task, type Write } from './draft.ts';
 import { intoLanes, intoTransactions } from './plan.ts';
 import { getItems } from './read.ts';
 import { backOff, newRevision, type Store } from './store.ts';
-import { type Action, type Key, keyOf, keyText, WriteConflict } from './table.ts';
+import { type Action, type Key, keyOf, keyText, type Revision, revisionOf, WriteConflict } from './table.ts';
 
 /** API Gateway gives up after 30 s, and the caller should hear 503 first. */
 export const PATIENCE = 20 * SECOND;
@@ -18,7 +19,8 @@ interface Job<Result> {
 
 /**
  * The one write path. It loads what the tasks read, runs them in memory and commits, with every item that they read
- * guarded; after a conflict it loads again. Each task is atomic, and tasks that share an item apply in order.
+ * guarded; after a conflict it loads again. Each task is atomic, and tasks that share an item apply in order. One that
+ * cannot be stored fails alone.
  */
 export async function transactAll<Result>(
   store: Store,
@@ -35,35 +37,48 @@ export async function transactAll<Result>(
     }),
   );
 
-  async function attempt(pending: readonly Job<Result>[], known: readonly Key[], count: number): Promise<void> {
+  async function attempt(
+    pending: readonly Job<Result>[],
+    known: readonly Key[],
+    count: number,
+    singly = false,
+  ): Promise<void> {
     const loaded: Loaded = new Map();
     const drafts = await load(store, pending, loaded, known).catch((reason) => fail(pending, reason));
     if (!drafts) return;
-    const revisions = new Map([...loaded].map(([text, { item }]) => [text, item?.rev]));
+    const revisions = new Map([...loaded].map(([text, { item }]) => [text, revisionOf(item)]));
+    for (const { damage } of loaded.values()) if (damage) noteDamage(store, damage);
 
     async function commitLane(lane: readonly (Job<Result> & Draft<Result>)[]): Promise<void> {
-      let committed = 0;
-      try {
-        for (const transaction of intoTransactions(lane)) {
+      let left = lane;
+      for (const transaction of singly ? lane.map((job) => [job]) : intoTransactions(lane)) {
+        try {
           await commit(store, transaction, revisions);
-          committed += transaction.length;
-          for (const job of transaction) {
-            job.settle(job.result);
-            for (const effect of job.effects) effect();
-          }
+        } catch (error) {
+          return recover(left, transaction.length, error);
         }
-      } catch (error) {
-        const left = lane.slice(committed);
-        if (!(error instanceof WriteConflict)) return fail(left, error);
-        store.metrics.add('WriteConflicts');
-        if (store.clock.elapsed() >= deadline) return fail(left, unavailable(error));
-        await backOff(store, count);
-        return attempt(
-          left,
-          left.flatMap((job) => job.reads),
-          count + 1,
-        );
+        left = left.slice(transaction.length);
+        for (const job of transaction) {
+          job.settle(job.result);
+          for (const effect of job.effects) effect();
+        }
       }
+    }
+
+    /** The first `tried` of these jobs were in a transaction that failed. */
+    async function recover(left: readonly (Job<Result> & Draft<Result>)[], tried: number, error: unknown) {
+      if (error instanceof Refusal) return fail(left, error);
+      const isConflict = error instanceof WriteConflict;
+      if (isConflict) store.metrics.add('WriteConflicts');
+      // Any other error would come again. One task at a time shows whose it is, and the rest go on without that task.
+      const culprits = !isConflict && tried === 1 ? 1 : 0;
+      fail(left.slice(0, culprits), error);
+      const rest = left.slice(culprits);
+      if (rest.length === 0) return;
+      if (store.clock.elapsed() >= deadline) return fail(rest, unavailable(error));
+      if (isConflict) await backOff(store, count);
+      const reads = rest.flatMap((job) => job.reads);
+      return attempt(rest, reads, count + Number(isConflict), singly || !isConflict);
     }
     await Promise.all(intoLanes(drafts).map(commitLane));
   }
@@ -101,7 +116,7 @@ async function load<Result>(store: Store, jobs: readonly Job<Result>[], loaded: 
   throw new Error('A task keeps reading new keys');
 }
 
-async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions: Map<string, number | undefined>) {
+async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions: Map<string, Revision>) {
   const writing = drafts.filter(({ writes }) => writes.size > 0);
   const writes = new Map<string, Write>(writing.flatMap((task) => [...task.writes]));
   const keys = new Map<string, Key>(writing.flatMap((task) => [...task.guarded]));

@@ -4,6 +4,7 @@ import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { Refusal } from '../errors.ts';
 import type { Order } from '../rules/order.ts';
 import { eraOf } from '../rules/shadow.ts';
+import { respelled } from '../rules/spellings.ts';
 import type { Swap } from '../rules/swap.ts';
 import { FOREVER, sortable } from '../rules/time.ts';
 import { solverPartition } from '../store/kinds/fields.ts';
@@ -50,7 +51,7 @@ export async function listOrders(context: Context, solverId: string, query: Orde
     order.opening !== undefined &&
     order.terms.solverId === solverId &&
     (!outcome || order.verdict.outcome === outcome) &&
-    (!chain || order.opening.outputs.some((output) => output.chain === chain));
+    (!chain || order.opening.outputs.some((output) => respelled(output.chain) === chain));
   const range = rangeOf(ordersOf(solverId), outcome === 'missed' && missesOf(solverId), query);
   const page = await getPage(context, orders, range, query, keep);
   return { ...page, data: page.data.flatMap((order) => (order.opening ? withoutRivalQuote(orderView(order)) : [])) };

@@ -3,6 +3,7 @@ import { withOverride } from '../rules/policy.ts';
 import type { Moment } from '../rules/scope.ts';
 import { eraOf, isEnforced, NEVER_SWITCHED } from '../rules/shadow.ts';
 import { spellingsOf } from '../rules/spellings.ts';
+import { unlessDamaged } from '../store/damage.ts';
 import type { Task, Tx } from '../store/draft.ts';
 import { accounts } from '../store/kinds/accounts.ts';
 import { chainLists } from '../store/kinds/chain-lists.ts';
@@ -21,11 +22,14 @@ import { noteMissedOrder, noteUnfilledSwap } from './latest-misses.ts';
 import { queueMail } from './mailbox.ts';
 import { noticesOf } from './notices.ts';
 import { withOlderPauses } from './older-pauses.ts';
-import { recordInHistory } from './pause-history.ts';
+import { type History, historyOf } from './pause-history.ts';
 import { restrictScope, restrictStreams } from './restrict.ts';
 import { noteUnownedAddress } from './sightings.ts';
 import { findRegistrations, findScope, progressSpellings } from './spellings.ts';
 import { track } from './tracking.ts';
+
+/** One correction can void two thousand pauses, whose notices would not fit one item. */
+const NOTICES_AN_OUTBOX = 500;
 
 export const momentOf = (context: Context, tx: Tx, solverId: string): Moment => ({
   now: tx.now,
@@ -41,15 +45,20 @@ export const onLedger =
   <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result): Task<Result> =>
   (tx) => {
     const notices = new Map<string, Notice[]>();
-    const result = work(ledgerOf(context, tx, notices), tx);
+    const history = historyOf(context, tx);
+    const result = work(ledgerOf(context, tx, notices, history), tx);
+    const { now } = tx;
     for (const [solverId, list] of notices) {
-      const { now } = tx;
-      tx.create(outboxes, { solverId, id: newTimedId(context, now), createdAt: now, notices: list, dueAt: now });
+      while (list.length > 0) {
+        const id = newTimedId(context, now);
+        tx.create(outboxes, { solverId, id, createdAt: now, notices: list.splice(0, NOTICES_AN_OUTBOX), dueAt: now });
+      }
     }
+    history.write();
     return result;
   };
 
-function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>): Ledger {
+function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>, history: History): Ledger {
   const { now } = tx;
   return {
     now,
@@ -57,8 +66,9 @@ function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>): Led
       solverId === undefined ? { now, policy: context.policy, era: 'shadow' } : momentOf(context, tx, solverId),
     registrantOf: (address) => findRegistrations(tx, address)[0]?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
-    pulse: (chain) => tx.peek(pulses, { chain }),
-    putPulse: (pulse) => tx.put(pulses, pulse),
+    // Pulses and other solvers' scopes only hint at blackouts. One that is damaged must not stop everybody's events.
+    pulse: (chain) => unlessDamaged(() => tx.peek(pulses, { chain })),
+    putPulse: (pulse) => unlessDamaged(() => tx.put(pulses, pulse)),
     progress: (chain) => tx.peek(chainProgress, { chain }),
     putIndexedTo(reported, at) {
       for (const chain of progressSpellings(tx, reported)) {
@@ -103,7 +113,7 @@ function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>): Led
     },
     peekScope: (solverId, key) =>
       spellingsOf(key)
-        .map((spelling) => tx.peek(scopes, { solverId, key: spelling }))
+        .map((spelling) => unlessDamaged(() => tx.peek(scopes, { solverId, key: spelling })))
         .find(Boolean),
     deleteScope(solverId, key) {
       const scope = findScope(tx, solverId, key);
@@ -117,7 +127,7 @@ function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>): Led
       tx.put(scopes, scope);
       for (const change of changes) {
         const told = isEnforced(change.era, momentOf(context, tx, solverId).era);
-        recordInHistory(context, tx, solverId, change);
+        history.record(solverId, change);
         if (told && change.type === 'paused') queueMail(tx, change.pause);
         if (told && webhook) notices.set(solverId, [...(notices.get(solverId) ?? []), ...noticesOf(scope, change)]);
       }

@@ -1,23 +1,27 @@
 import type { ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
+import { chainOf } from '../rules/ids.ts';
 import { pauseId, settle } from '../rules/pause.ts';
 import { withOverride } from '../rules/policy.ts';
 import { hasPause } from '../rules/restriction.ts';
 import { eraOf, type ShadowSwitches } from '../rules/shadow.ts';
+import { CorruptItem, uniqueSort } from '../store/kind.ts';
 import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
 import { solverPartition } from '../store/kinds/fields.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { SCOPE_PREFIX, scopes } from '../store/kinds/scopes.ts';
 import { presences } from '../store/kinds/streams.ts';
-import { getPage, type Page, type PageRequest } from '../store/page.ts';
+import { sizeOf } from '../store/limits.ts';
+import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../store/page.ts';
 import { getAll, getOne, getRange, within } from '../store/read.ts';
 import { reliabilityView } from '../views/reliability.ts';
+import { readChainSignals } from './chain-signals.ts';
 import type { Context } from './context.ts';
 import { readRestrictions, readShadowSwitches } from './restrictions.ts';
 
 export const readScopes = (context: Context, solverId: string) =>
   getRange(context, scopes, within(solverPartition(solverId), SCOPE_PREFIX));
 
-/** One round trip, and a second if a pause is running. A solver never seen before has a clean record. */
+/** One round trip, and a second if a pause is running or an order overdue. A solver never seen before has a clean record. */
 export const readReliability = (context: Context, solverId: string): Promise<ReliabilityAnswer> =>
   reliabilityWith(context, solverId, getOne(context, accounts, { solverId }), readShadowSwitches(context));
 
@@ -40,8 +44,10 @@ async function reliabilityWith(
   const keys = settled.flatMap((scope) =>
     scope.running ? pauses.key({ solverId, id: pauseId(scope, scope.running) }) : [],
   );
-  const running = (await getAll(context, pauses, keys)).filter((pause) => pause !== undefined);
-  return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence }, moment);
+  const silentOn = settled.flatMap((scope) => (scope.silence && chainOf(scope.key)) || []);
+  const [records, signals] = await Promise.all([getAll(context, pauses, keys), readChainSignals(context, silentOn)]);
+  const running = records.filter((pause) => pause !== undefined);
+  return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence, signals }, moment);
 }
 
 const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: ReliabilityAnswer): SolverSummary => ({
@@ -49,16 +55,38 @@ const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: Re
   status: report.solver.status,
 });
 
+/** Each may have 200 scopes, so a page reads no more of them than it turns out to have room for. */
+const SOLVERS_AT_ONCE = 25;
+
+/** A solver with a damaged item is left out, and the page names the item. */
 export async function listSolvers(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
   const [page, shadow] = await Promise.all([
     getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, request),
     readShadowSwitches(context),
   ]);
-  const reports = await Promise.all(
-    page.data.map((account) => reliabilityWith(context, account.solverId, account, shadow)),
-  );
-  return { ...page, data: reports.map(summaryOf) };
+  const data: SolverSummary[] = [];
+  const damaged = [...(page.damaged ?? [])];
+  const pageTo = (cursor: string | undefined) => ({ data, cursor, ...(damaged.length > 0 && { damaged }) });
+  const summarise = (account: Account) =>
+    reliabilityWith(context, account.solverId, account, shadow).then(summaryOf, (error) => {
+      if (!(error instanceof CorruptItem)) throw error;
+      damaged.push(error.item);
+    });
+
+  let bytes = 0;
+  for (let first = 0; first < page.data.length; first += SOLVERS_AT_ONCE) {
+    const group = page.data.slice(first, first + SOLVERS_AT_ONCE);
+    for (const [i, summary] of (await Promise.all(group.map(summarise))).entries()) {
+      if (!summary) continue;
+      data.push(summary);
+      bytes += sizeOf(summary);
+      if (bytes >= PAGE_BYTES && first + i + 1 < page.data.length) return pageTo(cursorAt(group[i] as Account));
+    }
+  }
+  return pageTo(page.cursor);
 }
+
+const cursorAt = (account: Account) => uniqueSort(accounts.list?.(account)?.sort ?? '', accounts.key(account));
 
 /** Its first page also has the older solvers that are paused, so that newer accounts cannot push them out of sight. */
 export async function listSolversAndPaused(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {

@@ -1,35 +1,61 @@
+import { MOST_AHEAD } from '../contract/events.ts';
+import { type EventFailure, type MissingFill, wouldPass } from '../contract/failed-events.ts';
+import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
-import { MINUTE } from '../rules/time.ts';
-import { PATIENCE, transactAll, valuesOf } from '../store/transact.ts';
+import { destinationsOf } from '../rules/order.ts';
+import { readable } from '../store/damage.ts';
+import { CorruptItem } from '../store/kind.ts';
+import { orders } from '../store/kinds/orders.ts';
+import { getItems } from '../store/read.ts';
+import { keyText } from '../store/table.ts';
+import { PATIENCE, transactAll } from '../store/transact.ts';
 import type { Context } from './context.ts';
 import { onLedger } from './ledger.ts';
 
-const MOST_AHEAD = 5 * MINUTE;
+type Result = EventResult | EventFailure;
 
-/** Records events, and answers once all of them are durable. */
+const WITHHELD = { status: 'failed', message: 'is not stored, since an earlier fill is not' } as const;
+
+/**
+ * Records events, and answers once all of them are durable. If some cannot be stored the rest still are, and the 500
+ * that it throws has a result for each.
+ */
 export async function report(context: Context, events: readonly Event[], backfill = false): Promise<EventResult[]> {
-  const latest = context.clock.now() + MOST_AHEAD;
-  const ahead = events.flatMap(({ at }, i) =>
-    at > latest ? [`events[${i}].at: is in the future, more than 5 minutes ahead of the server's clock`] : [],
-  );
-  if (ahead.length > 0) throw new Refusal(400, ahead);
+  refuseAhead(events, context.clock.now());
+  const deadline = context.clock.elapsed() + PATIENCE;
+  const results = new Array<Result>(events.length).fill(WITHHELD);
+  async function record(isWanted: (event: Event) => boolean): Promise<void> {
+    const wanted = [...events.entries()].filter(([, event]) => isWanted(event));
+    const tasks = wanted.map(([, event]) => recording(context, event, backfill));
+    const settled = await transactAll(context, tasks, deadline);
+    for (const [n, [i, event]] of wanted.entries()) {
+      const result = settled[n] as PromiseSettledResult<EventResult>;
+      results[i] = result.status === 'fulfilled' ? result.value : await failureOf(context, event, result.reason);
+    }
+  }
 
   // Progress says that every earlier fill has been reported, so it is stored only once this request's fills are.
-  const isProgress = (event: Event) => event.type === 'chain.indexed';
-  const deadline = context.clock.elapsed() + PATIENCE;
-  const record = async (batch: readonly Event[]) =>
-    valuesOf(
-      await transactAll(
-        context,
-        batch.map((event) => recording(context, event, backfill)),
-        deadline,
-      ),
-    );
-  const facts = await record(events.filter((event) => !isProgress(event)));
-  const progress = await record(events.filter(isProgress));
-  return events.flatMap((event) => (isProgress(event) ? progress : facts).splice(0, 1));
+  await record((event) => event.type !== 'chain.indexed');
+  const missing = events.flatMap((event, i): MissingFill[] => {
+    const result = results[i];
+    return event.type === 'output.filled' && result?.status === 'failed'
+      ? [{ at: event.at, chains: result.chains }]
+      : [];
+  });
+  await record((event) => event.type === 'chain.indexed' && !missing.some((fill) => wouldPass(event, fill)));
+
+  if (results.every((result) => result.status !== 'failed')) return results;
+  const messages = results.flatMap(({ status, message }, i) => (status === 'failed' ? `events[${i}]: ${message}` : []));
+  throw new Refusal(500, messages, { details: { results } });
+}
+
+function refuseAhead(events: readonly Event[], now: number): void {
+  const ahead = events.flatMap(({ at }, i) =>
+    at > now + MOST_AHEAD ? [`events[${i}].at: is in the future, more than 5 minutes ahead of the server's clock`] : [],
+  );
+  if (ahead.length > 0) throw new Refusal(400, ahead, { details: { now: iso(now) } });
 }
 
 const recording = (context: Context, event: Event, backfill: boolean) =>
@@ -43,4 +69,20 @@ const recording = (context: Context, event: Event, backfill: boolean) =>
 function noteConflict(context: Context, event: Event, { message }: EventResult): void {
   context.metrics.add('ConflictingFacts');
   context.log.warn('A fact contradicts a recorded one', { event, difference: message });
+}
+
+/** A table that is busy or gone is no fault of one event, and fails the whole request. */
+async function failureOf(context: Context, event: Event, error: unknown): Promise<EventFailure> {
+  if (error instanceof Refusal && error.status === 503) throw error;
+  const chains = event.type === 'output.filled' ? await destinations(context, event.orderId) : undefined;
+  context.log.error('An event could not be stored', { event, error });
+  const cause =
+    error instanceof CorruptItem ? `the item ${error.item} is damaged` : 'something went wrong inside Fillwatch';
+  return { status: 'failed', message: `is not stored, since ${cause}`, chains };
+}
+
+async function destinations(context: Context, orderId: string): Promise<string[] | undefined> {
+  const key = orders.key({ orderId });
+  const order = readable(context, orders, (await getItems(context, [key])).get(keyText(key)));
+  return order?.opening && [...destinationsOf(order.opening)];
 }

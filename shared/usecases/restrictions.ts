@@ -3,9 +3,16 @@ import type { ChainSignals } from '../rules/giving-way.ts';
 import { enforced, type Restriction, type StoredRestriction } from '../rules/restriction.ts';
 import { type Auction, type Selection, select } from '../rules/selection.ts';
 import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/shadow.ts';
-import { decode } from '../store/kind.ts';
-import { RESTRICTIONS, SHADOW_KEY, shadowSwitches, storedRestrictions } from '../store/kinds/restrictions.ts';
-import { getOne, scan, within } from '../store/read.ts';
+import { FOREVER } from '../rules/time.ts';
+import { readable, readValue } from '../store/damage.ts';
+import {
+  RESTRICTIONS,
+  restrictedSolverOf,
+  SHADOW_KEY,
+  shadowSwitches,
+  storedRestrictions,
+} from '../store/kinds/restrictions.ts';
+import { getItems, getOne, scan, within } from '../store/read.ts';
 import type { Item } from '../store/table.ts';
 import { makerView } from '../views/maker.ts';
 import { readChainSignals } from './chain-signals.ts';
@@ -17,12 +24,22 @@ export async function readStoredRestrictions(
   isWanted: (item: Item) => boolean = () => true,
 ): Promise<{ restrictions: StoredRestriction[]; shadow: ShadowSwitches }> {
   const items = (await scan(context, within(RESTRICTIONS), Number.POSITIVE_INFINITY)) as Item[];
-  const now = context.clock.now();
   const switches = items.find((item) => item.sk === SHADOW_KEY.sk);
+  const shadow = readValue(context, shadowSwitches, switches) ?? NEVER_SWITCHED;
   const wanted = items.filter((item) => item !== switches && isWanted(item));
+  return { restrictions: wanted.map((item) => restrictionIn(context, item, shadow)), shadow };
+}
+
+/** A damaged one may have held a pause, so it reads as a pause without end, which every client knows how to honour. */
+function restrictionIn(context: Context, item: Item, shadow: ShadowSwitches): StoredRestriction {
+  const restriction = readable(context, storedRestrictions, item);
+  if (restriction) return restriction;
+  const solverId = restrictedSolverOf(item);
+  const era = eraOf(shadow, solverId);
+  const everywhere = ['solver', 'maker'] as const;
   return {
-    restrictions: wanted.flatMap((item) => decode(storedRestrictions, item, now) ?? []),
-    shadow: (switches && decode(shadowSwitches, switches, now)) ?? NEVER_SWITCHED,
+    solverId,
+    scopes: era === 'shadow' ? [] : everywhere.map((scope) => ({ scope, era, pausedUntil: FOREVER })),
   };
 }
 
@@ -57,9 +74,10 @@ export const readShadowSwitches = async (context: Context): Promise<ShadowSwitch
   (await getOne(context, shadowSwitches, {})) ?? NEVER_SWITCHED;
 
 export async function readMaker(context: Context, solverId: string): Promise<MakerAnswer> {
-  const [restriction, shadow] = await Promise.all([
-    getOne(context, storedRestrictions, { solverId }),
+  const [[item], shadow] = await Promise.all([
+    getItems(context, [storedRestrictions.key({ solverId })]).then((items) => items.values()),
     readShadowSwitches(context),
   ]);
+  const restriction = item && restrictionIn(context, item, shadow);
   return makerView(restriction && enforced(restriction, eraOf(shadow, solverId)), context.clock.now());
 }

@@ -3,6 +3,7 @@ import type { StoredRestriction } from '../../rules/restriction.ts';
 import type { ShadowSwitches } from '../../rules/shadow.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
+import type { Key } from '../table.ts';
 import { chain, count, instant, scopeKey } from './fields.ts';
 import { streamRestriction } from './streams.ts';
 
@@ -27,8 +28,12 @@ export const storedRestrictions: Kind<StoredRestriction, { solverId: string }> =
   ),
 };
 
+export const restrictedSolverOf = ({ sk }: Key): string => sk.slice(storedRestrictions.key({ solverId: '' }).sk.length);
+
 export const shadowSwitches: Kind<ShadowSwitches, object> = {
   key: () => SHADOW_KEY,
+  // Nobody can tell whose pauses bind, so nobody is blamed: shadow mode is on until it is mended.
+  standIn: () => ({ deployment: 1, solvers: [] }),
   schema: stored(
     z.object({ deployment: count, solvers: z.array(z.object({ solverId: z.string(), switches: count })) }),
   ),

@@ -5,7 +5,7 @@ import { uniqueSort } from '../../store/kind.ts';
 import { isQueue } from '../../store/queues.ts';
 import { between, getItems, scan, sortKeyOf } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
-import { type Key, keyText, type Position, WriteConflict } from '../../store/table.ts';
+import { type Key, keyText, type Position, revisionOf, WriteConflict } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 
 const POSTPONEMENT = 5 * MINUTE;
@@ -71,7 +71,7 @@ export async function postpone(context: Context, { pk, sk }: Key, error: unknown
     const item = (await getItems(context, [key])).get(keyText(key));
     if (!item?.sparseKey || !isQueue(item.sparseKey)) return;
     const sparseSort = uniqueSort(sortable(context.clock.now() + POSTPONEMENT), key);
-    await context.table.write([{ put: { ...item, rev: newRevision(context), sparseSort }, rev: item.rev }]);
+    await context.table.write([{ put: { ...item, rev: newRevision(context), sparseSort }, rev: revisionOf(item) }]);
   } catch (cause) {
     context.log.error('The item could not be postponed', { key, error: cause });
   }

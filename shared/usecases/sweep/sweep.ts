@@ -6,14 +6,15 @@ import { transact } from '../../store/transact.ts';
 import { readChainProgress } from '../chains.ts';
 import type { Context, SweepContext } from '../context.ts';
 import { onLedger } from '../ledger.ts';
-import { readStoredRestrictions } from '../restrictions.ts';
+import { inForce, readStoredRestrictions } from '../restrictions.ts';
 import { declareHalts, dueInBlackouts, measureBlackoutAge, nextReleaseAt } from './blackouts.ts';
 import { forgetDepartedMakers, nextDepartureAt } from './departures.ts';
-import { firstDueAt, measureIndexerLag, measurePausedShare, measureSweepLag } from './gauges.ts';
+import { firstDueAt, measureIndexerLag, measureSweepLag } from './gauges.ts';
 import { reviewIncident } from './incidents.ts';
 import { judgeDue, releasedBy } from './judge.ts';
 import { sendPauseMail } from './mail.ts';
 import { deliverNotices } from './notices.ts';
+import { measurePausedShare } from './paused-share.ts';
 import { type Due, drainEach, dueEntries } from './queue.ts';
 import { tendPause } from './timers.ts';
 
@@ -38,6 +39,8 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   const judge = (queues: readonly Due[], share: number) =>
     stage(...queues.map((one) => judgeDue(context, one, until(share))));
 
+  // Read once: with many solvers paused, they are most of what an idle sweep reads.
+  const stored = readStoredRestrictions(context);
   const kept: Due[] = [];
   const lookAtIndexers = async () => {
     const chains = await readChainProgress(context);
@@ -46,7 +49,7 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
     await measureSweepLag(context, chains);
   };
   const lookAtBlackouts = async () => {
-    const { restrictions } = await readStoredRestrictions(context);
+    const { restrictions } = await stored;
     measureBlackoutAge(context, restrictions);
     kept.push(...(await dueInBlackouts(context, restrictions)));
   };
@@ -83,7 +86,7 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
       ),
     ),
     forgetDepartedMakers(context, until(1)),
-    measurePausedShare(context),
+    stored.then((read) => measurePausedShare(context, [...inForce(read).values()])),
   );
   context.metrics.add('Sweeps');
 }

@@ -2,10 +2,10 @@ import { expect, test, vi } from 'vitest';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { answer, down, startProxy, venueOf } from './support.ts';
 
-async function start() {
+async function start(options = {}) {
   const fillwatch = await startFillwatch();
   const proxy = await startProxy(fillwatch);
-  const venue = venueOf(fillwatch, { url: proxy.url });
+  const venue = venueOf(fillwatch, { url: proxy.url, ...options });
   await venue.gate.start();
   return { fillwatch, proxy, venue, acme: await fillwatch.solver() };
 }
@@ -38,7 +38,7 @@ test('a lease that cannot be refreshed does not bench the maker in the process t
 });
 
 test('a dropped connect is sent again with its first date, and so clears no tampering', async () => {
-  const { fillwatch, proxy, venue, acme } = await start();
+  const { fillwatch, proxy, venue, acme } = await start({ giveUpAfterMs: 0 });
   proxy.fault = (_, response) => answer(response, 403, { message: 'No' });
   expect((await venue.lease({ solverId: 'acme', leaseSeconds: 1 }).connected).status).toBe('dropped');
   await fillwatch.wait(5);

@@ -1,8 +1,7 @@
-import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { ARBITRUM, HOUR, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
-import { answer, down, startProxy, transactionOf, venueOf } from './support.ts';
+import { answer, down, startProxy, venueOf } from './support.ts';
 
 async function start(options = {}) {
   const fillwatch = await startFillwatch();
@@ -63,13 +62,6 @@ test('malformed and oversized events are dropped aloud, and take nothing with th
     'event: is required',
     expect.stringMatching(/^at: is in the future/),
   ]);
-});
-
-test.each([400, 413])('finds the event behind a %i that names none', async (status) => {
-  const { proxy, statuses, acme } = await start();
-  proxy.fault = ({ raw }, response) => raw.includes('poison') && answer(response, status, { message: 'No' });
-  const events = repeat(9, (i) => acme.open(ARBITRUM, i === 6 ? { memo: 'poison' } : {}));
-  expect(await statuses(events)).toEqual(repeat(9, (i) => (i === 6 ? 'malformed' : 'recorded')));
 });
 
 test('counts nothing twice and keeps the order when answers are lost', async () => {
@@ -146,13 +138,11 @@ test('gives up when told to, and carries on once Fillwatch is back', async () =>
   expect(await statuses([acme.open()])).toEqual(['recorded']);
 });
 
-test('a wrong key, or a 200 without results, is no delivery', async () => {
-  const { proxy, venue, statuses, sizes, acme } = await start({ key: 'wrong' });
+test('a key that has never worked is given up at once', async () => {
+  const { venue, statuses, sizes, acme } = await start({ key: 'wrong' });
   expect(await statuses([acme.open()])).toEqual(['undelivered']);
-  proxy.fault = (_, response) => answer(response, 200, { results: [] });
-  expect(await statuses([acme.open()])).toEqual(['undelivered']);
-  expect(venue.drops.map(({ message }) => message).join()).toMatch(/x-api-key.*one result for each event/);
-  expect(sizes()).toEqual([1, 1]);
+  expect(venue.drops[0].message).toMatch(/^x-api-key/);
+  expect(sizes()).toEqual([1]);
 });
 
 test.each([
@@ -172,47 +162,4 @@ test("an RPC's error of any length is still reported", async () => {
   const offer = acme.offer();
   const [, receipt] = await report([offer, acme.answer(offer, 'failed', 0, { detail: 'e'.repeat(3_000_000) })]);
   expect(receipt.reason).toBe('failed_on_chain');
-});
-
-test('whatever a maker returns is a verdict on that maker', async () => {
-  const { venue, acme } = await start();
-  const circular = [];
-  circular.push(circular);
-  const huge = ['A'.repeat(20_000_000), Buffer.alloc(5_000_000), { nested: 'x'.repeat(2_000_000) }];
-  const odd = [undefined, null, '', circular, Symbol('no'), () => {}, transactionOf({ blockhash: 2 })];
-  const any = fc.sample(fc.anything({ withBigInt: true, withTypedArray: true, withDate: true }), {
-    seed: 6,
-    numRuns: 40,
-  });
-  for (const transaction of [...huge, ...odd, ...any]) {
-    const offer = acme.offer({ transaction: transactionOf() });
-    void venue.reporter.report(offer);
-    expect(await venue.lastLook({ ...offer, transaction }, 60_000)).toBe('tampered');
-  }
-  expect(venue.drops).toEqual([]);
-});
-
-test('the last look accepts only the offered message, in time, and once', async () => {
-  const { proxy, venue, acme } = await start();
-  const offered = () => {
-    const offer = acme.offer({ transaction: Buffer.from(transactionOf(), 'base64') });
-    void venue.reporter.report(offer);
-    return offer;
-  };
-  const signed = transactionOf({ signature: 9 });
-  const look = (offer, fields, ms = 60_000) => venue.lastLook({ ...offer, transaction: signed, ...fields }, ms);
-
-  const first = offered();
-  expect(await look(first)).toBe('accepted');
-  expect(await look(first, { transaction: transactionOf({ blockhash: 2 }) })).toBe('unknown');
-  expect(await look(offered(), { transaction: Buffer.from(signed, 'base64') })).toBe('accepted');
-  expect(await look(offered(), { at: first.at + 11 })).toBe('late');
-  expect(await look(acme.offer())).toBe('unknown');
-
-  proxy.fault = down;
-  const unheard = offered();
-  expect(await look(unheard, {}, 20)).toBe('unknown');
-  proxy.fault = undefined;
-  await venue.reporter.flush();
-  expect((await venue.swap(unheard.swapId)).reason).toBe('accepted');
 });

@@ -25,7 +25,7 @@ async function newStore() {
       at += ms;
     },
   };
-  const store = { table, clock, random: Math.random, metrics: { add() {} } };
+  const store = { table, clock, random: Math.random, metrics: { add() {} }, log: { error() {} } };
   return {
     store,
     table,
