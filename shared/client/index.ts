@@ -17,11 +17,13 @@ export { Gate, type GateOptions } from './gate.ts';
 export { type CallOptions, Connection, type ConnectionOptions } from './http.ts';
 export type { LastLook, Reply } from './last-look.ts';
 export type { Lease, LeaseOptions } from './lease.ts';
+export type { MandateOutput } from './mandate-output.ts';
 export {
-  type MandateOutput,
+  type MultichainOrder,
   type OpeningDetails as Opening,
   type OutputFilled,
   orderOpened,
+  outputFilled,
   outputsFilled,
   type StandardOrder,
 } from './open-intents.ts';

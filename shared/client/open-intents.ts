@@ -1,34 +1,30 @@
 import * as z from 'zod';
 import { address } from '../contract/address.ts';
 import { chain } from '../contract/chain.ts';
-import { optional, parse } from '../contract/parse.ts';
+import { parse } from '../contract/parse.ts';
 import { amount, id } from '../contract/scalars.ts';
 import { iso, time } from '../contract/time.ts';
 import type { Id } from './auction.ts';
-import { FillwatchError, refusing } from './error.ts';
+import { refusing } from './error.ts';
 import { encodeEvent, type FillwatchEvent } from './events.ts';
+import { exclusivityOf, fillableOutput, type MandateOutput, mandateOutput } from './mandate-output.ts';
 import { asSent } from './wire.ts';
 
-/** An output of the Open Intents Framework. Its 32-byte fields may also be given as addresses. */
-export interface MandateOutput {
-  oracle: string;
-  settler: string;
-  chainId: Id;
-  token: string;
-  amount: Id;
-  recipient: string;
-  callbackData?: string | null;
-  /** The earlier name of `callbackData`. */
-  call?: string | null;
-  context?: string | null;
-}
+/** Pairs of a token id and an amount. */
+type Inputs = readonly (readonly Id[])[];
 
 /** The fields of a `StandardOrder` that Fillwatch needs. */
 export interface StandardOrder {
   originChainId: Id;
   fillDeadline: Id;
-  /** Pairs of a token id and an amount. */
-  inputs: readonly (readonly Id[])[];
+  inputs: Inputs;
+  outputs: readonly MandateOutput[];
+}
+
+/** The same of a `MultichainOrder`, whose inputs lie on several chains under one order id. */
+export interface MultichainOrder {
+  fillDeadline: Id;
+  inputs: readonly { chainId: Id; inputs: Inputs }[];
   outputs: readonly MandateOutput[];
 }
 
@@ -46,63 +42,39 @@ type Fill = Extract<FillwatchEvent, { type: 'output.filled' }>;
 /** What the venue knows of an order, and the order itself does not say. */
 export type OpeningDetails = Pick<OrderOpened, 'orderId' | 'at' | 'quote' | 'txHash' | 'inputAmount'>;
 
-const bytes = optional(
+/** Checks an argument, and refuses it under its name. */
+const read = <Value>(name: string, schema: z.ZodType<Value>, input: unknown): Value =>
+  refusing(() => parse(z.object({ [name]: schema }), asSent({ [name]: input })))[name] as Value;
+
+const someOf = <Value>(entry: z.ZodType<Value>, what: string) =>
   z
-    .string()
-    .transform((text) => text.replace(/^0x/i, '').toLowerCase())
-    .refine((hex) => hex.length % 2 === 0 && !/[^0-9a-f]/.test(hex), 'must be bytes in hex'),
-);
-const terms = z.object({ chainId: chain, callbackData: bytes, call: bytes, context: bytes });
+    .array(entry)
+    .min(1, `must have at least one ${what}`)
+    .transform((entries) => entries as [Value, ...Value[]]);
 
-const openedOrder = z.object({
-  order: z.object({
-    originChainId: chain,
-    fillDeadline: time,
-    inputs: z.array(z.tuple([z.union([z.string(), z.number()]), amount])),
-    outputs: z.array(terms).min(1, 'must have at least one output'),
-  }),
-});
+/** Amounts of different tokens cannot be added up, so the first input's token is taken for the quoted one. */
+const inputAmount = z
+  .array(z.tuple([z.union([z.string(), z.number()]).transform(String), amount]))
+  .transform((inputs) => inputs.reduce((sum, [token, amount]) => (token === inputs[0]?.[0] ? sum + amount : sum), 0n));
 
-/** Equal for two spellings of one output. The settler tells outputs apart by the same fields. */
-const identity = terms
-  .extend({ oracle: address, settler: address, token: address, amount, recipient: address })
-  .transform(({ oracle, settler, chainId, token, amount, recipient, callbackData, call, context }) =>
-    [oracle, settler, chainId, token, amount, recipient, callbackData || call, context].join(),
-  );
+const terms = z.object({ fillDeadline: time, outputs: someOf(fillableOutput, 'output') });
 
-const filledOrder = z.object({
-  order: z.object({ outputs: z.array(identity) }),
-  log: z.object({ orderId: id, solver: address, timestamp: time, output: identity }),
-});
+const standardOrder = terms.extend({ originChainId: chain, inputs: inputAmount });
 
-const OPEN_TO_ALL = new Set(['', '00', '01']);
-/** Exclusive limit and exclusive Dutch, with their lengths in bytes. */
-const EXCLUSIVE = new Map([
-  ['e0', 37],
-  ['e1', 73],
-]);
+/** Its first chain stands for its origin. One asset has another token on each chain, so each chain's first is counted. */
+const multichainOrder = terms
+  .extend({ inputs: someOf(z.object({ chainId: chain, inputs: inputAmount }), 'chain') })
+  .transform(({ inputs: origins, ...terms }) => ({
+    ...terms,
+    originChainId: origins[0].chainId,
+    inputs: origins.reduce((sum, { inputs }) => sum + inputs, 0n),
+  }));
 
-/** A settler reverts on a context that it cannot read. Nobody can fill such an order, so it must not become a miss. */
-function exclusivityOf(hex = ''): Pick<OrderOpened, 'exclusiveFor' | 'exclusiveUntil'> {
-  const type = hex.slice(0, 2);
-  if (OPEN_TO_ALL.has(type)) return {};
-  const refuse = (cause: string) => new FillwatchError(`order.outputs[0].context: ${cause}`, { status: 400 });
-  const length = EXCLUSIVE.get(type);
-  if (!length) throw refuse(`has the unknown order type 0x${type}`);
+const isMultichain = (order: StandardOrder | MultichainOrder) => Object.hasOwn(order?.inputs?.[0] ?? {}, 'chainId');
 
-  const context = Buffer.from(hex, 'hex');
-  // Stellar outputs append a zero byte.
-  if (context.length !== length && !(context.length === length + 1 && context[length] === 0)) {
-    throw refuse(`must be ${length} bytes for the order type 0x${type}, not ${context.length}`);
-  }
-  return { exclusiveFor: `0x${context.toString('hex', 1, 33)}`, exclusiveUntil: context.readUInt32BE(33) };
-}
-
-/** The `order.opened` of a StandardOrder. It throws, naming the field, if the order cannot be read. */
-export function orderOpened(standardOrder: StandardOrder, opening: OpeningDetails): OrderOpened {
-  const { order } = refusing(() => parse(openedOrder, asSent({ order: standardOrder })));
-  // Amounts of different tokens cannot be added up, so the first input's token is taken for the quoted one.
-  const quoted = order.inputs.filter(([token]) => token === order.inputs[0]?.[0]);
+/** An order's one `order.opened`. It throws, naming the field, if the order cannot be read or nobody could fill it. */
+export function orderOpened(given: StandardOrder | MultichainOrder, opening: OpeningDetails): OrderOpened {
+  const order = isMultichain(given) ? read('order', multichainOrder, given) : read('order', standardOrder, given);
   const event: OrderOpened = {
     type: 'order.opened',
     orderId: opening.orderId,
@@ -111,26 +83,40 @@ export function orderOpened(standardOrder: StandardOrder, opening: OpeningDetail
     quote: opening.quote,
     originChain: order.originChainId,
     fillDeadline: iso(order.fillDeadline),
-    inputAmount: opening.inputAmount ?? String(quoted.reduce((sum, [, amount]) => sum + amount, 0n)),
-    outputs: order.outputs.map((output) => ({
-      chain: output.chainId,
-      hasCall: Boolean(output.callbackData || output.call),
+    inputAmount: opening.inputAmount ?? String(order.inputs),
+    outputs: order.outputs.map(({ chain, callbackData, token, amount, settler, hash }) => ({
+      chain,
+      hasCall: callbackData !== '0x',
+      token,
+      amount: String(amount),
+      settler,
+      hash,
     })),
-    ...exclusivityOf(order.outputs[0]?.context),
+    ...exclusivityOf(order.outputs[0]),
   };
   encodeEvent(event);
   return event;
 }
 
+const fillLog = z.object({ orderId: id, solver: address, timestamp: time, output: mandateOutput });
+
+function readLog(filled: OutputFilled, txHash: string | undefined) {
+  const { orderId, solver: filler, timestamp, output } = read('log', fillLog, filled);
+  return { fill: { type: 'output.filled', orderId, at: iso(timestamp), filler, txHash } as const, hash: output.hash };
+}
+
+/** The `output.filled` of an OutputFilled log. Fillwatch finds the output by its hash, whichever is reported first. */
+export function outputFilled(filled: OutputFilled, txHash?: string): Fill {
+  const { fill, hash } = readLog(filled, txHash);
+  return { ...fill, outputHash: hash };
+}
+
 /**
- * An `output.filled` for each output of the order that an OutputFilled log fills. The log holds no index. Identical
- * outputs share one fill record on chain, so one log fills them all. Anyone can have the settler log an output of their
- * own under any order's id, so a log that matches none gives no event.
+ * For an indexer that has the order at hand: an `output.filled` for each output that the log fills. Anyone can have the
+ * settler log an output of their own under any order's id, and here such a log gives no event, and so no conflict.
  */
-export function outputsFilled(standardOrder: StandardOrder, filled: OutputFilled, txHash?: string): Fill[] {
-  const { order, log } = refusing(() => parse(filledOrder, asSent({ order: standardOrder, log: filled })));
-  const { orderId, solver: filler, timestamp } = log;
-  return order.outputs.flatMap((output, outputIndex) =>
-    output === log.output ? { type: 'output.filled', orderId, at: iso(timestamp), filler, outputIndex, txHash } : [],
-  );
+export function outputsFilled(order: StandardOrder | MultichainOrder, filled: OutputFilled, txHash?: string): Fill[] {
+  const { outputs } = read('order', z.object({ outputs: z.array(mandateOutput) }), order);
+  const { fill, hash } = readLog(filled, txHash);
+  return outputs.flatMap((output, outputIndex) => (output.hash === hash ? { ...fill, outputIndex } : []));
 }
