@@ -2,6 +2,9 @@ import { MINUTE } from '../../shared/rules/time.ts';
 import type { Clock } from '../../shared/store/store.ts';
 import { systemClock } from '../../shared/system-clock.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
+import { pendingQueues } from '../../shared/usecases/reader/pending.ts';
+import { chainsWithReaders, readChains } from '../../shared/usecases/reader/read.ts';
+import { firstDueAt } from '../../shared/usecases/sweep/gauges.ts';
 import { nextWorkAt, sweep } from '../../shared/usecases/sweep/sweep.ts';
 import type { LocalTimers } from './timers.ts';
 
@@ -27,16 +30,39 @@ export interface ManualContext extends SweepContext {
 
 const wholeMinuteFrom = (at: number) => Math.ceil(at / MINUTE) * MINUTE;
 
-/** Runs every sweep and timer after the present, up to and including `to`, each at its own time. It skips idle sweeps. */
+/** As many runs as a reader needs to catch up on the idle time before them. */
+const LAST_STRETCH = 10 * MINUTE;
+
+/** What a chain holds is not known beforehand, so a reader runs each minute while an order could be decided by it. */
+async function nextReadingAt(context: ManualContext, to: number): Promise<number> {
+  if ((await chainsWithReaders(context)).length === 0) return Number.POSITIVE_INFINITY;
+  const isAnyPending = (await firstDueAt(context, await pendingQueues(context))) !== undefined;
+  return isAnyPending ? context.clock.now() : to - LAST_STRETCH;
+}
+
+async function nextBusyAt(context: ManualContext, to: number): Promise<number> {
+  const [sweepAt = Number.POSITIVE_INFINITY, readingAt] = await Promise.all([
+    nextWorkAt(context),
+    nextReadingAt(context, to),
+  ]);
+  return Math.min(sweepAt, readingAt);
+}
+
+/**
+ * Runs every reading, sweep and timer after the present, up to and including `to`, each at its own time. It skips idle
+ * minutes.
+ */
 export async function advance(context: ManualContext, to: number): Promise<void> {
   const { clock, timers } = context;
   while (clock.at < to) {
     const nextMinute = wholeMinuteFrom(clock.at + 1);
-    const workAt = nextMinute <= to ? await nextWorkAt(context) : undefined;
-    const sweepAt = Math.max(nextMinute, wholeMinuteFrom(workAt ?? Number.POSITIVE_INFINITY));
+    const workAt = nextMinute <= to ? await nextBusyAt(context, to) : Number.POSITIVE_INFINITY;
+    const sweepAt = Math.max(nextMinute, wholeMinuteFrom(workAt));
     clock.at = Math.max(clock.at, Math.min(sweepAt, timers.nextAt(), to));
     await timers.fire(context);
+    if (clock.at !== sweepAt) continue;
+    await readChains(context);
     // No time passes in a sweep here, so it is never cut short.
-    if (clock.at === sweepAt) await sweep(context, Number.POSITIVE_INFINITY);
+    await sweep(context, Number.POSITIVE_INFINITY);
   }
 }

@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '../../shared/rules/time.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
+import { readChains } from '../../shared/usecases/reader/read.ts';
 import { sweep } from '../../shared/usecases/sweep/sweep.ts';
 import type { Storage } from './storage.ts';
 import type { LocalTimers } from './timers.ts';
 
-/** Does Scheduler's work on the real clock: a sweep at each whole minute, and the timers. Resolves once stopped. */
+/** The sweep waits no longer for the readers. The orders of a chain that takes longer wait for its progress anyway. */
+const READERS_HEAD_START = 3 * SECOND;
+
+/** Does Scheduler's work on the real clock: the readers and a sweep each minute, and the timers. Resolves once stopped. */
 export async function runInRealTime(
   context: SweepContext & { timers: LocalTimers },
   storage: Storage,
@@ -16,8 +20,13 @@ export async function runInRealTime(
       await work().catch((error) => context.log.error('Scheduled work failed', { error }));
     }
   }
-  await Promise.all([
-    every(SECOND, () => context.timers.fire(context)),
-    every(MINUTE, () => sweep(context).then(() => storage.tidy(context.clock.now()))),
-  ]);
+  async function eachMinute(): Promise<void> {
+    const reading = readChains(context, { signal }).catch((error) =>
+      context.log.error('The readers failed', { error }),
+    );
+    await Promise.race([reading, sleep(READERS_HEAD_START, undefined, { ref: false })]);
+    await sweep(context).finally(() => reading);
+    await storage.tidy(context.clock.now());
+  }
+  await Promise.all([every(SECOND, () => context.timers.fire(context)), every(MINUTE, eachMinute)]);
 }

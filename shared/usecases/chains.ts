@@ -8,6 +8,7 @@ import { getReadable, within } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
+import { progressSpellings } from './spellings.ts';
 
 export const readChainProgress = (context: Context): Promise<ChainProgress[]> =>
   getReadable(context, chainProgress, within(CHAINS));
@@ -26,8 +27,13 @@ export const listChains = async (context: Context): Promise<ChainAnswer[]> =>
 /** Stops waiting for a chain's indexer, until it reports again. The next sweep judges the orders that it held. */
 export const forgetChainProgress = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
   transact(context, (tx) => {
-    const progress = tx.get(chainProgress, { chain });
-    if (progress?.indexedTo === undefined) throw new Refusal(404, 'chain: no progress has been reported for it');
-    tx.put(chainProgress, { ...progress, indexedTo: undefined });
+    const reported = progressSpellings(tx, chain)
+      .flatMap((spelling) => tx.get(chainProgress, { chain: spelling }) ?? [])
+      .filter(({ indexedTo }) => indexedTo !== undefined);
+    if (reported.length === 0) throw new Refusal(404, 'chain: no progress has been reported for it');
+    for (const progress of reported) {
+      if (progress.settlers) throw new Refusal(409, 'chain: has a reader, which its orders wait for. Stop that first');
+      tx.put(chainProgress, { ...progress, indexedTo: undefined });
+    }
     audit(context, tx, operator, 'chain.forget', { chain });
   });

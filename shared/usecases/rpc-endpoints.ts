@@ -1,6 +1,8 @@
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { type Chain, isEvm } from '../rules/ids.ts';
+import { spellingsOf } from '../rules/spellings.ts';
+import { readers } from '../store/kinds/readers.ts';
 import { RPC_ENDPOINTS, rpcEndpoints } from '../store/kinds/rpc-endpoints.ts';
 import { getPage, mapPage, type PageRequest } from '../store/page.ts';
 import { within } from '../store/read.ts';
@@ -14,7 +16,7 @@ const endpointView = ({ chain, setAt }: { chain: Chain; setAt: number }) => ({ c
 export const putRpcEndpoint = (context: Context, chain: Chain, url: string, operator: Operator) =>
   transact(context, (tx) => {
     if (!isEvm(chain)) throw new Refusal(400, 'chain: only EVM chains use an RPC endpoint');
-    const endpoint = { chain, url, setAt: tx.now };
+    const endpoint = { ...tx.get(rpcEndpoints, { chain }), chain, url, setAt: tx.now };
     tx.put(rpcEndpoints, endpoint);
     audit(context, tx, operator, 'rpc.set', { chain });
     return endpointView(endpoint);
@@ -22,8 +24,11 @@ export const putRpcEndpoint = (context: Context, chain: Chain, url: string, oper
 
 export const removeRpcEndpoint = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
   transact(context, (tx) => {
-    if (!tx.get(rpcEndpoints, { chain })) throw new Refusal(404, 'chain: it has no RPC endpoint');
-    tx.delete(rpcEndpoints, { chain });
+    const stored = spellingsOf(chain).filter((spelling) => tx.get(rpcEndpoints, { chain: spelling }));
+    if (stored.length === 0) throw new Refusal(404, 'chain: it has no RPC endpoint');
+    if (tx.get(readers, { chain }))
+      throw new Refusal(409, 'chain: has a reader, which needs the endpoint. Stop that first');
+    for (const spelling of stored) tx.delete(rpcEndpoints, { chain: spelling });
     audit(context, tx, operator, 'rpc.remove', { chain });
   });
 

@@ -2,9 +2,11 @@ import * as z from 'zod';
 import { chainAnswer, noteQuery } from '../../../shared/contract/admin.ts';
 import { chain } from '../../../shared/contract/chain.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
+import { readerAnswer, readerRequest } from '../../../shared/contract/readers.ts';
 import { rpcAnswer, rpcRequest } from '../../../shared/contract/registration.ts';
 import { forgetChainProgress, listChains } from '../../../shared/usecases/chains.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
+import { listReaders, setReader, stopReader } from '../../../shared/usecases/reader/manage.ts';
 import { listRpcEndpoints, putRpcEndpoint, removeRpcEndpoint } from '../../../shared/usecases/rpc-endpoints.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
@@ -24,7 +26,7 @@ export const chainEndpoints = [
     method: 'PUT',
     path: '/api/v1/admin/rpc-endpoints/{chain}',
     role: 'operator',
-    summary: "Set the RPC endpoint that checks contract wallets' signatures on a chain",
+    summary: "Set a chain's RPC endpoint, for its reader and for contract wallets' signatures",
     params: z.object({ chain }),
     body: rpcRequest,
     answer: rpcAnswer,
@@ -56,5 +58,32 @@ export const chainEndpoints = [
     params: z.object({ chain }),
     query: noteQuery,
     handle: ({ context, key, params, query }) => forgetChainProgress(context, params.chain, { key, note: query.note }),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/admin/readers',
+    role: 'operator',
+    summary: "Each reader's block, lag and last error",
+    answer: listOf(readerAnswer),
+    handle: async ({ context }) => asList({ data: await listReaders(context) }),
+  }),
+  endpoint({
+    method: 'PUT',
+    path: '/api/v1/admin/chains/{chain}/reader',
+    role: 'operator',
+    summary: "Read a chain's fills and refunds from its Open Intents settlers",
+    params: z.object({ chain }),
+    body: readerRequest,
+    answer: readerAnswer,
+    handle: ({ context, key, params, body }) => setReader(context, params.chain, body, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'DELETE',
+    path: '/api/v1/admin/chains/{chain}/reader',
+    role: 'operator',
+    summary: "Stop a chain's reader; its unfilled orders go on waiting for progress",
+    params: z.object({ chain }),
+    query: noteQuery,
+    handle: ({ context, key, params, query }) => stopReader(context, params.chain, { key, note: query.note }),
   }),
 ];

@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import type { Chain } from '../../rules/ids.ts';
+import type { Kind } from '../kind.ts';
+import { stored } from '../stored.ts';
+import { address, chain, count, flag, instant } from './fields.ts';
+
+const block = z.object({ number: count, hash: z.string(), at: instant });
+
+const reader = z.object({
+  chain,
+  settlers: z.array(address),
+  confirmations: count,
+  setAt: instant,
+  /** Drawn anew by every change. A run that finds another than it left has been overtaken, and stops. */
+  turn: z.string(),
+  /** Where it starts while it has no place. */
+  startAt: instant,
+  /** The last block whose logs are stored in full. */
+  place: block.optional(),
+  /** Earlier places, oldest first, to go back to after a reorganisation. */
+  trail: z.array(block),
+  /** The last block that it has looked at, and when. Those after `place` are still to be read a second time. */
+  seen: z.object({ block, at: instant }).optional(),
+  /** How many blocks to ask for at first, if the last run ended before it was up to date. */
+  span: count.optional(),
+  /** The `setAt` of the endpoint that is known to be this chain's. */
+  checkedEndpoint: instant.optional(),
+  ranAt: instant.optional(),
+  lastError: z.object({ at: instant, message: z.string() }).optional(),
+  failing: flag,
+});
+export type Reader = z.infer<typeof reader>;
+
+export const READERS = 'readers';
+
+/** Apart from the chain's progress, which every due order reads. */
+export const readers: Kind<Reader, { chain: Chain }> = {
+  key: ({ chain }) => ({ pk: READERS, sk: chain }),
+  schema: stored(reader),
+};

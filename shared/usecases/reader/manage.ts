@@ -1,0 +1,101 @@
+import type { ReaderAnswer, ReaderRequest } from '../../contract/readers.ts';
+import { iso } from '../../contract/time.ts';
+import { Refusal } from '../../errors.ts';
+import { type ChainNode, type Connect, NodeFailure } from '../../outbound/chain-node.ts';
+import { rpcNode } from '../../outbound/rpc-node.ts';
+import { type Address, type Chain, isEvm } from '../../rules/ids.ts';
+import { HOUR, SECOND } from '../../rules/time.ts';
+import { chainProgress } from '../../store/kinds/chains.ts';
+import { READERS, type Reader, readers } from '../../store/kinds/readers.ts';
+import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
+import { getOne, getReadable, within } from '../../store/read.ts';
+import { newId } from '../../store/store.ts';
+import { transact } from '../../store/transact.ts';
+import { audit, type Operator } from '../audit.ts';
+import type { Context } from '../context.ts';
+import { checkChain, OutOfTime, patient } from './calls.ts';
+import { earliestPending } from './pending.ts';
+
+/** For orders that are on their way, or not in the index yet, and for a fill made before the venue saw its order. */
+const HEAD_START = HOUR;
+/** With the last call's own time-out, within API Gateway's 30 s. */
+const CHECKING_BUDGET = 10 * SECOND;
+
+const readerView = (reader: Reader, now: number): ReaderAnswer => ({
+  chain: reader.chain,
+  settlers: reader.settlers,
+  confirmations: reader.confirmations,
+  setAt: iso(reader.setAt),
+  block: reader.place?.number ?? null,
+  lagSeconds: Math.max(0, Math.round((now - (reader.place?.at ?? reader.startAt)) / SECOND)),
+  ranAt: reader.ranAt === undefined ? null : iso(reader.ranAt),
+  failing: reader.failing ?? false,
+  lastError: reader.lastError ? { at: iso(reader.lastError.at), message: reader.lastError.message } : null,
+});
+
+export const listReaders = async (context: Context): Promise<ReaderAnswer[]> =>
+  (await getReadable(context, readers, within(READERS))).map((reader) => readerView(reader, context.clock.now()));
+
+/** Gives a chain a reader, or changes the one that it has. With a settler that is new to it, it starts over. */
+export async function setReader(
+  context: Context,
+  chain: Chain,
+  request: ReaderRequest,
+  operator: Operator,
+  connect: Connect = rpcNode,
+): Promise<ReaderAnswer> {
+  if (!isEvm(chain)) throw new Refusal(400, 'chain: only an EVM chain can have a reader');
+  const noEndpoint = new Refusal(400, 'url: is required, since the chain has no RPC endpoint yet');
+  const url = request.url ?? (await getOne(context, rpcEndpoints, { chain }))?.url;
+  if (!url) throw noEndpoint;
+  const node = patient(connect(url), context.clock, context.clock.elapsed() + CHECKING_BUDGET);
+  const [earliest] = await Promise.all([earliestPending(context, chain), check(node, chain, request.settlers)]);
+
+  return transact(context, (tx) => {
+    if (request.url) {
+      tx.put(rpcEndpoints, { ...tx.get(rpcEndpoints, { chain }), chain, url, setAt: tx.now });
+      audit(context, tx, operator, 'rpc.set', { chain });
+    }
+    const endpoint = tx.get(rpcEndpoints, { chain });
+    if (!endpoint) throw noEndpoint;
+    const [old, progress] = [tx.get(readers, { chain }), tx.get(chainProgress, { chain })];
+    const settings = { settlers: [...new Set(request.settlers)], confirmations: request.confirmations };
+    const { settlers } = settings;
+    const checkedEndpoint = endpoint.url === url ? endpoint.setAt : undefined;
+    const changed = { chain, ...settings, setAt: tx.now, turn: newId(context), checkedEndpoint };
+
+    const startAt = Math.min(earliest - HEAD_START, old?.place?.at ?? old?.startAt ?? tx.now);
+    const goesOn = old && progress && settlers.every((settler) => old.settlers.includes(settler));
+    const reader = goesOn
+      ? { ...old, ...changed }
+      : { ...old, ...changed, startAt, place: undefined, trail: [], seen: undefined };
+    const restarted = { indexedTo: Math.min(startAt, progress?.indexedTo ?? startAt), readFrom: startAt };
+    tx.put(readers, reader);
+    tx.put(chainProgress, { ...progress, chain, settlers, reportedAt: tx.now, ...(!goesOn && restarted) });
+    audit(context, tx, operator, 'reader.set', { chain, ...settings });
+    return readerView(reader, tx.now);
+  });
+}
+
+async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]): Promise<void> {
+  try {
+    await checkChain(node, chain);
+    for (const settler of settlers) {
+      if (!(await node.hasCode(settler))) throw new Refusal(400, `settlers: ${settler} has no code on ${chain}`);
+    }
+  } catch (error) {
+    if (error instanceof OutOfTime) throw new Refusal(503, 'url: The RPC endpoint did not answer in time');
+    if (error instanceof NodeFailure) throw new Refusal(error.kind === 'refused' ? 400 : 503, `url: ${error.message}`);
+    throw error;
+  }
+}
+
+/** The chain's progress stays, so its orders go on waiting: with nobody to report fills, each would become a miss. */
+export const stopReader = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
+  transact(context, (tx) => {
+    if (!tx.get(readers, { chain })) throw new Refusal(404, 'chain: it has no reader');
+    const progress = tx.get(chainProgress, { chain });
+    tx.delete(readers, { chain });
+    if (progress) tx.put(chainProgress, { ...progress, settlers: undefined, readFrom: undefined });
+    audit(context, tx, operator, 'reader.stop', { chain });
+  });

@@ -1,0 +1,160 @@
+import { type Block, type ChainNode, type Connect, NodeFailure, type SettlerLog } from '../../outbound/chain-node.ts';
+import { rpcNode } from '../../outbound/rpc-node.ts';
+import type { Chain } from '../../rules/ids.ts';
+import { DAY, MINUTE, SECOND } from '../../rules/time.ts';
+import { READERS, type Reader, readers } from '../../store/kinds/readers.ts';
+import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
+import { getOne, scan, within } from '../../store/read.ts';
+import type { Context } from '../context.ts';
+import { report } from '../report.ts';
+import { blockBefore, checkChain, OutOfTime, patient } from './calls.ts';
+import { Bookmark, Overtaken } from './place.ts';
+import { eventsOf, Ranges } from './ranges.ts';
+
+/** A call that is begun just before the end still finishes before the next minute. */
+const READING_BUDGET = 40 * SECOND;
+/** A block is read for the last time at least this long after it was first seen. Less than the minute between runs. */
+const SETTLING = 30 * SECOND;
+/** A reader that has not looked for this long is catching up. */
+const OUT_OF_DATE = 5 * MINUTE;
+/** Short of the five minutes by which a fact may be ahead of the clock. */
+const MOST_AHEAD = 4 * MINUTE;
+
+interface Options {
+  /** Ends the runs early. */
+  signal?: AbortSignal;
+  connect?: Connect;
+}
+
+export const chainsWithReaders = async (context: Context): Promise<Chain[]> =>
+  (await scan(context, within(READERS), Number.POSITIVE_INFINITY)).map(({ sk }) => sk as Chain);
+
+/** One run of every reader, side by side. A chain that fails or is slow holds up no other. */
+export async function readChains(context: Context, options: Options = {}): Promise<void> {
+  const { signal, connect = (url) => rpcNode(url, { signal }) } = options;
+  const deadline = context.clock.elapsed() + READING_BUDGET;
+  await Promise.all(
+    (await chainsWithReaders(context)).map((chain) =>
+      readChain(context, chain, connect, deadline, signal).catch((error) => {
+        if (!(error instanceof Overtaken)) context.log.error('A reader could not keep its place', { chain, error });
+      }),
+    ),
+  );
+}
+
+async function readChain(
+  context: Context,
+  chain: Chain,
+  connect: Connect,
+  deadline: number,
+  signal?: AbortSignal,
+): Promise<void> {
+  const [reader, endpoint] = await Promise.all([
+    getOne(context, readers, { chain }),
+    getOne(context, rpcEndpoints, { chain }),
+  ]);
+  if (!reader || !endpoint) return;
+  const direct = connect(endpoint.url);
+  const node = patient(direct, context.clock, deadline, signal);
+  const [bookmark, ranges] = [new Bookmark(context, reader), new Ranges(node, reader.settlers, reader.span)];
+  const run: Run = { context, node, bookmark, ranges, learnt: { ranAt: context.clock.now(), failing: undefined } };
+  try {
+    // An endpoint that was failing gets one call to show that it is back.
+    const head = await (reader.failing ? direct : node).block('latest');
+    if (reader.checkedEndpoint !== endpoint.setAt) await checkChain(node, chain);
+    run.learnt.checkedEndpoint = endpoint.setAt;
+    await catchUp(run, head);
+    ranges.span = undefined;
+  } catch (error) {
+    if (error instanceof Overtaken || signal?.aborted) return;
+    if (error instanceof NodeFailure) fail(run, error.message);
+    else if (!(error instanceof OutOfTime))
+      fail(run, 'The logs could not be stored. The log of the reader says why', error);
+    else if (!run.hasRead) fail(run, 'The RPC endpoint gave no logs in the time that a run has');
+  }
+  await bookmark.save({ ...run.learnt, span: ranges.span });
+}
+
+interface Run {
+  context: Context;
+  node: ChainNode;
+  bookmark: Bookmark;
+  ranges: Ranges;
+  /** Saved as the run ends, however it ends. */
+  learnt: Partial<Reader>;
+  hasRead?: true;
+}
+
+function fail({ context, bookmark, learnt }: Run, message: string, error?: unknown): void {
+  Object.assign(learnt, { failing: true, lastError: { at: context.clock.now(), message } });
+  context.log[error ? 'error' : 'warn']('A reader failed', { chain: bookmark.reader.chain, cause: message, error });
+}
+
+/**
+ * New blocks are read twice: at once, so that fills count soon, and by the next run, which moves the place. A node may
+ * have a block before it has its logs, and then answers with too few and no error.
+ */
+async function catchUp(run: Run, latest: Block): Promise<void> {
+  const { context, node, bookmark, ranges, learnt } = run;
+  const now = context.clock.now();
+  const head = latest.at > now + MOST_AHEAD ? await blockBefore(node, latest, now) : latest;
+  const confirmed = Math.min(head.number, latest.number - bookmark.reader.confirmations);
+  let place = await standingPlace(run, head);
+  const { seen, span } = bookmark.reader;
+  const isCatchingUp = !seen || span !== undefined || now - seen.at > OUT_OF_DATE;
+
+  async function record(logs: readonly SettlerLog[]): Promise<void> {
+    await report(context, await eventsOf(node, logs));
+    run.hasRead = true;
+  }
+  const settle = (until: number) =>
+    ranges.each(place.number, Math.min(until, confirmed), async (logs, last) => {
+      await record(logs);
+      // The replaced blocks lie after the place, and have just been read anew.
+      if (last.number === seen?.block.number && last.hash !== seen.block.hash) noteReorganisation(run, last);
+      await bookmark.advanceTo(last);
+      place = last;
+    });
+
+  if (seen && now - seen.at >= SETTLING) await settle(seen.block.number);
+  if (isCatchingUp) await settle((await blockBefore(node, head, now - MINUTE)).number);
+  // A run that comes too soon leaves what the last one saw for the next to check.
+  if (seen && now - seen.at < SETTLING) return;
+
+  learnt.seen = { block: place, at: now };
+  await ranges.each(place.number, confirmed, async (logs, last) => {
+    // An undated refund waits for the second reading, so that its block is asked for once.
+    await record(logs.filter(({ at }) => at !== undefined));
+    learnt.seen = { block: last, at: now };
+  });
+}
+
+/** The block to go on from: the reader's place, unless it has none yet or the chain no longer has that block. */
+async function standingPlace(run: Run, head: Block): Promise<Block> {
+  const { node, bookmark } = run;
+  const { chain, place, trail, startAt } = bookmark.reader;
+  if (!place) {
+    const start = await blockBefore(node, head, startAt - SECOND);
+    await bookmark.advanceTo(start);
+    return start;
+  }
+  const stands = async ({ number, hash }: Block) => (await node.block(number)).hash === hash;
+  if (await stands(place)) return place;
+
+  await checkChain(node, chain);
+  noteReorganisation(run, place);
+  for (const earlier of trail.toReversed()) {
+    if (!(await stands(earlier))) continue;
+    await bookmark.rewindTo(earlier, earlier.at);
+    return earlier;
+  }
+  await bookmark.rewindTo(undefined, (trail[0] ?? place).at - DAY);
+  return standingPlace(run, head);
+}
+
+function noteReorganisation({ context, bookmark, learnt }: Run, { number }: Block): void {
+  const message = `A reorganisation deeper than the confirmations replaced block ${number}, which had been read`;
+  learnt.lastError = { at: context.clock.now(), message };
+  context.metrics.add('DeepReorganisations');
+  context.log.warn(message, { chain: bookmark.reader.chain });
+}

@@ -1,0 +1,304 @@
+import { describe, expect, test } from 'vitest';
+import { rpcNode } from '../../../../shared/outbound/rpc-node.ts';
+import { readChains } from '../../../../shared/usecases/reader/read.ts';
+import { DAY, HOUR, MINUTE, RIVAL, randomHex, repeat } from '../../../support/events.ts';
+import { chainOf, withChain, withReader } from './support.ts';
+
+const onLogs = (fault) => (call, answer, head) =>
+  call.method === 'eth_getLogs' ? fault(call.params[0], answer.result, head) : undefined;
+const changeLogs = (change) => onLogs((_, logs) => ({ result: change(logs) }));
+const refusal = (message, code = -32000) => ({ error: { code, message } });
+const everyNth = (n, answer) => {
+  let calls = 0;
+  return () => (++calls % n === 0 ? answer : undefined);
+};
+const indexedTo = async (fillwatch) => Date.parse((await fillwatch.admin('GET', '/chains')).data[0].indexedTo) / 1000;
+
+test('a fill counts at the next minute, in six calls or fewer', async () => {
+  const { fillwatch, chain } = await withReader();
+  const order = await chain.open();
+  order.fill({ at: fillwatch.now() + 12 });
+  chain.calls.length = 0;
+  await fillwatch.wait(MINUTE);
+  expect(await order.reason()).toBe('on_time');
+  expect(chain.calls.length).toBeLessThanOrEqual(6);
+  expect(await chain.reader()).toMatchObject({
+    block: chain.head() - 63,
+    lagSeconds: 63,
+    failing: false,
+    lastError: null,
+  });
+  expect(await indexedTo(fillwatch)).toBe(fillwatch.now() - 64);
+});
+
+test('a log waits for its confirmations', async () => {
+  const { fillwatch, chain } = await withReader();
+  const [confirmed, unconfirmed] = [await chain.open(), await chain.open()];
+  confirmed.fill({ at: fillwatch.now() + 57 });
+  unconfirmed.fill({ at: fillwatch.now() + 58 });
+  await fillwatch.wait(MINUTE);
+  expect([await confirmed.reason(), await unconfirmed.reason()]).toEqual(['on_time', 'waiting']);
+});
+
+test("a stranger's log under the order's id is dropped, and is no conflict", async () => {
+  const { fillwatch, chain } = await withReader();
+  const order = await chain.open();
+  chain.fill(order.orderId, { ...order.output, amount: '0' }, RIVAL);
+  order.fill({ at: fillwatch.now() + 5 });
+  await fillwatch.wait(3 * MINUTE);
+  expect(await order.reason()).toBe('on_time');
+  expect(fillwatch.metrics.ConflictingFacts).toBeUndefined();
+});
+
+describe.each(
+  Object.entries({
+    'is sound': () => undefined,
+    'caps the range': () =>
+      onLogs(({ fromBlock, toBlock }) => (toBlock - fromBlock >= 25 ? refusal('up to 25') : undefined)),
+    'caps the range with a 502': () =>
+      onLogs(({ fromBlock, toBlock }) => (toBlock - fromBlock >= 99 ? { status: 502 } : undefined)),
+    'caps the results': () =>
+      onLogs((_, logs) => (logs.length > 1 ? refusal('more than 1 result', -32005) : undefined)),
+    'answers every third call with 429': () => everyNth(3, { status: 429 }),
+    'limits the rate in words': () => everyNth(4, refusal('Rate limit exceeded', -32005)),
+    'refuses the logs of its newest blocks': () =>
+      onLogs(({ toBlock }, _, head) => (toBlock > head - 100 ? refusal('beyond head') : undefined)),
+    'has no logs yet for its newest blocks': () =>
+      onLogs(({ toBlock }, _, head) => (toBlock > head - 50 ? { result: [] } : undefined)),
+    'is five minutes behind the head that it gave':
+      () =>
+      ({ method, params: [first] }, { result }, head) => {
+        if (method === 'eth_getLogs') return { result: result.filter((log) => log.blockNumber <= head - 300) };
+        return method === 'eth_getBlockByNumber' && first > head - 300 ? { result: null } : undefined;
+      },
+    'repeats its logs, backwards': () => changeLogs((logs) => [...logs, ...logs].reverse()),
+    'gives no block times': () => changeLogs((logs) => logs.map(({ blockTimestamp, ...log }) => log)),
+    'gives block times of zero': () => changeLogs((logs) => logs.map((log) => ({ ...log, blockTimestamp: '0x0' }))),
+  }),
+)('a node that %s', (_, fault) => {
+  test('changes no outcome', async () => {
+    const { fillwatch, chain } = await withChain();
+    chain.fault = fault();
+    await chain.set();
+    await fillwatch.wait(2 * MINUTE);
+    const orders = await Promise.all(repeat(4, () => chain.open()));
+    const at = fillwatch.now();
+    orders[0].fill({ at: at + 10 });
+    orders[1].fill({ at: at + 55 });
+    chain.refund(orders[2].orderId, { at: at + 100 });
+    await fillwatch.wait(20 * MINUTE);
+    expect(await Promise.all(orders.map((order) => order.reason()))).toEqual([
+      'on_time',
+      'on_time',
+      'refunded',
+      'not_filled',
+    ]);
+    expect(Date.parse((await orders[2].read()).refund.at) / 1000).toBe(at + 100);
+    expect(fillwatch.metrics.ConflictingFacts).toBeUndefined();
+    expect(fillwatch.metrics.DeepReorganisations).toBeUndefined();
+  });
+});
+
+test('undated refunds cost one call for each of their blocks', async () => {
+  const { fillwatch, chain } = await withReader();
+  chain.fault = changeLogs((logs) => logs.map(({ blockTimestamp, ...log }) => log));
+  for (const after of [5, 5, 9]) chain.refund(randomHex(32), { at: fillwatch.now() + after });
+  chain.calls.length = 0;
+  await fillwatch.wait(3 * MINUTE);
+  expect(chain.calls.length).toBe(3 * 6 + 2);
+});
+
+test.each([
+  ['is down', () => ({ status: 503 }), 'answered HTTP 503'],
+  ['refuses the key', () => refusal('bad key /secret-key', -32001), 'refused a call, with the error code -32001'],
+  ['answers null for logs', onLogs(() => ({ result: null })), 'gave an answer that cannot be read'],
+  ['cuts a log short', changeLogs((logs) => logs.map((log) => ({ ...log, data: '0x00' }))), 'is no Open Intents'],
+])('a node that %s holds orders, and says so without its URL', async (_, fault, message) => {
+  const { fillwatch, chain } = await withReader();
+  const [filled, unfilled, at] = [await chain.open(), await chain.open(), fillwatch.now()];
+  filled.fill({ at: at + 5 });
+  chain.fault = fault;
+  await fillwatch.wait(20 * MINUTE);
+  expect([await filled.reason(), await unfilled.reason()]).toEqual(['waiting', 'waiting']);
+  expect(await indexedTo(fillwatch)).toBeLessThan(at + 5);
+  expect(fillwatch.metrics.IndexerLag.at(-1)).toBeGreaterThan(19 * MINUTE);
+  expect(await chain.reader()).toMatchObject({
+    failing: true,
+    lastError: { message: expect.stringContaining(message) },
+  });
+  const shown = [await chain.reader(), await fillwatch.admin('GET', '/audit'), fillwatch.logs];
+  expect(JSON.stringify(shown)).not.toMatch(/secret-key|127\.0\.0\.1/);
+
+  chain.fault = undefined;
+  await fillwatch.wait(MINUTE);
+  expect([await filled.reason(), await unfilled.reason()]).toEqual(['on_time', 'not_filled']);
+  expect(await chain.reader()).toMatchObject({
+    failing: false,
+    lastError: { message: expect.stringContaining(message) },
+  });
+});
+
+test("an endpoint that is changed to another chain's is not read", async () => {
+  const { fillwatch, acme, chain } = await withReader();
+  const order = await chain.open();
+  await fillwatch.admin('PUT', '/rpc-endpoints/42161', { url: (await chainOf(fillwatch, acme, 10)).url });
+  await fillwatch.wait(15 * MINUTE);
+  expect(await order.reason()).toBe('waiting');
+  expect((await chain.reader()).lastError.message).toContain('it serves eip155:10, not eip155:42161');
+});
+
+test('a chain that hangs holds up no other', async () => {
+  const { fillwatch, acme, chain } = await withReader();
+  const base = await chainOf(fillwatch, acme, 8453);
+  await base.set();
+  const order = await base.open();
+  order.fill();
+  fillwatch.context.clock.at += 60_000;
+  let release;
+  const hanging = new Promise((resolve) => {
+    release = resolve;
+  });
+  chain.fault = () => hanging;
+  const reading = readChains(fillwatch.context);
+  await expect.poll(order.reason, { timeout: 8000 }).toBe('on_time');
+  release();
+  await reading;
+});
+
+test('a call that times out is an error, and a range that does is narrowed', async () => {
+  const { fillwatch, chain } = await withChain();
+  await chain.set();
+  const order = await chain.open();
+  order.fill();
+  fillwatch.context.clock.at += 60_000;
+  const never = new Promise(() => {});
+  const impatient = (url) => rpcNode(url, { timeout: 20 });
+  chain.fault = () => never;
+  await readChains(fillwatch.context, { connect: impatient });
+  expect((await chain.reader()).lastError.message).toBe('The RPC endpoint did not answer in time');
+
+  const isWide = (from, to) => to - from > 2000;
+  chain.fault = onLogs(({ fromBlock, toBlock }) => (isWide(fromBlock, toBlock) ? never : undefined));
+  const connect = (url) => ({
+    ...rpcNode(url),
+    logs: (settlers, from, to) => (isWide(from, to) ? impatient : rpcNode)(url).logs(settlers, from, to),
+  });
+  await readChains(fillwatch.context, { connect });
+  expect(await order.reason()).toBe('on_time');
+});
+
+test('a backlog is stored in parts, and a run that is out of time leaves the rest to the next', async () => {
+  const { fillwatch, chain } = await withReader();
+  const { clock } = fillwatch.context;
+  const [at, last] = [fillwatch.now(), await chain.open()];
+  for (let i = 0; i < 1100; i++) chain.refund(randomHex(32), { at: at + 1 + i });
+  last.fill({ at: at + 1200 });
+  clock.at += DAY * 1000;
+  let elapsed = 0;
+  clock.elapsed = () => elapsed;
+  chain.fault = onLogs((_, logs) => {
+    elapsed += logs.length * 30;
+  });
+  await readChains(fillwatch.context);
+  expect(await chain.reader()).toMatchObject({ failing: false });
+  expect(await indexedTo(fillwatch)).toBeGreaterThan(at);
+  expect(await indexedTo(fillwatch)).toBeLessThan(at + 1100);
+  await fillwatch.wait(MINUTE);
+  expect(await last.reason()).toBe('filled_late');
+  expect((await chain.reader()).lagSeconds).toBeLessThan(2 * MINUTE);
+});
+
+test('progress does not pass logs that could not be stored', async () => {
+  const { fillwatch, chain } = await withReader();
+  const [order, at, { table }] = [await chain.open(), fillwatch.now(), fillwatch.context];
+  order.fill({ at: at + 5 });
+  const write = table.write.bind(table);
+  table.write = (actions) =>
+    actions.some(({ put }) => put?.pk.endsWith(order.orderId)) ? Promise.reject(new Error('Lost')) : write(actions);
+  await fillwatch.wait(5 * MINUTE);
+  expect(await indexedTo(fillwatch)).toBeLessThan(at + 5);
+  expect((await chain.reader()).lastError.message).toContain('could not be stored');
+  table.write = write;
+  await fillwatch.wait(MINUTE);
+  expect(await order.reason()).toBe('on_time');
+});
+
+test('overlapping runs count each fill once', async () => {
+  const { fillwatch, acme, chain } = await withReader();
+  for (const order of await Promise.all(repeat(5, () => chain.open()))) order.fill({ at: fillwatch.now() + 5 });
+  const before = fillwatch.metrics.EventsRecorded.length;
+  for (let minute = 0; minute < 3; minute++) {
+    fillwatch.context.clock.at += 60_000;
+    await Promise.all(repeat(3, () => readChains(fillwatch.context)));
+  }
+  expect(fillwatch.metrics.EventsRecorded.length - before).toBe(5);
+  expect(await acme.chain()).toMatchObject({ orders: 5, misses: 0 });
+  expect(await chain.reader()).toMatchObject({ lagSeconds: 63, lastError: null });
+  expect(fillwatch.logs).toEqual([]);
+});
+
+test('a run that is under way does not bring back a reader that is stopped', async () => {
+  const { fillwatch, chain } = await withReader();
+  const before = await indexedTo(fillwatch);
+  chain.fault = onLogs(async () => void (await fillwatch.admin('DELETE', '/chains/42161/reader')));
+  await fillwatch.wait(MINUTE);
+  expect([await chain.reader(), await indexedTo(fillwatch)]).toEqual([undefined, before]);
+});
+
+test.each([
+  ['blocks read once', 30],
+  ['blocks read twice', 5 * MINUTE],
+  ['every block that it remembers', 3 * HOUR],
+])('a reorganisation of %s raises the alarm, and the new blocks are read', async (_, depth) => {
+  const { fillwatch, chain } = await withReader();
+  await fillwatch.wait(4 * HOUR);
+  const at = fillwatch.now() - depth;
+  chain.reorganise(at);
+  const order = await chain.open({ at });
+  order.fill({ at });
+  await fillwatch.wait(3 * MINUTE);
+  expect(await order.reason()).toBe('on_time');
+  expect(fillwatch.metrics.DeepReorganisations).toEqual([1]);
+  expect(await chain.reader()).toMatchObject({
+    failing: false,
+    lastError: { message: expect.stringContaining('reorganisation') },
+  });
+});
+
+test('after a reorganisation, progress goes back until the new blocks are read', async () => {
+  const { fillwatch, chain } = await withReader();
+  await fillwatch.wait(10 * MINUTE);
+  const at = fillwatch.now() - 5 * MINUTE;
+  chain.reorganise(at);
+  chain.fault = onLogs(() => refusal('No'));
+  await fillwatch.wait(2 * MINUTE);
+  expect(await indexedTo(fillwatch)).toBeLessThan(at);
+});
+
+test('a reorganisation within the confirmations raises no alarm', async () => {
+  const { fillwatch, chain } = await withReader();
+  chain.reorganise(fillwatch.now() - 2);
+  await fillwatch.wait(3 * MINUTE);
+  expect(fillwatch.metrics.DeepReorganisations).toBeUndefined();
+});
+
+test('blocks that lie ahead of the clock wait for it', async () => {
+  const { fillwatch, acme } = await withChain();
+  const later = fillwatch.now() + HOUR;
+  const chain = await chainOf({ ...fillwatch, now: () => later }, acme);
+  await chain.set();
+  const order = await chain.open({ at: fillwatch.now() });
+  order.fill({ at: fillwatch.now() + 9 * MINUTE });
+  await fillwatch.wait(2 * MINUTE);
+  expect(await order.reason()).toBe('waiting');
+  await fillwatch.wait(9 * MINUTE);
+  expect([await order.reason(), (await chain.reader()).lastError]).toEqual(['filled_late', null]);
+});
+
+test('the manual clock still jumps over idle time', async () => {
+  const { fillwatch, chain } = await withReader();
+  chain.calls.length = 0;
+  await fillwatch.wait(20 * DAY);
+  expect(chain.calls.length).toBeLessThan(200);
+  expect((await chain.reader()).lagSeconds).toBe(63);
+});

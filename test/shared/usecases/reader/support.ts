@@ -1,0 +1,45 @@
+import { onTestFinished } from 'vitest';
+import { orderOpened } from '../../../../shared/client/index.ts';
+import { startChain } from '../../../support/chain.ts';
+import { randomHex } from '../../../support/events.ts';
+import { startFillwatch } from '../../../support/fillwatch.ts';
+import { exclusiveContext, standardOrderOf } from '../../client/support.ts';
+
+/** Reports an order that is exclusive to the solver for a minute. Unfilled, it is a miss after twelve. */
+export async function openOrder(fillwatch, solver, outputOf, at = fillwatch.now()) {
+  const [orderId, output] = [randomHex(32), outputOf({ context: exclusiveContext(solver.address, at + 60) })];
+  await fillwatch.report(orderOpened(standardOrderOf([output]), { orderId, at }));
+  const read = () => fillwatch.venue('GET', `/orders/${orderId}`);
+  return { orderId, output, read, reason: async () => (await read()).reason };
+}
+
+export async function chainOf(fillwatch, solver, chainId = 42161) {
+  const chain = await startChain({ chainId, now: fillwatch.now });
+  onTestFinished(chain.close);
+  const settings = { url: chain.url, settlers: [chain.settler], confirmations: 3 };
+  return Object.assign(chain, {
+    set: (fields) => fillwatch.admin('PUT', `/chains/${chainId}/reader`, { ...settings, ...fields }),
+    reader: async () =>
+      (await fillwatch.admin('GET', '/readers')).data.find((one) => one.chain === `eip155:${chainId}`),
+    async open({ at, ...fields } = {}) {
+      const order = await openOrder(fillwatch, solver, (own) => chain.output({ ...own, ...fields }), at);
+      return { ...order, fill: (where) => chain.fill(order.orderId, order.output, solver.address, where) };
+    },
+  });
+}
+
+/** The service, a solver, and a simulated chain that has no reader yet. */
+export async function withChain() {
+  const fillwatch = await startFillwatch();
+  const acme = await fillwatch.solver();
+  fillwatch.context.clock.sleep = async () => {};
+  return { fillwatch, acme, chain: await chainOf(fillwatch, acme) };
+}
+
+/** The same with a reader that is up to date. */
+export async function withReader() {
+  const started = await withChain();
+  await started.chain.set();
+  await started.fillwatch.wait(120);
+  return started;
+}
