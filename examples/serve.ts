@@ -7,7 +7,9 @@ const { FILLWATCH_URL = 'http://127.0.0.1:8080', VENUE_API_KEY = '', PORT = '300
 const fillwatch = new VenueClient({ url: FILLWATCH_URL, key: VENUE_API_KEY });
 await fillwatch.gate.start();
 
-const server = serve({ fetch: orderServer(fillwatch).fetch, hostname: '127.0.0.1', port: Number(PORT) }, ({ port }) =>
+// A real venue asks its solvers for their prices.
+const app = orderServer(fillwatch, new Map(Object.entries({ acme: 10n, other: 30n })));
+const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: Number(PORT) }, ({ port }) =>
   console.log(`The order server is at http://127.0.0.1:${port}`),
 );
 

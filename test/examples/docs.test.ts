@@ -1,13 +1,17 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { expect, test } from 'vitest';
+import { pad } from 'viem';
+import { expect, onTestFinished, test } from 'vitest';
+import { outputOf, standardOrderOf } from '../shared/client/support.ts';
+import { SETTLER, startAnvil } from '../support/anvil.ts';
+import { MINUTE, randomHex } from '../support/events.ts';
 import { startFillwatch } from '../support/fillwatch.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 
-test.each(['docs/integration.md', 'docs/client.md'])('all TypeScript in %s is an example, whole', (page) => {
-  const blocks = [...read(page).matchAll(/^```ts\n(?:\/\/ )?(.*)\n([\s\S]*?)^```$/gm)];
+test("all TypeScript on the client's page is an example, whole", () => {
+  const blocks = [...read('docs/client.md').matchAll(/^```ts\n(?:\/\/ )?(.*)\n([\s\S]*?)^```$/gm)];
   expect(blocks).not.toEqual([]);
   for (const [, path, code] of blocks) expect(code, path).toBe(read(path));
 });
@@ -30,4 +34,47 @@ test('first-steps.ts prints what its comment says', async () => {
     env,
   });
   expect(read('examples/first-steps.ts')).toContain(`); // ${stdout}`);
+});
+
+test("the guide's short way gets an order judged from a real node's log", async () => {
+  const [, command, code] = /^## The short way$.*?```sh\n([^`]*)```.*?```js\n(.*?)```/ms.exec(
+    read('docs/integration.md'),
+  );
+  const { url, node, deploy, stop } = await startAnvil();
+  onTestFinished(stop);
+  const [outputSettler, inputSettler] = [await deploy(SETTLER), await deploy(SETTLER)];
+  const fillwatch = await startFillwatch();
+  // The guide's code dates the order by the real clock.
+  fillwatch.context.clock.at = Math.floor(Date.now() / 1000) * 1000;
+  const acme = await fillwatch.solver();
+  const env = {
+    FILLWATCH_URL: fillwatch.url,
+    OPERATOR_API_KEY: fillwatch.keys.operator,
+    VENUE_API_KEY: fillwatch.keys.venue,
+    RPC_URL: url,
+    CHAIN_ID: '31337',
+    OUTPUT_SETTLER: outputSettler.address,
+    INPUT_SETTLER: inputSettler.address,
+    TSX_TSCONFIG_PATH: 'examples/tsconfig.json',
+  };
+  const run = (...args) => promisify(execFile)(args[0], args.slice(1), { env });
+  await run('/bin/sh', '-c', command.replace('npx fillwatch', `"${process.execPath}" --import tsx cli/main.ts`));
+
+  const [orderId, output, at] = [
+    randomHex(32),
+    outputOf({ chainId: 31337, settler: pad(outputSettler.address) }),
+    fillwatch.now(),
+  ];
+  const outputs = [{ chain: 31337, token: output.token, amount: output.amount }];
+  const quote = { solverId: 'acme', issuedAt: at, expiresAt: at + 5 * MINUTE, inputAmount: '1000', outputs };
+  const use = `
+    console.log(pickWinner(31337, [{ quoteId: 'q', solverId: 'acme', amount: '990' }]));
+    await reportOrder(...${JSON.stringify([orderId, standardOrderOf([output]), quote])});
+    await fillwatch.close();`;
+  await fillwatch.admin('PUT', '/solvers/acme', { policy: { orders: { evmWindowSeconds: 5 * MINUTE } } });
+  expect((await run(process.execPath, '--import', 'tsx', '--input-type=module', '-e', code + use)).stdout).toBe('q\n');
+  await outputSettler.send('fill', orderId, output, pad(acme.address));
+  await node.mine({ blocks: 3 });
+  await fillwatch.wait(3 * MINUTE);
+  expect(await acme.get(`/orders/${orderId}`)).toMatchObject({ reason: 'on_time' });
 });
