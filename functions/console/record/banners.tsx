@@ -1,9 +1,10 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
 import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
 import { counted, whereOf } from '../../../shared/views/words.ts';
-import { pausePath } from '../paths.ts';
+import { pausePath, withQuery } from '../paths.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import type { Tone } from '../ui/parts.tsx';
 import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
@@ -83,6 +84,30 @@ function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
   );
 }
 
+function OverdueBanner({ scope, base }: { scope: ReliabilityAnswer['chains'][number]; base: string }) {
+  const { chain, held, givesWay } = scope;
+  const name = chainName(chain);
+  return (
+    <Banner
+      tone="warn"
+      title={held > 0 ? `A blackout of ${name} holds ${counted(held, 'order')}` : `Giving way on ${name}`}
+    >
+      <p>
+        {held > 0
+          ? 'Several solvers had overdue orders there and nobody was seen to fill, so the chain or the reporting may be down. A held order is no miss. Once the chain has a fill, it gets one more wait, so fill it if you can.'
+          : 'This venue steers orders away from a solver that has too many overdue or missed since its last fill there.'}
+      </p>
+      {givesWay && (
+        <p>
+          Meanwhile this solver gives way: its quotes to {name} win only when no other solver's can. That is no pause,
+          and it ends with its cause.
+        </p>
+      )}
+      <a href={withQuery(`${base}/orders`, { outcome: 'pending', chain })}>See the pending orders</a>
+    </Banner>
+  );
+}
+
 interface FewProps<Item> {
   of: readonly Item[];
   banner: (item: Item) => Child;
@@ -125,6 +150,12 @@ export function Banners({ report, base, now }: { report: ReliabilityAnswer; base
           </p>
         </Banner>
       )}
+      <Few
+        of={report.chains.filter(({ held, givesWay }) => held > 0 || givesWay)}
+        banner={(scope) => <OverdueBanner scope={scope} base={base} />}
+        nameOf={({ chain }) => chainName(chain)}
+        also="Orders are also overdue on"
+      />
       <Few
         of={scopes.filter(({ trial }) => trial)}
         banner={(scope) => <TrialBanner scope={scope} limits={limits} />}

@@ -104,7 +104,7 @@ export function Chart(props: Props) {
         </svg>
       </div>
       <figcaption>
-        <span class="key fills">Filled</span>
+        <span class="key fills">Filled on time</span>
         <span class="key misses">Missed</span>
         <span class="key other">Pending or neutral</span>
         <span class="key mark">Day with a pause</span>

@@ -4,67 +4,26 @@ import type { OrderAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { id } from '../../../shared/contract/scalars.ts';
 import { readOrder } from '../../../shared/usecases/history.ts';
+import { someOf } from '../../../shared/views/some-of.ts';
+import { CONSOLE, REGISTER } from '../paths.ts';
 import { type RecordVisit, readQuery, type Screen, type Visit } from '../route.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
-import { gapInWords, Timeline, type TimelineEntry } from './timeline.tsx';
+import { entriesOf } from './order-timeline.tsx';
+import { Outputs } from './outputs.tsx';
+import { Timeline } from './timeline.tsx';
 import { Verdict } from './verdict.tsx';
 
 /** The order or swap that a page is about. */
 export const subjectOf = (visit: Visit): string => readQuery(visit, z.object({ id })).id;
 
-function fillEntry({ windowEndsAt, opening }: OrderAnswer, fill: OrderAnswer['fills'][number]): TimelineEntry {
-  const lateBy = windowEndsAt ? Date.parse(fill.at) - Date.parse(windowEndsAt) : 0;
-  const what = opening.outputCount > 1 || fill.outputIndex > 0 ? `Output ${fill.outputIndex} filled` : 'Filled';
-  return {
-    ...fill,
-    title: `${what} by ${fill.own ? 'the solver' : 'someone else'}`,
-    tone: !fill.own ? 'bad' : lateBy > 0 ? 'warn' : 'good',
-    detail: (
-      <>
-        From <code>{fill.filler}</code>
-        {lateBy > 0 && `, ${gapInWords(lateBy)} after the window`}
-      </>
-    ),
-  };
-}
-
-function entriesOf(order: OrderAnswer, now: number): TimelineEntry[] {
-  const { opening, refund, windowEndsAt, waitEndsAt, reason } = order;
-  const { quote } = opening;
-  const ends = (at: string) => (Date.parse(at) < now ? 'ended' : 'ends');
-  const waitMatters = ['not_filled', 'waiting', 'excused'].includes(reason);
-  const entries: (TimelineEntry | false | null)[] = [
-    quote && { at: quote.issuedAt, title: 'Quote issued', tone: 'calm' },
-    quote && reason === 'quote_expired' && { at: quote.expiresAt, title: 'Quote expired' },
-    { ...opening, title: `Opened on ${chainName(opening.originChain)}`, tone: 'calm' },
-    ...order.fills.map((fill) => fillEntry(order, fill)),
-    refund && { ...refund, title: 'Refunded', tone: 'bad' },
-    windowEndsAt !== null && {
-      at: windowEndsAt,
-      title: `Window ${ends(windowEndsAt)}`,
-      detail: 'The last instant for a fill to be on time.',
-    },
-    waitEndsAt !== null &&
-      waitMatters && {
-        at: waitEndsAt,
-        title: `Wait ${ends(waitEndsAt)}`,
-        tone: reason === 'not_filled' ? 'bad' : undefined,
-        detail: order.heldBy
-          ? `It is not judged until the venue has read ${chainName(order.heldBy)} this far.`
-          : 'An output still unfilled at this point makes the order a miss.',
-      },
-  ];
-  return entries.filter((entry) => !!entry);
-}
-
-function Terms({ opening }: Pick<OrderAnswer, 'opening'>) {
-  const { quote, outputs, exclusiveFor } = opening;
+function Terms({ opening, chains }: Pick<OrderAnswer, 'opening' | 'chains'>) {
+  const { quote, exclusiveFor } = opening;
   return (
     <Facts
       rows={[
         ['From', chainName(opening.originChain)],
-        ['To', outputs.map(({ chain, hasCall }) => chainName(chain) + (hasCall ? ' (with a call)' : '')).join(', ')],
+        ['To', someOf(chains.map(chainName))],
         ['Exclusive to', exclusiveFor ? <code>{exclusiveFor}</code> : 'Nobody'],
         ['Input', opening.inputAmount && <code>{opening.inputAmount}</code>],
         ['Quoted input', quote && <code>{quote.inputAmount}</code>],
@@ -76,7 +35,20 @@ function Terms({ opening }: Pick<OrderAnswer, 'opening'>) {
   );
 }
 
-export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child): Screen => ({
+/** The commonest false miss is a solver's own fill from an address that it never registered. */
+function StrangersHint({ order: { fills, solverId }, canRegister }: { order: OrderAnswer; canRegister: boolean }) {
+  const strangers = [...new Set(fills.filter(({ own }) => !own).map(({ filler }) => filler))];
+  if (strangers.length === 0 || solverId === null) return null;
+  return (
+    <p class="note calm">
+      This solver had not registered <code>{someOf(strangers)}</code> when the fill was reported. If that is its own,{' '}
+      {canRegister ? <a href={REGISTER}>register the address</a> : 'it should register the address'}, so that later
+      fills count. Registering does not change this order, but the operator can excuse a miss.
+    </p>
+  );
+}
+
+export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, canRegister = false): Screen => ({
   title: 'Order',
   body: (
     <>
@@ -84,14 +56,16 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child):
         <code>{order.orderId}</code>
       </Heading>
       <Verdict of={order} />
+      <StrangersHint order={order} canRegister={canRegister} />
       <div class="pair">
         <Card title="Timeline">
           <Timeline entries={entriesOf(order, now)} origin={order.openedAt} />
         </Card>
         <Card title="Terms">
-          <Terms opening={order.opening} />
+          <Terms opening={order.opening} chains={order.chains} />
         </Card>
       </div>
+      <Outputs order={order} />
       {overrides}
     </>
   ),
@@ -99,5 +73,5 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child):
 
 export async function orderPage(visit: RecordVisit, overrides?: (order: OrderAnswer) => Child): Promise<Screen> {
   const order = await readOrder(visit.context, subjectOf(visit), visit.solverId);
-  return orderScreen(order, visit.now, overrides?.(order));
+  return orderScreen(order, visit.now, overrides?.(order), visit.base === CONSOLE);
 }

@@ -1,26 +1,27 @@
 import type { Child } from 'hono/jsx';
-import type { PauseAnswer } from '../../../shared/contract/answers.ts';
-import { pageQuery } from '../../../shared/contract/lists.ts';
+import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
 import { parse } from '../../../shared/contract/parse.ts';
 import { label } from '../../../shared/contract/scalars.ts';
-import type { Chain } from '../../../shared/rules/ids.ts';
-import { type Policy, withOverride } from '../../../shared/rules/policy.ts';
-import { readAccount } from '../../../shared/usecases/accounts.ts';
-import { listOrders, listSwaps, readPause } from '../../../shared/usecases/history.ts';
-import { counted } from '../../../shared/views/words.ts';
-import { type RecordVisit, readQuery, type Screen, type Visit } from '../route.ts';
-import { Time } from '../ui/format.tsx';
+import type { Policy } from '../../../shared/rules/policy.ts';
+import { readPause } from '../../../shared/usecases/history.ts';
+import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { counted, whereOf } from '../../../shared/views/words.ts';
+import { pausePath } from '../paths.ts';
+import type { RecordVisit, Screen, Visit } from '../route.ts';
+import { Time, timeLeft } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
-import { nothingFound, Pager } from '../ui/table.tsx';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
 import { Countdown, OperatorNote } from './banners.tsx';
-import { lengthOf, OrderLink, OrdersTable, SwapLink, SwapsTable } from './tables.tsx';
+import { causesOf } from './pause-causes.tsx';
+import { runningPauses, scopesOf } from './standing.tsx';
+import { lengthOf, OrderLink, SwapLink } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
 
-function consequences({ state, enforced, scope }: PauseAnswer, { trials }: Policy): string[] {
+function consequences({ state, enforced, scope, voidedBy }: PauseAnswer, { trials }: Policy): string[] {
   if (state === 'voided') {
-    return ['It was voided, by the operator or because its misses were corrected. It makes no later pause longer.'];
+    const why = voidedBy?.explanation ?? 'It was voided, by the operator or because its misses were corrected.';
+    return [why, 'It makes no later pause longer.'];
   }
   if (!enforced) {
     return [state === 'running' ? 'Because of shadow mode, no quote is skipped for it.' : 'Shadow mode lifted it.'];
@@ -42,11 +43,9 @@ function consequences({ state, enforced, scope }: PauseAnswer, { trials }: Polic
 }
 
 function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
-  const { evidence, reason } = pause;
-  const tipping =
-    'filled' in evidence
-      ? evidence.swapId && <SwapLink base={base} id={evidence.swapId} />
-      : evidence.orderId && <OrderLink base={base} id={evidence.orderId} />;
+  const { evidence, reason, voidedBy } = pause;
+  const Link = 'filled' in evidence ? SwapLink : OrderLink;
+  const tippingId = 'filled' in evidence ? evidence.swapId : evidence.orderId;
   return (
     <Facts
       rows={[
@@ -55,50 +54,66 @@ function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
         ['Ended', pause.state === 'ended' && <Time at={pause.endsAt} />],
         ['Voided', pause.voidedAt && <Time at={pause.voidedAt} />],
         ['Counted from', (reason === 'recent_misses' || reason === 'fill_rate') && <Time at={evidence.from} />],
-        ['Tipped by', tipping],
+        ['Tipped by', tippingId && <Link base={base} id={tippingId} />],
+        ['Last corrected', voidedBy?.correctedId && <Link base={base} id={voidedBy.correctedId} />],
+        ['Voided with', voidedBy?.withPauseId && <a href={pausePath(base, voidedBy.withPauseId)}>An earlier pause</a>],
       ]}
     />
   );
 }
 
-/** The misses of the span that was counted. A run can reach back past that span, so it has no lower bound. */
-async function missesBehind(visit: RecordVisit, pause: PauseAnswer): Promise<Child> {
-  const { context, solverId, base } = visit;
-  const { reason, evidence } = pause;
-  const from = reason === 'misses_in_a_row' ? undefined : Date.parse(evidence.from);
-  const span = { ...readQuery(visit, pageQuery), from, to: Date.parse(evidence.to) };
-  const gone = 'None are left: they were corrected or excused, or their records have expired.';
+const bindsWhere = (pause: PauseAnswer, other: PauseAnswer): boolean =>
+  other.scope === 'maker' || pause.scope === 'maker'
+    ? other.scope === pause.scope
+    : other.scope === 'solver' || pause.scope === 'solver' || other.chain === pause.chain;
 
-  if (pause.scope === 'maker') {
-    const { data, cursor } = await listSwaps(context, solverId, { ...span, outcome: 'unfilled' });
+/** A reader who comes from an old email must not take "Ended" to mean that its quotes win again. */
+function Meanwhile({
+  pause,
+  report,
+  base,
+  now,
+}: {
+  pause: PauseAnswer;
+  report: ReliabilityAnswer;
+  base: string;
+  now: number;
+}) {
+  const others = runningPauses(report).filter(
+    (other) => other.id !== pause.id && other.enforced && bindsWhere(pause, other),
+  );
+  const [first] = others;
+  if (first) {
     return (
-      <Card title="The swaps behind it" about="Unfilled swaps offered in the span that was counted, as they stand now.">
-        <SwapsTable base={base} rows={data} empty={nothingFound(visit, cursor, gone)} />
-        <Pager visit={visit} cursor={cursor} />
-      </Card>
+      <p class="note bad">
+        {pause.state === 'running' ? 'Another pause' : 'This one is over, but another'} is running:{' '}
+        <a href={pausePath(base, first.id)}>{whereOf(first)}</a>, for {timeLeft(first.endsAt, now)} more.{' '}
+        {others.length > 1 && <a href={base}>See all {others.length}.</a>}
+      </p>
     );
   }
-  const chain = (pause.chain ?? undefined) as Chain | undefined;
-  const { data, cursor } = await listOrders(context, solverId, { ...span, outcome: 'missed', chain });
-  const opened = from === undefined ? 'before the pause, newest first' : 'in the span that was counted';
+  const scope = scopesOf(report).find(({ chain = null }) => chain === pause.chain);
+  if (pause.scope === 'maker' || !scope?.trial?.enforced) return null;
   return (
-    <Card title="The orders behind it" about={`Missed orders opened ${opened}, as they stand now.`}>
-      <OrdersTable base={base} rows={data} empty={nothingFound(visit, cursor, gone)} />
-      <Pager visit={visit} cursor={cursor} />
-    </Card>
+    <p class="note warn">
+      The solver is now <a href={base}>on trial on {scope.name}</a>.
+    </p>
   );
 }
 
 export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAnswer) => Child): Promise<Screen> {
   const { context, solverId, base, now } = visit;
-  const [pause, account] = await Promise.all([
+  const [pause, report] = await Promise.all([
     readPause(context, solverId, pauseIdOf(visit)),
-    readAccount(context, solverId),
+    readReliability(context, solverId),
   ]);
   const title = pauseTitle(pause);
   const body = (
     <>
-      <Heading title={title} badge={<PauseBadges pause={pause} />} />
+      <Heading title={title} badge={<PauseBadges pause={pause} />}>
+        Solver <code>{solverId}</code>
+      </Heading>
+      <Meanwhile pause={pause} report={report} base={base} now={now} />
       <section class={`banner ${pauseTone(pause)}`}>
         <div>
           <h2>Why</h2>
@@ -114,7 +129,7 @@ export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAns
       <div class="pair">
         <Card title="What it means">
           <ul class="steps">
-            {consequences(pause, withOverride(context.policy, account.policy)).map((sentence) => (
+            {consequences(pause, report.limits).map((sentence) => (
               <li>{sentence}</li>
             ))}
           </ul>
@@ -124,7 +139,7 @@ export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAns
         </Card>
       </div>
       {overrides?.(pause)}
-      {pause.reason !== 'operator' && (await missesBehind(visit, pause))}
+      {await causesOf(visit, pause)}
     </>
   );
   return { title, body };

@@ -10,7 +10,7 @@ import { Card, Heading, Stat } from '../ui/parts.tsx';
 import { MakerBadge } from './badges.tsx';
 import { Banners } from './banners.tsx';
 import { Chart, ChartNumbers } from './chart.tsx';
-import { ScopesTable } from './standing.tsx';
+import { onTimeShare, ScopesTable } from './standing.tsx';
 import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
 
 const RECENT = 5;
@@ -84,7 +84,7 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
         <>
           <Card
             title={`Last ${longTerm.days} days`}
-            about={`${counted(longTerm.orders, 'order')}, ${longTerm.misses} missed (${percent(longTerm.misses, longTerm.orders || 1)}). This figure never causes a pause.`}
+            about={`${counted(longTerm.orders, 'order')}, ${longTerm.fills.toLocaleString('en-US')} filled on time (${onTimeShare(longTerm) ?? 'none is decided yet'}), ${longTerm.misses} missed (${percent(longTerm.misses, longTerm.orders || 1)}). These figures never cause a pause.`}
           >
             <Chart {...chart} />
             <ChartNumbers {...chart} />

@@ -2,16 +2,14 @@ import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer, SolverSummary } from 
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { roomForMisses } from '../../../shared/rules/counts.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
-import { counted, scopeName } from '../../../shared/views/words.ts';
+import { counted, percent, scopeName } from '../../../shared/views/words.ts';
 import { capitalised, timeLeft } from '../ui/format.tsx';
 import { Meter, type Tone } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { StatusBadge } from './badges.tsx';
 
-export interface NamedScope extends ScopeAnswer {
-  name: string;
-  chain?: string;
-}
+/** The solver's own scope has no chain, and so holds no orders and gives way nowhere. */
+export type NamedScope = ScopeAnswer & Partial<ReliabilityAnswer['chains'][number]> & { name: string };
 
 /** The solver's own scope, then its chains by name. */
 export const scopesOf = ({ solver, chains }: Pick<SolverSummary, 'solver' | 'chains'>): NamedScope[] => [
@@ -40,6 +38,27 @@ interface CellProps {
 /** A trial left over from shadow mode fails nobody. */
 const canFailTrial = ({ trial }: ScopeAnswer, { shadow }: ReliabilityAnswer) => trial && (trial.enforced || shadow);
 
+const Orders = ({ orders, pending, held }: NamedScope) => (
+  <>
+    {orders}
+    {pending > 0 && (
+      <span class="detail">
+        {pending} pending{held ? `, ${held} held` : ''}
+      </span>
+    )}
+  </>
+);
+
+/** The rate is of the orders that are decided, and the number of those follows from it. */
+export const onTimeShare = ({ fills, onTimeRate }: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>): string | undefined =>
+  onTimeRate === null ? undefined : percent(fills, fills === 0 ? 1 : Math.round(fills / onTimeRate));
+
+const OnTime = (scope: NamedScope) => (
+  <>
+    {scope.fills} {scope.onTimeRate !== null && <span class="muted">({onTimeShare(scope)})</span>}
+  </>
+);
+
 function Misses({ scope, report }: CellProps) {
   const { misses, allowedMisses, pause } = scope;
   if (pause && pause.reason !== 'recent_misses') return <strong>{misses}</strong>;
@@ -56,6 +75,7 @@ function Outlook({ scope, report: { solver, limits }, now }: CellProps & { now: 
   const { pause, trial } = scope;
   if (pause) return <>{timeLeft(pause.endsAt, now)} left</>;
   if (solver.pause?.enforced) return <span class="muted">Skipped while all chains are paused</span>;
+  if (scope.givesWay && !trial) return <strong class="caution">Gives way to other solvers</strong>;
   if (trial) {
     const { fillsToPass, slots } = limits.trials;
     return (
@@ -80,8 +100,8 @@ function Outlook({ scope, report: { solver, limits }, now }: CellProps & { now: 
 export const SCOPES_SHOWN = 201;
 const SCOPES_UNFOLDED = 12;
 
-const concernOf = ({ chain, pause, trial, misses }: NamedScope) =>
-  [!chain, pause, trial, misses > 0, true].findIndex(Boolean);
+const concernOf = ({ chain, pause, trial, held, givesWay, misses }: NamedScope) =>
+  [!chain, pause, trial, held || givesWay, misses > 0, true].findIndex(Boolean);
 
 /** The solver's own scope, then the chains in trouble. A long tail is folded away. */
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {
@@ -89,7 +109,8 @@ export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: n
   const columns: Column<NamedScope>[] = [
     ['Scope', (scope) => <strong title={scope.chain}>{scope.chain ? scope.name : capitalised(scope.name)}</strong>],
     ['Status', (scope) => <StatusBadge scope={scope} />],
-    ['Orders', (scope) => scope.orders],
+    ['Orders', Orders],
+    ['On time', OnTime],
     ['Misses', (scope) => <Misses scope={scope} report={report} />],
     ['In a row', (scope) => scope.missesInARow],
     ['Outlook', (scope) => <Outlook scope={scope} report={report} now={now} />],

@@ -5,6 +5,7 @@ import { someOf } from '../../../shared/views/some-of.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { orderPath, pausePath, swapPath } from '../paths.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';
+import { Badge } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
 import { OutcomeBadge, PauseBadges } from './badges.tsx';
 
@@ -33,7 +34,10 @@ export const OrdersTable = ({ base, ...table }: Props<OrderAnswer>) => (
       ['Order', (order) => <OrderLink base={base} id={order.orderId} />],
       ['Opened', (order) => <Time at={order.openedAt} />],
       ['To', (order) => someOf(order.chains.map(chainName))],
-      ['Outcome', (order) => <OutcomeBadge outcome={order.outcome} />],
+      [
+        'Outcome',
+        (order) => (order.blackout ? <Badge tone="warn">Held</Badge> : <OutcomeBadge outcome={order.outcome} />),
+      ],
       ['Why', (order) => <span class="prose">{order.explanation}</span>],
     ]}
   />
@@ -51,7 +55,11 @@ export const SwapsTable = ({ base, ...table }: Props<SwapAnswer>) => (
   />
 );
 
-export const lengthOf = ({ startedAt, endsAt }: PauseAnswer) => roughly(Date.parse(endsAt) - Date.parse(startedAt));
+/** How long it ran, which for one that was voided meanwhile is not how long it was to run. */
+export function lengthOf({ startedAt, endsAt, voidedAt }: PauseAnswer): string {
+  const until = (end: string) => roughly(Date.parse(end) - Date.parse(startedAt));
+  return voidedAt && voidedAt < endsAt ? `${until(voidedAt)} (${until(endsAt)} planned)` : until(endsAt);
+}
 
 export const PausesTable = ({ base, ...table }: Props<PauseAnswer>) => (
   <Table
@@ -61,7 +69,14 @@ export const PausesTable = ({ base, ...table }: Props<PauseAnswer>) => (
       ['Started', (pause) => <Time at={pause.startedAt} />],
       ['Length', lengthOf],
       ['State', (pause) => <PauseBadges pause={pause} />],
-      ['Why', (pause) => <span class="prose">{pause.explanation}</span>],
+      [
+        'Why',
+        (pause) => (
+          <span class="prose">
+            {pause.explanation} {pause.voidedBy?.explanation}
+          </span>
+        ),
+      ],
     ]}
   />
 );

@@ -13,7 +13,6 @@ export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfil
       </h2>
       <p class="lead">{explanation}</p>
       {excusedBy && outcome === 'pending' && <p>It is excused in advance, so it cannot count against the solver.</p>}
-      {reason === 'excused' && excusedBy !== 'operator' && <p>It fell within a declared incident.</p>}
       {backfilled && <p>It was imported as history, so it is counted but starts no pause.</p>}
     </div>
   </section>

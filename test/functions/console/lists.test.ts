@@ -62,6 +62,7 @@ onBothTables('on a lagging index', (storage) => {
   test('lists show nothing that is no longer true, and a new order is found by its id', async () => {
     const { fillwatch, acme, visitor, textAt } = await start({ storage });
     const { pause, orderIds } = await pauseOnArbitrum(fillwatch, acme);
+    await fillwatch.report(acme.missed(1));
     freezeIndexes(fillwatch);
     const paths = ['/console', '/console/orders?outcome=missed', `/console/pauses/${pause.id}`];
     const listing = (id) => Promise.all(paths.map(async (path) => idsOn(await visitor.get(path)).includes(id)));

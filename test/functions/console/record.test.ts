@@ -6,13 +6,13 @@ import { idsOn, pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
 test('Reputation follows a chain from its last allowed miss through pause and trial', async () => {
   const { fillwatch, acme, textAt } = await start();
   await fillwatch.report(acme.filled(20, BASE), acme.missed(2));
-  expect(await textAt()).toContain('Arbitrum Active 2 2 (2 allowed) 2 The next miss may pause it');
+  expect(await textAt()).toContain('Arbitrum Active 2 0 (0%) 2 (2 allowed) 2 The next miss may pause it');
 
   await fillwatch.report(acme.missed(1));
   await fillwatch.wait(20 * MINUTE);
   const paused = await textAt();
   expect(paused).toMatch(/Paused on Arbitrum Missed 3 of 3 orders; the limit was 2 misses\. .* Ends in 40 minutes/);
-  expect(paused).toContain('Base Active 20 0 (4 allowed) 0 Room for 4 more misses');
+  expect(paused).toContain('Base Active 20 20 (100%) 0 (4 allowed) 0 Room for 4 more misses');
 
   await fillwatch.wait(40 * MINUTE);
   await fillwatch.report(acme.filled(4), acme.open());
@@ -53,17 +53,6 @@ test('a pause in shadow mode is marked as not enforced wherever it shows', async
 });
 
 onBothTables('history', (storage) => {
-  test("a pause lists its chain's misses of the span counted, and no others", async () => {
-    const { fillwatch, acme, visitor } = await start({ storage });
-    await fillwatch.report(acme.missed(1), acme.filled(1));
-    await fillwatch.wait(3 * DAY);
-    await fillwatch.report(acme.missed(1, BASE));
-    const { pause, orderIds } = await pauseOnArbitrum(fillwatch, acme);
-    await fillwatch.wait(MINUTE);
-    await fillwatch.report(acme.missed(1));
-    expect(idsOn(await visitor.get(`/console/pauses/${pause.id}`)).toSorted()).toEqual(orderIds.toSorted());
-  });
-
   test('paging keeps its filters and shows each order once', async () => {
     const { fillwatch, acme, visitor } = await start({ storage });
     const wanted = acme.filled(7);
@@ -80,16 +69,6 @@ onBothTables('history', (storage) => {
   });
 });
 
-test('a run of misses is listed even where it is older than the window', async () => {
-  const { fillwatch, acme, visitor } = await start({ policy: { pauses: { missesInARow: 3 } } });
-  await fillwatch.report(acme.missed(2));
-  await fillwatch.wait(3 * DAY);
-  await fillwatch.report(acme.missed(1));
-  const page = await visitor.get(`/console/pauses/${(await acme.pauses('chain'))[0].id}`);
-  expect(page.text).toContain('Missed 3 orders in a row');
-  expect(idsOn(page)).toHaveLength(3);
-});
-
 test("an order's timeline puts its facts on either side of the window's end", async () => {
   const { fillwatch, acme, textAt } = await start();
   const order = acme.open(ARBITRUM, { outputs: [{ chain: ARBITRUM }, { chain: BASE }] });
@@ -104,6 +83,44 @@ test("an order's timeline puts its facts on either side of the window's end", as
   expect(text).toMatch(
     /Quote issued .* Opened on Ethereum .* Output 0 filled by the solver .* Window ended .* Output 1 filled by someone else .* 0\.25 seconds after the window/,
   );
+});
+
+test('an order says which output is unfilled and where, and hints at registering a filler', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const outputs = [ARBITRUM, BASE].map((chain, i) => ({
+    chain,
+    token: `0x${String(i + 1).repeat(40)}`,
+    amount: `${i + 7}00`,
+  }));
+  const [half, lost] = [acme.open(ARBITRUM, { outputs }), acme.open()];
+  await fillwatch.report(half, acme.fill(half), lost, acme.fill(lost, { filler: RIVAL }));
+  await fillwatch.wait(HOUR);
+
+  const page = await visitor.get(`/console/order?id=${half.orderId}`);
+  expect(page.text).toContain('Not filled: output 1 on Base.');
+  expect(page.text).toContain(`0 Arbitrum ${outputs[0].token} 700 Filled 1 Base ${outputs[1].token} 800 Not filled`);
+  expect(page.links).not.toContain('/console/settings/register');
+  const hinted = await visitor.get(`/console/order?id=${lost.orderId}`);
+  expect(hinted.text).toContain(`had not registered ${RIVAL}`);
+  expect(hinted.links).toContain('/console/settings/register');
+});
+
+test('a withdrawal, a refused fill and outputs that were not quoted are shown', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  const [withdrawn, contradicted, plain] = [acme.open(), acme.open(), acme.open()];
+  const output = { chain: ARBITRUM, token: RIVAL, amount: '100' };
+  const greedy = { ...plain, outputs: [{ ...output, amount: '200' }], quote: { ...plain.quote, outputs: [output] } };
+  await fillwatch.report(
+    [withdrawn, { type: 'order.withdrawn', orderId: withdrawn.orderId, at: fillwatch.now(), detail: 'Reorganised' }],
+    [contradicted, acme.fill(contradicted, { filler: RIVAL }), acme.fill(contradicted)],
+    greedy,
+  );
+  const textOf = ({ orderId }) => textAt(`/order?id=${orderId}`);
+  expect(await textOf(withdrawn)).toMatch(/Excluded withdrawn .* Withdrawn by the venue .* Reorganised/);
+  expect(await textOf(contradicted)).toMatch(
+    new RegExp(`Excluded contradicted .* could not be recorded .* From ${acme.address}`),
+  );
+  expect(await textOf(greedy)).toMatch(/Excluded output_mismatch .* 200 Not filled What was quoted .* 100/);
 });
 
 test('an order held for a stalled indexer says so', async () => {

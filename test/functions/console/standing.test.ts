@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BASE, HOUR, repeat } from '../../support/events.ts';
+import { BASE, HOUR, MINUTE, repeat } from '../../support/events.ts';
 import { pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
 
 test('a trial allows no miss, says when it skips quotes, and never shows more fills than it asks', async () => {
@@ -42,4 +42,41 @@ test('with many chains, those in trouble come first and the rest are folded away
   expect(html.match(/class="banner /g)).toHaveLength(3);
   expect(text).toMatch(/Also paused on eip155:9023, .* eip155:9032 and 7 more\./);
   expect(text).toMatch(/All chains Active [^:]* eip155:9020 Paused .* Show 29 more chains/);
+});
+
+test('late fills show in the share that is on time, and one miss in 1,101 is not 0%', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  const late = repeat(100, () => acme.open(BASE));
+  await fillwatch.report(acme.filled(1000), late, acme.missed(1));
+  await fillwatch.wait(9 * MINUTE);
+  await fillwatch.report(late.map((order) => acme.fill(order, { at: fillwatch.now() })));
+  const text = await textAt();
+  expect(text).toContain('Base Active 100 0 (0%) 0 (14 allowed)');
+  expect(text).toContain('1,101 orders, 1,000 filled on time (90.8%), 1 missed (0.09%).');
+});
+
+test('a blackout says what it holds and why, and that the solver gives way', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  const [rival, third] = [await fillwatch.solver('rival'), await fillwatch.solver('third')];
+  const order = acme.open();
+  await fillwatch.report(order, acme.open(), rival.open());
+  await fillwatch.wait(20 * MINUTE);
+  expect(await textAt()).toMatch(
+    /A blackout of Arbitrum holds 2 orders .* this solver gives way.* Arbitrum Active 2 2 pending, 2 held .* Gives way/,
+  );
+  expect(await textAt('/orders')).toContain('Held It is held: several solvers');
+  expect(await textAt(`/order?id=${order.orderId}`)).toContain('The blackout of Arbitrum holds it');
+
+  await fillwatch.report(third.filled(1));
+  await fillwatch.wait(MINUTE);
+  expect(await textAt(`/order?id=${order.orderId}`)).toContain('The hold ends');
+  await fillwatch.wait(20 * MINUTE);
+  expect(await textAt()).not.toMatch(/blackout|gives way/i);
+});
+
+test('a solver that gives way for too many overdue orders is told so', async () => {
+  const { fillwatch, acme, textAt } = await start({ policy: { orders: { maxOverdue: 2 } } });
+  await fillwatch.report(acme.open(), acme.open());
+  await fillwatch.wait(3 * MINUTE);
+  expect(await textAt()).toMatch(/Giving way on Arbitrum .* too many overdue.* That is no pause/);
 });

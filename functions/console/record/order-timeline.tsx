@@ -1,0 +1,71 @@
+import type { OrderAnswer } from '../../../shared/contract/answers.ts';
+import { chainName } from '../../../shared/contract/chain-names.ts';
+import { someOf } from '../../../shared/views/some-of.ts';
+import { gapInWords, type TimelineEntry } from './timeline.tsx';
+
+function fillEntry({ windowEndsAt, opening }: OrderAnswer, fill: OrderAnswer['fills'][number]): TimelineEntry {
+  const lateBy = windowEndsAt ? Date.parse(fill.at) - Date.parse(windowEndsAt) : 0;
+  const what = opening.outputCount > 1 || fill.outputIndex > 0 ? `Output ${fill.outputIndex} filled` : 'Filled';
+  return {
+    ...fill,
+    title: `${what} by ${fill.own ? 'the solver' : 'someone else'}`,
+    tone: !fill.own ? 'bad' : lateBy > 0 ? 'warn' : 'good',
+    detail: (
+      <>
+        From <code>{fill.filler}</code>
+        {lateBy > 0 && `, ${gapInWords(lateBy)} after the window`}
+      </>
+    ),
+  };
+}
+
+function waitDetail({ blackout, heldBy, opening }: OrderAnswer): string {
+  if (blackout) return `The blackout of ${chainName(blackout.chain)} holds it, so it is no miss yet.`;
+  if (heldBy) return `It is not judged until the venue has read ${chainName(heldBy)} this far.`;
+  const unfilled = opening.outputs.flatMap(({ chain, filled }, i) =>
+    filled ? [] : `output ${i} on ${chainName(chain)}`,
+  );
+  const rule = 'An output still unfilled at this point makes the order a miss.';
+  return unfilled.length > 0 ? `${rule} Not filled: ${someOf(unfilled)}.` : rule;
+}
+
+export function entriesOf(order: OrderAnswer, now: number): TimelineEntry[] {
+  const { opening, refund, refusedFill, withdrawal, blackout, windowEndsAt, waitEndsAt, reason } = order;
+  const { quote } = opening;
+  const ends = (at: string) => (Date.parse(at) < now ? 'ended' : 'ends');
+  const waitMatters = ['not_filled', 'waiting', 'excused', 'contradicted'].includes(reason);
+  const entries: (TimelineEntry | false | null)[] = [
+    quote && { at: quote.issuedAt, title: 'Quote issued', tone: 'calm' },
+    quote && reason === 'quote_expired' && { at: quote.expiresAt, title: 'Quote expired' },
+    { ...opening, title: `Opened on ${chainName(opening.originChain)}`, tone: 'calm' },
+    ...order.fills.map((fill) => fillEntry(order, fill)),
+    refusedFill && {
+      ...refusedFill,
+      title: "A fill of the solver's own, which could not be recorded",
+      tone: 'warn',
+      detail: (
+        <>
+          From <code>{refusedFill.filler}</code>. It contradicts another report.
+        </>
+      ),
+    },
+    withdrawal && { ...withdrawal, title: 'Withdrawn by the venue', tone: 'calm' },
+    blackout?.releaseAt
+      ? { at: blackout.releaseAt, title: 'The hold ends', detail: 'It is a miss if it is unfilled then.' }
+      : null,
+    refund && { ...refund, title: 'Refunded', tone: 'bad' },
+    windowEndsAt !== null && {
+      at: windowEndsAt,
+      title: `Window ${ends(windowEndsAt)}`,
+      detail: 'The last instant for a fill to be on time.',
+    },
+    waitEndsAt !== null &&
+      waitMatters && {
+        at: waitEndsAt,
+        title: `Wait ${ends(waitEndsAt)}`,
+        tone: reason === 'not_filled' ? 'bad' : undefined,
+        detail: waitDetail(order),
+      },
+  ];
+  return entries.filter((entry) => !!entry);
+}
