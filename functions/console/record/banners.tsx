@@ -69,10 +69,12 @@ function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
       }
     >
       {isFull(scope, limits) && (
-        <p class="lead">
-          Quotes are being skipped, because {counted(trial.waiting, 'order is', 'orders are')} waiting. A slot is freed
-          when its order is filled or its window ends.
-        </p>
+        <>
+          <p class="lead">
+            Quotes are being skipped, because {counted(trial.waiting, 'order is', 'orders are')} waiting.
+          </p>
+          <p>A slot is freed when its order is filled or its window ends.</p>
+        </>
       )}
       <p>
         {left > 0

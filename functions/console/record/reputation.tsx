@@ -54,6 +54,15 @@ function MakerStats({ maker, limits: { breaker } }: Pick<ReliabilityAnswer, 'mak
   );
 }
 
+function longTermInWords(longTerm: ReliabilityAnswer['longTermMisses']): string {
+  const { orders, fills, misses } = longTerm;
+  const share = onTimeShare(longTerm);
+  return (
+    `${counted(orders, 'order')}, ${fills.toLocaleString('en-US')} filled on time${share ? ` (${share} of those decided)` : ''}, ` +
+    `${misses.toLocaleString('en-US')} missed (${percent(misses, orders || 1)}). These figures never cause a pause.`
+  );
+}
+
 export async function reputationPage({ context, solverId, base, now }: RecordVisit, warning?: Child): Promise<Screen> {
   const [report, pauses, misses, unfilled] = await Promise.all([
     readReliability(context, solverId),
@@ -82,10 +91,7 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
       )}
       {hasOrders && (
         <>
-          <Card
-            title={`Last ${longTerm.days} days`}
-            about={`${counted(longTerm.orders, 'order')}, ${longTerm.fills.toLocaleString('en-US')} filled on time (${onTimeShare(longTerm) ?? 'none is decided yet'}), ${longTerm.misses} missed (${percent(longTerm.misses, longTerm.orders || 1)}). These figures never cause a pause.`}
-          >
+          <Card title={`Last ${longTerm.days} days`} about={longTermInWords(longTerm)}>
             <Chart {...chart} />
             <ChartNumbers {...chart} />
           </Card>

@@ -53,6 +53,8 @@ time { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .role { color: var(--muted); font-weight: 400; }
 .who { display: flex; flex: 1; align-items: center; justify-content: end; gap: 0.75rem; min-width: 0; font-size: 0.875rem; }
 .who bdi { overflow: hidden; color: var(--muted); text-overflow: ellipsis; white-space: nowrap; }
+.switch { display: flex; align-items: center; gap: 0.5rem; min-width: 0; padding-block: 0.5rem; text-decoration: none; white-space: nowrap; }
+.switch::after { content: ''; flex: none; border: 0.3rem solid transparent; border-top-color: currentColor; border-bottom: 0; }
 .tabs { display: flex; flex-wrap: wrap; gap: 0 1.5rem; }
 .tabs a {
   padding: 1rem 0 calc(1rem - 1px); margin-bottom: -1px; border-bottom: 2px solid transparent;
@@ -75,7 +77,10 @@ footer, footer a { color: var(--muted); }
 }
 @media (max-width: 46rem) {
   .column { padding-inline: 0.875rem; }
-  .tabs { gap: 0 1rem; font-size: 0.875rem; }
+  .tabs { gap: 0 0.75rem; font-size: 0.875rem; }
+  .who { gap: 0.25rem; }
+  .switch bdi { color: inherit; }
+  .switch span { display: none; }
   main { padding-top: 1.25rem; }
 }
 `;

@@ -52,11 +52,12 @@ const Masthead = ({ frame, path }: Pick<Surroundings, 'frame' | 'path'>) => (
       {frame && <Tabs label="Main" tabs={frame.tabs} path={path} />}
       {frame && (
         <div class="who">
-          <bdi>{frame.who}</bdi>
-          {frame.hasOtherSolvers && (
-            <a class="button quiet" href={SWITCH_SOLVER} aria-label="Switch solver">
-              Switch
+          {frame.hasOtherSolvers ? (
+            <a class="switch" href={SWITCH_SOLVER} title="Switch solver">
+              <bdi>{frame.who}</bdi> <span>Switch solver</span>
             </a>
+          ) : (
+            <bdi>{frame.who}</bdi>
           )}
           <Form action="sign-out" page={`${frame.home}/sign-out`} submit="Sign out" look="quiet" />
         </div>

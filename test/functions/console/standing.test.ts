@@ -52,7 +52,7 @@ test('late fills show in the share that is on time, and one miss in 1,101 is not
   await fillwatch.report(late.map((order) => acme.fill(order, { at: fillwatch.now() })));
   const text = await textAt();
   expect(text).toContain('Base Active 100 0 (0%) 0 (14 allowed)');
-  expect(text).toContain('1,101 orders, 1,000 filled on time (90.8%), 1 missed (0.09%).');
+  expect(text).toContain('1,101 orders, 1,000 filled on time (90.8% of those decided), 1 missed (0.09%).');
 });
 
 test('a blackout says what it holds and why, and that the solver gives way', async () => {
