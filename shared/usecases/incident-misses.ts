@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { reviewMissedOrder } from '../rules/apply-order.ts';
+import { reviewMissedOrder } from '../rules/rejudge-order.ts';
 import { reviewUnfilledSwap } from '../rules/apply-swap.ts';
 import type { Incident } from '../rules/incident.ts';
 import type { Ledger } from '../rules/ledger.ts';
