@@ -5,14 +5,21 @@ import { findOperatorSession } from '../../shared/usecases/sessions.ts';
 import { signOutRoute } from './access/sign-out.tsx';
 import { type Area, recordTabs, toSignIn } from './area.ts';
 import { sessionSecret } from './cookies.ts';
+import { addressRoute } from './operator/address.tsx';
+import { addressesRoute } from './operator/addresses.tsx';
 import { auditRoute } from './operator/audit.tsx';
+import { chainsRoute } from './operator/chains.tsx';
 import { findRoute } from './operator/find.tsx';
+import { incidentRoute } from './operator/incident.tsx';
 import { incidentsRoute } from './operator/incidents.tsx';
 import { manageRoute } from './operator/manage.tsx';
 import { overrideRoutes } from './operator/overrides.tsx';
 import { overviewRoute } from './operator/overview.tsx';
+import { ADDRESSES, CHAINS, INCIDENTS, SOLVERS } from './operator/paths.ts';
+import { readersRoute } from './operator/readers.tsx';
+import { restrictedRoute } from './operator/restricted.tsx';
+import { solversRoute } from './operator/solvers.tsx';
 import { switchesRoute } from './operator/switches.tsx';
-import { unownedRoute } from './operator/unowned.tsx';
 import { INBOX, inspectionPath, OPERATOR, OPERATOR_SIGN_IN } from './paths.ts';
 import { listRoutes } from './record/lists.tsx';
 import { reputationPage } from './record/reputation.tsx';
@@ -30,8 +37,14 @@ export const operatorArea: Area<OperatorVisit> = {
   routes: [
     overviewRoute,
     findRoute,
+    solversRoute,
+    restrictedRoute,
+    chainsRoute,
+    readersRoute,
     incidentsRoute,
-    unownedRoute,
+    incidentRoute,
+    addressesRoute,
+    addressRoute,
     switchesRoute,
     auditRoute,
     signOutRoute('operator', OPERATOR_SIGN_IN),
@@ -44,9 +57,11 @@ function operatorFrame({ key, hasInbox }: OperatorVisit): Frame {
     role: 'Operator',
     who: key.name ?? key.id,
     tabs: [
-      { label: 'Overview', href: OPERATOR, covers: `${OPERATOR}/solvers` },
-      { label: 'Incidents', href: `${OPERATOR}/incidents` },
-      { label: 'Addresses', href: `${OPERATOR}/addresses` },
+      { label: 'Overview', href: OPERATOR },
+      { label: 'Solvers', href: SOLVERS, covers: SOLVERS },
+      { label: 'Chains', href: CHAINS, covers: CHAINS },
+      { label: 'Incidents', href: INCIDENTS, covers: INCIDENTS },
+      { label: 'Addresses', href: ADDRESSES, covers: `${OPERATOR}/address` },
       { label: 'Switches', href: `${OPERATOR}/switches` },
       { label: 'Audit log', href: `${OPERATOR}/audit` },
       ...(hasInbox ? [{ label: 'Mail', href: INBOX }] : []),

@@ -4,22 +4,26 @@ import type { IdentityAnswer } from '../contract/registration.ts';
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import type { Address, Chain } from '../rules/ids.ts';
+import { spellingsOfAddress } from '../rules/spellings.ts';
 import type { Tx } from '../store/draft.ts';
 import {
+  REGISTERED,
   REGISTRATION_PREFIX,
   type Registration,
   registrations,
   registrationsBySolver,
+  type Sighting,
   sightings,
   UNOWNED,
 } from '../store/kinds/addresses.ts';
 import { solverPartition } from '../store/kinds/fields.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
-import { getRange, within } from '../store/read.ts';
+import { getAll, getOne, getRange, within } from '../store/read.ts';
 import { newRevision } from '../store/store.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
+import { findRegistrations } from './spellings.ts';
 import { track } from './tracking.ts';
 
 export interface Claim {
@@ -50,12 +54,12 @@ export function claimAddress(
   { account: address, chain }: Claim,
 ): IdentityAnswer | Refusal {
   if (address === ZERO_ADDRESS) return new Refusal(400, 'account: the zero address belongs to nobody');
-  if (tx.get(registrations, { address })) return new Refusal(403, 'account: this address is already registered');
+  if (findRegistrations(tx, address).length > 0) return new Refusal(403, 'account: this address is already registered');
   const registration = { id: newRevision(context), address, chain, solverId, createdAt: tx.now };
   track(tx, solverId);
   tx.put(registrations, registration);
   tx.create(registrationsBySolver, registration);
-  tx.delete(sightings, { address });
+  for (const spelling of spellingsOfAddress(address)) tx.delete(sightings, { address: spelling });
   return identityView(registration);
 }
 
@@ -81,9 +85,8 @@ export const removeAddress = (
   operator?: Operator,
 ): Promise<void> =>
   transact(context, (tx) => {
-    const registration = tx.get(registrations, { address });
-    const listed = tx.get(registrationsBySolver, { solverId, address });
-    if (!listed || registration?.solverId !== solverId)
+    const registration = findRegistrations(tx, address).find((held) => held.solverId === solverId);
+    if (!registration || !tx.get(registrationsBySolver, registration))
       throw new Refusal(404, 'account: this solver has not registered this address');
     tx.delete(registrations, registration);
     tx.delete(registrationsBySolver, registration);
@@ -96,11 +99,34 @@ export async function listAddresses(context: Context, solverId: string): Promise
   return all.toSorted((a, b) => b.createdAt - a.createdAt).map(identityView);
 }
 
+const unownedView = ({ address, chain, orderId, quotedBy, namedInQuote, seenAt }: Sighting): UnownedAnswer => ({
+  address: spellAddress(address, chain),
+  chain,
+  orderId,
+  quotedBy: quotedBy ?? null,
+  namedInQuote: namedInQuote ?? false,
+  seenAt: iso(seenAt),
+});
+
 export const listUnowned = async (context: Context, request: PageRequest): Promise<Page<UnownedAnswer>> =>
-  mapPage(await getPage(context, sightings, { ...within(UNOWNED), index: 'list' }, request), (sighting) => ({
-    ...sighting,
-    address: spellAddress(sighting.address, sighting.chain),
-    quotedBy: sighting.quotedBy ?? null,
-    namedInQuote: sighting.namedInQuote ?? false,
-    seenAt: iso(sighting.seenAt),
-  }));
+  mapPage(await getPage(context, sightings, { ...within(UNOWNED), index: 'list' }, request), unownedView);
+
+const ownedView = (registration: Registration) => ({ ...identityView(registration), solverId: registration.solverId });
+
+/** The newest registrations of all solvers. */
+export const listLatestAddresses = async (context: Context, limit: number) =>
+  (await getPage(context, registrations, { ...within(REGISTERED), index: 'list' }, { limit })).data.map(ownedView);
+
+/** Whose an address is or, if it is nobody's, where it was last seen. */
+export async function readAddress(context: Context, address: Address) {
+  const [spellings, sighting] = await Promise.all([
+    getAll(
+      context,
+      registrations,
+      spellingsOfAddress(address).map((spelling) => registrations.key({ address: spelling })),
+    ),
+    getOne(context, sightings, { address }),
+  ]);
+  const registration = spellings.find((held) => held !== undefined);
+  return registration ? { registered: ownedView(registration) } : { unowned: sighting && unownedView(sighting) };
+}

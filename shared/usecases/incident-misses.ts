@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
-import { reviewMissedOrder } from '../rules/rejudge-order.ts';
 import { reviewUnfilledSwap } from '../rules/apply-swap.ts';
 import type { Incident } from '../rules/incident.ts';
 import type { Ledger } from '../rules/ledger.ts';
+import { reviewMissedOrder } from '../rules/rejudge-order.ts';
 import { LONGEST_WINDOW } from '../rules/terms.ts';
 import { FOREVER, sortable } from '../rules/time.ts';
 import { SOLVERS } from '../store/kinds/accounts.ts';

@@ -12,12 +12,13 @@ import {
   incidentsInForce,
 } from '../store/kinds/incidents.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
-import { getAll, getOne, within } from '../store/read.ts';
+import { getOne, within } from '../store/read.ts';
 import { newTimedId } from '../store/store.ts';
 import { transact } from '../store/transact.ts';
 import { audit, FILLWATCH, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
 import { requireTracked } from './tracking.ts';
+import { getUndamaged } from './undamaged.ts';
 
 // Those in force share one item, which every miss reads.
 const MOST_IN_FORCE = 500;
@@ -131,8 +132,8 @@ export const listIncidents = async (context: Context, request: PageRequest): Pro
 
 /** Those that have not ended yet, newest first. */
 export async function listOpenIncidents(context: Context): Promise<IncidentAnswer[]> {
-  const inForce = (await getOne(context, incidentsInForce, {}))?.incidents ?? [];
-  const keys = inForce.filter(({ to = FOREVER }) => to > context.clock.now()).map(incidents.key);
-  const records = (await getAll(context, incidents, keys)).filter((record) => record !== undefined);
+  const inForce = (await getUndamaged(context, incidentsInForce, [{}]))[0]?.incidents ?? [];
+  const open = inForce.filter(({ to = FOREVER }) => to > context.clock.now());
+  const records = await getUndamaged(context, incidents, open);
   return records.toSorted((a, b) => b.createdAt - a.createdAt).map(incidentView);
 }

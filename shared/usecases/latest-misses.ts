@@ -1,15 +1,18 @@
 import type { Order } from '../rules/order.ts';
 import type { Swap } from '../rules/swap.ts';
 import { MINUTE } from '../rules/time.ts';
+import { unlessDamaged } from '../store/damage.ts';
 import type { Tx } from '../store/draft.ts';
 import { latestMisses } from '../store/kinds/latest-misses.ts';
 
 // Misses are indexed by solver. To show the latest of everybody's, it is enough to know which solvers missed last.
 
-function noteMiss(tx: Tx, solverId: string, at: number): void {
-  const noted = tx.peek(latestMisses, { solverId });
-  if (!noted || at - noted.at >= MINUTE) tx.put(latestMisses, { ...noted, solverId, at });
-}
+/** A damaged note must not keep a miss from being judged. */
+const noteMiss = (tx: Tx, solverId: string, at: number) =>
+  unlessDamaged(() => {
+    const noted = tx.peek(latestMisses, { solverId });
+    if (!noted || at - noted.at >= MINUTE) tx.put(latestMisses, { ...noted, solverId, at });
+  });
 
 export function noteMissedOrder(tx: Tx, order: Order): void {
   if (!order.opening || order.terms.exclusion || order.verdict.outcome !== 'missed') return;

@@ -1,13 +1,17 @@
 import type { OpenedOrder } from '../rules/order.ts';
 import { HOUR } from '../rules/time.ts';
+import { unlessDamaged } from '../store/damage.ts';
 import type { Tx } from '../store/draft.ts';
-import { registrations, sightings } from '../store/kinds/addresses.ts';
+import { sightings } from '../store/kinds/addresses.ts';
+import { findRegistrations } from './spellings.ts';
 
 /** Lists for the operator the exclusive address of a new order, or else of its quote, if nobody has registered it. */
-export function noteUnownedAddress(tx: Tx, { orderId, opening }: OpenedOrder): void {
+export const noteUnownedAddress = (tx: Tx, order: OpenedOrder): void => unlessDamaged(() => note(tx, order));
+
+function note(tx: Tx, { orderId, opening }: OpenedOrder): void {
   const { exclusiveFor, quote } = opening;
   const address = [exclusiveFor, quote?.exclusiveFor].find(
-    (address) => address && !tx.peek(registrations, { address }),
+    (address) => address && findRegistrations(tx, address).length === 0,
   );
   if (!address) return;
   const namedInQuote = quote?.exclusiveFor === address || undefined;

@@ -1,11 +1,11 @@
 import type { AuditAnswer } from '../../../shared/contract/admin.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
-import { listAudit } from '../../../shared/usecases/audit.ts';
-import { inspectionPath } from '../paths.ts';
+import { FILLWATCH, listAudit } from '../../../shared/usecases/audit.ts';
 import { type OperatorVisit, type Route, readQuery } from '../route.ts';
 import { Time } from '../ui/format.tsx';
-import { Heading } from '../ui/parts.tsx';
+import { Badge, Heading } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
+import { SolverLink } from './parts.tsx';
 
 const Action = ({ action, details }: AuditAnswer) => (
   <>
@@ -20,12 +20,15 @@ const Action = ({ action, details }: AuditAnswer) => (
   </>
 );
 
-const Key = ({ keyName, keyId }: AuditAnswer) => (
-  <>
-    <bdi>{keyName}</bdi>
-    <code class="detail whole">{keyId}</code>
-  </>
-);
+const Author = ({ keyName, keyId }: AuditAnswer) =>
+  keyId === FILLWATCH.id ? (
+    <Badge tone="calm">Fillwatch itself</Badge>
+  ) : (
+    <>
+      <bdi>{keyName}</bdi>
+      <code class="detail whole">{keyId}</code>
+    </>
+  );
 
 export const auditRoute: Route<OperatorVisit> = {
   path: '/audit',
@@ -33,7 +36,9 @@ export const auditRoute: Route<OperatorVisit> = {
     const { data, cursor } = await listAudit(visit.context, readQuery(visit, pageQuery));
     const body = (
       <>
-        <Heading title="Audit log">What operators have done, here or through the API, newest first.</Heading>
+        <Heading title="Audit log">
+          What operators have done, here or through the API, and the incidents that Fillwatch has declared.
+        </Heading>
         <div class="card">
           <Table
             rows={data}
@@ -41,8 +46,8 @@ export const auditRoute: Route<OperatorVisit> = {
             columns={[
               ['When', ({ at }) => <Time at={at} />],
               ['What', Action],
-              ['Solver', ({ solverId }) => solverId && <a href={inspectionPath(solverId)}>{solverId}</a>],
-              ['Key', Key],
+              ['Solver', ({ solverId }) => solverId && <SolverLink solverId={solverId} />],
+              ['By', Author],
               ['Why', ({ note }) => note && <span class="prose typed">{note}</span>],
             ]}
           />

@@ -1,19 +1,24 @@
+import { address } from '../../../shared/contract/address.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
+import { readAddress } from '../../../shared/usecases/addresses.ts';
+import { searchSolvers } from '../../../shared/usecases/directory.ts';
 import { readOrder, readSwap } from '../../../shared/usecases/history.ts';
-import { inspectionPath, OPERATOR, orderPath, swapPath, withQuery } from '../paths.ts';
+import { inspectionPath, orderPath, swapPath } from '../paths.ts';
 import { orderScreen, subjectOf } from '../record/order.tsx';
 import type { OperatorVisit, Route } from '../route.ts';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
+import { Table } from '../ui/table.tsx';
+import { AddressLink } from './address-parts.tsx';
+import { SolverLink } from './parts.tsx';
+import { addressPath, FIND } from './paths.ts';
 
-const FIND = `${OPERATOR}/find`;
-
-export const findPath = (id: string) => withQuery(FIND, { id });
+const MOST_MATCHES = 50;
 
 export const FindForm = ({ id }: { id?: string }) => (
-  <form method="get" action={FIND} class="inline">
-    <Field name="id" label="Id of an order, a swap or a solver" value={id} />
+  <form method="get" action={FIND} class="inline find">
+    <Field name="id" label="Solver, address, order or swap" value={id} />
     <button type="submit" class="plain">
       Find
     </button>
@@ -27,25 +32,47 @@ function unlessUnknown(error: unknown): undefined {
 export const findRoute: Route<OperatorVisit> = {
   path: '/find',
   async page(visit) {
-    const { context, exchange, query } = visit;
-    const id = subjectOf({ ...visit, query: { id: query.id?.trim() } });
-    const [order, swap, account] = await Promise.all([
+    const { context, exchange } = visit;
+    const typed = visit.query.id?.trim() ?? '';
+    const id = subjectOf({ ...visit, query: { id: typed } });
+    const asAddress = address.safeParse(typed).data;
+    const [order, swap, account, known] = await Promise.all([
       readOrder(context, id).catch(unlessUnknown),
       readSwap(context, id).catch(unlessUnknown),
       readAccount(context, id).catch(unlessUnknown),
+      asAddress && readAddress(context, asAddress),
     ]);
     if (order?.solverId) return exchange.redirect(orderPath(inspectionPath(order.solverId), id), 303);
     if (order) return orderScreen(order, visit.now);
     if (swap) return exchange.redirect(swapPath(inspectionPath(swap.solverId), id), 303);
     if (account) return exchange.redirect(inspectionPath(id), 303);
+    if (known?.registered || known?.unowned) return exchange.redirect(addressPath(typed), 303);
+
+    const { data, cursor } = await searchSolvers(context, typed, MOST_MATCHES);
+    const title = data.length > 0 ? 'Solvers that match' : 'Nothing found';
     const body = (
       <>
-        <Heading title="Nothing has this id">Orders and swaps are kept for 30 days after their last fact.</Heading>
+        <Heading title={title} />
         <div class="card">
-          <FindForm id={query.id} />
+          <FindForm id={typed} />
+          <Table
+            rows={data}
+            empty="No solver's id, name or email has this in it. Orders and swaps are found by their whole id, for 30 days after their last fact."
+            columns={[
+              ['Solver', SolverLink],
+              ['Id', ({ solverId }) => <code>{solverId}</code>],
+              ['Email', ({ email }) => email],
+            ]}
+          />
+          {cursor !== undefined && <p class="muted">More solvers may match. Type more, or the whole id.</p>}
+          {asAddress && (
+            <p>
+              If <AddressLink address={typed} /> is an address, nobody has registered it.
+            </p>
+          )}
         </div>
       </>
     );
-    return { title: 'Nothing has this id', body };
+    return { title, body };
   },
 };

@@ -1,79 +1,46 @@
-import * as z from 'zod';
-import { type IncidentAnswer, incidentRequest } from '../../../shared/contract/admin.ts';
-import { chainName } from '../../../shared/contract/chain-names.ts';
+import { incidentRequest } from '../../../shared/contract/admin.ts';
+import { chainOrName } from '../../../shared/contract/chain.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
-import { parse } from '../../../shared/contract/parse.ts';
-import { label } from '../../../shared/contract/scalars.ts';
+import { optional, parse } from '../../../shared/contract/parse.ts';
 import { iso } from '../../../shared/contract/time.ts';
-import { readAccount } from '../../../shared/usecases/accounts.ts';
-import {
-  declareIncident,
-  endIncident,
-  listIncidents,
-  listOpenIncidents,
-  removeIncident,
-} from '../../../shared/usecases/incidents.ts';
-import { counted } from '../../../shared/views/words.ts';
-import { done, type OperatorVisit, type Route, readForm, readQuery } from '../route.ts';
+import { HOUR } from '../../../shared/rules/time.ts';
+import { readNames } from '../../../shared/usecases/directory.ts';
+import { previewIncident } from '../../../shared/usecases/incident-preview.ts';
+import { declareIncident, listIncidents, listOpenIncidents } from '../../../shared/usecases/incidents.ts';
+import { done, type OperatorVisit, type Route, readQuery } from '../route.ts';
+import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
-import { Time } from '../ui/format.tsx';
-import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
-import { Pager, Table } from '../ui/table.tsx';
-import { reasonOf } from './reason.ts';
+import { Card, Heading } from '../ui/parts.tsx';
+import { askFirst } from '../ui/question.tsx';
+import { Pager } from '../ui/table.tsx';
+import { IncidentsTable, reachOf } from './incident-parts.tsx';
+import { Preview } from './incident-preview.tsx';
+import { incidentPath } from './paths.ts';
 
-const PROGRESS = { applying: 'Applying', rechecking: 'Rechecking', done: 'Applied' } as const;
-
-const reachOf = ({ chain, solverId }: IncidentAnswer) =>
-  `${chain ? chainName(chain) : 'All chains'}, ${solverId ? `solver ${solverId}` : 'all solvers'}`;
-
-const Progress = ({ progress: { state, examined, excused } }: IncidentAnswer) => (
-  <>
-    <Badge tone={state === 'done' ? 'good' : 'warn'}>{PROGRESS[state]}</Badge>
-    <span class="detail">
-      {counted(excused, 'earlier miss', 'earlier misses')} excused, {examined} examined
-    </span>
-  </>
-);
-
-export const IncidentsTable = (props: { rows: readonly IncidentAnswer[]; empty: string }) => (
-  <Table
-    {...props}
-    columns={[
-      ['Covers', reachOf],
-      ['From', ({ from }) => <Time at={from} />],
-      ['To', ({ to }) => (to ? <Time at={to} /> : 'Until ended')],
-      ['Progress', Progress],
-      ['Note', ({ note }) => <span class="prose typed">{note}</span>],
-    ]}
-  />
-);
-
-const OpenIncident = ({ incident, now }: { incident: IncidentAnswer; now: number }) => (
-  <Card title={`Open: ${reachOf(incident)}`}>
-    <Facts
-      rows={[
-        ['Note', <span class="typed">{incident.note}</span>],
-        ['From', <Time at={incident.from} />],
-        ['To', incident.to && <Time at={incident.to} />],
-        ['Progress', <Progress {...incident} />],
-      ]}
-    />
-    {Date.parse(incident.from) > now ? (
-      <Form action="remove" hidden={{ id: incident.id }} submit="Remove incident" inline>
-        <NoteField hint="Why it is called off. It has not begun." />
-      </Form>
-    ) : (
-      <Form action="end" hidden={{ id: incident.id }} submit="End incident" inline>
-        <NoteField hint="Why it is over. What it has excused stays excused." />
-      </Form>
-    )}
-  </Card>
-);
+const incidentForm = incidentRequest.safeExtend({ chain: optional(chainOrName) });
 
 /** A date-and-time field sends no offset, and its label says UTC. */
 const asUtc = (typed: string | undefined) => typed?.replace(/T[\d:.]+$/, '$&Z');
 
-const idOf = (visit: OperatorVisit) => readForm(visit, z.object({ id: label })).id;
+const DeclareForm = ({ now }: { now: number }) => (
+  <Form action="declare" submit="Preview incident">
+    <div class="row">
+      <ChainField optional hint="A name or an id. Empty: every chain, and swaps." />
+      <Field name="solverId" label="Solver" optional hint="Its id. Empty: every solver." />
+    </div>
+    <div class="row">
+      <Field
+        name="from"
+        label="From (UTC)"
+        type="datetime-local"
+        value={iso(now - HOUR).slice(0, 16)}
+        hint="When the trouble began. An hour ago, unless you change it."
+      />
+      <Field name="to" label="To (UTC)" type="datetime-local" optional hint="Empty: until you end it." />
+    </div>
+    <NoteField hint="What happened, for the audit log." />
+  </Form>
+);
 
 export const incidentsRoute: Route<OperatorVisit> = {
   path: '/incidents',
@@ -87,21 +54,13 @@ export const incidentsRoute: Route<OperatorVisit> = {
         <Heading title="Incidents">
           Misses during an incident are excused, and pauses left without cause are voided.
         </Heading>
-        {open.map((incident) => (
-          <OpenIncident incident={incident} now={visit.now} />
-        ))}
-        <Card title="Declare an incident">
-          <Form action="declare" submit="Declare incident">
-            <div class="row">
-              <Field name="chain" label="Chain" optional hint="An id such as 42161. Empty: every chain, and swaps." />
-              <Field name="solverId" label="Solver" optional hint="Its id. Empty: every solver." />
-            </div>
-            <div class="row">
-              <Field name="from" label="From (UTC)" type="datetime-local" value={iso(visit.now).slice(0, 16)} />
-              <Field name="to" label="To (UTC)" type="datetime-local" optional hint="Empty: until you end it." />
-            </div>
-            <NoteField hint="What happened, for the audit log." />
-          </Form>
+        {open.length > 0 && (
+          <Card title="Open now" about="Open one to end it.">
+            <IncidentsTable rows={open} empty="None." />
+          </Card>
+        )}
+        <Card title="Declare an incident" about="You see what it would do before it is declared.">
+          <DeclareForm now={visit.now} />
         </Card>
         <Card title="All incidents">
           <IncidentsTable rows={all.data} empty="No incident has been declared." />
@@ -113,21 +72,20 @@ export const incidentsRoute: Route<OperatorVisit> = {
   },
   actions: {
     async declare(visit) {
-      const { context, form, key } = visit;
-      const typed = { ...form, from: asUtc(form.from), to: asUtc(form.to) };
-      const request = parse(incidentRequest, typed, 'form');
-      // A misspelt id would excuse nobody, and say that it had worked.
-      if (request.solverId) await readAccount(context, request.solverId);
-      await declareIncident(context, request, { key });
-      return done(visit, 'incident-declared');
-    },
-    async end(visit) {
-      await endIncident(visit.context, idOf(visit), undefined, reasonOf(visit));
-      return done(visit, 'incident-ended');
-    },
-    async remove(visit) {
-      await removeIncident(visit.context, idOf(visit), reasonOf(visit));
-      return done(visit, 'incident-removed');
+      const { context, form, key, now } = visit;
+      const request = parse(incidentForm, { ...form, from: asUtc(form.from), to: asUtc(form.to) }, 'form');
+      if (!visit.isConfirmed) {
+        const preview = await previewIncident(context, request);
+        const names = await readNames(context, preview.affected);
+        return askFirst(visit, {
+          title: `Declare an incident for ${reachOf(request)}?`,
+          body: <Preview {...{ request, preview, names, now }} />,
+          submit: 'Declare incident',
+        });
+      }
+      const { id } = await declareIncident(context, request, { key });
+      const sentence = `The incident for ${reachOf(request)} is declared. The next sweep applies it to earlier misses.`;
+      return done(visit, sentence, incidentPath(id));
     },
   },
 };

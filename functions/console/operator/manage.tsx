@@ -17,12 +17,18 @@ import { done, type InspectionVisit, type Route, readForm } from '../route.ts';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
+import { askFirst } from '../ui/question.tsx';
+import { AddressLink } from './address-parts.tsx';
+import { solverInWords } from './parts.tsx';
 import { reasonOf } from './reason.ts';
 import { ShadowSwitch, ShadowWarning, switchShadowAction } from './switches.tsx';
 
 const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map(
   (length) => [String(length / SECOND), durationInWords(length)] as const,
 );
+
+const PAUSING =
+  "It is announced like any other. A pause of orders ends in a trial, and does not stop a maker's streaming quotes.";
 
 export const manageRoute: Route<InspectionVisit> = {
   path: '/manage',
@@ -68,10 +74,7 @@ export const manageRoute: Route<InspectionVisit> = {
             ),
         )}
         <div class="pair">
-          <Card
-            title="Start a pause"
-            about="It is announced like any other. A pause of orders ends in a trial, and does not stop a maker's streaming quotes."
-          >
+          <Card title="Start a pause" about={PAUSING}>
             <Form action="pause" submit="Pause">
               <div class="row">
                 <Field name="chain" label="Where" options={places} />
@@ -90,7 +93,13 @@ export const manageRoute: Route<InspectionVisit> = {
               ['Tracked since', <Time at={account.createdAt} />],
               [
                 'Addresses',
-                addresses.length > 0 ? addresses.map(({ address }) => <code class="line">{address}</code>) : 'None',
+                addresses.length > 0
+                  ? addresses.map(({ address }) => (
+                      <span class="line">
+                        <AddressLink address={address} />
+                      </span>
+                    ))
+                  : 'None',
               ],
               ['Own limits', Object.keys(account.policy).length > 0 && <code>{JSON.stringify(account.policy)}</code>],
             ]}
@@ -104,14 +113,31 @@ export const manageRoute: Route<InspectionVisit> = {
     async pause(visit) {
       const { context, solverId, base } = visit;
       const form = readForm(visit, z.looseObject({ seconds: z.coerce.number('must be a number') }));
-      const request = form.chain === 'maker' ? { ...form, chain: undefined, maker: true } : form;
-      const pause = await pauseByHand(context, { solverId, ...parse(pauseRequest, request) }, reasonOf(visit));
-      return done(visit, 'paused', pausePath(base, pause.id));
+      const request = parse(pauseRequest, form.chain === 'maker' ? { ...form, chain: undefined, maker: true } : form);
+      const where = scopeName(request.maker ? 'maker' : (request.chain ?? 'solver'));
+      const extent = `on ${where} for ${durationInWords(request.seconds * SECOND)}`;
+      if (!visit.isConfirmed) {
+        const body = (
+          <>
+            <p>{PAUSING} The solver reads this note:</p>
+            <p class="note calm typed">{request.note}</p>
+          </>
+        );
+        return askFirst(visit, { title: `Pause ${solverInWords(visit)} ${extent}?`, body, submit: 'Pause' });
+      }
+      const pause = await pauseByHand(context, { solverId, ...request }, reasonOf(visit));
+      return done(visit, `${solverInWords(visit)} is paused ${extent}.`, pausePath(base, pause.id));
     },
     async 'pass-trial'(visit) {
-      await passTrialByHand(visit.context, visit.solverId, readForm(visit, passTrialRequest).chain, reasonOf(visit));
-      return done(visit, 'trial-passed');
+      const { chain } = readForm(visit, passTrialRequest);
+      const what = `trial of ${solverInWords(visit)} on ${scopeName(chain ?? 'solver')}`;
+      if (!visit.isConfirmed) {
+        const body = <p>It is active there at once, and one miss no longer pauses it. This cannot be undone.</p>;
+        return askFirst(visit, { title: `Pass the ${what}?`, body, submit: 'Pass trial' });
+      }
+      await passTrialByHand(visit.context, visit.solverId, chain, reasonOf(visit));
+      return done(visit, `The ${what} is passed.`);
     },
-    shadow: (visit) => switchShadowAction(visit, visit.solverId),
+    shadow: (visit) => switchShadowAction(visit, visit),
   },
 };

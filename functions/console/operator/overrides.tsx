@@ -1,88 +1,125 @@
 import type { PauseAnswer } from '../../../shared/contract/answers.ts';
+import { readOrder, readPause, readSwap } from '../../../shared/usecases/history.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
+import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { whereOf } from '../../../shared/views/words.ts';
 import { orderPage, subjectOf } from '../record/order.tsx';
 import { pauseIdOf, pausePage } from '../record/pause.tsx';
+import { runningPauses } from '../record/standing.tsx';
 import { swapPage } from '../record/swap.tsx';
 import { done, type InspectionVisit, type Route } from '../route.ts';
 import { Form, NoteField } from '../ui/form.tsx';
+import { capitalised } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
+import { askFirst } from '../ui/question.tsx';
+import { solverInWords } from './parts.tsx';
 import { reasonOf } from './reason.ts';
 
-const pauseOverrides = ({ state, scope, enforced }: PauseAnswer) =>
-  state !== 'voided' && (
+const EXCUSING = 'It will not count against the solver. A pause left without cause is voided.';
+
+const PAUSE_OVERRIDES = {
+  end: {
+    apply: endPauseByHand,
+    result: 'ended',
+    effect: ({ scope, enforced }: PauseAnswer) =>
+      `The counts restart${scope === 'maker' ? '' : ' and the trial begins'}.${enforced ? ' It still counts towards doubling.' : ''}`,
+  },
+  void: {
+    apply: voidPauseByHand,
+    result: 'voided',
+    effect: () => 'It stops if it is running, and makes no later pause longer. Its misses are not excused.',
+  },
+};
+type Verb = keyof typeof PAUSE_OVERRIDES;
+
+const PauseOverride = ({ verb, title, pause }: { verb: Verb; title: string; pause: PauseAnswer }) => (
+  <Card title={title} about={PAUSE_OVERRIDES[verb].effect(pause)}>
+    <Form action={verb} submit={`${capitalised(verb)} pause`} inline>
+      <NoteField />
+    </Form>
+  </Card>
+);
+
+const pauseOverrides = (pause: PauseAnswer) =>
+  pause.state !== 'voided' && (
     <div class="pair">
-      {state === 'running' && (
-        <Card
-          title="End it now"
-          about={`The counts restart${scope === 'maker' ? '' : ' and the trial begins'}.${enforced ? ' It still counts towards doubling.' : ''}`}
-        >
-          <Form action="end" submit="End pause" inline>
-            <NoteField />
-          </Form>
-        </Card>
-      )}
-      <Card
-        title="Void it"
-        about="It stops if it is running, and makes no later pause longer. Its misses are not excused."
-      >
-        <Form action="void" submit="Void pause" inline>
-          <NoteField />
-        </Form>
-      </Card>
+      {pause.state === 'running' && <PauseOverride verb="end" title="End it now" pause={pause} />}
+      <PauseOverride verb="void" title="Void it" pause={pause} />
     </div>
   );
+
+/** Lifting one pause may release nothing: a chain's lies under the pause on all chains, and outlasts that one. */
+async function stillBinding({ context, solverId }: InspectionVisit, lifted: PauseAnswer): Promise<string | undefined> {
+  const overlaps = ({ scope }: PauseAnswer) => scope !== lifted.scope && ![scope, lifted.scope].includes('maker');
+  const others = runningPauses(await readReliability(context, solverId)).filter(
+    (pause) => pause.enforced && overlaps(pause),
+  );
+  if (others.length === 0) return undefined;
+  const where = others.length > 3 ? `${others.length} chains` : others.map(whereOf).join(', ');
+  return `It is still paused on ${where}, so its quotes there are still skipped.`;
+}
+
+const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {
+  const { context, solverId } = visit;
+  const { apply, result, effect } = PAUSE_OVERRIDES[verb];
+  const [reason, pause] = [reasonOf(visit), await readPause(context, solverId, pauseIdOf(visit))];
+  const what = `pause of ${solverInWords(visit)} on ${whereOf(pause)}`;
+  const warning = await stillBinding(visit, pause);
+  if (!visit.isConfirmed) {
+    const body = (
+      <>
+        <p>{effect(pause)} This cannot be undone.</p>
+        {warning && <p class="note warn">{warning}</p>}
+      </>
+    );
+    return askFirst(visit, { title: `${capitalised(verb)} the ${what}?`, body, submit: `${capitalised(verb)} pause` });
+  }
+  await apply(context, { solverId, pauseId: pause.id }, reason);
+  return done(visit, [`The ${what} is ${result}.`, warning].join(' ').trim());
+};
 
 const excuseForm =
   (what: string) =>
   ({ outcome, excusedBy }: { outcome: string; excusedBy: string | null }) =>
     !excusedBy &&
     ['missed', 'unfilled', 'pending'].includes(outcome) && (
-      <Card
-        title={`Excuse this ${what}`}
-        about="It will not count against the solver. A pause left without cause is voided."
-      >
+      <Card title={`Excuse this ${what}`} about={EXCUSING}>
         <Form action="excuse" submit={`Excuse ${what}`} inline>
           <NoteField />
         </Form>
       </Card>
     );
 
-const pauseOf = (visit: InspectionVisit) => ({ solverId: visit.solverId, pauseId: pauseIdOf(visit) });
+const EXCUSABLE = { order: { read: readOrder, apply: excuseOrder }, swap: { read: readSwap, apply: excuseSwap } };
+
+const excuse = (what: keyof typeof EXCUSABLE) => async (visit: InspectionVisit) => {
+  const [reason, id] = [reasonOf(visit), subjectOf(visit)];
+  // The question names this solver, so the order or swap must be its own.
+  await EXCUSABLE[what].read(visit.context, id, visit.solverId);
+  if (!visit.isConfirmed) {
+    const body = (
+      <>
+        <code>{id}</code>
+        <p>{EXCUSING} This cannot be undone.</p>
+      </>
+    );
+    return askFirst(visit, {
+      title: `Excuse this ${what} of ${solverInWords(visit)}?`,
+      body,
+      submit: `Excuse ${what}`,
+    });
+  }
+  await EXCUSABLE[what].apply(visit.context, id, reason);
+  return done(visit, `This ${what} of ${solverInWords(visit)} is excused.`);
+};
 
 /** The solver's own pages of a pause, an order and a swap, each with what an operator can do about it. */
 export const overrideRoutes: readonly Route<InspectionVisit>[] = [
   {
     path: '/pauses/:pauseId',
     page: (visit) => pausePage(visit, pauseOverrides),
-    actions: {
-      async end(visit) {
-        await endPauseByHand(visit.context, pauseOf(visit), reasonOf(visit));
-        return done(visit, 'ended');
-      },
-      async void(visit) {
-        await voidPauseByHand(visit.context, pauseOf(visit), reasonOf(visit));
-        return done(visit, 'voided');
-      },
-    },
+    actions: { end: overridePause('end'), void: overridePause('void') },
   },
-  {
-    path: '/order',
-    page: (visit) => orderPage(visit, excuseForm('order')),
-    actions: {
-      async excuse(visit) {
-        await excuseOrder(visit.context, subjectOf(visit), reasonOf(visit));
-        return done(visit, 'excused');
-      },
-    },
-  },
-  {
-    path: '/swap',
-    page: (visit) => swapPage(visit, excuseForm('swap')),
-    actions: {
-      async excuse(visit) {
-        await excuseSwap(visit.context, subjectOf(visit), reasonOf(visit));
-        return done(visit, 'excused');
-      },
-    },
-  },
+  { path: '/order', page: (visit) => orderPage(visit, excuseForm('order')), actions: { excuse: excuse('order') } },
+  { path: '/swap', page: (visit) => swapPage(visit, excuseForm('swap')), actions: { excuse: excuse('swap') } },
 ];

@@ -1,88 +1,96 @@
-import type { ChainAnswer } from '../../../shared/contract/admin.ts';
-import { chainName } from '../../../shared/contract/chain-names.ts';
-import { pageQuery } from '../../../shared/contract/lists.ts';
-import { SECOND } from '../../../shared/rules/time.ts';
-import { listChains } from '../../../shared/usecases/chains.ts';
-import { listOpenIncidents } from '../../../shared/usecases/incidents.ts';
-import { listSolversAndPaused } from '../../../shared/usecases/reliability.ts';
+import type { ScopeKey } from '../../../shared/rules/ids.ts';
+import { countSolvers, MOST_COUNTED, readNames } from '../../../shared/usecases/directory.ts';
+import { listLatestMisses, listLatestPauses } from '../../../shared/usecases/market-history.ts';
+import { isOut, listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
-import { OPERATOR } from '../paths.ts';
-import { runningPauses } from '../record/standing.tsx';
-import { type OperatorVisit, type Route, readQuery } from '../route.ts';
-import { roughly, Time } from '../ui/format.tsx';
-import { Badge, Card, Empty, Heading, Stat } from '../ui/parts.tsx';
-import { Pager, Table } from '../ui/table.tsx';
+import { scopeName } from '../../../shared/views/words.ts';
+import type { OperatorVisit, Route } from '../route.ts';
+import { capitalised } from '../ui/format.tsx';
+import { Card, Empty, Heading, Stat } from '../ui/parts.tsx';
 import { FindForm } from './find.tsx';
-import { IncidentsTable } from './incidents.tsx';
-import { isOnTrial, Matrix } from './matrix.tsx';
+import { LatestMisses, LatestPauses } from './latest.tsx';
+import { Few } from './parts.tsx';
+import { RESTRICTED, SOLVERS } from './paths.ts';
+import { RestrictedList } from './restricted.tsx';
 import { ShadowWarning } from './switches.tsx';
+import { readTroubles, Troubles } from './troubles.tsx';
 
-const SOLVERS_SHOWN = 100;
+// Every list here is cut short, so the page is the same size for any deployment. The totals are of everything.
+const ROWS_SHOWN = 8;
 
-/** Past the grace that reports get, an indexer is holding up the judging of orders. */
-const Indexers = ({ chains, graceSeconds }: { chains: readonly ChainAnswer[]; graceSeconds: number }) => (
-  <Card title="Indexer lag" about="An unfilled order is not judged until its chain has been read far enough.">
-    <Table
-      rows={chains.toSorted((a, b) => b.lagSeconds - a.lagSeconds)}
-      empty="The venue has not reported how far it has read any chain."
-      columns={[
-        ['Chain', ({ chain }) => <strong title={chain}>{chainName(chain)}</strong>],
-        [
-          'State',
-          ({ lagSeconds }) =>
-            lagSeconds > graceSeconds ? <Badge tone="warn">Behind</Badge> : <Badge tone="good">Current</Badge>,
-        ],
-        ['Lag', ({ lagSeconds }) => roughly(lagSeconds * SECOND)],
-        ['Read up to', ({ indexedTo }) => <Time at={indexedTo} />],
-        ['Last report', ({ reportedAt }) => <Time at={reportedAt} />],
-      ]}
+function Totals({ solvers, restricted }: { solvers: number; restricted: readonly RestrictedSolver[] }) {
+  const thatAre = (list: 'paused' | 'givesWay' | 'onTrial') => (
+    <a href={RESTRICTED}>{restricted.filter((solver) => solver[list].length > 0).length.toLocaleString('en-US')}</a>
+  );
+  const all = `${solvers.toLocaleString('en-US')}${solvers === MOST_COUNTED ? '+' : ''}`;
+  return (
+    <div class="card stats totals">
+      <Stat label="Solvers" value={<a href={SOLVERS}>{all}</a>} />
+      <Stat label="Paused" value={thatAre('paused')} />
+      <Stat label="Giving way" value={thatAre('givesWay')} />
+      <Stat label="On trial" value={thatAre('onTrial')} />
+    </div>
+  );
+}
+
+/** Many solvers paused in one place point at that place. */
+function PausesByPlace({ solvers }: { solvers: readonly RestrictedSolver[] }) {
+  const counts = new Map<ScopeKey, number>();
+  for (const { scope } of solvers.flatMap(({ paused }) => paused)) counts.set(scope, (counts.get(scope) ?? 0) + 1);
+  return (
+    <Few
+      of={[...counts].sort(([, a], [, b]) => b - a)}
+      most={5}
+      show={([scope, count]) => (
+        <>
+          {capitalised(scopeName(scope))} <strong>{count} paused</strong>
+        </>
+      )}
     />
-  </Card>
-);
+  );
+}
 
 export const overviewRoute: Route<OperatorVisit> = {
   path: '',
   async page(visit) {
     const { context, now } = visit;
-    const { cursor } = readQuery(visit, pageQuery);
-    const [solvers, chains, incidents, shadow] = await Promise.all([
-      listSolversAndPaused(context, { limit: SOLVERS_SHOWN, cursor }),
-      listChains(context),
-      listOpenIncidents(context),
+    const [troubles, solvers, restricted, pauses, misses, shadow] = await Promise.all([
+      readTroubles(visit),
+      countSolvers(context),
+      listRestrictedSolvers(context),
+      listLatestPauses(context, { limit: ROWS_SHOWN }),
+      listLatestMisses(context, ROWS_SHOWN),
       readShadow(context),
     ]);
-    const ofPart = cursor !== undefined || solvers.cursor !== undefined ? 'on this page' : undefined;
+    const out = restricted.filter(isOut);
+    const worst = out.slice(0, ROWS_SHOWN);
+    const names = await readNames(context, [...worst, ...pauses.data, ...misses]);
     const body = (
       <>
-        <Heading title="Overview" />
-        {shadow.enabled && <ShadowWarning />}
-        <div class="card stats">
-          <Stat label="Solvers" value={solvers.data.length}>
-            {ofPart}
-          </Stat>
-          <Stat label="With a pause" value={solvers.data.filter((solver) => runningPauses(solver).length > 0).length}>
-            {ofPart}
-          </Stat>
-          <Stat label="On trial" value={solvers.data.filter(isOnTrial).length}>
-            {ofPart}
-          </Stat>
-          <Stat label="Open incidents" value={incidents.length} />
-        </div>
-        <Card title="Solvers by chain" about="An active scope shows its recent misses, of those allowed.">
-          {solvers.data.length > 0 ? (
-            <Matrix solvers={solvers.data} now={now} />
-          ) : (
-            <Empty>No solvers yet. One appears when it signs up, or when the venue first mentions it.</Empty>
-          )}
-          <Pager visit={visit} cursor={solvers.cursor} />
-        </Card>
-        <Indexers chains={chains} graceSeconds={context.policy.orders.reportGraceSeconds} />
-        <Card title="Open incidents" more={{ href: `${OPERATOR}/incidents`, label: 'Declare or end one' }}>
-          <IncidentsTable rows={incidents} empty="No incident is open." />
-        </Card>
-        <Card title="Look up">
+        <div class="top">
+          <Heading title="Overview" />
           <FindForm />
+        </div>
+        {shadow.enabled && <ShadowWarning />}
+        <Totals solvers={solvers} restricted={restricted} />
+        {troubles.length > 0 ? (
+          <Card title="Needs attention">
+            <Troubles troubles={troubles} />
+          </Card>
+        ) : (
+          <p class="note good">No chain is in a blackout or behind, and no incident is open.</p>
+        )}
+        <Card
+          title="Who is out"
+          about={out.some(({ paused }) => paused.length > 0) && <PausesByPlace solvers={out} />}
+          more={out.length > worst.length ? { href: RESTRICTED, label: `See all ${out.length}` } : undefined}
+        >
+          {out.length > 0 ? <RestrictedList solvers={worst} names={names} now={now} /> : <Empty>Nobody.</Empty>}
         </Card>
+        <div class="pair">
+          <LatestPauses rows={pauses.data} names={names} />
+          <LatestMisses rows={misses} names={names} />
+        </div>
       </>
     );
     return { title: 'Overview', body };

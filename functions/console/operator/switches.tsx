@@ -5,24 +5,38 @@ import { inspectionPath, OPERATOR } from '../paths.ts';
 import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
+import { askFirst } from '../ui/question.tsx';
+import { solverInWords } from './parts.tsx';
 import { reasonOf } from './reason.ts';
 
 /** A form says which way it switches, so sending it twice, or from a stale page, cannot switch back. */
 const wantedBy = (visit: OperatorVisit) => readForm(visit, z.object({ on: z.stringbool() })).on;
 
-export async function switchShadowAction(visit: OperatorVisit, solverId?: string): Promise<Response> {
-  await setShadow(visit.context, { enabled: wantedBy(visit), solverId }, reasonOf(visit));
-  return done(visit, 'switched');
+function effectOfShadow(enabled: boolean, solverId: string | undefined): string {
+  if (!enabled) return 'Turning it off enforces only pauses that start afterwards.';
+  const lifted = solverId ? 'its pauses, trials and suspensions' : 'every pause, trial and suspension';
+  return `Turning it on lifts ${lifted} at once and for good. Judging goes on, marked as not enforced.`;
+}
+
+export async function switchShadowAction(visit: OperatorVisit, solver?: { solverId: string; name: string }) {
+  const [enabled, reason, solverId] = [wantedBy(visit), reasonOf(visit), solver?.solverId];
+  const [state, whose] = [enabled ? 'on' : 'off', solver ? solverInWords(solver) : 'the deployment'];
+  if (!visit.isConfirmed) {
+    const submit = `Turn shadow mode ${state}`;
+    return askFirst(visit, {
+      title: `${submit} for ${whose}?`,
+      body: <p>{effectOfShadow(enabled, solverId)}</p>,
+      submit,
+    });
+  }
+  await setShadow(visit.context, { enabled, solverId }, reason);
+  return done(visit, `Shadow mode is ${state} for ${whose}.`);
 }
 
 export const ShadowSwitch = ({ solverId, isOn }: { solverId?: string; isOn: boolean }) => (
   <Card
     title={`Shadow mode is ${isOn ? 'on' : 'off'} for ${solverId ? 'this solver' : 'the deployment'}`}
-    about={
-      isOn
-        ? 'Everything is judged and recorded, and nobody is skipped or notified. Turning it off enforces only pauses that start afterwards.'
-        : `Turning it on lifts ${solverId ? 'its pauses, trials and suspensions' : 'every pause, trial and suspension'} at once. Judging goes on, marked as not enforced.`
-    }
+    about={`${isOn ? 'Everything is judged and recorded, and nobody is skipped or notified. ' : ''}${effectOfShadow(!isOn, solverId)}`}
   >
     <Form action="shadow" hidden={{ on: String(!isOn) }} submit={`Turn shadow mode ${isOn ? 'off' : 'on'}`}>
       <NoteField />
@@ -74,7 +88,7 @@ export const switchesRoute: Route<OperatorVisit> = {
     shadow: (visit) => switchShadowAction(visit),
     async 'sign-up'(visit) {
       await setSignUp(visit.context, wantedBy(visit), reasonOf(visit));
-      return done(visit, 'switched');
+      return done(visit, `Sign-up is ${wantedBy(visit) ? 'open' : 'closed'}.`);
     },
   },
 };

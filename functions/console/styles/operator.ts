@@ -1,9 +1,25 @@
 /** What only the operator's pages have. */
 export const OPERATOR_STYLES = `
-.scrolling { overflow-x: auto; }
-.matrix td { white-space: nowrap; }
-.matrix td a { text-decoration: none; white-space: normal; overflow-wrap: normal; }
-.matrix td a:hover .detail { text-decoration: underline; }
-.matrix tbody th { min-width: 8.5rem; max-width: 17rem; font-weight: 500; }
-.matrix th:first-child { position: sticky; left: 0; background: var(--surface); }
+.top { display: flex; flex-wrap: wrap; align-items: end; justify-content: space-between; gap: 0.5rem 2rem; }
+.top .find { flex: 0 1 28rem; }
+.find.inline:not(.filters) { display: flex; align-items: end; }
+.find.inline button { min-width: 0; margin-top: 0; }
+.few { display: inline-flex; flex-wrap: wrap; align-items: baseline; gap: 0.25rem 0.75rem; }
+.few .badge { white-space: normal; }
+td a.address code { white-space: normal; }
+.rows { display: grid; padding: 0; font-size: 0.875rem; list-style: none; }
+.rows li { display: grid; grid-template-columns: 11rem minmax(0, 1fr); align-items: baseline; gap: 0.125rem 1rem; padding-block: 0.4375rem; border-top: 1px solid var(--line); }
+.rows li:last-child { padding-bottom: 0; }
+.rows.feed li { grid-template-columns: minmax(0, 1fr) auto; }
+.feed .detail { grid-column: 1 / -1; }
+.totals { grid-template-columns: repeat(4, minmax(0, 1fr)); padding-block: 0.75rem; }
+.totals a { color: inherit; text-decoration: none; }
+.totals a:hover { text-decoration: underline; }
+
+@media (max-width: 46rem) {
+  .top .find { flex-basis: 100%; }
+  .totals { gap: 0.5rem; }
+  .totals .stat strong { font-size: 1.25rem; }
+  .rows li { grid-template-columns: minmax(0, 1fr); }
+}
 `;

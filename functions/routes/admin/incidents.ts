@@ -6,6 +6,7 @@ import {
   incidentPreviewRequest,
   incidentRequest,
   noteQuery,
+  solversPauseAnswer,
 } from '../../../shared/contract/admin.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { label } from '../../../shared/contract/scalars.ts';
@@ -18,6 +19,7 @@ import {
   readIncident,
   removeIncident,
 } from '../../../shared/usecases/incidents.ts';
+import { listPausesVoidedBy } from '../../../shared/usecases/market-history.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
 const endpoint = endpointsOn<Context>();
@@ -60,6 +62,19 @@ export const incidentEndpoints = [
     params: ofIncident,
     answer: incidentAnswer,
     handle: ({ context, params }) => readIncident(context, params.id),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/admin/incidents/{id}/pauses',
+    role: 'operator',
+    summary: 'The pauses and suspensions that an incident has voided',
+    params: ofIncident,
+    query: pageQuery,
+    answer: listOf(solversPauseAnswer),
+    async handle({ context, params, query }) {
+      const { id } = await readIncident(context, params.id);
+      return asList(await listPausesVoidedBy(context, id, query));
+    },
   }),
   endpoint({
     method: 'POST',

@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import { address, spellAddress } from '../../../shared/contract/address.ts';
+import { chainOrName } from '../../../shared/contract/chain.ts';
+import { chainName } from '../../../shared/contract/chain-names.ts';
+import { solverId } from '../../../shared/contract/scalars.ts';
+import { readAccount } from '../../../shared/usecases/accounts.ts';
+import { addAddress, readAddress, removeAddress } from '../../../shared/usecases/addresses.ts';
+import { done, type OperatorVisit, type Route, readForm, readQuery } from '../route.ts';
+import { ChainField } from '../ui/chain-field.tsx';
+import { Field, Form, NoteField } from '../ui/form.tsx';
+import { Time } from '../ui/format.tsx';
+import { Card, Facts, Heading } from '../ui/parts.tsx';
+import { askFirst } from '../ui/question.tsx';
+import { OrderSeenIn, QuotedBy } from './address-parts.tsx';
+import { SolverLink, solverInWords } from './parts.tsx';
+import { addressPath } from './paths.ts';
+import { reasonOf } from './reason.ts';
+
+const REGISTERING = "From now on, orders exclusive to it and fills from it are this solver's.";
+const UNREGISTERING = "Fills from it will no longer be the solver's own. Orders already opened keep their owner.";
+
+const assignment = z.object({ account: address, chain: chainOrName, solverId });
+
+export const AssignCard = (known: { account?: string; chain?: string; solverId?: string }) => (
+  <Card
+    title={`Give ${known.account ? 'it' : 'an address'} to a solver`}
+    about="For a solver that cannot sign. Orders already opened keep their owner."
+  >
+    <Form action="assign" hidden={{ account: known.account }} submit="Register address">
+      {!known.account && <Field name="account" label="Address" />}
+      <div class="row">
+        <ChainField value={known.chain} />
+        <Field name="solverId" label="Solver" hint="Its id." value={known.solverId} />
+      </div>
+      <NoteField />
+    </Form>
+  </Card>
+);
+
+export async function assign(visit: OperatorVisit) {
+  const [{ solverId, ...claim }, reason] = [readForm(visit, assignment), reasonOf(visit)];
+  // A misspelt id would make a new solver, and give the address to that.
+  const solver = solverInWords(await readAccount(visit.context, solverId));
+  const spelt = spellAddress(claim.account, claim.chain);
+  if (!visit.isConfirmed) {
+    const body = (
+      <>
+        <code>{spelt}</code>
+        <p>{REGISTERING} Unregistering it later does not change the orders opened until then.</p>
+      </>
+    );
+    return askFirst(visit, { title: `Give this address to ${solver}?`, body, submit: 'Register address' });
+  }
+  await addAddress(visit.context, solverId, claim, reason);
+  return done(visit, `${spelt} is registered to ${solver}.`, addressPath(spelt));
+}
+
+const accountOf = (visit: OperatorVisit) => readQuery(visit, z.object({ account: address })).account;
+
+/** One address: whose it is, and the means to change that. */
+export const addressRoute: Route<OperatorVisit> = {
+  path: '/address',
+  async page(visit) {
+    const account = accountOf(visit);
+    const { registered, unowned } = await readAddress(visit.context, account);
+    const owner = registered && (await readAccount(visit.context, registered.solverId));
+    const spelt = (registered ?? unowned)?.address ?? visit.query.account;
+    const body = (
+      <>
+        <Heading title="Address">
+          <code>{spelt}</code>
+        </Heading>
+        <div class="card">
+          <Facts
+            rows={[
+              [
+                'Registered to',
+                owner ? <SolverLink solverId={owner.solverId} name={solverInWords(owner)} /> : 'Nobody',
+              ],
+              ['Since', registered && <Time at={registered.createdAt} />],
+              ['Chain', registered && chainName(registered.chain)],
+              ['Last seen', unowned && <Time at={unowned.seenAt} />],
+              ['In order', unowned && <OrderSeenIn {...unowned} />],
+              ['Quoted by', unowned && <QuotedBy {...unowned} />],
+            ]}
+          />
+        </div>
+        {owner ? (
+          <Card title="Take it from this solver" about={UNREGISTERING}>
+            <Form action="unregister" hidden={{ solverId: owner.solverId }} submit="Unregister address" inline>
+              <NoteField />
+            </Form>
+          </Card>
+        ) : (
+          <AssignCard
+            account={spelt}
+            chain={unowned?.chain}
+            solverId={(unowned?.namedInQuote && unowned.quotedBy) || undefined}
+          />
+        )}
+      </>
+    );
+    return { title: 'Address', body };
+  },
+  actions: {
+    assign,
+    async unregister(visit) {
+      const [account, reason] = [accountOf(visit), reasonOf(visit)];
+      const owner = await readAccount(visit.context, readForm(visit, z.object({ solverId })).solverId);
+      if (!visit.isConfirmed) {
+        const body = (
+          <>
+            <code>{visit.query.account}</code>
+            <p>{UNREGISTERING}</p>
+          </>
+        );
+        const title = `Take this address from ${solverInWords(owner)}?`;
+        return askFirst(visit, { title, body, submit: 'Unregister address' });
+      }
+      await removeAddress(visit.context, owner.solverId, account, reason);
+      return done(visit, `${visit.query.account} is no longer registered to ${solverInWords(owner)}.`);
+    },
+  },
+};

@@ -1,0 +1,61 @@
+import { chainName } from '../../../shared/contract/chain-names.ts';
+import { pageQuery } from '../../../shared/contract/lists.ts';
+import { listLatestAddresses, listUnowned } from '../../../shared/usecases/addresses.ts';
+import { readNames } from '../../../shared/usecases/directory.ts';
+import { type OperatorVisit, type Route, readQuery } from '../route.ts';
+import { Time } from '../ui/format.tsx';
+import { Card, Heading } from '../ui/parts.tsx';
+import { Pager, Table } from '../ui/table.tsx';
+import { AssignCard, assign } from './address.tsx';
+import { AddressLink, OrderSeenIn, QuotedBy } from './address-parts.tsx';
+import { SolverLink } from './parts.tsx';
+
+const LATEST_SHOWN = 10;
+
+export const addressesRoute: Route<OperatorVisit> = {
+  path: '/addresses',
+  async page(visit) {
+    const { context } = visit;
+    const [unowned, latest] = await Promise.all([
+      listUnowned(context, readQuery(visit, pageQuery)),
+      listLatestAddresses(context, LATEST_SHOWN),
+    ]);
+    const names = await readNames(context, latest);
+    const body = (
+      <>
+        <Heading title="Addresses">Open an address to give it to a solver, or to take it from one.</Heading>
+        <Card
+          title="Not registered"
+          about="Orders or quotes of the last 30 days named these as exclusive. A solver's fill from one may count as someone else's."
+        >
+          <Table
+            rows={unowned.data}
+            empty="No order or quote has named an unregistered address."
+            columns={[
+              ['Address', AddressLink],
+              ['Quoted by', QuotedBy],
+              ['Chain', ({ chain }) => chainName(chain)],
+              ['Last seen', ({ seenAt }) => <Time at={seenAt} />],
+              ['In order', OrderSeenIn],
+            ]}
+          />
+          <Pager visit={visit} cursor={unowned.cursor} />
+        </Card>
+        <Card title="Registered lately" about="For any other, use Find on the Overview.">
+          <Table
+            rows={latest}
+            empty="None."
+            columns={[
+              ['Address', AddressLink],
+              ['Solver', ({ solverId }) => <SolverLink solverId={solverId} name={names.get(solverId)} />],
+              ['Since', ({ createdAt }) => <Time at={createdAt} />],
+            ]}
+          />
+        </Card>
+        <AssignCard />
+      </>
+    );
+    return { title: 'Addresses', body };
+  },
+  actions: { assign },
+};

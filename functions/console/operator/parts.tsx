@@ -1,0 +1,43 @@
+import type { Child } from 'hono/jsx';
+import type { SolversPauseAnswer } from '../../../shared/contract/admin.ts';
+import { whereOf } from '../../../shared/views/words.ts';
+import { inspectionPath, pausePath } from '../paths.ts';
+import { capitalised } from '../ui/format.tsx';
+
+/** Names by solver id, for those that have one. */
+export type Names = ReadonlyMap<string, string>;
+
+export const SolverLink = ({ solverId, name }: { solverId: string; name?: string | null }) => (
+  <a href={inspectionPath(solverId)}>
+    <bdi>{name ?? solverId}</bdi>
+  </a>
+);
+
+/** Solvers choose their own names, so where it matters which one is meant, the id goes with it. */
+export const solverInWords = ({ solverId, name }: { solverId: string; name: string | null }): string =>
+  name === null || name === solverId ? solverId : `${name} (${solverId})`;
+
+export const PauseLink = ({ pause }: { pause: Pick<SolversPauseAnswer, 'solverId' | 'id' | 'scope' | 'chain'> }) => (
+  <a href={pausePath(inspectionPath(pause.solverId), pause.id)}>{capitalised(whereOf(pause))}</a>
+);
+
+interface FewProps<Item> {
+  of: readonly Item[];
+  most?: number;
+  /** How many there are, if `of` has only some. */
+  total?: number;
+  show(item: Item): Child;
+}
+
+/** The first few of a list, side by side, and how many are left out. */
+export function Few<Item>({ of, most = of.length, total = of.length, show }: FewProps<Item>) {
+  if (of.length === 0) return null;
+  return (
+    <span class="few">
+      {of.slice(0, most).map((item) => (
+        <span>{show(item)}</span>
+      ))}
+      {total > most && <span class="muted">and {total - most} more</span>}
+    </span>
+  );
+}

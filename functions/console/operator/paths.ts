@@ -1,0 +1,13 @@
+import { OPERATOR, withQuery } from '../paths.ts';
+
+export const SOLVERS = `${OPERATOR}/solvers`;
+export const CHAINS = `${OPERATOR}/chains`;
+export const READERS = `${CHAINS}/readers`;
+export const RESTRICTED = `${OPERATOR}/solvers-out`;
+export const INCIDENTS = `${OPERATOR}/incidents`;
+export const ADDRESSES = `${OPERATOR}/addresses`;
+export const FIND = `${OPERATOR}/find`;
+
+export const incidentPath = (id: string) => `${INCIDENTS}/${encodeURIComponent(id)}`;
+export const addressPath = (account: string) => withQuery(`${OPERATOR}/address`, { account });
+export const findPath = (id: string) => withQuery(FIND, { id });

@@ -1,0 +1,100 @@
+import type { SolverSummary } from '../../../shared/contract/answers.ts';
+import { pageQuery } from '../../../shared/contract/lists.ts';
+import { listSolvers } from '../../../shared/usecases/reliability.ts';
+import { percent } from '../../../shared/views/words.ts';
+import { MakerBadge, StatusBadge } from '../record/badges.tsx';
+import { missTone, type NamedScope, scopesOf } from '../record/standing.tsx';
+import { type OperatorVisit, type Route, readQuery } from '../route.ts';
+import { Badge, Card, Heading } from '../ui/parts.tsx';
+import { Pager, Table } from '../ui/table.tsx';
+import { FindForm } from './find.tsx';
+import { Few, SolverLink } from './parts.tsx';
+import { RESTRICTED } from './paths.ts';
+
+const Solver = (solver: SolverSummary) => (
+  <>
+    <SolverLink {...solver} /> {solver.shadow && <Badge tone="calm">Shadow</Badge>}
+    {solver.name && <code class="detail">{solver.solverId}</code>}
+  </>
+);
+
+const Status = ({ solver, maker }: SolverSummary) => (
+  <span class="badges">
+    <StatusBadge scope={solver} />
+    {maker && <MakerBadge status={maker.status} />}
+  </span>
+);
+
+const OnTime = ({ solver: { fills, orders, pending } }: SolverSummary) =>
+  orders > pending && (
+    <>
+      {percent(fills, orders - pending)}
+      <span class="detail">
+        {fills} of {orders - pending}
+      </span>
+    </>
+  );
+
+const Misses = ({ solver }: SolverSummary) => (
+  <>
+    {solver.misses}
+    {solver.status === 'active' && <span class="detail">{solver.allowedMisses} allowed</span>}
+  </>
+);
+
+const urgencyOf = (scope: NamedScope) => (scope.pause ? 3 : scope.trial ? 2 : Number(missTone(scope) !== 'calm'));
+
+const ChainsToWatch = (solver: SolverSummary) => (
+  <Few
+    of={scopesOf(solver)
+      .filter((scope) => scope.chain && urgencyOf(scope) > 0)
+      .sort((a, b) => urgencyOf(b) - urgencyOf(a))}
+    most={3}
+    show={(scope) => (
+      <>
+        {scope.name}{' '}
+        {scope.status === 'active' ? <Badge tone="warn">At its limit</Badge> : <StatusBadge scope={scope} />}
+      </>
+    )}
+  />
+);
+
+export const solversRoute: Route<OperatorVisit> = {
+  path: '/solvers',
+  async page(visit) {
+    const { data, cursor, damaged } = await listSolvers(visit.context, readQuery(visit, pageQuery));
+    const body = (
+      <>
+        <div class="top">
+          <Heading title="Solvers" />
+          <FindForm />
+        </div>
+        {damaged?.map((item) => (
+          <p class="note bad">
+            A solver is left out, because the item <code>{item}</code> is damaged. Mend it with{' '}
+            <code>fillwatch mend</code>.
+          </p>
+        ))}
+        <Card
+          title="Newest first"
+          about="Counts are of each solver's recent orders on all chains, since its last pause there. On time leaves out pending orders."
+          more={{ href: RESTRICTED, label: 'Only those out or on trial' }}
+        >
+          <Table
+            rows={data}
+            empty="No solvers yet. One appears when it signs up, or when the venue first mentions it."
+            columns={[
+              ['Solver', Solver],
+              ['Status', Status],
+              ['On time', OnTime],
+              ['Misses', Misses],
+              ['Chains to watch', ChainsToWatch],
+            ]}
+          />
+          <Pager visit={visit} cursor={cursor} />
+        </Card>
+      </>
+    );
+    return { title: 'Solvers', body };
+  },
+};

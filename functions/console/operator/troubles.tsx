@@ -1,0 +1,99 @@
+import type { Child } from 'hono/jsx';
+import { chainName } from '../../../shared/contract/chain-names.ts';
+import { SECOND } from '../../../shared/rules/time.ts';
+import { listBlackouts } from '../../../shared/usecases/blackouts.ts';
+import { listChains } from '../../../shared/usecases/chains.ts';
+import { listOpenIncidents } from '../../../shared/usecases/incidents.ts';
+import { listReaders } from '../../../shared/usecases/reader/manage.ts';
+import { counted } from '../../../shared/views/words.ts';
+import type { OperatorVisit } from '../route.ts';
+import { roughly, Time } from '../ui/format.tsx';
+import { Badge, type Tone } from '../ui/parts.tsx';
+import { furthestBehindFirst, isBehind } from './chains.tsx';
+import { reachOf } from './incident-parts.tsx';
+import { CHAINS, INCIDENTS, incidentPath, READERS } from './paths.ts';
+
+/** Of each kind, so that many of one cannot push another out of sight. */
+const MOST_SHOWN = 3;
+
+interface Trouble {
+  tone: Tone;
+  label: string;
+  /** The page that lists them all. */
+  path: string;
+  cases: Child[];
+}
+
+/** What is wrong with the chains, the reporting or the venue, as opposed to any one solver. */
+export async function readTroubles({ context, now }: OperatorVisit): Promise<Trouble[]> {
+  const [blackouts, readers, chains, incidents] = await Promise.all([
+    listBlackouts(context),
+    listReaders(context),
+    listChains(context),
+    listOpenIncidents(context),
+  ]);
+  const failing = readers.filter((reader) => reader.failing);
+  const behind = chains.filter((chain) => isBehind(chain, now) && !failing.some((one) => one.chain === chain.chain));
+  const troubles: Trouble[] = [
+    {
+      tone: 'bad',
+      label: 'Blackout',
+      path: CHAINS,
+      cases: blackouts.map(({ chain, explanation }) => (
+        <>
+          {explanation} <a href={`${CHAINS}#${chain}`}>Review or release</a>
+        </>
+      )),
+    },
+    {
+      tone: 'bad',
+      label: 'Reader failing',
+      path: READERS,
+      cases: failing.map(({ chain, lagSeconds, lastError }) => (
+        <>
+          <a href={READERS}>{chainName(chain)}</a> is {roughly(lagSeconds * SECOND)} behind: {lastError?.message}
+        </>
+      )),
+    },
+    {
+      tone: 'warn',
+      label: 'Indexer behind',
+      path: CHAINS,
+      cases: furthestBehindFirst(behind).map(({ chain, lagSeconds }) => (
+        <>
+          <a href={CHAINS}>{chainName(chain)}</a> is {roughly(lagSeconds * SECOND)} behind, so its unfilled orders wait.
+        </>
+      )),
+    },
+    {
+      tone: 'warn',
+      label: 'Incident open',
+      path: INCIDENTS,
+      cases: incidents.map((incident) => (
+        <>
+          Misses of <a href={incidentPath(incident.id)}>{reachOf(incident)}</a> are excused from{' '}
+          <Time at={incident.from} />.
+        </>
+      )),
+    },
+  ];
+  return troubles.filter(({ cases }) => cases.length > 0);
+}
+
+export const Troubles = ({ troubles }: { troubles: readonly Trouble[] }) => (
+  <ul class="rows">
+    {troubles.map(({ tone, label, path, cases }) => (
+      <li>
+        <span>
+          <Badge tone={tone}>{label}</Badge>
+        </span>
+        <div>
+          {cases.slice(0, MOST_SHOWN).map((text) => (
+            <p>{text}</p>
+          ))}
+          {cases.length > MOST_SHOWN && <a href={path}>And {counted(cases.length - MOST_SHOWN, 'other')}</a>}
+        </div>
+      </li>
+    ))}
+  </ul>
+);

@@ -1,0 +1,113 @@
+import { expect } from 'vitest';
+import { BASE, HOUR, MINUTE, randomHex, repeat } from '../../support/events.ts';
+import { startFillwatch } from '../../support/fillwatch.ts';
+import { browserTest, openPhone } from './chromium.ts';
+import { blackOut, HOME } from './operator.ts';
+import { pauseOnArbitrum } from './visitor.ts';
+
+const Note = 'Agreed by phone';
+
+async function signIn(fillwatch, options) {
+  const browser = await openPhone(fillwatch.url, options);
+  await browser.open(HOME);
+  await browser.submit('Sign in', { 'Operator key': fillwatch.keys.operator });
+  /** Sends a form, and says yes to its question. */
+  async function confirm(name, fields, yes = name) {
+    await browser.submit(name, fields);
+    await browser.submit(yes);
+  }
+  return { ...browser, confirm };
+}
+
+browserTest('an operator makes every override on a phone', async () => {
+  const fillwatch = await startFillwatch();
+  const name = 'W'.repeat(100);
+  const acme = await fillwatch.solver('acme', { name });
+  await blackOut(fillwatch, 137);
+  const { orderIds } = await pauseOnArbitrum(fillwatch, acme);
+  const swap = acme.unanswered(1);
+  const unowned = acme.open(10, { exclusiveFor: randomHex(20) });
+  await fillwatch.report(swap, unowned);
+  const { page, follow, submit, confirm, text } = await signIn(fillwatch, { colorScheme: 'dark' });
+
+  await follow('Arbitrum');
+  await confirm('End pause', { Note });
+  await follow('Manage');
+  await confirm('Pass trial on Arbitrum', { Note }, 'Pass trial');
+  await page.getByLabel(/^Where/).selectOption('Base');
+  await confirm('Pause', { Note });
+  expect([await acme.skipped(), await acme.skipped(BASE)]).toEqual([null, 'paused']);
+  await confirm('Void pause', { Note });
+
+  await follow('Solvers');
+  await follow('Only those out or on trial');
+  await follow('Overview');
+  await follow('Review or release');
+  await confirm('Release orders on Polygon', { Note }, 'Release orders');
+  await follow('Switches');
+  await confirm('Turn shadow mode on', { Note });
+  await submit('Close sign-up', { Note });
+
+  for (const [what, id] of [
+    ['order', orderIds[0]],
+    ['swap', swap[0].swapId],
+  ]) {
+    await follow('Overview');
+    await submit('Find', { Solver: id });
+    await confirm(`Excuse ${what}`, { Note });
+  }
+  await follow('Incidents');
+  await confirm('Preview incident', { Chain: 'Arbitrum', Note }, 'Declare incident');
+  await confirm('End incident', { Note });
+  await follow('Addresses');
+  await follow(unowned.exclusiveFor);
+  await confirm('Register address', { Solver: 'acme', Note });
+  await confirm('Unregister address', { Note });
+
+  await follow('Audit log');
+  const actions = await page.locator('tr', { hasText: Note }).locator('code.strong').allInnerTexts();
+  expect(actions.toReversed().join(' ')).toBe(
+    'pause.end trial.pass pause.start pause.void blackout.release shadow.on signup.close order.excuse swap.excuse incident.declare incident.end address.add address.remove',
+  );
+  await submit('Sign out');
+  expect(await text()).toContain('You are signed out.');
+});
+
+browserTest('without JavaScript, a mistyped incident is caught in its preview and put right', async () => {
+  const fillwatch = await startFillwatch();
+  const acme = await fillwatch.solver();
+  await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.wait(20 * MINUTE);
+  const { page, follow, submit, confirm, text } = await signIn(fillwatch, { javaScriptEnabled: false });
+
+  await follow('Incidents');
+  await submit('Preview incident', { Chain: '42116', Note });
+  expect(await text()).toContain('releases nobody');
+  await submit('Cancel');
+  expect(await page.getByLabel(/^Chain/).inputValue()).toBe('42116');
+  await confirm('Preview incident', { Chain: '42161' }, 'Declare incident');
+  await fillwatch.wait(MINUTE);
+  expect([await acme.skipped(), (await fillwatch.admin('GET', '/incidents')).data.length]).toEqual([null, 1]);
+});
+
+browserTest('among many solvers, the first screen says what is wrong, where, and who is out', async () => {
+  const fillwatch = await startFillwatch();
+  await pauseOnArbitrum(fillwatch, await fillwatch.solver());
+  for (let i = 0; i < 150; i++) await fillwatch.admin('PUT', `/solvers/s${i}`, {});
+  const indexed = (chain, ago) => ({ type: 'chain.indexed', chain, at: fillwatch.now() - ago });
+  await fillwatch.report(
+    repeat(19, (i) => indexed(1000 + i, 0)),
+    indexed(BASE, HOUR),
+  );
+
+  for (const viewport of [
+    { width: 1280, height: 720 },
+    { width: 390, height: 844 },
+  ]) {
+    const { page } = await signIn(fillwatch, { viewport });
+    for (const words of ['Find', 'is 1 hour behind', 'Paused on Arbitrum']) {
+      const { y, height } = await page.getByText(words).first().boundingBox();
+      expect(y + height, words).toBeLessThan(viewport.height);
+    }
+  }
+});

@@ -1,0 +1,120 @@
+import { expect, test } from 'vitest';
+import { incidents } from '../../../shared/store/kinds/incidents.ts';
+import { latestMisses } from '../../../shared/store/kinds/latest-misses.ts';
+import { storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
+import { damage, scopeKey } from '../../support/damage.ts';
+import { BASE, HOUR, MINUTE, repeat } from '../../support/events.ts';
+import { onBothTables } from '../../support/tables.ts';
+import { blackOut, HOME, startAsOperator as start } from './operator.ts';
+import { pauseOnArbitrum } from './visitor.ts';
+
+const section = (text, from, to) => text.slice(text.indexOf(from), to && text.indexOf(to));
+
+test('with nothing wrong, the Overview says so', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  await fillwatch.report(acme.filled(2), { type: 'chain.indexed', chain: 10, at: fillwatch.now() - 2 * MINUTE });
+  expect((await visitor.get(HOME)).text).toContain(
+    'Solvers 1 Paused 0 Giving way 0 On trial 0 No chain is in a blackout or behind, and no incident is open. Who is out Nobody.',
+  );
+});
+
+onBothTables('the Overview', (storage) => {
+  test('says what is wrong, who is out and on trial, and what was missed last', async () => {
+    const { fillwatch, acme, visitor } = await start({ storage });
+    await pauseOnArbitrum(fillwatch, acme);
+    await fillwatch.wait(HOUR);
+    const zenith = await fillwatch.solver('z', { name: 'Zenith' });
+    await pauseOnArbitrum(fillwatch, zenith);
+    await fillwatch.wait(2 * MINUTE);
+    await fillwatch.report(acme.unanswered(1), { type: 'chain.indexed', chain: 10, at: fillwatch.now() - 15 * MINUTE });
+
+    const { text } = await visitor.get(HOME);
+    expect(text).toContain('Solvers 2 Paused 1 Giving way 0 On trial 1');
+    expect(text).toContain('Indexer behind Optimism is 15 minutes behind');
+    expect(text).toContain('Who is out Arbitrum 1 paused Zenith Paused on Arbitrum, 58 minutes left Latest');
+    expect(section(text, 'Latest pauses')).toMatch(/Zenith · Arbitrum Running .* acme · Arbitrum Ended/);
+    expect(section(text, 'Latest misses').match(/\w+ · (Swap|Arbitrum)/g)).toEqual([
+      'acme · Swap',
+      ...repeat(3, () => 'Zenith · Arbitrum'),
+      ...repeat(3, () => 'acme · Arbitrum'),
+    ]);
+    expect((await visitor.get(`${HOME}/solvers-out`)).text).toMatch(/Zenith Paused on .* acme On trial on Arbitrum/);
+  });
+});
+
+test('pauses and trials left over from shadow mode are not counted as binding', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const setShadow = (enabled) => fillwatch.admin('PUT', '/shadow', { enabled, note: 'Trying it out' });
+  await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.wait(HOUR);
+  await setShadow(true);
+  await pauseOnArbitrum(fillwatch, await fillwatch.solver('zenith'));
+  await setShadow(false);
+  const { text } = await visitor.get(HOME);
+  expect(text).toMatch(/Paused 0 Giving way 0 On trial 0 .* Who is out Nobody/);
+  expect(text).toContain('zenith · Arbitrum Running Not enforced');
+});
+
+test('the Overview stays small among many solvers and chains, and its totals are of them all', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const outputs = (from) => repeat(30, (i) => ({ chain: 1000 + from + i }));
+  await fillwatch.report(repeat(3, (i) => acme.missed(3, undefined, { outputs: outputs(30 * i) })));
+  await fillwatch.wait(1);
+  for (let i = 0; i < 110; i++) {
+    await fillwatch.admin('PUT', `/solvers/s${i}`, {});
+    await fillwatch.admin('POST', `/solvers/s${i}/pauses`, { chain: BASE, seconds: HOUR, note: 'Why' });
+  }
+  await fillwatch.report(repeat(90, (i) => ({ type: 'chain.indexed', chain: 1000 + i, at: fillwatch.now() - HOUR })));
+
+  const { text, html } = await visitor.get(HOME);
+  expect(text).toMatch(/Solvers 111 Paused 111 .* And 87 others Who is out See all 111 Base 110 paused/);
+  expect(text).toMatch(/acme Paused on all chains, [^A-Z]* Paused on .* and 88 more/);
+  expect(html.length).toBeLessThan(20_000);
+  const first = await visitor.get(`${HOME}/solvers-out`);
+  const second = await visitor.get(first.links.find((href) => href.includes('skip=')));
+  expect(new Set([...first.links, ...second.links].filter((href) => href.includes('/@'))).size).toBe(111);
+});
+
+test('a blackout is explained, and its orders can be released', async () => {
+  const { fillwatch, visitor, override } = await start();
+  const [north] = await blackOut(fillwatch, BASE);
+  const { text } = await visitor.get(HOME);
+  expect(text).toMatch(/Giving way 2 .* Blackout No fill has been seen on Base .* 4 orders of 2 solvers are held/);
+  expect(text).toContain('north Gives way on Base');
+
+  const { question } = await override(`${HOME}/chains`, 'release', { chain: BASE }, 'blackout.release');
+  expect(question).toContain('Release 4 held orders on Base?');
+  await fillwatch.wait(MINUTE);
+  expect((await north.chain(BASE)).misses).toBe(2);
+  expect((await visitor.get(HOME)).text).toContain('No chain is in a blackout');
+});
+
+test('the list of solvers shows one that fills every order late', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const late = repeat(3, () => acme.open(BASE, { at: fillwatch.now() - 10 * MINUTE }));
+  await fillwatch.report(
+    late.map((order) => [order, acme.fill(order, { at: fillwatch.now() })]),
+    acme.filled(1),
+    acme.open(),
+  );
+  expect((await visitor.get(`${HOME}/solvers`)).text).toContain('acme Active 25% 1 of 4 0');
+});
+
+test('damaged items take down neither the Overview nor the list of solvers, and a damaged note stops no miss', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const zenith = await fillwatch.solver('zenith');
+  await pauseOnArbitrum(fillwatch, zenith);
+  await fillwatch.report(acme.missed(1));
+  const incident = await fillwatch.admin('POST', '/incidents', { chain: 10, from: fillwatch.now(), note: 'Why' });
+  const keys = [
+    storedRestrictions.key({ solverId: 'zenith' }),
+    scopeKey('zenith'),
+    latestMisses.key({ solverId: 'acme' }),
+    incidents.key(incident),
+  ];
+  for (const key of keys) await damage(fillwatch.context, key);
+
+  expect((await fillwatch.report(acme.missed(1))).at(-1).outcome).toBe('missed');
+  expect((await visitor.get(HOME)).text).toContain('zenith Skipped until its damaged record is mended');
+  expect((await visitor.get(`${HOME}/solvers`)).text).toMatch(/solver#zenith.* is damaged.* acme Active/);
+});
