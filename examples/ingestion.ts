@@ -9,10 +9,10 @@ export interface SwapStream {
 
 export interface Venue {
   fillwatch: VenueClient;
-  /** Sends a transaction to Solana, and rejects if it fails there. */
-  land(transaction: string): Promise<void>;
-  /** The policy's `breaker.swapTimeoutSeconds`. */
-  lastLookMs: number;
+  /** Sends a transaction to Solana, and gives its signature. It rejects if the transaction fails there. */
+  land(transaction: string): Promise<string | undefined>;
+  /** How long to wait for a reply. Default: the maker's own `breaker.swapTimeoutSeconds`. */
+  lastLookMs?: number;
 }
 
 /** Call it when a maker opens a swap stream. */
@@ -35,23 +35,24 @@ export function connectMaker({ fillwatch, land, lastLookMs }: Venue, solverId: s
     const { receivesSwaps, swapHttpStatus, status } = gate.maker(solverId);
     if (!receivesSwaps) return { httpStatus: swapHttpStatus, result: status };
 
-    // 3. Offer. The reporter keeps the order of events, so there is no need to wait for this one.
+    // 3. Offer. The client remembers it for the last look, and names the lease's stream in it.
     const swapId = randomUUID();
     void reporter.report({ type: 'swap.offered', swapId, solverId, at: now(), transaction });
-    const reply = await replyWithin(lastLookMs, stream.sign(transaction));
+    const { swapTimeoutSeconds = 10 } = gate.lastLookSettings(solverId) ?? {};
+    const reply = await replyWithin(lastLookMs ?? swapTimeoutSeconds * 1000, stream.sign(transaction));
     if (!reply) {
       void reporter.report({ type: 'swap.expired', swapId, at: now() });
       return { httpStatus: 504, swapId, result: 'no_response' };
     }
 
-    // 4. Submit. Anything but `accepted`, Fillwatch being down included, keeps the transaction off the chain.
+    // 4. Submit, again with no call to Fillwatch. Anything but `accepted` keeps the transaction off the chain.
     const verdict = await fillwatch.lastLook({ swapId, at: now(), transaction: reply.transaction });
     if (verdict !== 'accepted') return { httpStatus: 502, swapId, result: verdict };
 
     // 5. Confirm. A failure on chain never counts against the maker.
     try {
-      await land(reply.transaction as string);
-      void reporter.report({ type: 'swap.confirmed', swapId, at: now() });
+      const txHash = await land(reply.transaction as string);
+      void reporter.report({ type: 'swap.confirmed', swapId, at: now(), txHash });
       return { httpStatus: 200, swapId, result: 'confirmed' };
     } catch (error) {
       void reporter.report({ type: 'swap.failed', swapId, at: now(), detail: String(error) });

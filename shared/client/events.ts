@@ -4,8 +4,9 @@ import { detail } from '../contract/event-fields.ts';
 import { type EventInput, event as eventSchema } from '../contract/events.ts';
 import { parse } from '../contract/parse.ts';
 import { MOST_CHARACTERS } from '../contract/solana.ts';
+import type { Event } from '../rules/facts.ts';
 import { FillwatchError, refusing } from './error.ts';
-import { asSent, type Loose } from './wire.ts';
+import { type Loose, toJson } from './wire.ts';
 
 /** An event of the HTTP contract. Numbers may also be bigints, times Dates, and a transaction its bytes. */
 export type FillwatchEvent =
@@ -21,22 +22,28 @@ export interface Encoded {
   /** A copy, so that the caller may go on changing its own object. */
   event: unknown;
   bytes: number;
+  /** As the server will read it, less what a reply's transaction says. */
+  read: Event;
 }
 
 /** Checks an event by the server's own schema, and copies it for sending. */
 export function encodeEvent(input: FillwatchEvent): Encoded {
-  const event = copy(withinLimits(input));
-  // No reply is malformed, and examining one is the dearest part of the schema.
-  const checked = input?.type === 'swap.submitted' ? { ...(event as object), transaction: undefined } : event;
-  refusing(() => parse(eventSchema, checked, 'event'));
-  const bytes = Buffer.byteLength(JSON.stringify(event));
+  const json = jsonOf(input);
+  const event = JSON.parse(json);
+  const read = refusing(() => parse(eventSchema, event, 'event'));
+  let bytes = Buffer.byteLength(json);
+  if (input.type === 'swap.submitted') {
+    // No reply is malformed, and the schema would check its signatures, which is slow. So it is added last.
+    event.transaction = replyText(input.transaction);
+    bytes += Buffer.byteLength(JSON.stringify({ transaction: event.transaction }));
+  }
   if (bytes > MOST_BYTES) throw new FillwatchError('event: must be at most 1 MB', { status: 413 });
-  return { event, bytes };
+  return { event, bytes, read };
 }
 
-function copy(event: unknown): unknown {
+function jsonOf(event: FillwatchEvent): string {
   try {
-    return asSent(event);
+    return toJson(withinLimits(event) ?? null);
   } catch (error) {
     throw new FillwatchError(`event: cannot be written as JSON: ${(error as Error).message}`, { status: 400 });
   }
@@ -51,9 +58,10 @@ function withinLimits(event: FillwatchEvent): unknown {
     case 'swap.offered':
       return { ...event, transaction: base64(event.transaction) };
     case 'swap.submitted':
-      return { ...event, transaction: replyText(event.transaction) };
+      return { ...event, transaction: undefined };
     case 'swap.failed':
     case 'swap.withdrawn':
+    case 'order.withdrawn':
       return { ...event, detail: detail.safeParse(event.detail).data ?? event.detail };
     default:
       return event;

@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { restrictionsAnswer } from '../contract/answers.ts';
+import type { LastLookAnswer } from '../contract/maker-answers.ts';
 import { parse } from '../contract/parse.ts';
+import type { Chain } from '../rules/ids.ts';
 import { type MakerStatus, makerStatus } from '../rules/maker.ts';
 import type { Restriction } from '../rules/restriction.ts';
-import { type Selection, type SkipReason, select, skipReason } from '../rules/selection.ts';
-import { FOREVER, SECOND } from '../rules/time.ts';
+import { blackoutsOf, givesWay, type Selection, type SkipReason, select, skipReason } from '../rules/selection.ts';
+import type { LastLookSettings } from '../rules/swap.ts';
+import { SECOND } from '../rules/time.ts';
 import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction } from './auction.ts';
 import { FillwatchError, notify, refusing, warn } from './error.ts';
 import { type Connection, LONGEST_BACKOFF, milliseconds } from './http.ts';
+import { LIVE, OwnMakers, withStreams } from './own-makers.ts';
 import { ServerClock } from './server-clock.ts';
 
 export interface GateOptions {
@@ -23,6 +27,8 @@ export interface GateOptions {
 interface Snapshot {
   etag: string | undefined;
   restrictions: readonly Restriction[];
+  blackouts: ReadonlySet<Chain>;
+  lastLook: { makers: ReadonlyMap<string, LastLookSettings>; others: LastLookSettings } | undefined;
 }
 
 const POLL_TIMEOUT = 5 * SECOND;
@@ -38,18 +44,17 @@ export class Gate {
   readonly #clock: ServerClock;
   readonly #onPollError: NonNullable<GateOptions['onPollError']>;
   readonly #stop = new AbortController();
-  /** How many streams of each maker this process holds. */
-  readonly #held = new Map<string, number>();
+  readonly #makers: OwnMakers;
   #started: Promise<void> | undefined;
   #snapshot: Snapshot | undefined;
-  #restrictions = new Map<string, Restriction>();
   #polls = { sent: 0, applied: 0, failures: 0 };
   #confirmedAt = Number.NEGATIVE_INFINITY;
   /** The instant at which leases are judged. */
   #knownAt = 0;
   #recoveredAt = 0;
 
-  constructor(connection: Connection, options: GateOptions = {}) {
+  constructor(connection: Connection, options: GateOptions = {}, makers = new OwnMakers()) {
+    this.#makers = makers;
     this.#connection = connection;
     this.#pollMs = refusing(() => parse(settings, options, 'options')).pollMs;
     this.#clock = new ServerClock(options.now);
@@ -80,6 +85,11 @@ export class Gate {
     return Math.max(0, this.now() - this.#confirmedAt);
   }
 
+  /** Whether the latest poll failed. */
+  get failing(): boolean {
+    return this.#polls.failures > 0;
+  }
+
   /** Fillwatch's time, in Unix milliseconds. */
   now(): number {
     return this.#clock.now();
@@ -87,21 +97,31 @@ export class Gate {
 
   /** What `POST /api/v1/select` would answer. It throws where that would answer 400. */
   select(auction: AuctionInput): Selection {
-    return select(readAuction(auction), this.#current(), this.now(), this.#knownAt);
+    return select(readAuction(auction), this.#current(), this.now(), this.#knownAt, this.#snapshot?.blackouts);
   }
 
-  /** Why selection would skip this solver's quote to these chains, if it would. */
+  /** Why selection would skip this solver's quote to these chains whoever else quotes, if it would. */
   skipReason(solverId: Id, destinationChains: readonly Id[]): SkipReason | undefined {
     const restriction = this.#current().get(knownSolverId(solverId));
     const chains = destinationChains.map(knownChain);
     return restriction && skipReason(restriction, chains, this.now(), this.#knownAt);
   }
 
+  /** Whether selection would skip its quote to these chains as `overdue`, if that leaves another. */
+  givesWay(solverId: Id, destinationChains: readonly Id[]): boolean {
+    return givesWay(this.#current().get(knownSolverId(solverId)), destinationChains.map(knownChain));
+  }
+
+  /** The chains that are holding orders, in CAIP-2. A venue may want to stop quoting to them. */
+  blackouts(): string[] {
+    return [...blackoutsOf(this.#current().values())];
+  }
+
   /** What `GET /api/v1/makers/{solverId}` would answer, with `suspendedUntil` in Unix milliseconds. */
   maker(solverId: Id): Readonly<MakerStatus> {
     const id = knownSolverId(solverId);
     const restriction = this.#current().get(id);
-    return makerStatus(this.#snapshot ? restriction : withLiveStream(id, restriction), this.now(), this.#knownAt);
+    return makerStatus(this.#snapshot ? restriction : withStreams(id, restriction, LIVE), this.now(), this.#knownAt);
   }
 
   /**
@@ -109,26 +129,20 @@ export class Gate {
    * no word from Fillwatch to know it: not in the second after the connect, and not while heartbeats cannot get through.
    */
   hold(solverId: Id): () => void {
-    const id = knownSolverId(solverId);
-    const count = (change: number) => {
-      const streams = (this.#held.get(id) ?? 0) + change;
-      if (streams > 0) this.#held.set(id, streams);
-      else this.#held.delete(id);
-      this.#index();
-    };
-    count(1);
-    let released = false;
-    return () => {
-      if (!released) count(-1);
-      released = true;
-    };
+    return this.#makers.hold(knownSolverId(solverId));
+  }
+
+  /** The maker's own time-out and signer. Nothing until a poll has succeeded. */
+  lastLookSettings(solverId: Id): LastLookSettings | undefined {
+    const lastLook = this.#snapshot?.lastLook;
+    return lastLook && (lastLook.makers.get(knownSolverId(solverId)) ?? lastLook.others);
   }
 
   /** Polls now. Afterwards the gate reflects every request that was answered before the call. */
   async refresh(): Promise<void> {
     const [known, turn, sent] = [this.#snapshot, ++this.#polls.sent, performance.now()];
     const request = { etag: known?.etag, timeoutMs: POLL_TIMEOUT, signal: this.#stop.signal };
-    const sentAt = this.now();
+    const [sentAt, polled] = [this.now(), this.#makers.polling()];
     const { status, headers, answer } = await this.#connection.attempt('GET', '/api/v1/restrictions', request);
     const snapshot = status === 304 && known ? known : this.#snapshotOf(answer, headers);
     if (turn < this.#polls.applied) return;
@@ -143,27 +157,25 @@ export class Gate {
     if (confirmedAt >= this.#recoveredAt) this.#knownAt = confirmedAt;
     this.#confirmedAt = confirmedAt;
     this.#polls = { ...this.#polls, applied: turn, failures: 0 };
-    if (snapshot === this.#snapshot) return;
     this.#snapshot = snapshot;
-    this.#index();
+    polled(snapshot.restrictions, confirmedAt);
   }
 
   #snapshotOf(answer: unknown, headers: Headers): Snapshot {
-    const solvers = restrictionsAnswer.safeParse(answer).data?.solvers;
+    const { solvers, lastLook } = restrictionsAnswer.safeParse(answer).data ?? {};
     if (!solvers) throw new FillwatchError(`${this.#connection.url} did not answer with Fillwatch's restrictions`);
-    return { etag: headers.get('etag') ?? undefined, restrictions: solvers as Restriction[] };
-  }
-
-  #index(): void {
-    const restrictions = new Map(this.#snapshot?.restrictions.map((entry) => [entry.solverId, entry]));
-    for (const id of this.#held.keys()) restrictions.set(id, withLiveStream(id, restrictions.get(id)));
-    this.#restrictions = restrictions;
+    return {
+      etag: headers.get('etag') ?? undefined,
+      restrictions: solvers as Restriction[],
+      blackouts: blackoutsOf(solvers as Restriction[]),
+      lastLook: lastLook && byMaker(lastLook),
+    };
   }
 
   /** A gate that nobody started would let everyone through for ever, and never say so. */
   #current(): ReadonlyMap<string, Restriction> {
     if (!this.#started && !this.#snapshot) throw new FillwatchError('The gate has not been started: call gate.start()');
-    return this.#restrictions;
+    return this.#makers.restrictions;
   }
 
   async #poll(): Promise<FillwatchError | undefined> {
@@ -188,8 +200,7 @@ export class Gate {
   }
 }
 
-const withLiveStream = (solverId: string, restriction: Restriction | undefined): Restriction => ({
-  solverId,
-  scopes: restriction?.scopes ?? [],
-  streams: { hadStream: true, liveUntil: FOREVER, tampered: restriction?.streams?.tampered ?? false },
+const byMaker = ({ makers, ...others }: LastLookAnswer): Snapshot['lastLook'] => ({
+  makers: new Map(makers.map(({ solverId, ...own }) => [solverId, own])),
+  others,
 });

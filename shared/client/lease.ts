@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../rules/time.ts';
-import type { Id } from './auction.ts';
+import { type Id, knownSolverId } from './auction.ts';
 import { encodeEvent } from './events.ts';
 import type { Gate } from './gate.ts';
+import type { OwnMakers } from './own-makers.ts';
 import type { Receipt, Reporter } from './reporter.ts';
 
 export interface LeaseOptions {
@@ -25,7 +26,7 @@ export interface Lease {
 const BEATS_A_LEASE = 3;
 
 /** Reports a maker's stream as connected, and keeps it live until `end`. It throws if an option is malformed. */
-export function keepLease(reporter: Reporter, gate: Gate, options: LeaseOptions): Lease {
+export function keepLease(reporter: Reporter, gate: Gate, makers: OwnMakers, options: LeaseOptions): Lease {
   const { solverId, streamId = randomUUID() } = options;
   const leaseSeconds = options.leaseSeconds ?? 30;
   const connectedAt = gate.now();
@@ -34,7 +35,7 @@ export function keepLease(reporter: Reporter, gate: Gate, options: LeaseOptions)
   const connect = { type: 'stream.connected', solverId, streamId, at: new Date(connectedAt), leaseSeconds } as const;
   encodeEvent(connect);
 
-  const release = gate.hold(solverId);
+  const release = makers.hold(knownSolverId(solverId), String(streamId));
   const connected = reporter.report(connect);
   const stop = new AbortController();
   const interval = () => sleep((leaseSeconds * SECOND) / BEATS_A_LEASE, true, { ref: false, signal: stop.signal });

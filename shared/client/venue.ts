@@ -4,13 +4,15 @@ import type { MakerAnswer, SwapAnswer } from '../contract/maker-answers.ts';
 import type { Selection } from '../rules/selection.ts';
 import { SECOND } from '../rules/time.ts';
 import type { AuctionInput, Id } from './auction.ts';
-import { FillwatchError } from './error.ts';
 import { Gate, type GateOptions } from './gate.ts';
 import { Connection, type ConnectionOptions } from './http.ts';
+import { KeyVerifier } from './keys.ts';
 import { type LastLook, lastLook, type Reply } from './last-look.ts';
 import { keepLease, type Lease, type LeaseOptions } from './lease.ts';
+import { OwnMakers } from './own-makers.ts';
 import { type OrdersQuery, type PageQuery, type SwapsQuery, segment } from './queries.ts';
-import { Reporter, type ReporterOptions } from './reporter.ts';
+import type { Reporter, ReporterOptions } from './reporter.ts';
+import { VenueReporter } from './venue-reporter.ts';
 
 export type VenueOptions = ConnectionOptions & ReporterOptions & GateOptions;
 
@@ -19,17 +21,22 @@ export class VenueClient {
   readonly reporter: Reporter;
   readonly gate: Gate;
   readonly #connection: Connection;
+  readonly #reporter: VenueReporter;
+  readonly #keys: KeyVerifier;
+  readonly #makers = new OwnMakers();
   readonly #leases = new Set<Lease>();
 
   constructor(options: VenueOptions) {
     this.#connection = new Connection(options);
-    this.reporter = new Reporter(this.#connection, options);
-    this.gate = new Gate(this.#connection, options);
+    this.gate = new Gate(this.#connection, options, this.#makers);
+    this.#reporter = new VenueReporter(this.#connection, options, this.gate, this.#makers);
+    this.reporter = this.#reporter;
+    this.#keys = new KeyVerifier(this.#connection, () => this.gate.now());
   }
 
-  /** Reports a maker's stream as connected, and keeps it live until it is ended. */
+  /** Reports a maker's stream as connected, and keeps it live until it is ended. The maker's offers then name it. */
   lease(options: LeaseOptions): Lease {
-    const lease = keepLease(this.reporter, this.gate, options);
+    const lease = keepLease(this.reporter, this.gate, this.#makers, options);
     this.#leases.add(lease);
     return {
       connected: lease.connected,
@@ -40,9 +47,12 @@ export class VenueClient {
     };
   }
 
-  /** Reports `swap.submitted`, and says whether the transaction may be sent. It never rejects. */
+  /**
+   * Reports `swap.submitted`, and says whether the transaction may be sent. It never rejects. For an offer that this
+   * client reported it needs no network, and does not wait for the report.
+   */
   lastLook(reply: Reply, timeoutMs = 2 * SECOND): Promise<LastLook> {
-    return lastLook(this.reporter, reply, timeoutMs);
+    return lastLook(this, this.#reporter, reply, timeoutMs);
   }
 
   /** Stops polling, ends every lease and closes the reporter. */
@@ -89,16 +99,9 @@ export class VenueClient {
     return this.#get(`/solvers/${segment(solverId)}/swaps`, query);
   }
 
-  /** The solver that a key belongs to, if it is a solver's. */
-  async verifyKey(key: string): Promise<string | undefined> {
-    try {
-      const request = { body: { key }, repeatable: true };
-      return (await this.#connection.call<{ solverId: string }>('POST', '/api/v1/keys/verify', request)).solverId;
-    } catch (error) {
-      // A wrong URL is a 404 too, and must not read as a wrong key.
-      if (error instanceof FillwatchError && error.status === 404 && error.message.startsWith('key:')) return undefined;
-      throw error;
-    }
+  /** The solver that a key belongs to, if it is a solver's. While Fillwatch is unreachable, its word holds for a day. */
+  verifyKey(key: string): Promise<string | undefined> {
+    return this.#keys.verify(key);
   }
 
   #get<Answer>(path: string, query?: OrdersQuery | SwapsQuery): Promise<Answer> {

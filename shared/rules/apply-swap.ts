@@ -1,4 +1,3 @@
-import { timeOf } from './apply-order.ts';
 import { countSwap } from './breaker.ts';
 import { compareFacts, type Repeat } from './facts.ts';
 import { excuses } from './incident.ts';
@@ -18,7 +17,7 @@ import {
   type Swap,
   termsOfOffer,
 } from './swap.ts';
-import { MINUTE, SECOND } from './time.ts';
+import { MINUTE, SECOND, timeOf } from './time.ts';
 
 /** Records a fact about a swap, unless it is a repeat. */
 export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boolean): Repeat | undefined {
@@ -34,7 +33,9 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
     const { type, swapId: _, ...fact } = event;
     const recorded = swap[FIELD_OF[type]];
     if (recorded)
-      return type === 'swap.submitted' ? compareReplies(recorded, fact) : compareFacts(`This ${type}`, recorded, fact);
+      return type === 'swap.submitted'
+        ? compareReplies(recorded, fact, swap.offer && swap.makerSigner)
+        : compareFacts(`This ${type}`, recorded, fact);
     next = Object.assign({}, swap, { [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } });
   }
 
@@ -75,7 +76,7 @@ export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolea
 
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   if (transition.from === transition.to) return;
-  const counted = { id: swap.swapId, at: timeOf(swap.offer), ...swap.entry };
+  const counted = { id: swap.swapId, at: timeOf(swap.offer), excusedBy: swap.excusedBy, ...swap.entry };
   decide(ledger, swap.offer.solverId, 'maker', (scope, moment) => countSwap(scope, counted, transition, moment));
 }
 

@@ -80,7 +80,7 @@ export interface Presence {
 // The longest leases decide. One that is dropped returns with its next heartbeat.
 const LEASES_KEPT = 64;
 /** After so long without a stream, a solver is no longer taken for a maker. */
-const GONE_AFTER = 28 * DAY;
+export const GONE_AFTER = 28 * DAY;
 
 export const newPresence = (solverId: string): Presence => ({ solverId, hadStream: false, unleased: 0, leases: [] });
 
@@ -93,7 +93,8 @@ export function withStream(presence: Presence, before: Stream, after: Stream, no
   return {
     ...presence,
     hadStream: presence.hadStream || after.facts.some(({ type }) => type !== 'stream.heartbeat'),
-    unleased: presence.unleased + Number(until === FOREVER) - Number(liveUntil(before) === FOREVER),
+    // A presence that was damaged and mended has forgotten its streams.
+    unleased: Math.max(0, presence.unleased + Number(until === FOREVER) - Number(liveUntil(before) === FOREVER)),
     leases: leases.sort((a, b) => b.until - a.until).slice(0, LEASES_KEPT),
     endedAt: Math.max(presence.endedAt ?? 0, lastRunOut, until > now ? 0 : endOf(after)) || undefined,
   };

@@ -87,9 +87,12 @@ export function isTampered({ offer, submitted }: EarlySwap | JudgedSwap): boolea
 }
 
 /** A transaction that has no such signer leaves the maker nowhere to sign, which is not the maker's fault. */
+const lacks = (reply: Submission | undefined, signer: number | undefined): boolean =>
+  signer !== undefined && reply?.missingSigners?.includes(signer) === true;
+
 export function isUnsigned({ offer, submitted, makerSigner }: JudgedSwap): boolean {
   if (submitted?.unsigned) return true;
-  return !offer.laterVersion && (submitted?.missingSigners?.some((signer) => signer === makerSigner) ?? false);
+  return !offer.laterVersion && lacks(submitted, makerSigner);
 }
 
 /** The table of swap outcomes. The first row that applies decides. */
@@ -117,12 +120,13 @@ export function compareOffers(recorded: Offer, reported: Offer): Repeat {
   return compareFacts('The offer', recorded, { ...reported, streamId });
 }
 
-/** Format 1 kept no signers, and kept an unreadable reply as a tampered one. Its repeats are no conflicts. */
-export function compareReplies(recorded: Submission, reported: Submission): Repeat {
-  const alike = ({ unreadable, tampered, missingSigners, ...reply }: Submission) => ({
-    ...reply,
-    tampered: tampered ?? unreadable,
-    missingSigners: recorded.missingSigners && missingSigners?.join(),
+/** Of the signatures only the maker's tells two replies apart. Format 1 kept an unreadable reply as a tampered one. */
+export function compareReplies(recorded: Submission, reported: Submission, makerSigner: number | undefined): Repeat {
+  const alike = (reply: Submission) => ({
+    at: reply.at,
+    messageHash: reply.messageHash,
+    tampered: reply.tampered ?? reply.unreadable,
+    unsigned: reply.unsigned ?? lacks(reply, makerSigner),
   });
   return compareFacts('This swap.submitted', alike(recorded), alike(reported));
 }

@@ -4,7 +4,7 @@ import { CorruptItem } from '../store/kind.ts';
 import { accounts, SOLVERS } from '../store/kinds/accounts.ts';
 import { solverIdOf } from '../store/kinds/fields.ts';
 import { LAST_LOOKS, lastLookOverrides, lastLooksCopied } from '../store/kinds/last-look.ts';
-import { getOne, getRange, scan, within } from '../store/read.ts';
+import { getOne, getReadable, scan, within } from '../store/read.ts';
 import { transact, transactAll } from '../store/transact.ts';
 import type { Context } from './context.ts';
 
@@ -17,7 +17,7 @@ export function copyLastLookOverride(tx: Tx, solverId: string): void {
 
 /** What a client needs to judge any maker's reply as the service will. */
 export async function readLastLook(context: Context): Promise<LastLookAnswer> {
-  const read = () => getRange(context, lastLookOverrides, within(LAST_LOOKS));
+  const read = () => getReadable(context, lastLookOverrides, within(LAST_LOOKS));
   const [copied, overrides] = await Promise.all([getOne(context, lastLooksCopied, {}), read()]);
   const { swapTimeoutSeconds, makerSigner } = context.policy.breaker;
   const makers = (copied ? overrides : await copyEveryOverride(context).then(read)).map((own) => ({

@@ -15,7 +15,7 @@ export const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
   no_response: 'The maker did not answer by the last-look deadline.',
   venue_lost: "The venue's server was lost before it reported an answer, which does not count against the maker.",
   waiting: 'The maker has not answered yet.',
-  excused: 'It would be unfilled, but the operator has excused it.',
+  excused: 'It would be unfilled, but an incident excuses it.',
 };
 
 export function swapView(swap: OfferedSwap): SwapAnswer {
@@ -24,7 +24,10 @@ export function swapView(swap: OfferedSwap): SwapAnswer {
     swapId: swap.swapId,
     solverId: offer.solverId,
     ...verdict,
-    explanation: SWAP_EXPLANATIONS[verdict.reason],
+    explanation:
+      verdict.reason === 'excused' && swap.excusedBy === 'operator'
+        ? 'It would be unfilled, but the operator has excused it.'
+        : SWAP_EXPLANATIONS[verdict.reason],
     offeredAt: iso(offer.at),
     deadline: iso(swap.deadline),
     makerSigner: swap.makerSigner ?? null,

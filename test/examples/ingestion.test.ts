@@ -1,10 +1,12 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectMaker } from '../../examples/ingestion.ts';
-import { transactionOf, venueOf } from '../shared/client/support.ts';
+import { everyItem, VenueClient } from '../../shared/client/index.ts';
+import { start as command, scratch } from '../cli/command.ts';
+import { venueOf } from '../shared/client/support.ts';
 import { startFillwatch } from '../support/fillwatch.ts';
-
-const OFFERED = transactionOf();
-const SIGNED = transactionOf({ signature: 9 });
+import { CHANGED, OFFERED, SIGNED } from '../support/transactions.ts';
 
 async function start({ sign = async () => SIGNED, failure } = {}) {
   const fillwatch = await startFillwatch({ policy: { breaker: { enabled: true } } });
@@ -38,13 +40,13 @@ test('a failure on chain does not count', async () => {
 
 test('a changed transaction never lands, and its maker is offline until it reconnects', async () => {
   const { fillwatch, landed, connect, settle, maker } = await start({
-    sign: async () => transactionOf({ blockhash: 2 }),
+    sign: async () => CHANGED,
   });
   expect([(await maker.swap(OFFERED)).result, landed]).toEqual(['tampered', []]);
-  await settle();
   expect(await maker.swap(OFFERED)).toEqual({ httpStatus: 500, result: 'offline' });
   await fillwatch.wait(1);
   const again = connect();
+  expect(again.quote().updateType).toBe('UPDATE_TYPE_UPDATED');
   await settle();
   expect(again.quote().updateType).toBe('UPDATE_TYPE_UPDATED');
 });
@@ -64,3 +66,56 @@ test.each([
   await fillwatch.wait(600);
   expect(maker.quote().updateType).toBe('UPDATE_TYPE_UPDATED');
 });
+
+test('swaps go on while Fillwatch is killed and restarted, and are all counted afterwards', async () => {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  const [url, key, data] = [`http://127.0.0.1:${port}`, 'an-operator-key-that-is-only-for-this-test', scratch('data')];
+  async function serve() {
+    const env = { OPERATOR_API_KEY: key, CIRCUIT_BREAKER_ENABLED: 'true' };
+    const server = command(['serve', '--port', String(port), '--empty', '--data', data], env);
+    const exited = once(server, 'exit');
+    const kill = async () => {
+      server.kill('SIGKILL');
+      await exited;
+    };
+    onTestFinished(kill);
+    await vi.waitFor(async () => expect((await fetch(`${url}/health`)).status).toBe(200), { timeout: 90_000 });
+    return kill;
+  }
+
+  const kill = await serve();
+  const fillwatch = new VenueClient({ url, key, onRetry() {}, onPollError() {} });
+  onTestFinished(() => fillwatch.close(1));
+  await fillwatch.gate.start();
+  const replies = [];
+  const connect = () =>
+    connectMaker({ fillwatch, land: async () => '5VERv8' }, 'acme', { sign: async () => replies.shift() });
+  async function swaps(maker, ...returned) {
+    replies.push(...returned);
+    const results = [];
+    while (replies.length > 0) results.push((await maker.swap(OFFERED)).result);
+    return results;
+  }
+  const [honest, confirmed] = [Array(10).fill(SIGNED), Array(10).fill('confirmed')];
+
+  const first = connect();
+  expect(await swaps(first, ...honest)).toEqual(confirmed);
+  await kill();
+  expect(await swaps(first, ...honest, OFFERED, CHANGED)).toEqual([...confirmed, 'not_signed', 'tampered']);
+  expect(first.quote().updateType).toBe('UPDATE_TYPE_REJECTED');
+  const second = connect();
+  expect(await swaps(second, ...honest)).toEqual(confirmed);
+  await serve();
+  expect(await swaps(second, ...honest)).toEqual(confirmed);
+
+  await fillwatch.reporter.flush();
+  const reasons = {};
+  for await (const { reason } of everyItem((page) => fillwatch.swaps('acme', page))) {
+    reasons[reason] = (reasons[reason] ?? 0) + 1;
+  }
+  expect(reasons).toEqual({ confirmed: 40, not_signed: 1, tampered: 1 });
+  expect((await fillwatch.reliability('acme')).maker).toMatchObject({ filled: 40, unfilled: 1, tampering: null });
+}, 200_000);

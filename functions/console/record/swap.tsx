@@ -14,23 +14,36 @@ const messageOf = ({ messageHash }: { messageHash: string | null }) =>
     </>
   );
 
-function answerEntry(submitted: NonNullable<SwapAnswer['submitted']>, deadline: string): TimelineEntry {
+function answerEntry(
+  submitted: NonNullable<SwapAnswer['submitted']>,
+  { deadline, makerSigner }: SwapAnswer,
+): TimelineEntry {
   const lateBy = Date.parse(submitted.at) - Date.parse(deadline);
   const when = lateBy > 0 ? `${gapInWords(lateBy)} late` : 'in time';
+  const signer = makerSigner === null ? '' : ` of signer ${makerSigner}, counting from 0`;
+  const fault = submitted.tampered
+    ? ', with a changed or unreadable transaction'
+    : submitted.unsigned
+      ? `, without a valid signature${signer}`
+      : '';
   return {
     ...submitted,
-    title: `Answered ${when}${submitted.tampered ? ', with a changed or unreadable transaction' : ''}`,
-    tone: lateBy > 0 || submitted.tampered ? 'bad' : 'good',
+    title: `Answered ${when}${fault}`,
+    tone: lateBy > 0 || fault ? 'bad' : 'good',
     detail: messageOf(submitted),
   };
 }
 
-function entriesOf({ offer, submitted, confirmed, failed, expired, deadline }: SwapAnswer): TimelineEntry[] {
+const LATER_VERSION = 'Fillwatch cannot read this version of transaction, so the answer is not examined.';
+
+function entriesOf(swap: SwapAnswer): TimelineEntry[] {
+  const { offer, submitted, confirmed, failed, expired, withdrawn, deadline } = swap;
   const entries: (TimelineEntry | null)[] = [
-    { ...offer, title: 'Offered', tone: 'calm', detail: messageOf(offer) },
-    submitted && answerEntry(submitted, deadline),
+    { ...offer, title: 'Offered', tone: 'calm', detail: offer.laterVersion ? LATER_VERSION : messageOf(offer) },
+    submitted && answerEntry(submitted, swap),
     confirmed && { ...confirmed, title: 'Confirmed on chain', tone: 'good' },
     failed && { ...failed, title: 'Failed on chain', tone: 'warn' },
+    withdrawn && { ...withdrawn, title: 'Withdrawn by the venue', tone: 'calm' },
     { at: deadline, title: 'Last-look deadline', detail: 'The last instant for an answer to be in time.' },
     expired && { ...expired, title: 'Expired', tone: 'bad' },
   ];

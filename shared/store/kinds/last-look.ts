@@ -23,4 +23,5 @@ export const lastLookOverrides: Kind<Partial<LastLookSettings> & { solverId: str
 export const lastLooksCopied: Kind<{ copiedAt: number }, object> = {
   key: () => alone('last-looks-copied'),
   schema: stored(z.object({ copiedAt: instant })),
+  standIn: () => ({ copiedAt: 0 }),
 };

@@ -62,18 +62,23 @@ test('the gate agrees with /select and /makers through seeded histories', async 
         const expected = await venue.select(auction);
         expect(venue.gate.select(auction)).toEqual(expected);
         for (const { reason } of expected.skipped) seen.add(reason);
+        if (expected.blackouts.length > 0) seen.add('blackout');
+        expect(venue.gate.blackouts()).toEqual(expect.arrayContaining(expected.blackouts));
       }
       for (const solver of solvers) {
         const { suspendedUntil, ...status } = await solver.maker();
         const until = suspendedUntil && Date.parse(suspendedUntil);
         expect(venue.gate.maker(solver.id)).toEqual({ ...status, suspendedUntil: until });
-        expect(venue.gate.skipReason(solver.id, [ARBITRUM]) ?? null).toBe(await solver.skipped());
+        const quotes = [solver.id, 'stranger'].map((solverId) => ({ quoteId: solverId, solverId, amount: 1 }));
+        const [skipped] = (await venue.select({ destinationChains: [ARBITRUM], quotes })).skipped;
+        const givesWay = venue.gate.givesWay(solver.id, [ARBITRUM]) ? 'overdue' : undefined;
+        expect(venue.gate.skipReason(solver.id, [ARBITRUM]) ?? givesWay).toBe(skipped?.reason);
         seen.add(status.statusMessage);
       }
     }
   }
-  // Four reasons to skip, three rejection messages and none: the histories reach every row of both tables.
-  expect([...seen]).toHaveLength(8);
+  // Five reasons to skip, a blackout, three rejection messages and none: the histories reach every row of both tables.
+  expect([...seen]).toHaveLength(10);
 });
 
 test('the gate refuses what /select refuses, in the same words', async () => {

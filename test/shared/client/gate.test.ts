@@ -49,6 +49,7 @@ test('before the first snapshot nobody is benched', async () => {
   expect(gate.select({ destinationChains: [1], quotes: [{ quoteId: 'q', solverId: 'acme', amount: 1n }] })).toEqual({
     winner: 'q',
     skipped: [],
+    blackouts: [],
   });
   proxy.fault = undefined;
   await eventually(() => expect(gate.maker('acme').status).toBe('offline'));

@@ -59,17 +59,6 @@ export function venueOf(fillwatch, options = {}) {
   return Object.assign(venue, { drops });
 }
 
-/** A legacy Solana transaction with one account and no instructions. Only `blockhash` is part of its message. */
-export const transactionOf = ({ blockhash = 1, signature = 0 } = {}) =>
-  Buffer.concat([
-    Buffer.of(1),
-    Buffer.alloc(64, signature),
-    Buffer.of(1, 0, 0, 1),
-    Buffer.alloc(32, 7),
-    Buffer.alloc(32, blockhash),
-    Buffer.of(0),
-  ]).toString('base64');
-
 export const bytes32 = (hex) => `0x${hex.replace(/^0x/, '').padStart(64, '0')}`;
 
 export const exclusiveContext = (solver, until) =>

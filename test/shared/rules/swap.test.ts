@@ -36,10 +36,10 @@ test.each([
 });
 
 test.each([
-  ['duplicate', inTime, { ...inTime, missingSigners: [1] }],
+  ['duplicate', inTime, { ...inTime, missingSigners: [0] }],
   ['duplicate', { at: 1, tampered: true }, { at: 1, unreadable: true }],
   ['conflict', { ...inTime, missingSigners: [] }, { ...inTime, missingSigners: [1] }],
   ['conflict', inTime, { ...inTime, messageHash: 'changed' }],
 ])('%# a second reply is a %s', (status, recorded, reported) => {
-  expect(compareReplies(recorded, reported).status).toBe(status);
+  expect(compareReplies(recorded, reported, 1).status).toBe(status);
 });

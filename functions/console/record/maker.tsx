@@ -1,0 +1,137 @@
+import type { ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import { GONE_AFTER } from '../../../shared/rules/streams.ts';
+import { SECOND } from '../../../shared/rules/time.ts';
+import { swaps } from '../../../shared/store/kinds/swaps.ts';
+import { getOne } from '../../../shared/store/read.ts';
+import { counted, durationInWords, percent } from '../../../shared/views/words.ts';
+import { swapPath } from '../paths.ts';
+import type { RecordVisit } from '../route.ts';
+import { Time } from '../ui/format.tsx';
+import { Card, Stat } from '../ui/parts.tsx';
+import { MakerBadge } from './badges.tsx';
+import { Banner } from './banners.tsx';
+import { gapInWords } from './timeline.tsx';
+
+type Maker = NonNullable<ReliabilityAnswer['maker']>;
+type Visit = Pick<RecordVisit, 'context' | 'base' | 'now'>;
+
+const Rejection = ({ maker }: { maker: Maker }) => (
+  <p>
+    Your quotes are rejected with <code>{maker.statusMessage}</code>
+  </p>
+);
+
+/** A suspension's message hides the others, and its end does not clear their causes. */
+const Effect = ({ maker }: { maker: Maker }) =>
+  maker.status === 'suspended' ? (
+    <p>This applies as well as the suspension, and will keep you offline after it.</p>
+  ) : (
+    <Rejection maker={maker} />
+  );
+
+async function tamperingBanner({ context, base }: Visit, maker: Maker) {
+  if (!maker.tampering) return null;
+  const { at, swapId } = maker.tampering;
+  const swap = swapId === null ? undefined : await getOne(context, swaps, { swapId });
+  const lateBy = swap?.offer ? Date.parse(at) - swap.deadline : 0;
+  return (
+    <Banner tone="bad" title="Offline for tampering">
+      <p class="lead">
+        The transaction that you returned on <Time at={at} /> was not the one offered, or could not be read.
+      </p>
+      {lateBy > 0 && <p>That answer was also {gapInWords(lateBy)} late.</p>}
+      {maker.streamLive || maker.status === 'suspended' ? (
+        <Effect maker={maker} />
+      ) : (
+        <p>No stream is live either. One new stream clears both.</p>
+      )}
+      <p>
+        Return each transaction as it was offered, with only your signature added. Then{' '}
+        {maker.streamLive ? 'reconnect: the stream that you have now does not clear this.' : 'connect a new stream.'}
+      </p>
+      {swap ? (
+        <a href={swapPath(base, swap.swapId)}>See the swap</a>
+      ) : (
+        <a href={`${base}/swaps`}>See your recent swaps</a>
+      )}
+    </Banner>
+  );
+}
+
+function NoStreamBanner({ maker, now }: { maker: Maker; now: number }) {
+  const { streamLive, streamEndedAt, status } = maker;
+  const isExpected = streamEndedAt ? now < Date.parse(streamEndedAt) + GONE_AFTER : status === 'offline';
+  if (streamLive || !isExpected) return null;
+  return (
+    <Banner tone="warn" title="Offline with no stream">
+      <p class="lead">
+        {streamEndedAt ? (
+          <>
+            Your last stream ended on <Time at={streamEndedAt} />.
+          </>
+        ) : (
+          'The venue reports no live stream of yours.'
+        )}
+      </p>
+      <Effect maker={maker} />
+      <p>Connect your swap stream. Being offline does not count against you.</p>
+    </Banner>
+  );
+}
+
+/** Why a maker's quotes are turned away, a banner for each cause. A suspension has its own, among the pauses. */
+export async function makerBanners(visit: Visit, { maker, solver }: ReliabilityAnswer) {
+  if (!maker) return null;
+  return (
+    <>
+      {await tamperingBanner(visit, maker)}
+      <NoStreamBanner maker={maker} now={visit.now} />
+      {maker.streamLive && solver.pause?.enforced && (
+        <p class="note warn">
+          Your stream is live, but the pause on all chains keeps your quotes out of selection until it ends.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Suspension({ maker, base }: { maker: Maker; base: string }) {
+  if (maker.status !== 'suspended' || !maker.pause) return null;
+  const { evidence } = maker.pause;
+  const swapId = 'swapId' in evidence && evidence.swapId;
+  return (
+    <>
+      <Rejection maker={maker} />
+      <p>
+        The suspension ends by itself, and reconnecting does not shorten it.{' '}
+        {swapId && <a href={swapPath(base, swapId)}>See the swap that started it</a>}
+      </p>
+    </>
+  );
+}
+
+export function MakerCard({ report: { maker, solver, limits }, base }: { report: ReliabilityAnswer; base: string }) {
+  if (!maker) return null;
+  const { breaker } = limits;
+  const decided = maker.filled + maker.unfilled;
+  const accepted = solver.pause?.enforced ? 'Quotes are accepted, but never selected' : 'Quotes are accepted';
+  return (
+    <Card
+      title="Streaming maker"
+      about={`Each swap must come back unchanged and signed within ${durationInWords(breaker.swapTimeoutSeconds * SECOND)}.`}
+    >
+      <div class="stats">
+        <Stat label="Status" value={<MakerBadge status={maker.status} />}>
+          {maker.quotesAccepted ? accepted : 'Quotes are rejected'}
+        </Stat>
+        <Stat label="Fill rate" value={decided > 0 ? percent(maker.filled, decided) : 'No swaps'}>
+          {maker.filled} of {counted(decided, 'swap')} within {durationInWords(breaker.windowSeconds * SECOND)}
+        </Stat>
+        <Stat label="Suspended below" value={breaker.enabled ? `${breaker.thresholdPercent}%` : 'No limit'}>
+          {breaker.enabled ? `once there are ${counted(breaker.minSwaps, 'swap')}` : 'The breaker is off'}
+        </Stat>
+      </div>
+      <Suspension maker={maker} base={base} />
+    </Card>
+  );
+}

@@ -1,0 +1,90 @@
+import type { Restriction } from '../rules/restriction.ts';
+import { FOREVER } from '../rules/time.ts';
+
+/** A tampered reply, or the connect that clears one, which the gate's snapshot may not show yet. */
+interface News {
+  tampered: boolean;
+  at: number;
+  answered: boolean;
+}
+
+/** What this process knows of its makers before Fillwatch does, laid over the gate's snapshot. */
+export class OwnMakers {
+  /** The snapshot's restrictions, with all that is known here. */
+  restrictions: ReadonlyMap<string, Restriction> = new Map();
+  #snapshot: readonly Restriction[] = [];
+  #confirmedAt = Number.NEGATIVE_INFINITY;
+  /** Each maker's live streams, oldest first. */
+  readonly #held = new Map<string, { streamId: string | undefined }[]>();
+  readonly #news = new Map<string, News>();
+
+  /** Counts a stream of the maker as live, until the returned function is called. */
+  hold(solverId: string, streamId?: string): () => void {
+    const stream = { streamId };
+    this.#held.set(solverId, [...(this.#held.get(solverId) ?? []), stream]);
+    this.#index();
+    return () => {
+      const left = this.#held.get(solverId)?.filter((other) => other !== stream) ?? [];
+      if (left.length > 0) this.#held.set(solverId, left);
+      else this.#held.delete(solverId);
+      this.#index();
+    };
+  }
+
+  /** The newest. Any of them shows whether this process was alive. */
+  leasedStream(solverId: string): string | undefined {
+    return this.#held.get(solverId)?.findLast(({ streamId }) => streamId !== undefined)?.streamId;
+  }
+
+  tampered(solverId: string, at: number, receipt: Promise<unknown>): void {
+    if (at >= (this.#news.get(solverId)?.at ?? at)) this.#note(solverId, true, at, receipt);
+  }
+
+  connected(solverId: string, at: number, receipt: Promise<unknown>): void {
+    if (!this.restrictions.get(solverId)?.streams?.tampered) return;
+    // A snapshot does not date its tampering, which came before it was taken.
+    if (at >= (this.#news.get(solverId)?.at ?? this.#confirmedAt)) this.#note(solverId, false, at, receipt);
+  }
+
+  /** Call it as a poll leaves, and its result with what the poll brings. That reflects all news answered by now. */
+  polling(): (snapshot: readonly Restriction[], confirmedAt: number) => void {
+    const reflected = [...this.#news].filter(([, news]) => news.answered);
+    return (snapshot, confirmedAt) => {
+      this.#confirmedAt = confirmedAt;
+      if (snapshot === this.#snapshot && reflected.length === 0) return;
+      for (const [solverId, news] of reflected) if (this.#news.get(solverId) === news) this.#news.delete(solverId);
+      this.#snapshot = snapshot;
+      this.#index();
+    };
+  }
+
+  #note(solverId: string, tampered: boolean, at: number, receipt: Promise<unknown>): void {
+    const news = { tampered, at, answered: false };
+    this.#news.set(solverId, news);
+    void receipt.then(() => {
+      news.answered = true;
+    });
+    this.#index();
+  }
+
+  #index(): void {
+    const restrictions = new Map(this.#snapshot.map((entry) => [entry.solverId, entry]));
+    for (const id of this.#held.keys()) restrictions.set(id, withStreams(id, restrictions.get(id), LIVE));
+    for (const [id, { tampered }] of this.#news)
+      restrictions.set(id, withStreams(id, restrictions.get(id), { tampered }));
+    this.restrictions = restrictions;
+  }
+}
+
+export const LIVE = { hadStream: true, liveUntil: FOREVER, endedAt: undefined };
+
+export const withStreams = (
+  solverId: string,
+  restriction: Restriction | undefined,
+  known: Partial<Restriction['streams']>,
+): Restriction => ({
+  solverId,
+  scopes: [],
+  ...restriction,
+  streams: { hadStream: false, liveUntil: 0, tampered: false, ...restriction?.streams, ...known },
+});

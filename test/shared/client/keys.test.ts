@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { DAY } from '../../support/events.ts';
+import { startFillwatch } from '../../support/fillwatch.ts';
+import { answer, down, startProxy, venueOf } from './support.ts';
+
+async function start() {
+  const fillwatch = await startFillwatch();
+  const proxy = await startProxy(fillwatch);
+  const venue = venueOf(fillwatch, { url: proxy.url, retries: 0 });
+  const { id, key } = await fillwatch.admin('POST', '/keys', { role: 'solver', solverId: 'acme' });
+  expect(await venue.verifyKey(key)).toBe('acme');
+  return { fillwatch, proxy, venue, id, key };
+}
+
+test.each([
+  ['answers 503', down],
+  ['never answers', () => true],
+  ["is behind a proxy's page", (_, response) => response.writeHead(200).end('<h1>Back soon</h1>')],
+  ["is behind a proxy's JSON", (_, response) => answer(response, 200, { status: 'maintenance' })],
+])('a verified key is accepted while Fillwatch %s', async (_, fault) => {
+  const { proxy, venue, key } = await start();
+  proxy.fault = fault;
+  expect(await venue.verifyKey(key)).toBe('acme');
+});
+
+test('that lasts a day from its verification, and holds for no other key', async () => {
+  const { fillwatch, proxy, venue, key } = await start();
+  proxy.fault = down;
+  await expect(venue.verifyKey(`${key}x`)).rejects.toMatchObject({ transient: true });
+  await fillwatch.wait(DAY - 1);
+  expect(await venue.verifyKey(key)).toBe('acme');
+  await fillwatch.wait(1);
+  await expect(venue.verifyKey(key)).rejects.toMatchObject({ transient: true });
+});
+
+test('a revoked key is refused, and no outage brings it back', async () => {
+  const { fillwatch, proxy, venue, id, key } = await start();
+  await fillwatch.admin('DELETE', `/keys/${id}`);
+  expect(await venue.verifyKey(key)).toBeUndefined();
+  proxy.fault = down;
+  await expect(venue.verifyKey(key)).rejects.toMatchObject({ transient: true });
+});
+
+test("Fillwatch's refusal of the venue's own key is no outage", async () => {
+  const { fillwatch, venue, key } = await start();
+  const { id } = (await fillwatch.admin('GET', '/keys')).data.find(({ role }) => role === 'venue');
+  await fillwatch.admin('DELETE', `/keys/${id}`);
+  await expect(venue.verifyKey(key)).rejects.toMatchObject({ status: 401 });
+});
