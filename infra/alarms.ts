@@ -41,7 +41,7 @@ function rulesFor(watched: Watched): Record<string, Rule> {
     SweepFailures: { means: 'The sweep failed on some of its work.', metric: count('SweepFailures') },
     TimerFailures: { means: "A pause's timer could not be set, or failed.", metric: count('TimerFailures') },
     DeadLetters: {
-      means: 'A timer or a bounce report could not be handled, or a sweep could not be started.',
+      means: 'A timer or a bounce report could not be handled, or a sweep or the reader could not be started.',
       metric: watched.deadLetters.metricApproximateNumberOfMessagesVisible(),
     },
     MailFailed: { means: 'SES refused an email, or a limit held back a sign-in link.', metric: count('MailFailed') },
@@ -66,6 +66,7 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       means: 'A chain seems to have halted for the fourth time in a day, and its misses are not excused.',
       metric: count('HaltsNotDeclared'),
     },
+    ReaderCrashed: { means: 'The reader crashed or timed out.', metric: watched.functions.reader.metricErrors() },
     UnreadableOrders: {
       means: "An order was not judged, because its chain's reader cannot see its fills.",
       metric: count('UnreadableOrders'),

@@ -69,16 +69,19 @@ export function defineFunctions(parent: Construct, parts: Parts): Functions {
   const request = { memorySize: memoryMb, timeout: Duration.seconds(29) };
   // Scheduler and SNS invoke asynchronously, so their own dead-letter queues never see a handler's error.
   const background = { timeout: Duration.seconds(30), deadLetterQueue: deadLetters };
+  // The next minute's run is the retry. The time-out leaves room for work begun at the end of a run's budget.
+  const eachMinute = {
+    memorySize: memoryMb,
+    timeout: Duration.minutes(2),
+    retryAttempts: 0,
+    maxEventAge: Duration.minutes(1),
+  };
   return {
     venue: define('venue', request),
     portal: define('portal', request),
-    // The next minute's sweep is the retry. The time-out leaves room for work begun at the end of the sweep's budget.
-    sweep: define('sweep', {
-      memorySize: memoryMb,
-      timeout: Duration.minutes(2),
-      retryAttempts: 0,
-      maxEventAge: Duration.minutes(1),
-    }),
+    sweep: define('sweep', eachMinute),
+    // Node looks up hosts on half of these threads. With its usual four, two endpoints whose DNS hangs stop every chain.
+    reader: define('reader', { ...eachMinute, environment: { ...variables, UV_THREADPOOL_SIZE: '128' } }),
     timer: define('timer', background),
     feedback: define('feedback', background),
   };

@@ -8,8 +8,8 @@ import { addVariables, type Functions } from './functions.ts';
 
 const SCHEDULER = 'scheduler.amazonaws.com';
 
-/** The sweep's schedule, and what the sweep needs to give each pause a timer. */
-export function defineSchedules(scope: Construct, { sweep, timer }: Functions, deadLetters: IQueue): void {
+/** The sweep's and the reader's schedules, and what the sweep needs to give each pause a timer. */
+export function defineSchedules(scope: Construct, { sweep, reader, timer }: Functions, deadLetters: IQueue): void {
   const stack = Stack.of(scope);
   // Deleting the group deletes the timers that are still in it.
   const group = new ScheduleGroup(scope, 'Schedules', { removalPolicy: RemovalPolicy.DESTROY });
@@ -24,21 +24,26 @@ export function defineSchedules(scope: Construct, { sweep, timer }: Functions, d
     return role;
   }
 
-  const sweepRole = invoker('SweepInvoker', sweep);
-  const schedule = new CfnSchedule(scope, 'EachMinute', {
-    groupName: group.scheduleGroupName,
-    scheduleExpression: 'rate(1 minute)',
-    flexibleTimeWindow: { mode: 'OFF' },
-    target: {
-      arn: sweep.functionArn,
-      roleArn: sweepRole.roleArn,
-      input: '{}',
-      retryPolicy: { maximumEventAgeInSeconds: 60, maximumRetryAttempts: 0 },
-      deadLetterConfig: { arn: deadLetters.queueArn },
-    },
-  });
-  // On the role's policy as well, or the first sweep could be refused.
-  schedule.node.addDependency(sweepRole);
+  function callEachMinute(id: string, roleId: string, lambda: IFunction): void {
+    const role = invoker(roleId, lambda);
+    const schedule = new CfnSchedule(scope, id, {
+      groupName: group.scheduleGroupName,
+      scheduleExpression: 'rate(1 minute)',
+      flexibleTimeWindow: { mode: 'OFF' },
+      target: {
+        arn: lambda.functionArn,
+        roleArn: role.roleArn,
+        input: '{}',
+        retryPolicy: { maximumEventAgeInSeconds: 60, maximumRetryAttempts: 0 },
+        deadLetterConfig: { arn: deadLetters.queueArn },
+      },
+    });
+    // On the role's policy as well, or the first call could be refused.
+    schedule.node.addDependency(role);
+  }
+
+  callEachMinute('ReadEachMinute', 'ReaderInvoker', reader);
+  callEachMinute('EachMinute', 'SweepInvoker', sweep);
 
   const { roleArn } = invoker('TimerInvoker', timer);
   const timers = stack.formatArn({

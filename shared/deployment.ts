@@ -4,7 +4,7 @@ import { parse } from './contract/parse.ts';
 // What the construct and the functions that it deploys must agree on.
 
 /** The functions that make up the service. */
-export const FUNCTIONS = ['venue', 'portal', 'sweep', 'timer', 'feedback'] as const;
+export const FUNCTIONS = ['venue', 'portal', 'sweep', 'reader', 'timer', 'feedback'] as const;
 export type FunctionName = (typeof FUNCTIONS)[number];
 
 /** Each has an entry point in functions/lambda, and a bundle of the same name. The guard runs only in a deployment. */

@@ -100,6 +100,7 @@ describe('the functions', () => {
       venue: 'dynamodb,logs',
       portal: 'dynamodb,logs,ses',
       sweep: 'dynamodb,iam,logs,scheduler,ses',
+      reader: 'dynamodb,logs',
       timer: 'dynamodb,logs,sqs',
       feedback: 'dynamodb,logs,sqs',
       guard: 'logs',
@@ -125,7 +126,12 @@ describe('the functions', () => {
   test("fit a new account's 512 MB, unless they are given more", () => {
     expect(new Set(Object.values(lambdas).map(({ MemorySize }) => MemorySize))).toEqual(new Set([512]));
     const larger = serviceOf(createResources(synthesise({ memoryMb: '2048' }).template));
-    expect(larger.filter(({ MemorySize }) => MemorySize === 2048).map(nameOf)).toEqual(['venue', 'portal', 'sweep']);
+    expect(larger.filter(({ MemorySize }) => MemorySize === 2048).map(nameOf)).toEqual([
+      'venue',
+      'portal',
+      'sweep',
+      'reader',
+    ]);
   });
 
   test('keep their logs for a limited time, and reserve no concurrency', () => {

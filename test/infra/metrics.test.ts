@@ -2,10 +2,13 @@ import { expect, test } from 'vitest';
 import { DynamoTable } from '../../shared/aws/dynamo-table.ts';
 import { METRICS } from '../../shared/metrics.ts';
 import { httpWebhooks } from '../../shared/outbound/webhooks.ts';
+import { HALTS_A_DAY } from '../../shared/rules/halt.ts';
 import { setWebhook } from '../../shared/usecases/webhooks.ts';
 import { cancelled, HANG_UP, jsonError, serveAws, sesError } from '../shared/aws/stand-ins.ts';
+import { chainOf } from '../shared/usecases/reader/support.ts';
 import { contextOn } from '../support/context.ts';
-import { ARBITRUM, BASE, DAY, HOUR, MINUTE, RIVAL, repeat } from '../support/events.ts';
+import { damage, scopeKey } from '../support/damage.ts';
+import { ARBITRUM, BASE, DAY, HOUR, MINUTE, RIVAL } from '../support/events.ts';
 import { dynamodb } from '../support/tables.ts';
 import { createResources } from './rehearsal/resources.ts';
 import { goLive } from './rehearsal/users.ts';
@@ -68,7 +71,7 @@ async function playBadDay(live) {
   live.faults.dynamodb = once(jsonError(400, 'ValidationException'));
   await expect(live.venue('GET', '/restrictions')).rejects.toThrow('Something went wrong');
 
-  for (const solver of solvers) await live.report(repeat(3, () => solver.open(ARBITRUM)));
+  for (const solver of solvers) await live.report(solver.missed(3, ARBITRUM));
   const answers = [sesError(400, 'MessageRejected'), HANG_UP];
   live.faults.ses = () => answers.pop();
   live.faults.scheduler = once(jsonError(402, 'ServiceQuotaExceededException'));
@@ -79,11 +82,33 @@ async function playBadDay(live) {
   await live.wait(DAY + HOUR);
 }
 
+/** A chain halts once more than Fillwatch excuses, another is read badly, and an item is damaged. */
+async function playBadChains(live) {
+  const [d, e] = [await live.solver('d'), await live.solver('e')];
+  for (let halts = 0; halts <= HALTS_A_DAY; halts++) {
+    await live.report(d.open(137), e.open(137));
+    for (const minutes of [13, 6]) await live.wait(minutes * MINUTE);
+    await live.report(d.filled(1, 137), e.filled(1, 137));
+    await live.wait(MINUTE);
+  }
+
+  const chain = await chainOf(live, d, 56);
+  await chain.set();
+  await live.report(d.open(56));
+  await live.wait(13 * MINUTE);
+  chain.reorganise(live.now() - 5 * MINUTE);
+  await live.wait(MINUTE);
+
+  await damage({ table: new DynamoTable(live.client, live.outputs.TableName) }, scopeKey(e.id));
+  await live.venue('GET', '/solvers');
+}
+
 test.skipIf(!dynamodb)(
   'the handlers emit every metric that is watched, and a bad day crosses each threshold',
   async () => {
     const live = await goLive(stack);
     await playBadDay(live);
+    await playBadChains(live);
     const readings = readingsIn(live.logs);
     const watched = watchedIn(live.resources).filter((metric) => !isAwsOwn(metric));
     expect(new Set(readings.map(({ metric }) => metric))).toEqual(new Set(watched.map(String)));

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import { chainOf } from '../shared/usecases/reader/support.ts';
 import { HOUR, MINUTE, repeat } from '../support/events.ts';
 import { dynamodb } from '../support/tables.ts';
 import { deploy } from './rehearsal/cloud.ts';
@@ -15,6 +16,8 @@ function expectNoErrors({ logs }) {
   expect(errors, errors[0]?.error?.message).toEqual([]);
 }
 
+const expectNoRestrictions = async (live) => expect((await live.venue('GET', '/restrictions')).solvers).toEqual([]);
+
 /** Silence, a pause, its email, its timer, a trial and back. */
 async function playPause(live, acme) {
   await live.report(repeat(3, () => acme.open()));
@@ -29,7 +32,7 @@ async function playPause(live, acme) {
   // The sweep would give a timer two more minutes, so only the timer can have emptied the restrictions.
   await live.wait(HOUR);
   expect([live.timers.size, live.deadLetters]).toEqual([0, []]);
-  expect(await live.venue('GET', '/restrictions')).toEqual({ solvers: [] });
+  await expectNoRestrictions(live);
   expect((await acme.chain()).status).toBe('trial');
 
   const slots = repeat(3, () => acme.open());
@@ -63,7 +66,7 @@ async function playTheRest(live, acme) {
   // Too short for a timer, so the sweep ends it.
   await acme.pause(30);
   await live.wait(MINUTE);
-  expect(await live.venue('GET', '/restrictions')).toEqual({ solvers: [] });
+  await expectNoRestrictions(live);
 
   // An order notices each pause's end first, which leaves the sweep and the timer only a guard on the scope.
   for (const seconds of [30, 10 * MINUTE]) {
@@ -80,10 +83,24 @@ async function playTheRest(live, acme) {
   await live.admin('DELETE', `/keys/${acme.keyId}`);
 }
 
+/** The venue reports only openings. Their fills come so late that the reader also has a pause to void. */
+async function playReader(live) {
+  const bolt = await live.solver('bolt');
+  const chain = await chainOf(live, bolt, 10);
+  await chain.set({ confirmations: 0 });
+  const orders = [await chain.open(), await chain.open(), await chain.open()];
+  for (const seconds of [13 * MINUTE, MINUTE]) await live.wait(seconds);
+  expect((await bolt.call('GET', '/reliability')).solver.status).toBe('paused');
+  for (const order of orders) order.fill();
+  await live.wait(MINUTE);
+  expect((await bolt.call('GET', '/orders')).data.map(({ reason }) => reason)).toEqual(repeat(3, () => 'filled_late'));
+  await expectNoRestrictions(live);
+}
+
 async function rehearse(deployed) {
   const live = await goLive(deployed);
   const acme = await live.solver('acme');
-  for (const play of [playPause, playSignIn, playTheRest]) await play(live, acme);
+  for (const play of [playPause, playSignIn, playTheRest, playReader]) await play(live, acme);
   return live;
 }
 
@@ -120,7 +137,9 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
   test('a pause plays from the template alone, within the rights that it grants, and with none to spare', async () => {
     const live = await rehearse(stack);
     // A report writes all that it guards, so it sends a bare check only after a race, which is not played here.
-    expect(live.iam.unusedRights()).toEqual([expect.stringMatching(/venue.*: dynamodb:ConditionCheckItem/)]);
+    expect(live.iam.unusedRights()).toEqual(
+      ['venue', 'reader'].map((name) => expect.stringMatching(`${name}.*: dynamodb:ConditionCheckItem`)),
+    );
     expectNoErrors(live);
     for (const key of Object.values(live.keys)) expect(JSON.stringify(live.logs)).not.toContain(key);
   });
@@ -137,6 +156,7 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
   test.each([
     ['a right on the table', withoutRight('venue', 'dynamodb:PutItem'), /venue.* is denied dynamodb:PutItem/],
     ['the right to pass a role', withoutRight('SetTimers', 'iam:PassRole'), /sweep.* is denied iam:PassRole/],
+    ["the reader's schedule", without('Scheduler::Schedule', 'ReadEachMinute'), /to be 'paused'/],
     ['a variable', withoutVariable('sweep', 'FILLWATCH_TIMER_GROUP'), 'FILLWATCH_TIMER_GROUP: is required'],
     ["one of the venue's routes", without('ApiGatewayV2::Route', 'events'), 'POST /events is routed to the portal'],
     ['the default route', without('ApiGatewayV2::Route', 'Rest'), 'No route takes GET /api/v1/solver/reliability'],

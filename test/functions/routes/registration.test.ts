@@ -1,28 +1,22 @@
-import { spawn } from 'node:child_process';
 import { generateKeyPairSync, sign } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { base58 } from '@scure/base';
-import solc from 'solc';
 import {
   concat,
-  createWalletClient,
   encodeFunctionData,
-  http,
+  parseAbi,
   parseSignature,
-  publicActions,
   serializeCompactSignature,
   serializeErc6492Signature,
   signatureToCompactSignature,
 } from 'viem';
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
-import { foundry } from 'viem/chains';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { registerForm } from '../../../shared/contract/registration.ts';
 import { registerByForm } from '../../../shared/usecases/registration.ts';
-import { freePort } from '../../support/dynamodb-local.ts';
+import { startAnvil } from '../../support/anvil.ts';
 import { DAY } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
@@ -170,7 +164,10 @@ contract Wallet {
     }
     return 0x1626ba7e;
   }
-}
+}`;
+
+/** Its name sorts first, so it is the one that is deployed. */
+const FACTORY = `
 contract Factory {
   function make(address first, address second) external returns (Wallet) { return new Wallet{salt: 0}(first, second); }
 }`;
@@ -183,38 +180,18 @@ describe('a contract wallet on a local EVM node', () => {
   let [anvil, rpcUrl, wallet, undeployed] = [];
 
   beforeAll(async () => {
-    const port = await freePort();
-    // The package's own launcher would leave the node running when it is killed.
-    const build = `@foundry-rs/anvil-${process.platform}-${process.arch === 'x64' ? 'amd64' : process.arch}`;
-    const binary = createRequire(import.meta.url).resolve(
-      `${build}/bin/anvil${process.platform === 'win32' ? '.exe' : ''}`,
-    );
-    anvil = spawn(binary, ['--host', '127.0.0.1', '--port', String(port)], { stdio: 'ignore' });
-    rpcUrl = `http://127.0.0.1:${port}`;
-
-    const input = {
-      language: 'Solidity',
-      sources: { 'w.sol': { content: TWO_OF_TWO } },
-      settings: { evmVersion: 'shanghai', outputSelection: { '*': { '*': ['abi', 'evm.bytecode'] } } },
-    };
-    const { Wallet, Factory } = JSON.parse(solc.compile(JSON.stringify(input))).contracts['w.sol'];
-    const node = createWalletClient({ chain: foundry, transport: http(rpcUrl), pollingInterval: 50 }).extend(
-      publicActions,
-    );
-    const [account] = await vi.waitFor(() => node.getAddresses(), { timeout: 60_000 });
-    async function deploy({ abi, evm }, args) {
-      const hash = await node.deployContract({ account, abi, bytecode: `0x${evm.bytecode.object}`, args });
-      return (await node.waitForTransactionReceipt({ hash })).contractAddress;
-    }
+    anvil = await startAnvil();
+    rpcUrl = anvil.url;
     const args = owners.map(({ address }) => address);
-    wallet = await deploy(Wallet, args);
-    const make = { address: await deploy(Factory, []), abi: Factory.abi, functionName: 'make', args };
+    wallet = (await anvil.deploy(TWO_OF_TWO, args)).address;
+    const { address } = await anvil.deploy(TWO_OF_TWO + FACTORY);
+    const make = { address, abi: parseAbi(['function make(address, address) returns (address)']), args };
     undeployed = {
-      account: (await node.simulateContract(make)).result,
-      wrap: (signature) => serializeErc6492Signature({ ...make, data: encodeFunctionData(make), signature }),
+      account: (await anvil.node.simulateContract({ ...make, functionName: 'make' })).result,
+      wrap: (signature) => serializeErc6492Signature({ address, data: encodeFunctionData(make), signature }),
     };
   });
-  afterAll(() => anvil.kill());
+  afterAll(() => anvil.stop());
 
   test('is asked over RPC, and decides', async () => {
     const { fw, send, signed } = await start();

@@ -51,6 +51,7 @@ export async function goLive(stack) {
       return {
         ...eventsOf(id, address, cloud.now),
         id,
+        address,
         email,
         keyId,
         call,
