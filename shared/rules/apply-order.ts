@@ -120,7 +120,3 @@ function open(
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
   return withEarlyFills({ terms, entries, verdict, backfilled: backfill || undefined, ...early, opening });
 }
-
-export { rejudgeOrder, reviewMissedOrder } from './rejudge-order.ts';
-export { sweepOrder } from './sweep-order.ts';
-export { timeOf };

@@ -50,7 +50,7 @@ onBothTables('orders', (storage) => {
     expect(await acme.chain()).toMatchObject({ status: 'trial', misses: 0, trial: { fills: 19, pending: 0 } });
     await fw.report(acme.filled(1));
     expect(await acme.chain()).toMatchObject({ status: 'active', trial: null });
-    expect(await fw.venue('GET', '/restrictions')).toEqual({ solvers: [] });
+    expect((await fw.venue('GET', '/restrictions')).solvers).toEqual([]);
     expect(fw.logs).toEqual([]);
   });
 
@@ -74,7 +74,7 @@ onBothTables('orders', (storage) => {
     await fw.wait(1);
     expect([await acme.skipped(), (await acme.chain()).status]).toEqual([null, 'trial']);
     await fw.wait(30);
-    expect(await fw.venue('GET', '/restrictions')).toEqual({ solvers: [] });
+    expect((await fw.venue('GET', '/restrictions')).solvers).toEqual([]);
     expect(fw.metrics.TimerFailures.length).toBeGreaterThan(2);
   });
 
@@ -139,14 +139,15 @@ onBothTables('orders', (storage) => {
       acme.fill(order, { filler: RIVAL }),
       acme.fill(order, { outputIndex: 1 }),
       acme.fill(order, { at: fw.now() - 28 * DAY - 1 }),
+      { ...acme.refund(order), at: fw.now() - 28 * DAY - 1 },
     );
     expect(results[0]).toEqual({ status: 'recorded' });
     expect(results.slice(1).map(({ status, outcome }) => `${status} ${outcome}`)).toEqual(
-      ['recorded', 'duplicate', 'conflict', 'conflict', 'conflict', 'too_old'].map((status) => `${status} filled`),
+      ['recorded', 'duplicate', 'conflict', 'conflict', 'conflict', 'conflict', 'too_old'].map((status) => `${status} filled`),
     );
     expect(results[3].message).toContain(`outputs[0].chain was ${ARBITRUM}, not ${BASE}`);
     expect(results[4].message).toContain(`filler was ${acme.address}, not ${RIVAL}`);
-    expect([fw.metrics.ConflictingFacts.length, (await acme.chain()).orders]).toEqual([3, 1]);
+    expect([fw.metrics.ConflictingFacts.length, (await acme.chain()).orders]).toEqual([4, 1]);
   });
 
   test('a fill that came early for an output that the order lacks is a conflict when it is repeated', async () => {

@@ -74,7 +74,7 @@ onBothTables('outages', (storage) => {
     await fw.wait(HOUR);
     const get = vi.spyOn(fw.context.table, 'get');
     await sweep(fw.context);
-    expect(get).not.toHaveBeenCalled();
+    expect(get.mock.calls.flat(2).filter(({ pk }) => pk !== 'census')).toEqual([]);
     expect([fw.metrics.IndexerLag.at(-1), (await fw.admin('GET', '/chains')).data]).toMatchObject([
       HOUR,
       [{ chain: ARBITRUM, lagSeconds: HOUR }],

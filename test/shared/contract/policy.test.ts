@@ -20,6 +20,7 @@ test('the six variables win over the policy file', () => {
   };
   expect(deploymentPolicy({ breaker: { minSwaps: 99, reportGraceSeconds: 1 } }, environment).breaker).toEqual({
     enabled: true,
+    makerSigner: 1,
     windowSeconds: 1800,
     minSwaps: 5,
     thresholdPercent: 62.5,
@@ -61,3 +62,11 @@ test.each([
   [{ breaker: { maxSuspensionSeconds: 60 } }, 'breaker.maxSuspensionSeconds'],
   [[], 'policy: '],
 ])('%j is refused by name', (override, message) => expect(() => deploymentPolicy(override)).toThrow(message));
+
+test.each([
+  [{ pauses: { extraMisses: '2' } }, 'policy.pauses.extraMisses: is in quotes, and must be a whole number'],
+  [{ pauses: { missPercent: '12.5' } }, 'policy.pauses.missPercent: is in quotes'],
+  [{ orders: { requireQuote: 'true' } }, 'policy.orders.requireQuote: is in quotes'],
+  [{ breaker: { makerSigner: '1' } }, 'policy.breaker.makerSigner: is in quotes'],
+  [{ pauses: { extraMisses: 'two' } }, 'policy.pauses.extraMisses: must be a whole number'],
+])('%j is refused with its cause', (policy, message) => expect(() => deploymentPolicy(policy)).toThrow(message));

@@ -18,6 +18,8 @@ const toAll = {
 };
 const exclusive = { ...toAll, exclusiveFor: MAIN, exclusiveUntil: T + MINUTE };
 const twoOutputs = { outputs: [{ chain: 'eip155:10' }, { chain: 'eip155:137' }] };
+const termsFor = (opening, policy = DEFAULT_POLICY, owner = {}) =>
+  termsOf(opening, policy, { solverId: 'a', quotesReported: false, hasRoom: true, ...owner });
 
 describe('whose order it is', () => {
   test.each([
@@ -50,7 +52,7 @@ describe('the window and the wait', () => {
     ['at most a day', { ...exclusive, exclusiveUntil: T + 9 * DAY }, 86_400, 87_000],
   ])('%s', (_, opening, window, wait) => {
     const [windowEndsAt, waitEndsAt] = [T + window * SECOND, T + wait * SECOND];
-    expect(termsOf(opening, 'a', DEFAULT_POLICY)).toEqual({
+    expect(termsFor(opening)).toEqual({
       solverId: 'a',
       windowEndsAt,
       waitEndsAt,
@@ -59,7 +61,7 @@ describe('the window and the wait', () => {
   });
 
   test('an opening reported after its wait still gets the grace', () => {
-    expect(termsOf({ ...exclusive, recordedAt: T + DAY }, 'a', DEFAULT_POLICY).dueAt).toBe(T + DAY + MINUTE);
+    expect(termsFor({ ...exclusive, recordedAt: T + DAY }).dueAt).toBe(T + DAY + MINUTE);
   });
 });
 
@@ -71,6 +73,12 @@ describe('exclusions', () => {
     quote: { ...quote, inputAmount: String(huge) },
   });
   const outputs = (length) => Array.from({ length }, () => ({ chain: 'eip155:10' }));
+  const usdc = (amount, fields) => ({ chain: 'eip155:10', token: 'usdc', amount: String(amount), ...fields });
+  const asking = (...asked) => ({
+    ...exclusive,
+    outputs: asked,
+    quote: { ...quote, outputs: [usdc(100), usdc(2000)] },
+  });
   const rivalQuote = { ...exclusive, quote: { ...quote, solverId: 'b', expiresAt: T - 1, inputAmount: '1' } };
   test.each([
     ['32 outputs', { ...exclusive, outputs: outputs(32) }, undefined],
@@ -86,16 +94,21 @@ describe('exclusions', () => {
     ['one unit below', input((huge / 100n) * 98n - 1n), 'input_mismatch'],
     ['exactly 105%', input((huge / 100n) * 105n), undefined],
     ['one unit above', input((huge / 100n) * 105n + 1n), 'input_mismatch'],
+    ['outputs of 105% and of less, in any order', asking(usdc(1), usdc(105)), undefined],
+    ['an output of more', asking(usdc(106), usdc(2000)), 'output_mismatch'],
+    ['another token', asking(usdc(100, { token: 'dai' }), usdc(2000)), 'output_mismatch'],
+    ['another chain', asking(usdc(100, { chain: 'eip155:1' }), usdc(2000)), 'output_mismatch'],
+    ['fewer outputs', asking(usdc(100)), 'output_mismatch'],
     ['ten seconds left', { ...exclusive, exclusiveUntil: T + 10 * SECOND }, undefined],
     ['less', { ...exclusive, exclusiveUntil: T + 10 * SECOND - 1 }, 'window_too_short'],
     ['no quote', { ...exclusive, quote: undefined }, undefined],
     ["a rival's quote, which is ignored", rivalQuote, undefined],
-  ])('%s', (_, opening, exclusion) => expect(termsOf(opening, 'a', DEFAULT_POLICY).exclusion).toBe(exclusion));
+  ])('%s', (_, opening, exclusion) => expect(termsFor(opening).exclusion).toBe(exclusion));
 
   test("requireQuote excludes an order with no quote, or only a rival's", () => {
     const policy = withOverride(DEFAULT_POLICY, { orders: { requireQuote: true } });
     const exclusions = [exclusive, { ...exclusive, quote: undefined }, rivalQuote].map(
-      (opening) => termsOf(opening, 'a', policy).exclusion,
+      (opening) => termsFor(opening, policy).exclusion,
     );
     expect(exclusions).toEqual([undefined, 'no_quote', 'no_quote']);
   });
@@ -124,9 +137,15 @@ describe('the outcome', () => {
     ['neutral taken_by_other', { ...toAll, ...twoOutputs }, { fills: [fill(OTHER, 90), fill(SECOND_ADDRESS, 99, 1)] }],
     ['neutral filled_late', exclusive, { fills: [fill(SECOND_ADDRESS, 61)], waitOverAt: 1 }],
     ['neutral other_address', exclusive, { fills: [fill(SECOND_ADDRESS, 60)] }],
+    ['filled on_time', exclusive, { fills: [fill(MAIN, 1)], withdrawal: {} }],
+    ['excluded withdrawn', exclusive, { fills: [fill(OTHER, 1)], refund, withdrawal: {} }],
+    ['excluded contradicted', exclusive, { fills: [fill(OTHER, 1)], refusedFills: [fill(MAIN, 1)], excusedBy: 'x' }],
+    ['pending waiting', exclusive, { fills: [], refusedFills: [fill(MAIN, 1)] }],
+    ['excluded unsupported', exclusive, { fills: [], waitOverAt: 1, unreadable: true }],
+    ['missed refunded', exclusive, { fills: [], refund, waitOverAt: 1, unreadable: true }],
     ['excluded excused', exclusive, { fills: [], refund, excusedBy: 'x' }],
   ])('%# is %s', (expected, opening, facts) => {
-    const { outcome, reason } = judgeOrder({ opening, terms: termsOf(opening, 'a', DEFAULT_POLICY), ...facts });
+    const { outcome, reason } = judgeOrder({ opening, terms: termsFor(opening), ...facts });
     expect(`${outcome} ${reason}`).toBe(expected);
   });
 });

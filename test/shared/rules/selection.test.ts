@@ -38,5 +38,36 @@ test.each([
     alsoLow: 2n ** 200n,
   };
   const quotes = Object.entries(amounts).map(([quoteId, amount]) => ({ quoteId, solverId: quoteId, amount }));
-  expect(select({ destinationChains: [HERE], swapType, quotes }, new Map(), 0)).toEqual({ winner, skipped: [] });
+  expect(select({ destinationChains: [HERE], swapType, quotes }, new Map(), 0)).toEqual({
+    winner,
+    skipped: [],
+    blackouts: [],
+  });
+});
+
+// Quotes are in order of price, and a number is how many minutes ago a solver's newest held order was opened.
+test.each([
+  ['one that does not give way wins', [5, 'free'], 1, ['overdue']],
+  ['if all do, the best price', [5, 59], 0, []],
+  ['but for one that has not been tried for an hour', [5, 60], 1, ['overdue']],
+  ['of which the oldest compete', [5, 70, 90, 90], 2, ['overdue', 'overdue']],
+  ['one with no held order is the oldest', [5, 'maxOverdue'], 1, ['overdue']],
+  ['a paused one does not compete', ['paused', 5], 1, ['paused']],
+  ['giving way on another chain does not count', ['elsewhere', 'free'], 0, []],
+])('giving way: %s', (_, solvers, winner, reasons) => {
+  const now = 100 * 60_000;
+  const restrictionOf = (state) =>
+    ({
+      free: { scopes: [] },
+      paused: { scopes: [paused(HERE, now + 1)], overdue: [{ chain: HERE, givesWay: true }] },
+      maxOverdue: { scopes: [], overdue: [{ chain: HERE, givesWay: true }] },
+      elsewhere: { scopes: [], overdue: [{ chain: THERE, givesWay: true, heldAt: 1 }] },
+    })[state] ?? { scopes: [], overdue: [{ chain: HERE, givesWay: true, heldAt: now - state * 60_000 }] };
+  const quotes = solvers.map((_, i) => ({ quoteId: i, solverId: i, amount: BigInt(9 - i) }));
+  const selection = select(
+    { destinationChains: [HERE], swapType: 'exact-input', quotes },
+    new Map(solvers.map(restrictionOf).entries()),
+    now,
+  );
+  expect([selection.winner, selection.skipped.map(({ reason }) => reason)]).toEqual([winner, reasons]);
 });
