@@ -15,13 +15,31 @@ function halt({ chain, at, chance }) {
   return chance.pick([{ after }, { after, filler: RIVAL }, null]);
 }
 const halting = { solvers: 4, perDay: 1500, lasts: 3 * HOUR, chains: [ARBITRUM, BASE], fate: halt };
-const dead = (count) => ({ solver }) => (solver < count ? null : undefined);
+const dead =
+  (count) =>
+  ({ solver }) =>
+    solver < count ? null : undefined;
 
 /** Each day, with the most solvers that may be paused, and the number that must still have a pause at its end. */
 const DAYS = [
-  ['fills go unreported for 3 hours', 0, 0, { solvers: 5, perDay: 2000, lasts: 3.5 * HOUR, chains: [ARBITRUM, BASE], reportedAt: unreported }],
-  ['the same, and one solver had every order', 1, 0, { solvers: 3, perDay: 1000, lasts: 3.5 * HOUR, ranked: true, reportedAt: unreported }],
-  ['fills are always reported 15 minutes late', 0, 0, { solvers: 4, perDay: 1500, lasts: 2 * HOUR, reportedAt: (at) => at + 15 * MINUTE }],
+  [
+    'fills go unreported for 3 hours',
+    0,
+    0,
+    { solvers: 5, perDay: 2000, lasts: 3.5 * HOUR, chains: [ARBITRUM, BASE], reportedAt: unreported },
+  ],
+  [
+    'the same, and one solver had every order',
+    1,
+    0,
+    { solvers: 3, perDay: 1000, lasts: 3.5 * HOUR, ranked: true, reportedAt: unreported },
+  ],
+  [
+    'fills are always reported 15 minutes late',
+    0,
+    0,
+    { solvers: 4, perDay: 1500, lasts: 2 * HOUR, reportedAt: (at) => at + 15 * MINUTE },
+  ],
   ['a chain halts for 2 hours', 0, 0, halting],
   ['the same, with chain.indexed', 0, 0, { ...halting, indexed: (now) => (isHalted(now) ? [BASE] : [ARBITRUM, BASE]) }],
   [
@@ -40,7 +58,12 @@ const DAYS = [
     },
   ],
   ['one solver dies', 1, 1, { solvers: 4, perDay: 3000, lasts: 50 * MINUTE, goodRecord: 10, fate: dead(1) }],
-  ['the two best of three die', 2, 2, { solvers: 3, perDay: 3000, lasts: 55 * MINUTE, goodRecord: 10, ranked: true, fate: dead(2) }],
+  [
+    'the two best of three die',
+    2,
+    2,
+    { solvers: 3, perDay: 3000, lasts: 55 * MINUTE, goodRecord: 10, ranked: true, fate: dead(2) },
+  ],
 ];
 
 const inWords = ({ paused, standing, unserved, auctions }) =>
@@ -51,17 +74,31 @@ export async function* badDays() {
   for (const [work, paused, standing, day] of DAYS) {
     const harm = await playMarket(day, {}, SEED);
     const met = harm.paused <= paused && harm.standing === standing && harm.unserved === 0;
-    yield { work: `${work} (${day.solvers} solvers)`, measured: inWords(harm), limit: `≤ ${paused}, ${standing}, 0`, met };
+    yield {
+      work: `${work} (${day.solvers} solvers)`,
+      measured: inWords(harm),
+      limit: `≤ ${paused}, ${standing}, 0`,
+      met,
+    };
     yield figure('  unguarded', inWords(await playMarket(day, UNGUARDED, SEED)));
   }
 
   const busy = { solvers: 2, perDay: 10_000, ranked: true, goodRecord: 400 };
   const steering = { orders: { maxOverdue: 3 } };
   const down = { ...busy, lasts: 90 * MINUTE, fate: dead(1) };
-  yield figure('the best solver is down for 90 minutes', `${(await playMarket(down, {}, SEED)).stranded} orders stranded`);
+  yield figure(
+    'the best solver is down for 90 minutes',
+    `${(await playMarket(down, {}, SEED)).stranded} orders stranded`,
+  );
   yield atMost('  with maxOverdue 3', (await playMarket(down, steering, SEED)).stranded, 50, 'orders stranded');
 
   const flaky = { ...busy, lasts: DAY / 2, fate: ({ chance }) => (chance.odds(0.05) ? null : undefined) };
   const { diverted, auctions } = await playMarket(flaky, steering, SEED);
-  yield atMost('  a solver that misses one in 20', (100 * diverted) / auctions, 1, '% of auctions lost', `${diverted} of ${auctions}`);
+  yield atMost(
+    '  a solver that misses one in 20',
+    (100 * diverted) / auctions,
+    1,
+    '% of auctions lost',
+    `${diverted} of ${auctions}`,
+  );
 }

@@ -31,7 +31,7 @@ export async function* budgets(endpoint) {
   }
   const [singly, batched] = [await costPerOrder(1), await costPerOrder(100)];
   yield atMost('an order, opening and fill sent singly', singly[0], 24, 'write units', singly[1]);
-  yield atMost('an order, in batches of 100', batched[0], 10, 'write units', batched[1]);
+  yield atMost('an order, in batches of 100', batched[0], 12, 'write units', batched[1]);
 
   const shaky = await fw.solver('shaky');
   const orders = repeat(3, () => shaky.open());
@@ -62,13 +62,22 @@ export async function* budgets(endpoint) {
   ];
   yield atMost('100 events of one solver, to 21 chains, with pauses', await mostTrips(...batches), 6, 'round trips');
 
-  const quotes = [];
+  const [quotes, fifty] = [[], []];
   for (let i = 0; i < 50; i++) {
     const solver = await fw.solver(`solver-${i}`);
     await fw.send(i % 2 ? solver.missed(3) : solver.stream('connected'));
+    fifty.push(solver);
     quotes.push({ quoteId: `q${i}`, solverId: `solver-${i}`, amount: String(1000 + i) });
   }
   const selection = await measure(() => fw.call('/select', { destinationChains: [ARBITRUM], quotes }));
   yield atMost('selection among 50 solvers, half of them paused', selection.roundTrips, 1, 'round trips');
   yield figure('the same selection', amount(selection.readUnits, 'read units'));
+
+  const { mostWritten } = await measure(async () => {
+    for (let second = 0; second < 60; second += 5) {
+      await Promise.all(fifty.map((solver) => fw.send(solver.filled(1, BASE))));
+      await fw.wait(5);
+    }
+  });
+  yield atMost('50 solvers filling on one chain: the busiest shared item', mostWritten, 3, 'writes a minute');
 }

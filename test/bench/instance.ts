@@ -38,17 +38,20 @@ export async function instanceOn(client, tableName) {
     return response.json();
   }
 
-  /** Its orders are as large as real ones: with hashes, a quote id and 18-decimal amounts. */
+  /** Its orders carry all that the client's converter sends, with a quote id and 18-decimal amounts. */
   async function solver(solverId) {
     const address = randomHex(20);
     await addAddress(context, solverId, { account: address, chain: ARBITRUM }, { key: { id: 'bench' } });
     const events = eventsOf(solverId, address, now);
-    function open(chain) {
+    function open(chain = ARBITRUM) {
       const inputAmount = '1234567890123456789012';
-      const order = events.open(chain, { txHash: randomHex(32), inputAmount });
-      return { ...order, quote: { ...order.quote, inputAmount, quoteId: randomUUID(), exclusiveFor: address } };
+      const quoted = { chain, token: randomHex(20), amount: inputAmount };
+      const outputs = [{ ...quoted, settler: randomHex(20), hash: randomHex(32) }];
+      const order = events.open(chain, { txHash: randomHex(32), inputAmount, outputs });
+      const quote = { inputAmount, quoteId: randomUUID(), exclusiveFor: address, outputs: [quoted] };
+      return { ...order, quote: { ...order.quote, ...quote } };
     }
-    const fill = (order) => events.fill(order, { txHash: randomHex(32) });
+    const fill = (order) => events.fill(order, { txHash: randomHex(32), outputHash: order.outputs[0].hash });
     const filled = (count, chain) =>
       Array.from({ length: count }, () => open(chain)).flatMap((order) => [order, fill(order)]);
     return { ...events, open, fill, filled };

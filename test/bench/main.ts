@@ -1,16 +1,33 @@
 import { availableParallelism, machine } from 'node:os';
 import { startDynamoDbLocal } from '../support/dynamodb-local.ts';
 import { backtest } from './backtest.ts';
+import { badDays } from './bad-days.ts';
 import { budgets } from './budgets.ts';
 import { client } from './client.ts';
 import { coldImport } from './cold-import.ts';
 import { contention } from './contention.ts';
+import { incident } from './incident.ts';
 import { load } from './load.ts';
+import { makers } from './makers.ts';
+import { reader } from './reader.ts';
 import { scale } from './scale.ts';
 import { oneSweep } from './sweep.ts';
 
 // Prints every budget beside its limit, and exits with 1 if one is missed. Arguments name the parts to run.
-const PARTS = { budgets, client, import: coldImport, contention, sweep: oneSweep, load, scale, backtest };
+const PARTS = {
+  budgets,
+  client,
+  import: coldImport,
+  contention,
+  sweep: oneSweep,
+  incident,
+  makers,
+  reader,
+  days: badDays,
+  load,
+  scale,
+  backtest,
+};
 
 process.env.AWS_EC2_METADATA_DISABLED = 'true';
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

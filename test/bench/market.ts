@@ -1,3 +1,5 @@
+import { MemoryLevel } from 'memory-level';
+import { LevelTable } from '../../shared/store/level-table.ts';
 import { putAccount } from '../../shared/usecases/accounts.ts';
 import { addAddress } from '../../shared/usecases/addresses.ts';
 import { listPauses } from '../../shared/usecases/history.ts';
@@ -5,8 +7,6 @@ import { selectQuote } from '../../shared/usecases/restrictions.ts';
 import { chanceOf } from '../simulation/world/chance.ts';
 import { contextOn } from '../support/context.ts';
 import { ARBITRUM, DAY, eventsOf, MINUTE, randomHex, repeat } from '../support/events.ts';
-import { MemoryLevel } from "memory-level";
-import { LevelTable } from "../../shared/store/level-table.ts";
 
 const OPERATOR = { key: { id: 'bench' } };
 
@@ -79,7 +79,9 @@ export async function playMarket(day, policy, seed) {
     await fw.wait(Math.max(0, Math.min(auctionAt, progressAt, ...unreported.map((one) => one.due)) - elapsed()));
   }
 
-  const pauses = await Promise.all(solvers.map(async ({ solverId }) => (await listPauses(context, solverId, { limit: 200 })).data));
+  const pauses = await Promise.all(
+    solvers.map(async ({ solverId }) => (await listPauses(context, solverId, { limit: 200 })).data),
+  );
   return {
     ...harm,
     paused: pauses.filter((own) => own.length > 0).length,

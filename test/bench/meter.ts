@@ -7,6 +7,8 @@ const itemSize = (item) => (item ? sizeOf(item) : 0);
 /** Counts what a DynamoDB client does: round trips, and the units that AWS would bill. */
 export function meter(client) {
   const stored = new Map();
+  /** By item, outside the solvers' own partitions. */
+  const sharedWrites = new Map();
   let [finished, used] = [0, { writeUnits: 0, readUnits: 0 }];
 
   function billWrite({ Put, Delete, ConditionCheck }) {
@@ -21,6 +23,7 @@ export function meter(client) {
       if (old !== next) used.writeUnits += Number(Boolean(old)) + Number(Boolean(next));
     }
     stored.set(key, after);
+    if (!key.startsWith('solver#')) sharedWrites.set(key, (sharedWrites.get(key) ?? 0) + 1);
   }
 
   client.middlewareStack.add(
@@ -42,7 +45,8 @@ export function meter(client) {
 
   return async function measure(work) {
     [finished, used] = [0, { writeUnits: 0, readUnits: 0 }];
+    sharedWrites.clear();
     await work();
-    return { roundTrips: finished, ...used };
+    return { roundTrips: finished, mostWritten: Math.max(0, ...sharedWrites.values()), ...used };
   };
 }
