@@ -11,6 +11,7 @@ import { blackoutEndpoints } from './routes/admin/blackouts.ts';
 import { chainEndpoints } from './routes/admin/chains.ts';
 import { incidentEndpoints } from './routes/admin/incidents.ts';
 import { keyEndpoints } from './routes/admin/keys.ts';
+import { mendEndpoint } from './routes/admin/mend.ts';
 import { overrideEndpoints } from './routes/admin/overrides.ts';
 import { switchEndpoints } from './routes/admin/switches.ts';
 import { solverEndpoints } from './routes/solver.ts';
@@ -28,6 +29,7 @@ export const allEndpoints: readonly Endpoint<PortalContext>[] = [
   ...switchEndpoints,
   ...incidentEndpoints,
   ...blackoutEndpoints,
+  mendEndpoint,
 ];
 
 /** Everything that Fillwatch serves. The other parameters are for the local server's own routes and page. */

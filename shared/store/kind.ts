@@ -34,16 +34,18 @@ export interface Kind<Value extends Id, Id> {
 
 export const versionOf = ({ upgrades = [] }: { upgrades?: readonly Upgrade[] }): number => upgrades.length + 1;
 
-/** A stored item that this version of Fillwatch cannot read. It is never taken for an absent one, nor overwritten. */
+/** An item's name in messages. */
+export const nameOf = ({ pk, sk }: Key): string => `${pk} / ${sk}`;
+
+/** A stored item that this version of Fillwatch cannot read. Only mending overwrites it. */
 export class CorruptItem extends Error {
   readonly key: Key;
-  /** Its name in messages. */
   readonly item: string;
 
   constructor({ pk, sk }: Key, cause: string) {
     super(`The stored item ${pk} / ${sk} cannot be read: ${cause}`);
     this.key = { pk, sk };
-    this.item = `${pk} / ${sk}`;
+    this.item = nameOf(this.key);
   }
 }
 

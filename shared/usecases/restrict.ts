@@ -1,3 +1,4 @@
+import type { ScopeKey } from '../rules/ids.ts';
 import { restrictionOfScopes, type StoredRestriction } from '../rules/restriction.ts';
 import type { Scope } from '../rules/scope.ts';
 import type { Presence } from '../rules/streams.ts';
@@ -13,18 +14,24 @@ const differ = (a: object | undefined, b: object | undefined) => JSON.stringify(
 /** `scope` is absent if it is deleted. */
 export function restrictScope(tx: Tx, before: Scope | undefined, scope: Scope | undefined): void {
   const { solverId, key } = scope ?? before ?? {};
-  if (solverId === undefined) return;
-  const [was, is] = [before, scope].map((one) => restrictionOfScopes(solverId, one ? [one] : []));
-  if (!is || !differ(was, is)) return;
-  changeRestriction(tx, solverId, ({ scopes, overdue = [], ...restriction }) => {
-    const parts = [...overdue.filter(({ chain }) => chain !== key), ...(is.overdue ?? [])];
+  if (solverId === undefined || key === undefined) return;
+  if (differ(partsOf(before), partsOf(scope))) changeRestriction(tx, solverId, withScope(key, scope));
+}
+
+const partsOf = (scope: Scope | undefined) => restrictionOfScopes('', scope ? [scope] : []);
+
+/** Replaces what a restriction says of one scope. */
+export const withScope =
+  (key: ScopeKey, scope: Scope | undefined) =>
+  ({ scopes, overdue = [], ...restriction }: StoredRestriction): StoredRestriction => {
+    const own = partsOf(scope);
+    const parts = [...overdue.filter(({ chain }) => chain !== key), ...(own.overdue ?? [])];
     return {
       ...restriction,
-      scopes: [...scopes.filter((other) => other.scope !== key), ...is.scopes],
+      scopes: [...scopes.filter((other) => other.scope !== key), ...own.scopes],
       overdue: parts.length > 0 ? parts : undefined,
     };
-  });
-}
+  };
 
 export function restrictStreams(tx: Tx, before: Presence | undefined, presence: Presence): void {
   const streams = restrictionOfStreams(presence);

@@ -1,0 +1,225 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { REMEDIES, remedyFor } from '../../../shared/usecases/mend/remedies.ts';
+import { venueOf } from '../../shared/client/support.ts';
+import { damage, scopeKey } from '../../support/damage.ts';
+import { ARBITRUM, BASE, HOUR, MINUTE } from '../../support/events.ts';
+import { startFillwatch } from '../../support/fillwatch.ts';
+import { onBothTables } from '../../support/tables.ts';
+
+const RESTRICTION = { pk: 'gates', sk: 'solver#sick' };
+
+async function start(storage?) {
+  const fw = await startFillwatch({ storage });
+  const send = (...events) => fw.call(fw.keys.venue, 'POST', '/api/v1/events', { events: events.flat() });
+  const mend = (key) => fw.admin('POST', '/mend', { ...key, note: 'The alarm named it' });
+  return { fw, send, mend, acme: await fw.solver(), sick: await fw.solver('sick') };
+}
+
+onBothTables('a damaged item', (storage) => {
+  test('a restriction: its solver alone is skipped, by the server and by clients, until it is rebuilt', async () => {
+    const { fw, mend, acme, sick } = await start(storage);
+    await fw.report(sick.filled(50, BASE), sick.missed(3), acme.missed(3));
+    const before = await fw.venue('GET', '/restrictions');
+    await damage(fw.context, RESTRICTION, (item) => Object.assign(item.data.scopes[0], { pausedUntil: 'NaN' }));
+
+    const { gate } = venueOf(fw);
+    await gate.start();
+    const quotes = ['sick', 'acme', 'new'].map((solverId) => ({ quoteId: solverId, solverId, amount: 1 }));
+    const auction = { destinationChains: [BASE], quotes };
+    const skipped = ['sick', 'acme'].map((quoteId) => ({ quoteId, reason: 'paused' }));
+    expect(await fw.venue('POST', '/select', auction)).toMatchObject({ winner: 'new', skipped });
+    expect(gate.select(auction)).toMatchObject({ winner: 'new', skipped });
+    expect([(await sick.maker()).status, gate.maker('sick').status]).toEqual(['suspended', 'suspended']);
+    expect(fw.metrics.DamagedItems).toContain(1);
+    expect(fw.logs[0]).toMatchObject({ level: 'error', ...RESTRICTION, cause: expect.stringContaining('pausedUntil') });
+
+    expect(await mend(RESTRICTION)).toMatchObject({ item: 'gates / solver#sick', result: 'rebuilt' });
+    expect(await fw.venue('GET', '/restrictions')).toEqual(before);
+    const [entry] = (await fw.admin('GET', '/audit')).data;
+    expect(entry).toMatchObject({
+      action: 'item.mend',
+      note: 'The alarm named it',
+      details: { item: 'gates / solver#sick' },
+    });
+    const [pk, sk] = entry.details.copy.split(' / ');
+    expect((await fw.context.table.get([{ pk, sk }])).items[0].data.item.data.scopes[0].pausedUntil).toBe('NaN');
+  });
+
+  test.each([[{ rev: undefined }], [{ rev: 'x' }], [{ v: 'x' }], [{ ttl: '0' }]])(
+    '%o alone loses nothing',
+    async (change) => {
+      const { fw, mend, sick } = await start(storage);
+      await fw.report(sick.filled(2), sick.missed(1));
+      const before = await sick.reliability();
+      await damage(fw.context, scopeKey('sick'), (item) => Object.assign(item, change));
+      expect((await mend(scopeKey('sick'))).result).toBe('restored');
+      expect(await sick.reliability()).toEqual(before);
+    },
+  );
+});
+
+test('the answer says which events failed, stores the rest, and lets no progress pass a fill that failed', async () => {
+  const { fw, send, acme, sick } = await start();
+  const [known, unreadable] = [sick.open(), sick.open(BASE)];
+  await fw.report(known, unreadable);
+  await damage(fw.context, scopeKey('sick'));
+  const indexed = (chain, after = 0) => ({ type: 'chain.indexed', chain, at: fw.now() + after });
+
+  const { status, body } = await send(
+    indexed(ARBITRUM),
+    sick.fill(known),
+    acme.filled(1),
+    indexed(ARBITRUM, -1),
+    indexed(BASE),
+  );
+  expect([status, body.message]).toEqual([
+    500,
+    [
+      'events[0]: is not stored, since an earlier fill is not',
+      'events[1]: is not stored, since the item solver#sick / scope#solver is damaged',
+    ],
+  ]);
+  expect(body.results.map(({ status }) => status)).toEqual([
+    'failed',
+    'failed',
+    'recorded',
+    'recorded',
+    'recorded',
+    'recorded',
+  ]);
+  expect((await fw.admin('GET', '/chains')).data).toMatchObject([
+    { chain: ARBITRUM, lagSeconds: 1 },
+    { chain: BASE, lagSeconds: 0 },
+  ]);
+
+  // Nobody knows the chain of this one.
+  await damage(fw.context, { pk: `order#${unreadable.orderId}`, sk: '-' });
+  expect((await send(sick.fill(unreadable), indexed(10))).body.results).toMatchObject([
+    { status: 'failed' },
+    { status: 'failed' },
+  ]);
+  expect(await sick.get('/orders')).toMatchObject({
+    data: [{ orderId: known.orderId }],
+    damaged: [`order#${unreadable.orderId} / -`],
+  });
+});
+
+test('an event that the table refuses does not take with it those that shared its transaction', async () => {
+  const { fw, send, acme } = await start();
+  const { table } = fw.context;
+  const write = table.write.bind(table);
+  table.write = (actions) =>
+    actions.some(({ put }) => put?.pk === 'order#poison') ? Promise.reject(new RangeError('No')) : write(actions);
+  const { body } = await send(acme.filled(1), acme.open(ARBITRUM, { orderId: 'poison' }), acme.filled(1));
+  expect(body.results.map(({ status }) => status)).toEqual(['recorded', 'recorded', 'failed', 'recorded', 'recorded']);
+  expect((await acme.chain()).orders).toBe(2);
+});
+
+test('a scope: the others are listed, and it restarts with its pauses standing', async () => {
+  const { fw, mend, sick } = await start();
+  await fw.report(sick.missed(3));
+  await fw.wait(HOUR);
+  const old = sick.open();
+  await fw.report(old, sick.missed(1));
+  await damage(fw.context, scopeKey('sick', ARBITRUM));
+  await damage(fw.context, RESTRICTION);
+  expect(await fw.venue('GET', '/solvers')).toMatchObject({
+    data: [{ solverId: 'acme' }],
+    damaged: [`solver#sick / scope#${ARBITRUM}`],
+  });
+
+  const early = await fw.call(fw.keys.operator, 'POST', '/api/v1/admin/mend', { ...RESTRICTION, note: 'x' });
+  expect(early.body).toMatchObject({ statusCode: 409, message: expect.stringContaining(`scope#${ARBITRUM} first`) });
+  await mend(scopeKey('sick', ARBITRUM));
+  await mend(RESTRICTION);
+  await fw.report(sick.fill(old));
+  expect(await sick.chain()).toMatchObject({ status: 'paused', orders: 0, pause: { reason: 'trial_failed' } });
+  await fw.wait(2 * HOUR);
+  await fw.report(sick.missed(1));
+  const { startedAt, endsAt } = (await sick.chain()).pause;
+  expect((Date.parse(endsAt) - Date.parse(startedAt)) / 1000).toBe(4 * HOUR);
+});
+
+test('the shadow switches: nobody is blamed, and the audit log brings back the pauses that bound', async () => {
+  const { fw, mend, acme } = await start();
+  for (const enabled of [true, false]) await fw.admin('PUT', '/shadow', { enabled, note: 'Going live' });
+  await fw.report(acme.missed(3));
+  await damage(fw.context, { pk: 'gates', sk: 'shadow' });
+  expect([await acme.skipped(), (await fw.report(acme.filled(1)))[1].outcome]).toEqual([null, 'filled']);
+  await mend({ pk: 'gates', sk: 'shadow' });
+  expect(await acme.skipped()).toBe('paused');
+});
+
+test('an account keeps the fields that are sound', async () => {
+  const { fw, mend, sick } = await start();
+  const key = { pk: 'solver#sick', sk: 'account' };
+  await damage(fw.context, key, ({ data }) => Object.assign(data, { name: 7, solverId: 'acme' }));
+  await mend(key);
+  expect(await fw.admin('GET', '/solvers/sick')).toMatchObject({
+    solverId: 'sick',
+    name: null,
+    email: sick.email,
+    emailConfirmed: true,
+  });
+});
+
+test('only a damaged item is mended', async () => {
+  const { fw } = await start();
+  const statusOf = async (pk, sk) =>
+    (await fw.call(fw.keys.operator, 'POST', '/api/v1/admin/mend', { pk, sk, note: 'x' })).status;
+  expect([
+    await statusOf('solver#acme', 'account'),
+    await statusOf('order#none', '-'),
+    await statusOf('what', '-'),
+  ]).toEqual([409, 404, 404]);
+});
+
+test('whichever item of a busy service is damaged, another solver is served, and mending it ends the alarm', async () => {
+  async function busy() {
+    const started = await start();
+    const { fw, sick } = started;
+    const keys = new Map();
+    const write = fw.context.table.write.bind(fw.context.table);
+    fw.context.table.write = (actions) => {
+      for (const { put } of actions) if (put && remedyFor(put)) keys.set(remedyFor(put), { pk: put.pk, sk: put.sk });
+      return write(actions);
+    };
+    await fw.admin('PUT', '/solvers/sick', { policy: { breaker: { swapTimeoutSeconds: 5 } } });
+    await fw.admin('POST', '/solvers/sick/addresses', { account: `0x${'ab'.repeat(20)}`, chain: 1 });
+    await fw.admin('PUT', '/shadow', { enabled: false, solverId: 'sick', note: 'x' });
+    await fw.admin('POST', '/incidents', { chain: 10, from: fw.now() - HOUR, to: fw.now(), note: 'x' });
+    await fw.report(sick.stream('connected'), sick.offer(), sick.filled(1), sick.missed(3), sick.open());
+    await fw.report({ type: 'chain.indexed', chain: ARBITRUM, at: fw.now() });
+    await fw.venue('GET', '/restrictions');
+    return { ...started, keys: new Map(keys) };
+  }
+  const remedies = [...(await busy()).keys.keys()];
+  expect(remedies.length).toBeGreaterThan(18);
+  for (const remedy of remedies) {
+    const { fw, mend, acme, sick, keys } = await busy();
+    const key = keys.get(remedy);
+    await damage(fw.context, key);
+    expect((await fw.report(acme.filled(1)))[1].outcome, key.pk).toBe('filled');
+    await fw.wait(3 * MINUTE);
+    for (const path of ['/restrictions', '/solvers', '/solvers/acme/orders']) await fw.venue('GET', path);
+    expect([await acme.skipped(), (await acme.chain()).orders], key.pk).toEqual([null, 1]);
+
+    await mend(key);
+    fw.logs.length = 0;
+    await fw.report(sick.filled(1), sick.missed(1), sick.stream('disconnected'));
+    await fw.wait(2 * HOUR);
+    await Promise.all([sick.reliability(), sick.pauses(), fw.venue('GET', '/restrictions')]);
+    expect(fw.logs, `${key.pk} / ${key.sk}`).toEqual([]);
+  }
+}, 120_000);
+
+test('every kind of item has its own remedy', async () => {
+  const files = readdirSync('shared/store/kinds').map(
+    (file) => import(`../../../shared/store/kinds/${file.replace('.ts', '')}.ts`),
+  );
+  const kinds = (await Promise.all(files)).flatMap(Object.entries).filter(([, value]) => value?.key && value.schema);
+  const anyId = new Proxy({}, { get: () => 'x' });
+  for (const [name, kind] of kinds) expect(remedyFor(kind.key(anyId))?.kind === kind, name).toBe(true);
+  expect(REMEDIES).toHaveLength(kinds.length);
+});
