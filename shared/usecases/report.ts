@@ -5,6 +5,7 @@ import { Refusal } from '../errors.ts';
 import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
 import { destinationsOf } from '../rules/order.ts';
+import { respelled } from '../rules/spellings.ts';
 import { readable } from '../store/damage.ts';
 import { CorruptItem } from '../store/kind.ts';
 import { orders } from '../store/kinds/orders.ts';
@@ -84,5 +85,5 @@ async function failureOf(context: Context, event: Event, error: unknown): Promis
 async function destinations(context: Context, orderId: string): Promise<string[] | undefined> {
   const key = orders.key({ orderId });
   const order = readable(context, orders, (await getItems(context, [key])).get(keyText(key)));
-  return order?.opening && [...destinationsOf(order.opening)];
+  return order?.opening && destinationsOf(order.opening).map(respelled);
 }

@@ -85,7 +85,7 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
         onLedger(context, (ledger) => makeRoom(ledger, solverIdOf(key))),
       ),
     ),
-    forgetDepartedMakers(context, until(1)),
+    stored.then(({ restrictions }) => forgetDepartedMakers(context, restrictions, until(1))),
     stored.then((read) => measurePausedShare(context, [...inForce(read).values()])),
   );
   context.metrics.add('Sweeps');
@@ -96,10 +96,11 @@ export async function nextWorkAt(context: Context): Promise<number | undefined> 
   const chains = await readChainProgress(context);
   const released = await Promise.all(chains.map((chain) => dueEntries(context, releasedBy(chain), 1)));
   if (released.flat().length > 0) return context.clock.now();
+  const { restrictions } = await readStoredRestrictions(context);
   const instants = await Promise.all([
     firstDueAt(context, Object.values(QUEUES).flat()),
-    nextDepartureAt(context),
-    readStoredRestrictions(context).then(({ restrictions }) => nextReleaseAt(context, restrictions)),
+    nextDepartureAt(context, restrictions),
+    nextReleaseAt(context, restrictions),
   ]);
   const known = instants.flat().filter((at) => at !== undefined);
   return known.length > 0 ? Math.min(...known) : undefined;

@@ -1,8 +1,11 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { everyItem } from '../../../shared/client/queries.ts';
 import { list } from '../../../shared/contract/parse.ts';
-import { ARBITRUM, BASE, repeat } from '../../support/events.ts';
+import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
+import { ARBITRUM, BASE, HOUR, MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
+import { onBothTables } from '../../support/tables.ts';
 
 test('a filter with 3 matches among 2,487 orders gives them on one page, or on pages that are all full', async () => {
   const fw = await startFillwatch();
@@ -41,4 +44,93 @@ test('a megabyte of empty entries in any list of a request is a bad request', as
   ]) {
     expect(await refusal(path, body)).toMatchObject({ statusCode: 400, message });
   }
+});
+
+const wide = (first = 1000) => ({ outputs: repeat(32, (i) => ({ chain: first + i })) });
+
+test('a megabyte of empty outputs is a bad request, and many good ones are unsupported', async () => {
+  const fw = await startFillwatch();
+  const acme = await fw.solver();
+  const outputs = repeat(340_000, () => ({}));
+  const { quote } = acme.open();
+  for (const [fields, field] of [
+    [{ outputs }, 'outputs'],
+    [{ quote: { ...quote, outputs } }, 'quote.outputs'],
+  ]) {
+    const { body } = await fw.call(fw.keys.venue, 'POST', '/api/v1/events', { events: [acme.open(BASE, fields)] });
+    expect([body.statusCode, [body.message].flat()[0]]).toEqual([400, `events[0].${field}[0].chain: is required`]);
+  }
+  const many = [33, 500].map((count) => acme.open(BASE, { outputs: repeat(count, () => ({ chain: BASE })) }));
+  expect(await fw.report(many)).toMatchObject([{ reason: 'unsupported' }, { reason: 'unsupported' }]);
+});
+
+onBothTables('an order to 32 chains fits one transaction', (storage) => {
+  async function start() {
+    const fw = await startFillwatch({ storage });
+    const acme = await fw.solver();
+    // Nothing listens for the notices, which are written all the same.
+    await fw.ok(acme.key, 'PUT', '/api/v1/solver/webhook', { url: `${fw.url}/hook` });
+    fw.context.webhooks = { post: async () => ({ status: 200 }) };
+    const states = async () => (await acme.pauses()).map(({ state }) => state);
+    return { fw, acme, count: async (state) => (await states()).filter((one) => one === state).length };
+  }
+
+  test('when it replaces 33 pauses left over from shadow mode', async () => {
+    const { fw, acme, count } = await start();
+    await fw.admin('PUT', '/shadow', { enabled: true, note: 'Trying it out' });
+    await fw.report(acme.missed(3, BASE, wide()));
+    await fw.admin('PUT', '/shadow', { enabled: false, note: 'Going live' });
+    await fw.report(acme.missed(1, BASE, wide()));
+    expect(await acme.skipped()).toBe('paused');
+    await fw.wait(MINUTE);
+    expect([await count('running'), await count('ended')]).toEqual([33, 33]);
+  });
+
+  test('when it voids four pauses in each of 33 scopes', async () => {
+    const { fw, acme, count } = await start();
+    const misses = acme.missed(3, BASE, wide());
+    await fw.report(misses);
+    for (const hours of [1, 2, 4]) {
+      await fw.wait(hours * HOUR);
+      await fw.report(acme.missed(1, BASE, wide()));
+    }
+    await fw.report(repeat(32, (outputIndex) => acme.fill(misses[0], { outputIndex })));
+    expect([await acme.skipped(1000), (await acme.reliability()).solver.status]).toEqual([null, 'active']);
+    const voidedAt = new Date(fw.now() * 1000).toISOString();
+    await fw.wait(MINUTE);
+    expect(await count('voided')).toBe(132);
+    for (const pause of await acme.pauses())
+      expect(pause).toMatchObject({ voidedAt, voidedBy: { correctedId: misses[0].orderId } });
+  });
+});
+
+test('a page ends early when it is large, and the next goes on from there', async () => {
+  const fw = await startFillwatch();
+  const acme = await fw.solver();
+  const ids = repeat(50, (i) => `solver-${i}`);
+  const open = (solverId, first) => {
+    const order = acme.open(BASE, { ...wide(first), exclusiveFor: null });
+    return { ...order, quote: { ...order.quote, solverId } };
+  };
+  await fw.report(ids.map((id) => repeat(6, (i) => open(id, 1000 + 32 * i))));
+  const sizes = [];
+  const listed = [];
+  const read = async ({ cursor = '' }) => {
+    const page = await fw.venue('GET', `/solvers?limit=200&cursor=${cursor}`);
+    sizes.push(JSON.stringify(page).length);
+    return page;
+  };
+  for await (const { solverId } of everyItem(read)) listed.push(solverId);
+  expect(listed.toSorted()).toEqual(['acme', ...ids].toSorted());
+  expect(sizes.length).toBeGreaterThan(1);
+  expect(Math.max(...sizes)).toBeLessThan(1.5 * 2 ** 20);
+}, 120_000);
+
+test('the share of paused solvers is counted over several sweeps when there are many scopes', async () => {
+  const fw = await startFillwatch();
+  const solvers = await Promise.all(repeat(10, (i) => fw.solver(`solver-${i}`)));
+  await fw.report(solvers.map((solver) => [solver.open(BASE, wide()), solver.open(BASE)]));
+  await fw.report(solvers.slice(0, 4).map((solver) => solver.missed(3, BASE)));
+  for (let i = 0; i < 4; i++) await sweep(fw.context);
+  expect(fw.metrics.PausedShare).toEqual([0, 40, 40, 40]);
 });
