@@ -1,11 +1,7 @@
-import { event as eventSchema } from '../contract/events.ts';
 import { type MissingFill, wouldPass } from '../contract/failed-events.ts';
-import type { Event } from '../rules/facts.ts';
 import { type Encoded, MOST_BYTES } from './events.ts';
 
 export interface Buffered extends Encoded {
-  /** The event as the server reads it. Only trouble needs it. */
-  fact?: Event;
   /** Fillwatch cannot store it for now, and its sender has been told so. */
   isSetAside?: boolean;
   /** It was not taken, and lets the events behind it go first until `until`. Times are `performance.now()`. */
@@ -17,14 +13,8 @@ export interface Buffered extends Encoded {
 /** Beyond this many, lost fills are no longer told apart, and so hold progress back for the rest of the process. */
 const LOST_FILLS_KEPT = 100_000;
 
-export function factOf(entry: Buffered): Event {
-  entry.fact ??= eventSchema.parse(entry.event);
-  return entry.fact;
-}
-
-const isA = (type: Event['type'], { event }: Buffered) => (event as Event).type === type;
-const asMissing = (fill: Buffered): MissingFill => ({ at: factOf(fill).at, chains: fill.chains });
-const identityOf = (fill: Buffered) => JSON.stringify({ ...factOf(fill), txHash: undefined });
+const asMissing = (fill: Buffered): MissingFill => ({ at: fill.read.at, chains: fill.chains });
+const identityOf = (fill: Buffered) => JSON.stringify({ ...fill.read, txHash: undefined });
 
 /** The events that Fillwatch has not stored yet, in the order given, and which of them may go next. */
 export class EventBuffer<Entry extends Buffered> {
@@ -60,13 +50,13 @@ export class EventBuffer<Entry extends Buffered> {
   }
 
   noteLost(entry: Buffered): void {
-    if (!isA('output.filled', entry)) return;
+    if (entry.read.type !== 'output.filled') return;
     if (this.#lost.size < LOST_FILLS_KEPT) this.#lost.set(identityOf(entry), asMissing(entry));
     else this.#lost.set('the rest', { at: 0 });
   }
 
   noteStored(entry: Buffered): void {
-    if (this.#lost.size > 0 && isA('output.filled', entry)) this.#lost.delete(identityOf(entry));
+    if (this.#lost.size > 0 && entry.read.type === 'output.filled') this.#lost.delete(identityOf(entry));
   }
 
   /**
@@ -78,7 +68,7 @@ export class EventBuffer<Entry extends Buffered> {
     let [bytes, retries] = [0, 0];
     for (const entry of this.entries) {
       if (entry.waiting && (now < entry.waiting.until || retries >= most / 2)) {
-        if (isA('output.filled', entry)) skippedFills.push(entry);
+        if (entry.read.type === 'output.filled') skippedFills.push(entry);
         continue;
       }
       const obstacle = this.#obstacleTo(entry, skippedFills);
@@ -93,8 +83,7 @@ export class EventBuffer<Entry extends Buffered> {
   }
 
   #obstacleTo(entry: Entry, skippedFills: readonly Entry[]): 'lasting' | 'brief' | undefined {
-    if (skippedFills.length + this.#lost.size === 0) return undefined;
-    const progress = factOf(entry);
+    const progress = entry.read;
     if (progress.type !== 'chain.indexed') return undefined;
     for (const fill of this.#lost.values()) if (wouldPass(progress, fill)) return 'lasting';
     const passed = skippedFills.filter((fill) => wouldPass(progress, asMissing(fill)));
@@ -107,13 +96,13 @@ export class EventBuffer<Entry extends Buffered> {
     if (!this.entries.includes(entry)) return;
     entry.isSetAside = true;
     this.#setAside.add(entry);
-    const progress = factOf(entry);
+    const progress = entry.read;
     if (progress.type !== 'chain.indexed') return;
     const ofItsChain = [...this.#setAside].filter((other) => {
-      const fact = factOf(other);
+      const fact = other.read;
       return fact.type === 'chain.indexed' && fact.chain === progress.chain;
     });
-    this.remove(ofItsChain.sort((a, b) => factOf(b).at - factOf(a).at).slice(1));
+    this.remove(ofItsChain.sort((a, b) => b.read.at - a.read.at).slice(1));
   }
 
   oldestSetAside(): Entry | undefined {

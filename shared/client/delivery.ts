@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { MOST_AHEAD } from '../contract/events.ts';
 import type { EventFailure } from '../contract/failed-events.ts';
 import { MINUTE } from '../rules/time.ts';
-import { type Buffered, factOf } from './buffer.ts';
+import type { Buffered } from './buffer.ts';
 import { FillwatchError } from './error.ts';
 import type { EventResult } from './events.ts';
 import type { Connection } from './http.ts';
@@ -51,7 +51,7 @@ function refusalOf(entry: Buffered, index: number, { messages, answer }: Fillwat
   const message = messages.flatMap((said) => (said.startsWith(field) ? said.slice(field.length) : [])).join('\n');
   if (!message) return undefined;
   const now = dated.safeParse(answer).data?.now;
-  const ahead = now === undefined ? Number.POSITIVE_INFINITY : factOf(entry).at - Date.parse(now);
+  const ahead = now === undefined ? Number.POSITIVE_INFINITY : entry.read.at - Date.parse(now);
   if (ahead > MOST_WAITED_FOR) return { status: 'malformed', message };
   return { status: 'ahead', message, waitMs: ahead - MOST_AHEAD };
 }

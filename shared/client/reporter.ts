@@ -93,14 +93,18 @@ export class Reporter {
 
   /** Never throws or rejects, so it need not be awaited. The receipt comes once the event is durable, set aside or dropped. */
   report(event: FillwatchEvent): Promise<Receipt> {
-    const refuse = (cause: Dropped['cause'], message: string) => Promise.resolve(this.#dropped(cause, message, event));
-    if (this.#closed) return refuse('undelivered', 'The reporter is closed');
     let encoded: Encoded;
     try {
       encoded = encodeEvent(event);
     } catch (error) {
-      return refuse('malformed', (error as Error).message);
+      return Promise.resolve(this.#dropped('malformed', (error as Error).message, event));
     }
+    return this.enqueue(event, encoded);
+  }
+
+  protected enqueue(event: FillwatchEvent, encoded: Encoded): Promise<Receipt> {
+    const refuse = (cause: Dropped['cause'], message: string) => Promise.resolve(this.#dropped(cause, message, event));
+    if (this.#closed) return refuse('undelivered', 'The reporter is closed');
     if (!this.#makeRoomFor(encoded)) {
       this.#buffer.noteLost(encoded);
       return refuse('buffer_full', `The buffer is full: ${this.buffered} events are waiting for Fillwatch`);

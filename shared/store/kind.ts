@@ -55,6 +55,7 @@ export function decode<Value extends Id, Id>(kind: Kind<Value, Id>, item: Item, 
   if (typeof item.rev !== 'number') throw new CorruptItem(item, 'it has no revision');
   if (item.ttl !== undefined && typeof item.ttl !== 'number') throw new CorruptItem(item, 'its expiry is no number');
   if (item.ttl !== undefined && item.ttl * SECOND <= now) return undefined;
+  if (Object(item.data) !== item.data || Array.isArray(item.data)) throw new CorruptItem(item, 'its data are no map');
   const data = upgraded(kind, item);
   const parsed = kind.schema.safeParse(data);
   if (!parsed.success) {

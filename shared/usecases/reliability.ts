@@ -2,7 +2,6 @@ import type { ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
 import { chainOf } from '../rules/ids.ts';
 import { pauseId, settle } from '../rules/pause.ts';
 import { withOverride } from '../rules/policy.ts';
-import { hasPause } from '../rules/restriction.ts';
 import { eraOf, type ShadowSwitches } from '../rules/shadow.ts';
 import { CorruptItem, uniqueSort } from '../store/kind.ts';
 import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
@@ -16,7 +15,7 @@ import { getAll, getOne, getRange, within } from '../store/read.ts';
 import { reliabilityView } from '../views/reliability.ts';
 import { readChainSignals } from './chain-signals.ts';
 import type { Context } from './context.ts';
-import { readRestrictions, readShadowSwitches } from './restrictions.ts';
+import { readShadowSwitches } from './restrictions.ts';
 
 export const readScopes = (context: Context, solverId: string) =>
   getRange(context, scopes, within(solverPartition(solverId), SCOPE_PREFIX));
@@ -87,17 +86,3 @@ export async function listSolvers(context: Context, request: PageRequest): Promi
 }
 
 const cursorAt = (account: Account) => uniqueSort(accounts.list?.(account)?.sort ?? '', accounts.key(account));
-
-/** Its first page also has the older solvers that are paused, so that newer accounts cannot push them out of sight. */
-export async function listSolversAndPaused(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
-  const page = await listSolvers(context, request);
-  if (request.cursor !== undefined || page.cursor === undefined) return page;
-  const listed = new Set(page.data.map(({ solverId }) => solverId));
-  const paused = [...(await readRestrictions(context)).values()].filter(
-    (restriction) => !listed.has(restriction.solverId) && hasPause(restriction, context.clock.now()),
-  );
-  const older = await Promise.all(
-    paused.slice(0, request.limit).map(({ solverId }) => readReliability(context, solverId)),
-  );
-  return { ...page, data: [...page.data, ...older.map(summaryOf)] };
-}
