@@ -7,7 +7,7 @@ import { readJsonFile } from '../../shared/json-file.ts';
 import type { Address } from '../../shared/rules/ids.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
 import { windowEnd } from '../../shared/rules/terms.ts';
-import { addressIn } from '../history/read.ts';
+import { partiesTo } from '../history/parties.ts';
 import type { Fact } from './history.ts';
 
 // Registrations are not events, and a replay cannot judge without them.
@@ -18,6 +18,12 @@ export interface Registration {
   basis: 'stated' | 'quotes' | 'fills' | 'unnamed';
 }
 export type Registrations = Map<Address, Registration>;
+
+/** The solver that a line's exclusive address, or its filler, belongs to. */
+export function registrantIn({ event, registeredTo }: Fact, registrations: Registrations): string | undefined {
+  const { address } = partiesTo(event);
+  return address && (registeredTo ?? registrations.get(address)?.solverId);
+}
 
 /** Reads `{"solver": ["address", …]}`. */
 export function readAddressFile(path: string): Registrations {
@@ -44,11 +50,10 @@ export function unknownSolvers(facts: readonly Fact[], given: Registrations): st
   const quoted = new Set<Address>();
   const unquoted = new Set<Address>();
   for (const { event, registeredTo = '' } of unknown.size > 0 ? facts : []) {
+    const { solverId, address, deal } = partiesTo(event);
     unknown.delete(registeredTo);
-    if ('solverId' in event) unknown.delete(event.solverId);
-    if (event.type !== 'order.opened') continue;
-    if (event.quote) unknown.delete(event.quote.solverId);
-    if (event.exclusiveFor) (event.quote ? quoted : unquoted).add(event.exclusiveFor);
+    unknown.delete(solverId ?? '');
+    if (address && deal?.isStart) (solverId === undefined ? unquoted : quoted).add(address);
   }
   for (const [address, { solverId }] of given) {
     if (unquoted.has(address) && !quoted.has(address)) unknown.delete(solverId);
@@ -69,7 +74,7 @@ export function registrationsOf(facts: readonly Fact[], given: Registrations, in
   };
   register(
     'stated',
-    facts.filter((fact) => fact.registeredTo).map((fact) => [addressIn(fact.event), fact.registeredTo]),
+    facts.filter((fact) => fact.registeredTo).map((fact) => [partiesTo(fact.event).address, fact.registeredTo]),
   );
   if (!infer) return known;
 

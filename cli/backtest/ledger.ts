@@ -1,6 +1,7 @@
 import type { Pulse } from '../../shared/rules/blackout.ts';
 import type { ChainList } from '../../shared/rules/chain-limit.ts';
 import type { Address, Chain, ScopeKey } from '../../shared/rules/ids.ts';
+import type { Incident } from '../../shared/rules/incident.ts';
 import type { Ledger, Progress } from '../../shared/rules/ledger.ts';
 import type { Order } from '../../shared/rules/order.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
@@ -8,7 +9,7 @@ import type { Decision, Scope } from '../../shared/rules/scope.ts';
 import type { Presence, Stream } from '../../shared/rules/streams.ts';
 import type { Swap } from '../../shared/rules/swap.ts';
 
-/** The rules' ledger on plain maps: one policy for everybody, always enforced, and no incidents. */
+/** The rules' ledger on plain maps: one policy for everybody, always enforced, and no incidents but halts. */
 export class MemoryLedger implements Ledger {
   now = 0;
   /** The solver that the address in the event at hand belongs to. An event has at most one that the rules ask about. */
@@ -17,6 +18,11 @@ export class MemoryLedger implements Ledger {
   readonly orders = new Map<string, Order>();
   readonly swaps = new Map<string, Swap>();
   readonly scopes = new Map<string, Map<ScopeKey, Scope>>();
+  readonly halts: Incident[] = [];
+  /** Where a service has an index: the orders that became misses, in that order, and what awaits the next sweep. */
+  readonly missed: { orderId: string; at: number }[] = [];
+  readonly chainsWithGaps = new Set<Chain>();
+  readonly crowdedSolvers = new Set<string>();
   readonly #streams = new Map<string, Stream>();
   readonly #presences = new Map<string, Presence>();
   readonly #progress = new Map<Chain, Progress>();
@@ -32,10 +38,9 @@ export class MemoryLedger implements Ledger {
 
   momentOf = () => ({ now: this.now, policy: this.#policy, era: 0 });
   registrantOf = (_: Address) => this.registrant;
-  incidents = () => [];
+  incidents = () => this.halts;
 
   order = (orderId: string) => this.orders.get(orderId);
-  putOrder = (order: Order) => this.orders.set(order.orderId, order);
   swap = (swapId: string) => this.swaps.get(swapId);
   putSwap = (swap: Swap) => this.swaps.set(swap.swapId, swap);
   stream = (solverId: string, streamId: string) => this.#streams.get(`${solverId} ${streamId}`);
@@ -45,12 +50,28 @@ export class MemoryLedger implements Ledger {
   progress = (chain: Chain) => this.#progress.get(chain);
   putIndexedTo = (chain: Chain, indexedTo: number) => this.#progress.set(chain, { indexedTo });
   pulse = (chain: Chain) => this.#pulses.get(chain);
-  putPulse = (pulse: Pulse) => this.#pulses.set(pulse.chain, pulse);
   chainList = (solverId: string) => this.#chainLists.get(solverId);
-  putChainList = (list: ChainList) => this.#chainLists.set(list.solverId, list);
   deleteScope = (solverId: string, chain: Chain) => this.scopes.get(solverId)?.delete(chain);
   scope = (solverId: string, key: ScopeKey) => this.scopes.get(solverId)?.get(key);
   peekScope = this.scope;
+
+  putOrder(order: Order): void {
+    const { orderId } = order;
+    if (order.opening && order.verdict.outcome === 'missed') this.missed.push({ orderId, at: this.now });
+    this.orders.set(orderId, order);
+  }
+
+  putPulse(pulse: Pulse): void {
+    if (pulse.gaps.length > 0) this.chainsWithGaps.add(pulse.chain);
+    else this.chainsWithGaps.delete(pulse.chain);
+    this.#pulses.set(pulse.chain, pulse);
+  }
+
+  putChainList(list: ChainList): void {
+    if (list.dueAt === undefined) this.crowdedSolvers.delete(list.solverId);
+    else this.crowdedSolvers.add(list.solverId);
+    this.#chainLists.set(list.solverId, list);
+  }
 
   putDecision(decision: Decision): void {
     const { scope } = decision;

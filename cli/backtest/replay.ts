@@ -1,49 +1,21 @@
 import { applyEvent } from '../../shared/rules/apply.ts';
-import { rejudgeSwap, sweepSwap } from '../../shared/rules/apply-swap.ts';
+import { rejudgeSwap } from '../../shared/rules/apply-swap.ts';
+import type { Event } from '../../shared/rules/facts.ts';
+import { noteFills } from '../../shared/rules/halt.ts';
 import { decide } from '../../shared/rules/ledger.ts';
-import { makerStatus } from '../../shared/rules/maker.ts';
-import { destinationsOf } from '../../shared/rules/order.ts';
+import type { OpenedOrder } from '../../shared/rules/order.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
 import { rejudgeOrder } from '../../shared/rules/rejudge-order.ts';
-import { type Restriction, restrictionOfScope } from '../../shared/rules/restriction.ts';
 import { quietly } from '../../shared/rules/scope.ts';
-import { type SkipReason, skipReason } from '../../shared/rules/selection.ts';
-import { sweepOrder } from '../../shared/rules/sweep-order.ts';
+import type { SkipReason } from '../../shared/rules/selection.ts';
+import type { OfferedSwap } from '../../shared/rules/swap.ts';
 import { ownerOf } from '../../shared/rules/terms.ts';
-import { addressIn } from '../history/read.ts';
-import type { Registrations } from './addresses.ts';
-import { Agenda } from './agenda.ts';
+import { type Registrations, registrantIn } from './addresses.ts';
+import { Auctioneer, type Award } from './awards.ts';
 import type { Deal, Fact, History } from './history.ts';
 import { MemoryLedger } from './ledger.ts';
 import { Score } from './score.ts';
-
-/** The moment at which a deal was given to its solver, and so the moment at which a pause would have stopped that. */
-export interface Award {
-  deal: Deal;
-  solverId: string;
-  at: number;
-}
-
-const registrantIn = ({ event, registeredTo }: Fact, registrations: Registrations) => {
-  const address = addressIn(event);
-  return address && (registeredTo ?? registrations.get(address)?.solverId);
-};
-
-/** An order is won when its quote is issued, so one that opens just after a pause began still counts. */
-export function awardsOf({ deals }: History, registrations: Registrations): Award[] {
-  const awards: Award[] = [];
-  for (const deal of deals) {
-    const { start, first } = deal;
-    if (!start || !first) continue;
-    const { event } = start;
-    if (event.type === 'swap.offered') awards.push({ deal, solverId: event.solverId, at: first.event.at });
-    if (event.type !== 'order.opened') continue;
-    const solverId = ownerOf(event, registrantIn(start, registrations));
-    const quotedAt = event.quote && event.quote.solverId === solverId ? event.quote.issuedAt : event.at;
-    if (solverId !== undefined) awards.push({ deal, solverId, at: Math.min(quotedAt, first.event.at) });
-  }
-  return awards.sort((a, b) => a.at - b.at);
-}
+import { type ChainHalt, Sweeper } from './sweeper.ts';
 
 /**
  * One history under one policy. A deal that selection would have allowed goes into the ledger that pauses solvers. One
@@ -51,12 +23,11 @@ export function awardsOf({ deals }: History, registrations: Registrations): Awar
  */
 export class Replay {
   readonly #score: Score;
-  readonly #won: MemoryLedger;
-  readonly #turnedAway: MemoryLedger;
+  readonly #won: Sweeper;
+  readonly #turnedAway: Sweeper;
   readonly #skips = new Map<Deal, SkipReason>();
-  readonly #agenda = new Agenda<Deal>();
-  /** Deals with no line left to come, which only a sweep can still decide. */
-  readonly #undecided = new Set<Deal>();
+  /** Deals with no line left to come, which a sweep can still decide or a halt excuse. */
+  readonly #unsettled = new Set<Deal>();
   readonly #history: History;
   readonly #registrations: Registrations;
 
@@ -64,114 +35,128 @@ export class Replay {
     this.#history = history;
     this.#registrations = registrations;
     this.#score = new Score(history);
-    this.#won = new MemoryLedger(policy, (decision, before) => this.#score.decided(decision, before, this.#won.now));
-    this.#turnedAway = new MemoryLedger(policy, () => {});
+    const listener = {
+      stepped: (deal: Deal) => this.#unsettled.has(deal) && this.#settle(deal),
+      halted: (halt: ChainHalt) => this.#halted(halt),
+    };
+    const won = new MemoryLedger(policy, (decision, before) => this.#score.decided(decision, before, won.now));
+    this.#won = new Sweeper(won, listener);
+    this.#turnedAway = new Sweeper(new MemoryLedger(policy, () => {}), listener);
   }
 
   /** Within an instant the sweep comes first, then the awards, then the facts. */
   run(awards: readonly Award[], onFact: (done: number) => void): Score {
+    const { ledger } = this.#won;
+    const auctioneer = new Auctioneer(ledger);
     let [next, done] = [0, 0];
     for (const fact of this.#history.facts) {
-      for (let award = awards[next]; award && award.at <= fact.event.at; award = awards[++next]) {
+      for (let award = awards[next]; award && award.at <= fact.at; award = awards[++next]) {
         this.#advance(award.at);
-        this.#select(award);
+        const skip = auctioneer.skipOf(award);
+        if (skip) this.#skips.set(award.deal, skip);
       }
-      this.#advance(fact.event.at);
+      this.#advance(fact.at);
       this.#apply(fact);
       onFact(++done);
     }
     this.#advance(this.#history.to);
-    for (const deal of this.#undecided) this.#count(deal);
+    for (const deal of this.#unsettled) this.#count(deal);
     // A pause's end is noticed by the next decision, and a solver may have had none since.
-    for (const [solverId, scopes] of this.#won.scopes) {
-      for (const key of scopes.keys()) decide(this.#won, solverId, key, quietly);
+    for (const [solverId, scopes] of ledger.scopes) {
+      for (const key of scopes.keys()) decide(ledger, solverId, key, quietly);
     }
     return this.#score;
   }
 
   #advance(to: number): void {
-    this.#agenda.sweepUntil(to, this.#sweep);
-    this.#won.now = this.#turnedAway.now = to;
+    this.#won.advance(to);
+    this.#turnedAway.advance(to);
   }
 
-  #ledgerOf(deal: Deal | undefined): MemoryLedger {
+  #sideOf(deal: Deal | undefined): Sweeper {
     return deal && this.#skips.has(deal) ? this.#turnedAway : this.#won;
   }
 
-  /** Streams are left out: no policy makes a maker offline, and the history shows that it was given the deal. */
-  #select({ deal, solverId, at }: Award): void {
-    const scopes = [...(this.#won.scopes.get(solverId)?.values() ?? [])];
-    const restriction: Restriction = {
-      solverId,
-      scopes: scopes.map(restrictionOfScope).filter((part) => part !== undefined),
-    };
-    const event = deal.start?.event;
-    const reason =
-      event?.type === 'order.opened'
-        ? skipReason(restriction, destinationsOf(event), at)
-        : makerStatus(restriction, at).status === 'suspended' && 'suspended';
-    if (reason) this.#skips.set(deal, reason);
-  }
-
   #apply(fact: Fact): void {
-    const { event, deal } = fact;
-    const ledger = this.#ledgerOf(deal);
+    const { deal } = fact;
+    const side = this.#sideOf(deal);
+    const { ledger } = side;
     ledger.registrant = registrantIn(fact, this.#registrations);
-    this.#score.applied(fact, applyEvent(ledger, event, ledger === this.#turnedAway));
+    const event = this.#withQuoteRequired(fact.event, ledger.registrant);
+    const isTurnedAway = side === this.#turnedAway;
+    const result = applyEvent(ledger, event, isTurnedAway);
+    this.#score.applied(fact, result);
     if (!deal) {
       // What is known of streams and chains decides the deals of both ledgers.
-      applyEvent(this.#turnedAway, event);
-      if (event.type === 'chain.indexed') this.#agenda.release(event.chain, event.at);
+      applyEvent(this.#turnedAway.ledger, event);
       return;
     }
-    if (fact === deal.start) this.#begin(deal, ledger, fact.excused ? 'operator' : undefined);
-    if (fact !== deal.last) return;
-    if (this.#isWaiting(deal)) this.#undecided.add(deal);
-    else this.#count(deal);
+    if (isTurnedAway && result.status === 'recorded') this.#showFills(deal, fact === deal.start);
+    if (fact === deal.start) {
+      if (fact.excused) this.#excuse(deal);
+      side.watch(deal);
+    }
+    if (fact === deal.last) this.#settle(deal);
   }
 
-  #begin(deal: Deal, ledger: MemoryLedger, excusedBy: string | undefined): void {
-    const record = this.#recordOf(deal);
+  /**
+   * A quote shows that the venue reports quotes, whichever ledger has its order. A line's own `false` is overruled,
+   * since it may only tell of the policy under which the history was recorded.
+   */
+  #withQuoteRequired(event: Event, registrant: string | undefined): Event {
+    if (event.type !== 'order.opened' || event.quoteRequired) return event;
+    const owner = ownerOf(event, registrant);
+    if (owner === undefined || owner === event.quote?.solverId) return event;
+    const sides = [this.#won, this.#turnedAway];
+    return { ...event, quoteRequired: sides.some(({ ledger }) => ledger.scope(owner, 'solver')?.quotesReported) };
+  }
+
+  /** Somebody else would have had an order that was turned away, so its fills still show that their chains work. */
+  #showFills(deal: Deal, isOpening: boolean): void {
+    const [record, { ledger }] = [this.#recordOf(deal), this.#won];
+    if (!record || !('fills' in record)) return;
+    noteFills(
+      ledger,
+      record,
+      record.fills.filter(({ recordedAt }) => isOpening || recordedAt === ledger.now),
+    );
+  }
+
+  #halted(halt: ChainHalt): void {
+    this.#score.halts.push(halt);
+    this.#turnedAway.declare(halt);
+    this.#turnedAway.excuseMisses(halt);
+  }
+
+  #excuse(deal: Deal): void {
+    const [record, { ledger }] = [this.#recordOf(deal), this.#sideOf(deal)];
     if (!record) return;
-    if ('offer' in record) {
-      if (excusedBy) rejudgeSwap(ledger, { ...record, excusedBy }, false);
-      this.#agenda.add(deal, record.dueAt);
-    } else if (!record.terms.exclusion) {
-      if (excusedBy) rejudgeOrder(ledger, { ...record, excusedBy }, false);
-      this.#agenda.add(deal, record.terms.dueAt);
-    }
+    if ('offer' in record) rejudgeSwap(ledger, { ...record, excusedBy: 'operator' }, false);
+    else rejudgeOrder(ledger, { ...record, excusedBy: 'operator' }, false);
   }
 
-  readonly #sweep = (deal: Deal, now: number): void => {
-    const ledger = this.#ledgerOf(deal);
-    ledger.now = now;
-    (deal.kind === 'order' ? sweepOrder : sweepSwap)(ledger, deal.id);
-
-    const record = this.#recordOf(deal);
-    if (!this.#isWaiting(deal)) {
-      if (this.#undecided.delete(deal)) this.#count(deal);
-    } else if (record && 'offer' in record) {
-      this.#agenda.add(deal, record.dueAt);
-    } else if (record && 'terms' in record && record.heldBy && !record.terms.exclusion) {
-      this.#agenda.hold(deal, record.heldBy, record.terms.waitEndsAt);
-    }
-  };
-
-  #recordOf(deal: Deal) {
-    const ledger = this.#ledgerOf(deal);
-    const record = deal.kind === 'order' ? ledger.order(deal.id) : ledger.swap(deal.id);
+  #recordOf(deal: Deal): OpenedOrder | OfferedSwap | undefined {
+    const record = this.#recordsOf(deal).get(deal.id);
     return record && 'verdict' in record ? record : undefined;
   }
 
-  #isWaiting(deal: Deal): boolean {
-    return this.#recordOf(deal)?.verdict.reason === 'waiting';
+  #recordsOf(deal: Deal) {
+    const { orders, swaps } = this.#sideOf(deal).ledger;
+    return { order: orders, swap: swaps }[deal.kind];
+  }
+
+  #settle(deal: Deal): void {
+    if (this.#sideOf(deal).nextStep(deal) || this.#recordOf(deal)?.verdict.outcome === 'missed') {
+      this.#unsettled.add(deal);
+    } else this.#count(deal);
   }
 
   /** Scores a deal that nothing can change any more, and forgets it. */
   #count(deal: Deal): void {
-    const [record, ledger] = [this.#recordOf(deal), this.#ledgerOf(deal)];
+    const record = this.#recordOf(deal);
     if (record) this.#score.ended(record, this.#skips.get(deal));
-    (deal.kind === 'order' ? ledger.orders : ledger.swaps).delete(deal.id);
+    this.#recordsOf(deal).delete(deal.id);
     this.#skips.delete(deal);
+    this.#unsettled.delete(deal);
   }
 }

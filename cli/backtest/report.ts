@@ -5,8 +5,9 @@ import { evidenceView, scopeKeyView } from '../../shared/views/pause.ts';
 import { explainPause } from '../../shared/views/words.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { type Registrations, registrationsOf, unknownSolvers } from './addresses.ts';
+import { awardsOf } from './awards.ts';
 import type { History } from './history.ts';
-import { awardsOf, Replay } from './replay.ts';
+import { Replay } from './replay.ts';
 import { Score, type SolverScore } from './score.ts';
 import { merged, timeCovered } from './spans.ts';
 
@@ -19,7 +20,7 @@ const UNKNOWABLE = [
   'Who would have won a deal that was turned away, at what price, or whether they would have filled it. A miss prevented is not always a fill gained.',
   'How solvers would have behaved had they been warned or paused, and what they would have done with deals that the history never gave them.',
   'When each fact was reported. The replay hears of it at once, so a slow indexer pauses nobody here.',
-  "What operators would have done: incidents, overrides, shadow mode and a single solver's own limits are left out.",
+  "What operators would have done: their incidents, overrides, shadow mode and a single solver's own limits are left out.",
   'What came before the first event, where everybody starts with a clean record, or after the end.',
 ];
 
@@ -36,7 +37,9 @@ const FIGURES = [
   'pauses',
   'voidedPauses',
   'pausedSeconds',
+  'excused',
   'turnedAway',
+  'gaveWay',
   'missesPrevented',
   'fillsLost',
 ] as const;
@@ -81,13 +84,15 @@ export function backtestOf(
         .map(([solverId, solver]) => solverReport(solverId, solver, to));
       const sumOf = (figure: keyof Figures) => solvers.reduce((sum, solver) => sum + solver[figure], 0);
       const totals = Object.fromEntries(FIGURES.map((figure) => [figure, sumOf(figure)])) as Figures;
-      return { name, settings, totals, solvers };
+      const halts = score.halts.map((halt) => ({ ...halt, from: iso(halt.from), to: iso(halt.to) }));
+      return { name, settings, totals, halts, solvers };
     }),
     unknowable: UNKNOWABLE,
   };
 }
 
-function solverReport(solverId: string, { all, turnedAway, skips, steps, pauses, trials }: SolverScore, end: number) {
+function solverReport(solverId: string, score: SolverScore, end: number) {
+  const { all, turnedAway, excused, skips, steps, pauses, trials } = score;
   const total = ({ fills, misses, other, pending }: SolverScore['all']) => fills + misses + other + pending;
   return {
     solverId,
@@ -98,7 +103,9 @@ function solverReport(solverId: string, { all, turnedAway, skips, steps, pauses,
     pauses: pauses.length,
     voidedPauses: pauses.filter((pause) => pause.voidedAt !== undefined).length,
     pausedSeconds: Math.round(timePaused(pauses, end) / SECOND),
+    excused,
     turnedAway: total(turnedAway),
+    gaveWay: skips.overdue ?? 0,
     missesPrevented: turnedAway.misses,
     fillsLost: turnedAway.fills,
     turnedAwayBy: skips,

@@ -6,6 +6,7 @@ import type { Decision, Scope } from '../../shared/rules/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection.ts';
 import type { OfferedSwap } from '../../shared/rules/swap.ts';
 import type { Fact, History } from './history.ts';
+import type { ChainHalt } from './sweeper.ts';
 
 /** The history is cut into this many equal steps for the timeline. */
 export const STEPS = 120;
@@ -22,6 +23,8 @@ export interface SolverScore {
   all: Outcomes;
   /** Those that the solver would not have won. */
   turnedAway: Outcomes;
+  /** Would-be misses that a halt or a blackout excused. */
+  excused: number;
   skips: Partial<Record<SkipReason, number>>;
   steps: Outcomes[];
   pauses: (Pause & { voidedAt?: number })[];
@@ -45,6 +48,7 @@ const CONFLICTS_NAMED = 10;
 export class Score {
   readonly solvers = new Map<string, SolverScore>();
   readonly lines = { duplicates: 0, conflicts: 0, firstConflicts: [] as { line: number; message: string }[] };
+  readonly halts: ChainHalt[] = [];
   unowned = 0;
   readonly #from: number;
   readonly #span: number;
@@ -54,10 +58,10 @@ export class Score {
     this.#span = to - from + 1;
   }
 
-  applied({ number }: Fact, { status, message = '' }: EventResult): void {
+  applied({ number, refused }: Fact, { status, message = '' }: EventResult): void {
     const { lines } = this;
     if (status === 'duplicate') lines.duplicates++;
-    if (status === 'conflict' && lines.conflicts++ < CONFLICTS_NAMED)
+    if (status === 'conflict' && !refused && lines.conflicts++ < CONFLICTS_NAMED)
       lines.firstConflicts.push({ line: number, message });
   }
 
@@ -73,6 +77,7 @@ export class Score {
     const step = solver.steps[Math.floor(((at - this.#from) * STEPS) / this.#span)];
     solver.all[column]++;
     if (step) step[column]++;
+    if (record.verdict.reason === 'excused' && record.excusedBy !== 'operator') solver.excused++;
     if (!skip) return;
     solver.turnedAway[column]++;
     solver.skips[skip] = (solver.skips[skip] ?? 0) + 1;
@@ -95,7 +100,7 @@ export class Score {
     let solver = this.solvers.get(solverId);
     if (!solver) {
       const steps = Array.from({ length: STEPS }, noOutcomes);
-      solver = { all: noOutcomes(), turnedAway: noOutcomes(), skips: {}, steps, pauses: [], trials: [] };
+      solver = { all: noOutcomes(), turnedAway: noOutcomes(), excused: 0, skips: {}, steps, pauses: [], trials: [] };
       this.solvers.set(solverId, solver);
     }
     return solver;

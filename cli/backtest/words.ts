@@ -1,3 +1,4 @@
+import { chainName } from '../../shared/contract/chain-names.ts';
 import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { counted, durationInWords } from '../../shared/views/words.ts';
@@ -41,18 +42,30 @@ export const pausedFor = ({ pauses, pausedSeconds }: Figures): string =>
   pauses === 0 ? '-' : durationInWords(pausedSeconds * SECOND);
 
 const LISTED = 5;
+const some = (items: string[]) =>
+  [...items.slice(0, LISTED), ...(items.length > LISTED ? ['more in --json'] : [])].join(', ');
+
+function notesOnPolicy({ name, totals, halts }: PolicyReport): string[] {
+  const declared = halts.filter(({ isDeclared }) => isDeclared);
+  const spans = declared.map(({ chain, from, to }) => `${chainName(chain)} from ${when(from)} to ${when(to)}`);
+  return [
+    declared.length > 0 && `declares ${counted(declared.length, 'halt')}: ${some(spans)}.`,
+    totals.excused > 0 && `excuses ${counted(totals.excused, 'miss', 'misses')} for halts and blackouts.`,
+    totals.gaveWay > 0 &&
+      `turns ${counted(totals.gaveWay, 'order')} away from solvers that give way, if their rivals of the last day quoted too.`,
+  ].flatMap((text) => (text ? `The policy ${name} ${text}` : []));
+}
 
 /** What a reader should know about this history before trusting its figures. */
 export function notesOn({ history, addresses, policies }: Report): string[] {
   const most = (figure: keyof Figures) => Math.max(...policies.map(({ totals }) => totals[figure]));
   const inferred = (basis: string) => addresses.filter((address) => address.basis === basis);
   const guesses = inferred('fills').map(({ address, solverId }) => `${address} for ${solverId}`);
-  const someGuesses = [...guesses.slice(0, LISTED), ...(guesses.length > LISTED ? ['more in --json'] : [])].join(', ');
   const counts: [number, string][] = [
     [inferred('quotes').length, 'Addresses given to the solver who quoted their exclusive orders: #.'],
     [
       guesses.length,
-      `Addresses guessed from who fills a solver's orders: # (${someGuesses}). Correct them with --addresses.`,
+      `Addresses guessed from who fills a solver's orders: # (${some(guesses)}). Correct them with --addresses.`,
     ],
     [
       inferred('unnamed').length,
@@ -64,7 +77,7 @@ export function notesOn({ history, addresses, policies }: Report): string[] {
       most('pending'),
       'Orders and swaps still pending at the end: #. If the history is complete to a later time, give --until.',
     ],
-    [most('voidedPauses'), 'Pauses that a later fact voided, counted up to that moment: #.'],
+    [most('voidedPauses'), 'Pauses that a later fact or a halt voided, counted up to that moment: #.'],
     [history.duplicates, 'Repeated events, counted once: #.'],
     [history.conflicts, 'Events ignored because they contradict an earlier one: #.'],
   ];
@@ -75,6 +88,7 @@ export function notesOn({ history, addresses, policies }: Report): string[] {
         `--addresses names the solver ${solverId}, which the history never mentions. Check its spelling and letter case.`,
     ),
     ...breakerOff.map(({ name }) => `The policy ${name} suspends no maker, since breaker.enabled is false.`),
+    ...policies.flatMap(notesOnPolicy),
     ...counts.filter(([count]) => count > 0).map(([count, text]) => text.replace('#', number(count))),
     ...history.firstConflicts.map(({ line, message }) => `Line ${line}: ${message}`),
   ];

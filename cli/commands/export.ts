@@ -67,5 +67,7 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
   remark(
     `Exported ${counted(lines.length, 'event')} of ${counted(counts.orders, 'order')} and ${counted(counts.swaps, 'swap')}.`,
   );
-  remark("An export holds no pauses, streams, indexers' progress, transactions, or orders that are nobody's.");
+  remark(
+    "An export holds no pauses, incidents, streams, indexers' progress, transactions, or orders that are nobody's.",
+  );
 }

@@ -5,6 +5,7 @@ import { Refusal } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
 import { counted } from '../../shared/views/words.ts';
 import { Annotated } from '../history/annotations.ts';
+import { partiesTo } from '../history/parties.ts';
 import { readHistory } from '../history/read.ts';
 import { connect, type Remote, refusedWith } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
@@ -20,7 +21,8 @@ interface Unsent {
   number: number;
   at: number;
   text: string;
-  isOpening: boolean;
+  isStart: boolean;
+  refused: boolean;
 }
 
 type Summary = ReturnType<typeof emptySummary>;
@@ -32,6 +34,8 @@ const emptySummary = (events: number, backfill: boolean) => ({
   duplicates: 0,
   conflicts: 0,
   tooOld: 0,
+  /** Fills marked `refused`, which are meant to be conflicts. */
+  refusedAgain: 0,
   /** Refused or unanswered, or never sent because an earlier one was. */
   undelivered: 0,
   unowned: 0,
@@ -51,17 +55,21 @@ export async function importEvents(file: string, options: ImportOptions): Promis
     const lines: Unsent[] = [];
     const annotated = new Annotated();
     await readHistory(file, progress, (line, text) => {
-      lines.push({ number: line.number, at: line.event.at, text, isOpening: line.event.type === 'order.opened' });
+      const { number, event, refused = false } = line;
+      lines.push({ number, at: event.at, text, isStart: partiesTo(event).deal?.isStart ?? false, refused });
       if (!options.eventsOnly) annotated.add(line);
     });
-    lines.sort((a, b) => a.at - b.at);
+    lines.sort((a, b) => Number(a.refused) - Number(b.refused) || a.at - b.at);
     const hint =
       "This file registers addresses or excuses misses, which takes an operator's key, or give --events-only.";
     const operator = annotated.isEmpty ? undefined : connect(options, 'operator', hint);
     await operator?.call('GET', '/api/v1/admin/shadow').catch((error) => {
       throw refusedWith(error, 403) ? new Refusal(403, [hint, 'No event was sent.']) : error;
     });
-    await refuseIfAhead(connection, lines.at(-1) as Unsent);
+    await refuseIfAhead(
+      connection,
+      lines.reduce((latest, line) => (line.at >= latest.at ? line : latest)),
+    );
 
     const summary = emptySummary(lines.length, !options.live);
     if (operator) summary.addressesRegistered = await annotated.registerAddresses(operator);
@@ -109,8 +117,12 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
       return;
     }
     progress.at('Importing events', ++answered, lines.length);
+    if (line.refused && receipt.status === 'conflict') {
+      summary.refusedAgain++;
+      return;
+    }
     summary[COUNT_OF[receipt.status]]++;
-    if (line.isOpening && receipt.status === 'recorded' && receipt.reason === 'no_solver') summary.unowned++;
+    if (line.isStart && receipt.status === 'recorded' && receipt.reason === 'no_solver') summary.unowned++;
     if (receipt.status === 'conflict' && summary.conflicts <= PROBLEMS_NAMED) {
       summary.problems.push({ line: line.number, message: receipt.message ?? '' });
     }
@@ -142,6 +154,7 @@ function summaryLines(summary: Summary): string[] {
       Duplicates: summary.duplicates,
       'Conflicts, ignored': summary.conflicts,
       'Over 28 days old, ignored': summary.tooOld,
+      'Refused, as they were before': summary.refusedAgain || null,
       'Not delivered': undelivered || null,
       'Addresses registered': summary.addressesRegistered || null,
       Excused: summary.excused || null,

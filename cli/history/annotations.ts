@@ -5,9 +5,15 @@ import type { IdentityAnswer } from '../../shared/contract/registration.ts';
 import { Refusal } from '../../shared/errors.ts';
 import type { Address, Chain } from '../../shared/rules/ids.ts';
 import { path, refusedWith } from '../remote/service.ts';
-import { addressIn, type Line } from './read.ts';
+import { partiesTo } from './parties.ts';
+import type { Line } from './read.ts';
 
 const note = 'Imported with a history';
+
+const EXCUSES = {
+  order: (orderId: string) => ({ route: 'excused-orders', body: { orderId } }),
+  swap: (swapId: string) => ({ route: 'excused-swaps', body: { swapId } }),
+};
 
 /** What a history says beside its events. The API takes that by an operator's routes. */
 export class Annotated {
@@ -21,18 +27,13 @@ export class Annotated {
 
   add(line: Line): void {
     const { event, registeredTo, excused } = line;
-    const address = addressIn(event);
+    const { address, deal } = partiesTo(event);
     // An address has one owner at a time, and a service can be given only the latest.
     if (address && registeredTo && event.at >= (this.#claims.get(address)?.event.at ?? 0)) {
       this.#claims.set(address, { ...line, registeredTo });
     }
     if (event.type === 'order.opened') this.#destinations.set(event.orderId, event.outputs[0]?.chain);
-    if (excused && event.type === 'order.opened') this.#excuse('excused-orders', { orderId: event.orderId });
-    if (excused && event.type === 'swap.offered') this.#excuse('excused-swaps', { swapId: event.swapId });
-  }
-
-  #excuse(route: string, body: object): void {
-    this.#excused.set(JSON.stringify(body), { route, body });
+    if (excused && deal?.isStart) this.#excused.set(`${deal.kind} ${deal.id}`, EXCUSES[deal.kind](deal.id));
   }
 
   /** Comes before the events, since an order's owner is fixed when it is recorded. Returns how many were new. */

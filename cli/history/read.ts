@@ -6,16 +6,17 @@ import { solverId } from '../../shared/contract/scalars.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { isNotUtf8, NOT_UTF_8, utf8 } from '../../shared/json-file.ts';
 import type { Event } from '../../shared/rules/facts.ts';
-import type { Address } from '../../shared/rules/ids.ts';
 import { fileFailure } from '../terminal/output.ts';
 import type { Progress } from '../terminal/progress.ts';
 
-/** What a service knew beside an event. The API ignores both fields, so every line of a history is still an event. */
+/** What a service knew beside an event. The API ignores these fields, so every line of a history is still an event. */
 const annotations = z.object({
   /** The solver that the event's exclusive address, or its filler, belonged to. */
   registeredTo: optional(solverId),
   /** On an opening or an offer: an operator or an incident excused it. */
   excused: optional(z.boolean()),
+  /** On a fill: it was answered `conflict`, so it must come after the facts that stood, whatever its date. */
+  refused: optional(z.boolean()),
 });
 export type Annotations = z.output<typeof annotations>;
 
@@ -23,10 +24,6 @@ export interface Line extends Annotations {
   number: number;
   event: Event;
 }
-
-/** The address that a line's `registeredTo` speaks of. */
-export const addressIn = (event: Event): Address | undefined =>
-  event.type === 'order.opened' ? event.exclusiveFor : event.type === 'output.filled' ? event.filler : undefined;
 
 /** The same schema with the same messages, at about twice the speed. */
 const compiledEvent = z.compile(eventSchema);
@@ -91,7 +88,7 @@ function readLine(text: string, number: number): Line {
   if (text.length > LONGEST_LINE) throw new Refusal(400, 'is longer than 1 MB');
   const json = jsonOf(text);
   const event = parse(compiledEvent, json, 'event');
-  return 'registeredTo' in json || 'excused' in json
+  return 'registeredTo' in json || 'excused' in json || 'refused' in json
     ? { number, event, ...parse(annotations, json) }
     : { number, event };
 }

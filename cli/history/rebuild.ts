@@ -2,6 +2,7 @@ import type { OrderAnswer } from '../../shared/contract/answers.ts';
 import type { EventInput } from '../../shared/contract/events.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import type { SwapEvent } from '../../shared/rules/maker-facts.ts';
+import type { OrderEvent } from '../../shared/rules/order-facts.ts';
 import type { Annotations } from './read.ts';
 
 export type Rebuilt = EventInput & Annotations & { at: string };
@@ -15,24 +16,47 @@ const eventsOf = <Types extends Rebuilt['type']>(
 const ifAny = <Fact, Fields>(fact: Fact | null, fieldsOf: (fact: Fact) => Fields) => (fact ? [fieldsOf(fact)] : []);
 
 /** The events that an order's record was made from, and what the service knew beside them where that decided. */
-export function eventsOfOrder({ orderId, solverId, excusedBy, opening, fills, refund }: OrderAnswer): Rebuilt[] {
-  const { recordedAt: _, outputs: kept, outputCount, ...opened } = opening;
-  const { exclusiveFor, quote } = opened;
-  const owner = solverId ?? undefined;
-  // Only the first outputs of an oversized order are kept. Their number is all that decides it.
-  const outputs = Array.from({ length: outputCount }, (_, i) => {
-    const { chain, hasCall } = kept[i] ?? { chain: opened.originChain };
-    return { chain, hasCall: hasCall || undefined };
+export function eventsOfOrder(order: OrderAnswer): Rebuilt[] {
+  const { orderId, solverId, opening, fills, refusedFill, refund, withdrawal } = order;
+  const registrantOf = (filler: string) => (filler === opening.exclusiveFor ? undefined : (solverId ?? undefined));
+  return eventsOf<OrderEvent['type']>({
+    'order.opened': [openingOf(order)],
+    'output.filled': [
+      ...fills.map(({ recordedAt, own, ...fill }) => ({
+        orderId,
+        ...fill,
+        registeredTo: own ? registrantOf(fill.filler) : undefined,
+      })),
+      ...ifAny(refusedFill, ({ recordedAt, ...fill }) => ({
+        orderId,
+        ...fill,
+        registeredTo: registrantOf(fill.filler),
+        refused: true,
+      })),
+    ],
+    'order.refunded': ifAny(refund, ({ at, txHash }) => ({ orderId, at, txHash })),
+    'order.withdrawn': ifAny(withdrawal, ({ at, detail }) => ({ orderId, at, detail })),
   });
-  const registeredTo = exclusiveFor && quote?.exclusiveFor !== exclusiveFor ? owner : undefined;
-  return [
-    { type: 'order.opened', orderId, ...opened, outputs, registeredTo, excused: excusedBy ? true : undefined },
-    ...fills.map(({ at, filler, outputIndex, txHash, own }): Rebuilt => {
-      const registeredTo = own && filler !== exclusiveFor ? owner : undefined;
-      return { type: 'output.filled', orderId, at, filler, outputIndex, txHash, registeredTo };
-    }),
-    ...(refund ? [{ type: 'order.refunded', orderId, at: refund.at, txHash: refund.txHash } as const] : []),
-  ];
+}
+
+function openingOf({ orderId, solverId, reason, excusedBy, blackout, heldBy, opening }: OrderAnswer) {
+  const { recordedAt, outputs: kept, outputCount, ...opened } = opening;
+  const { exclusiveFor, quote } = opened;
+  const outputs = kept.map(({ filled, hasCall, ...output }) => ({ ...output, hasCall: hasCall || undefined }));
+  // Only the first outputs of an oversized order are kept. Their number is all that decides it.
+  const more = outputs.slice(-1).flatMap((last) => Array<typeof last>(outputCount - kept.length).fill(last));
+  const isQuoted = quote?.solverId === solverId;
+  // Another service would not know why this one took its silence for no evidence.
+  const isBlameless = excusedBy || blackout || heldBy || (reason === 'unsupported' && more.length === 0);
+  return {
+    orderId,
+    ...opened,
+    outputs: [...outputs, ...more],
+    quoteRequired: isQuoted ? undefined : reason === 'no_quote',
+    registeredTo:
+      exclusiveFor && !(isQuoted && quote?.exclusiveFor === exclusiveFor) ? (solverId ?? undefined) : undefined,
+    excused: isBlameless ? true : undefined,
+  };
 }
 
 /**

@@ -33,17 +33,22 @@ const verdictOf = ({ solverId, outcome, reason, explanation, excusedBy, backfill
 });
 
 export function explainOrder(order: OrderAnswer): string[] {
-  const { opening, fills, refund, windowEndsAt, waitEndsAt, heldBy } = order;
+  const { opening, fills, refusedFill, refund, withdrawal, heldBy, blackout } = order;
   const { quote } = opening;
-  const destinations = opening.outputs.map(({ chain, hasCall }) => chainName(chain) + (hasCall ? ' with a call' : ''));
+  const deadline = (at: string | null | undefined, what: string) => (at ? { at, what } : null);
   return [
     ...fields({
       Order: order.orderId,
       ...verdictOf(order),
-      'Held by': heldBy && `${chainName(heldBy)}, whose indexer has not reached the end of the wait`,
-      Route: `${chainName(opening.originChain)} to ${destinations.join(', ')}`,
+      'Held by': blackout
+        ? `a blackout of ${chainName(blackout.chain)}`
+        : heldBy && `the indexer of ${chainName(heldBy)}`,
+      Route: `${chainName(opening.originChain)} to ${order.chains.map(chainName).join(', ')}`,
       'Exclusive for': opening.exclusiveFor,
       Input: opening.inputAmount && opening.inputAmount + (quote ? ` (quoted ${quote.inputAmount})` : ''),
+      ...Object.fromEntries(opening.outputs.map((output, i) => [`Output ${i}`, outputInWords(output)])),
+      'Quoted outputs': quote?.outputs?.map(assetInWords).join('; '),
+      Withdrawal: withdrawal?.detail,
     }),
     '',
     ...sequence(order.openedAt, [
@@ -53,13 +58,25 @@ export function explainOrder(order: OrderAnswer): string[] {
         ...fill,
         what: `output ${fill.outputIndex} filled by ${fill.filler} (${fill.own ? "the solver's" : 'someone else'})`,
       })),
+      refusedFill && { ...refusedFill, what: `a fill by ${refusedFill.filler} (the solver's), refused as a conflict` },
       refund && { ...refund, what: 'refunded' },
-      quote && { at: quote.expiresAt, what: 'quote expires' },
-      windowEndsAt === null ? null : { at: windowEndsAt, what: 'window ends' },
-      waitEndsAt === null ? null : { at: waitEndsAt, what: 'wait ends' },
+      withdrawal && { ...withdrawal, what: 'withdrawn by the venue' },
+      deadline(quote?.expiresAt, 'quote expires'),
+      deadline(order.windowEndsAt, 'window ends'),
+      deadline(order.overdueAt, 'found overdue'),
+      deadline(order.waitEndsAt, 'wait ends'),
+      deadline(blackout?.releaseAt, 'released by the blackout'),
     ]),
   ];
 }
+
+type Output = OrderAnswer['opening']['outputs'][number];
+
+const assetInWords = ({ chain, token, amount }: Pick<Output, 'chain' | 'token' | 'amount'>) =>
+  [amount, token && `of ${token}`, `on ${chainName(chain)}`].filter(Boolean).join(' ');
+
+const outputInWords = (output: Output) =>
+  `${assetInWords(output)}${output.hasCall ? ', with a call' : ''}: ${output.filled ? 'filled' : 'unfilled'}`;
 
 export function explainSwap(swap: SwapAnswer): string[] {
   const { offer, submitted, confirmed, failed, expired, withdrawn } = swap;

@@ -1,9 +1,27 @@
 import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
-import { counted, scopeName, whereOf } from '../../shared/views/words.ts';
+import { counted, percent, scopeName, whereOf } from '../../shared/views/words.ts';
 import { fields, number, table, when } from '../terminal/tables.ts';
 
 const shadowed = ({ enforced }: { enforced: boolean }) => (enforced ? '' : ' (not enforced)');
+
+type ChainAnswer = ReliabilityAnswer['chains'][number];
+
+const onTime = ({ fills, onTimeRate }: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>) =>
+  onTimeRate === null ? null : `${number(fills)} (${percent(fills, fills === 0 ? 1 : Math.round(fills / onTimeRate))})`;
+
+const silenceOf = ({ overdue, held, givesWay }: ChainAnswer) =>
+  [
+    held > 0 && `${number(held)} held by a blackout`,
+    overdue > held && `${number(overdue - held)} overdue`,
+    givesWay && 'gives way',
+  ].filter((text) => text !== false);
+
+function restrictionsOn(scope: ChainAnswer): string[] {
+  const { chain, status, held, givesWay } = scope;
+  const parts = [...(status === 'active' ? [] : [status]), ...(held > 0 || givesWay ? silenceOf(scope) : [])];
+  return parts.length > 0 ? [`${chainName(chain)}: ${parts.join(', ')}`] : [];
+}
 
 export const solverTable = (solvers: SolverSummary[]): string[] =>
   table(
@@ -13,28 +31,31 @@ export const solverTable = (solvers: SolverSummary[]): string[] =>
       Name: (row) => row.name,
       Status: (row) => row.status + (row.shadow ? ' (shadow)' : ''),
       Orders: (row) => row.solver.orders,
+      'On time': (row) => onTime(row.solver),
       Misses: (row) => row.solver.misses,
       Allowed: (row) => row.solver.allowedMisses,
-      'Restricted chains': (row) =>
-        row.chains
-          .filter(({ status }) => status !== 'active')
-          .map(({ chain, status }) => `${chainName(chain)}: ${status}`)
-          .join(', '),
+      'Restricted chains': (row) => row.chains.flatMap(restrictionsOn).join('; '),
       Maker: (row) => row.maker?.status,
     },
     'No solver has been mentioned yet.',
   );
 
+const HELD =
+  'Held orders are not judged: several solvers went silent on the chain, so it or the reporting may be at fault.';
+const GIVES_WAY =
+  'Where it gives way, its quotes win only if no other is left. That is no pause, and ends with its cause.';
+
 export function statusLines(report: ReliabilityAnswer): string[] {
   const { solverId, name, shadow, solver, chains, longTermMisses: long, maker, limits } = report;
   const scopes = [
-    { ...solver, name: scopeName('solver') },
-    ...chains.map((scope) => ({ ...scope, name: chainName(scope.chain) })),
+    { ...solver, name: scopeName('solver'), silence: [] },
+    ...chains.map((scope) => ({ ...scope, name: chainName(scope.chain), silence: silenceOf(scope) })),
   ];
   const statusOf = ({ status, pause, trial }: ScopeAnswer) => {
     if (pause) return `paused until ${when(pause.endsAt)}${shadowed(pause)}`;
     if (!trial) return status;
-    return `trial: ${trial.fills} of ${limits.trials.fillsToPass} fills, ${trial.pending} pending${shadowed(trial)}`;
+    const { fillsToPass } = limits.trials;
+    return `trial: ${Math.min(trial.fills, fillsToPass)} of ${fillsToPass} fills, ${trial.pending} pending${shadowed(trial)}`;
   };
   const running = [...scopes, maker].flatMap((scope) => scope?.pause ?? []);
   return [
@@ -44,7 +65,8 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       [`Last ${long.days} days`]:
         long.orders === 0
           ? 'no orders on record'
-          : `${number(long.misses)} of ${counted(long.orders, 'order')} missed (${(100 * long.rate).toFixed(1)}%)`,
+          : `${number(long.misses)} of ${counted(long.orders, 'order')} missed (${percent(long.misses, long.orders)})`,
+      'Filled on time': onTime(long),
       Maker: maker && `${maker.status}: ${number(maker.filled)} filled, ${number(maker.unfilled)} unfilled`,
       'Maker message': maker?.statusMessage,
     }),
@@ -52,11 +74,14 @@ export function statusLines(report: ReliabilityAnswer): string[] {
     ...table(scopes, {
       Scope: (row) => row.name,
       Orders: (row) => row.orders,
+      'On time': onTime,
       Misses: (row) => row.misses,
       Allowed: (row) => row.allowedMisses,
       'In a row': (row) => row.missesInARow,
-      Status: statusOf,
+      Status: (row) => [statusOf(row), ...row.silence].join(', '),
     }),
+    ...(chains.some(({ held }) => held > 0) ? ['', HELD] : []),
+    ...(chains.some(({ givesWay }) => givesWay) ? ['', GIVES_WAY] : []),
     ...running.flatMap((pause) => ['', ...pauseLines(pause)]),
   ];
 }
@@ -68,6 +93,7 @@ export const pauseLines = (pause: PauseAnswer): string[] =>
     State: pause.state + shadowed(pause),
     Span: `${when(pause.startedAt)} to ${when(pause.endsAt)}`,
     Why: pause.explanation,
+    Voided: pause.voidedBy?.explanation,
     Note: pause.note,
   });
 
@@ -79,8 +105,8 @@ export const pauseTable = (pauses: PauseAnswer[]): string[] =>
       Scope: whereOf,
       State: (row) => row.state + shadowed(row),
       Started: (row) => when(row.startedAt),
-      Ends: (row) => when(row.endsAt),
-      Why: (row) => row.explanation,
+      Ends: (row) => when(row.voidedAt && row.voidedAt < row.endsAt ? row.voidedAt : row.endsAt),
+      Why: (row) => [row.explanation, row.voidedBy?.explanation].join(' '),
     },
     'No pauses.',
   );

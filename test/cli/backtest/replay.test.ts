@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { notesOn } from '../../../cli/backtest/words.ts';
 import { ARBITRUM, BASE, DAY, eventsOf, HOUR, iso, MINUTE, RIVAL, repeat } from '../../support/events.ts';
 import { replayed } from './replayed.ts';
 
@@ -68,6 +69,56 @@ describe('orders', () => {
 
   it('does not count an excused miss', async () => {
     expect(await acme(at(0).missed(3, ARBITRUM, { excused: true }))).toMatchObject({ deals: 3, misses: 0, pauses: 0 });
+  });
+});
+
+describe('facts that turn out wrong', () => {
+  it('takes a fill dated 0 as the service does, and does not begin the history in 1970', async () => {
+    const [order, stray] = [at(0).open(), at(0).open()];
+    const report = await replayed([order, [order, stray].map((each) => at(0).fill(each, { at: 0 }))], {
+      until: T + DAY,
+    });
+    expect(report.totals).toMatchObject({ deals: 1, fills: 0, misses: 0, pending: 0 });
+    expect(report.history.from).toBe(iso(T));
+  });
+
+  it('requires a quote once one has been seen, in an order that was turned away too', async () => {
+    const unquoted = (seconds, count) =>
+      at(seconds).missed(count, ARBITRUM, { quote: undefined, quoteRequired: false });
+    const history = [unquoted(0, 3), at(1).filled(1), unquoted(2, 1), unquoted(2 * HOUR, 1)];
+    expect(await acme(history)).toMatchObject({ deals: 6, misses: 3, fillsLost: 1 });
+    expect(await acme(history, { policy: { orders: { requireQuote: false } } })).toMatchObject({ misses: 5 });
+  });
+});
+
+describe('blackouts and giving way', () => {
+  const other = (seconds) => eventsOf('other', RIVAL, () => T + seconds);
+  const silent = (events) => repeat(3, () => events.open());
+
+  it('pauses nobody for a halt, unless the policy holds no orders', async () => {
+    const history = [
+      at(0).filled(1),
+      other(0).filled(1),
+      silent(at(MINUTE)),
+      silent(other(MINUTE)),
+      at(2 * HOUR).filled(1),
+    ];
+    const report = await replayed(history, { until: T + DAY });
+    expect(report.totals).toMatchObject({ pauses: 0, misses: 0, excused: 6 });
+    expect(notesOn(report)).toContainEqual(
+      expect.stringMatching(/1 halt: Arbitrum from .* 00:00:00 UTC to .* 02:00:00 UTC/),
+    );
+    const policy = { orders: { holdInBlackouts: false } };
+    expect((await replayed(history, { until: T + DAY, policy })).totals).toMatchObject({ pauses: 4, misses: 6 });
+  });
+
+  it('has a solver give way only to a rival that has won on the chain in the last day', async () => {
+    const history = [silent(at(0)), at(3 * MINUTE).open()];
+    const options = { policy: { orders: { maxOverdue: 3 } }, until: T + DAY };
+    expect(await acme([history, other(-HOUR).filled(1)], options)).toMatchObject({ gaveWay: 1, missesPrevented: 1 });
+    expect(await acme([history, other(-DAY).filled(1), other(0).filled(1, BASE)], options)).toMatchObject({
+      turnedAway: 0,
+    });
   });
 });
 

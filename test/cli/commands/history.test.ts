@@ -123,8 +123,30 @@ describe('export', () => {
       acme.offer({ at: then }),
       open({ outputs: [{ chain: 10 }, { chain: BASE }] }),
     ];
+    const [withdrawn, usurped, misdated] = [open(), open(), open()];
+    const asset = { chain: BASE, token: randomHex(20), amount: '100' };
+    const asking = (amount, outputs = [{ ...asset, amount, settler: RIVAL, hash: randomHex(32) }]) =>
+      open({ outputs, quote: { ...open().quote, outputs: [asset] } });
+    const byHash = asking('100');
     await service.report(
-      [filled(open()), filled(open(toAll)), filled(open({ quote: undefined })), filled(open(), { filler: second })],
+      // It counts, since it is recorded before any quote. The next is dated earlier, and does not.
+      filled(open({ quote: undefined, at: then + 1 })),
+      [filled(byHash, { outputHash: byHash.outputs[0].hash }), filled(open({ quote: undefined, at: then - 1 }))],
+      [
+        asking('106'),
+        asking(
+          '100',
+          repeat(40, () => asset),
+        ),
+      ],
+      [withdrawn, { type: 'order.withdrawn', orderId: withdrawn.orderId, at: then + 9, detail: 'Reorganised' }],
+      [
+        filled(usurped, { filler: RIVAL, at: then + 9 }),
+        acme.fill(usurped, { filler: second }),
+        filled(misdated, { at: 0 }),
+      ],
+      filled(open({ quote: { ...open().quote, solverId: 'rival', exclusiveFor: acme.address } })),
+      [filled(open()), filled(open(toAll)), filled(open(), { filler: second })],
       [filled(open(), { filler: RIVAL }), filled(open(toAll), { filler: RIVAL }), filled(open(), { at: then + 90 })],
       [filled(twoOutputs), acme.fill(twoOutputs, { outputIndex: 1 }), acme.missed(1), open(), excused],
       [open({ outputs: [{ chain: 1, hasCall: true }] }), open({ outputs: repeat(40, () => ({ chain: 1 })) })],
@@ -152,11 +174,16 @@ describe('export', () => {
     const [source, target] = [await startFillwatch(), await startFillwatch()];
     await everyOutcome(source);
     const expected = await verdicts(source);
-    expect(new Set(expected.map(({ reason }) => reason)).size).toBe(21);
+    expect(new Set(expected.map(({ reason }) => reason)).size).toBe(24);
 
     const file = scratch('history.jsonl');
     await venueOf(source).ok('export', '--out', file);
-    expect(await operatorOf(target).json('import', file)).toMatchObject({ addressesRegistered: 2, excused: 3 });
+    expect(await operatorOf(target).json('import', file)).toMatchObject({
+      addressesRegistered: 2,
+      excused: 3,
+      refusedAgain: 2,
+      conflicts: 0,
+    });
     await target.wait(HOUR);
     const carried = expected.map((each) => (each.reason === 'venue_lost' ? { ...each, reason: 'excused' } : each));
     expect(await verdicts(target)).toEqual(carried);
@@ -165,9 +192,28 @@ describe('export', () => {
     const count = (...outcomes) => expected.filter(({ outcome }) => outcomes.includes(outcome)).length;
     expect((await replayed(file, { until: START + HOUR })).totals).toMatchObject({
       deals: expected.length,
-      fills: count('filled'),
+      // The replay hears of the unquoted order after the quoted ones, where the service heard of it first.
+      fills: count('filled') - 1,
       misses: count('missed', 'unfilled'),
     });
+  });
+
+  it('blames nobody after an import for orders that a blackout holds or a halt has excused', async () => {
+    const [source, target] = [await startFillwatch(), await startFillwatch()];
+    const [acme, other] = [await source.solver(), await source.solver('other')];
+    await source.report([acme, other].map((solver) => [solver.open(), solver.open(BASE)]));
+    await source.wait(HOUR);
+    await source.report(acme.filled(1));
+    await source.wait(HOUR);
+    const reasons = async (service) => (await verdicts(service)).map(({ reason }) => reason).sort();
+    expect(await reasons(source)).toEqual(['excused', 'on_time', 'waiting']);
+
+    const file = scratch('history.jsonl');
+    await venueOf(source).ok('export', '--out', file);
+    await target.wait(2 * HOUR);
+    await operatorOf(target).ok('import', file);
+    await target.wait(HOUR);
+    expect(await reasons(target)).toEqual(['excused', 'excused', 'on_time']);
   });
 
   it('reads every page, and only the solver and the span that are asked for', async () => {

@@ -12,9 +12,9 @@ describe('looking', () => {
   it('shows who is paused where, and why', async () => {
     const { service, acme, cli } = await market();
     await service.report(acme.filled(60, BASE), acme.missed(3));
-    expect(await cli.ok('solvers')).toMatch(/acme +- +active +63 +3 +9 +Arbitrum: paused/);
+    expect(await cli.ok('solvers')).toMatch(/acme +- +active +63 +60 \(95.2%\) +3 +9 +Arbitrum: paused/);
     const status = await cli.ok('status', 'acme');
-    expect(status).toMatch(/Arbitrum +3 +3 +2 +3 +paused until .* 01:00:00 UTC/);
+    expect(status).toMatch(/Arbitrum +3 +0 \(0%\) +3 +2 +3 +paused until .* 01:00:00 UTC/);
     expect(status).toContain('Missed 3 of 3 orders; the limit was 2 misses.');
     expect(await cli.ok('pauses', 'acme')).toContain((await acme.pauses())[0].id);
     expect(await cli.json('status', 'acme')).toEqual(await acme.reliability());
@@ -168,6 +168,33 @@ describe('operating', () => {
     expect(await cli.json('incidents', 'end', id)).toMatchObject({ to: iso(START + HOUR) });
     await cli.ok('incidents', 'remove', id);
     expect((await service.admin('GET', '/incidents')).data).toEqual([]);
+  });
+
+  it('says what a blackout holds and why, and releases it', async () => {
+    const { service, acme, cli } = await market();
+    const order = acme.open();
+    expect(await cli.ok('blackouts')).toBe('No chain is holding orders.\n');
+    await service.report(order, acme.open(), (await service.solver('other')).open());
+    await service.wait(HOUR);
+    expect(await cli.ok('blackouts')).toMatch(/Arbitrum.*No fill has been seen.*3 orders.*acme \(2 held, gives way\)/s);
+    expect(await cli.ok('solvers')).toMatch(/acme .*Arbitrum: 2 held by a blackout, gives way/);
+    expect(await cli.ok('status', 'acme')).toMatch(/Arbitrum .*2 held by a blackout, gives way.*not judged.*no pause/s);
+    expect(await cli.ok('orders', 'acme')).toContain('waiting, held by a blackout');
+    expect(await cli.ok('order', order.orderId)).toMatch(/a blackout of Arbitrum.*Arbitrum: unfilled.*found overdue/s);
+
+    expect(await cli.refused('blackouts', 'release', '8453', '--note', 'n')).toContain('holding no orders');
+    expect(await cli.ok('blackouts', 'release', '42161', '--note', 'It works')).toContain('Released 3 orders');
+    await service.wait(MINUTE);
+    expect((await acme.chain()).misses).toBe(2);
+  });
+
+  it("marks an incident that is Fillwatch's own", async () => {
+    const { service, acme, cli } = await market();
+    await service.report(acme.open(), (await service.solver('other')).open());
+    await service.wait(HOUR);
+    await service.report(acme.filled(1));
+    await service.wait(HOUR);
+    expect(await cli.ok('incidents')).toMatch(/Arbitrum .* fillwatch +Arbitrum had no fill/);
   });
 
   it('shows a stalled indexer, and stops waiting for it', async () => {

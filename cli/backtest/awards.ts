@@ -1,0 +1,85 @@
+import type { Chain } from '../../shared/rules/ids.ts';
+import { makerStatus } from '../../shared/rules/maker.ts';
+import { destinationsOf } from '../../shared/rules/order.ts';
+import { enforced, type Restriction, restrictionOfScopes } from '../../shared/rules/restriction.ts';
+import { givesWay, type SkipReason, select, skipReason } from '../../shared/rules/selection.ts';
+import { ownerOf } from '../../shared/rules/terms.ts';
+import { DAY } from '../../shared/rules/time.ts';
+import { type Registrations, registrantIn } from './addresses.ts';
+import type { Deal, History } from './history.ts';
+import type { MemoryLedger } from './ledger.ts';
+
+/** The moment at which a deal was given to its solver, and so the moment at which a pause would have stopped that. */
+export interface Award {
+  deal: Deal;
+  solverId: string;
+  at: number;
+}
+
+/** An order is won when its quote is issued, so one that opens just after a pause began still counts. */
+export function awardsOf({ deals }: History, registrations: Registrations): Award[] {
+  const awards: Award[] = [];
+  for (const deal of deals) {
+    const { start, first } = deal;
+    if (!start || !first) continue;
+    const { event } = start;
+    if (event.type === 'swap.offered') awards.push({ deal, solverId: event.solverId, at: first.at });
+    if (event.type !== 'order.opened') continue;
+    const solverId = ownerOf(event, registrantIn(start, registrations));
+    const quotedAt = event.quote && event.quote.solverId === solverId ? event.quote.issuedAt : event.at;
+    if (solverId !== undefined) awards.push({ deal, solverId, at: Math.min(quotedAt, first.at) });
+  }
+  return awards.sort((a, b) => a.at - b.at);
+}
+
+/** A history has no losing quotes. A solver is taken to quote on a chain for this long after it has won there. */
+const QUOTES_FOR = DAY;
+
+/** Holds a history's auctions again, in their order, under what one ledger has decided. */
+export class Auctioneer {
+  readonly #ledger: MemoryLedger;
+  readonly #lastWins = new Map<Chain, Map<string, number>>();
+
+  constructor(ledger: MemoryLedger) {
+    this.#ledger = ledger;
+  }
+
+  /** Why the solver would not have won the deal, if it would not. */
+  skipOf({ deal, solverId, at }: Award): SkipReason | undefined {
+    const event = deal.start?.event;
+    const restriction = this.#restrictionOf(solverId);
+    if (event?.type !== 'order.opened') {
+      return makerStatus(restriction, at).status === 'suspended' ? 'suspended' : undefined;
+    }
+    const chains = destinationsOf(event);
+    for (const chain of chains) this.#lastWins.set(chain, (this.#lastWins.get(chain) ?? new Map()).set(solverId, at));
+    const reason = skipReason(restriction, chains, at);
+    return (
+      reason ?? (givesWay(restriction, chains) && this.#losesToRival(restriction, chains, at) ? 'overdue' : undefined)
+    );
+  }
+
+  /** Whether a solver that gives way loses to a rival. Since it really won, its price is taken to be the best. */
+  #losesToRival(own: Restriction, destinationChains: Chain[], at: number): boolean {
+    const quotesOn = (chain: Chain, solverId: string) =>
+      (this.#lastWins.get(chain)?.get(solverId) ?? -QUOTES_FOR) > at - QUOTES_FOR;
+    const restrictions = new Map([[own.solverId, own]]);
+    for (const solverId of this.#lastWins.get(destinationChains[0] as Chain)?.keys() ?? []) {
+      if (!destinationChains.every((chain) => quotesOn(chain, solverId))) continue;
+      const rival = this.#restrictionOf(solverId);
+      // One that is free to win settles it.
+      if (!skipReason(rival, destinationChains, at) && !givesWay(rival, destinationChains)) return true;
+      restrictions.set(solverId, rival);
+    }
+    // On a tie the first wins.
+    const quotes = [...restrictions.keys()].map((solverId) => ({ quoteId: solverId, solverId, amount: 1n }));
+    return select({ destinationChains, swapType: 'exact-input', quotes }, restrictions, at).winner !== own.solverId;
+  }
+
+  /** Streams are left out: no policy makes a maker offline, and the history shows that it was given the deal. */
+  #restrictionOf(solverId: string): Restriction {
+    const ledger = this.#ledger;
+    const scopes = [...(ledger.scopes.get(solverId)?.values() ?? [])];
+    return enforced(restrictionOfScopes(solverId, scopes), ledger.momentOf().era, ledger);
+  }
+}
