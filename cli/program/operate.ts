@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { change, examples, group, listing, override, remote } from './parts.ts';
+import { addReaders } from './readers.ts';
 
 const accounts = () => import('../commands/accounts.ts');
 const overrides = () => import('../commands/overrides.ts');
@@ -20,9 +21,13 @@ export function addOperatorCommands(program: Command): void {
   addAccounts(group(program, 'accounts', "solvers' names, emails and own limits"));
   addAddresses(group(program, 'addresses', "solvers' addresses"));
   addChains(group(program, 'chains', "how far each chain's indexer has read"));
+  addReaders(program);
   listing(program, 'audit', 'list what operators have done').action(async (options) =>
     (await import('../commands/audit.ts')).audit(options),
   );
+  override(program, 'mend <pk> <sk>', 'rebuild or remove a damaged item, which the log names')
+    .addHelpText('after', examples('mend gates solver#steady --note "DamagedItems alarm"'))
+    .action(async (pk, sk, options) => (await import('../commands/mend.ts')).mend(pk, sk, options));
 }
 
 function addOverrides(program: Command): void {
