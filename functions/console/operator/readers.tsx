@@ -9,7 +9,7 @@ import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
 import { ChainField, withChainId } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
-import { Badge, Card, Copyable, Facts, Heading } from '../ui/parts.tsx';
+import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { reasonOf } from './reason.ts';
 
@@ -23,7 +23,7 @@ const ReaderCard = (reader: ReaderAnswer) => (
     <Facts
       rows={[
         ['State', <State {...reader} />],
-        ['Read up to block', reader.block?.toLocaleString('en-US')],
+        ['Last block', reader.block?.toLocaleString('en-US')],
         ['Behind by', roughly(reader.lagSeconds * SECOND)],
         ['Last run', reader.ranAt && <Time at={reader.ranAt} />],
         [
@@ -38,7 +38,7 @@ const ReaderCard = (reader: ReaderAnswer) => (
           'Settlers',
           reader.settlers.map((settler) => (
             <div>
-              <Copyable>{settler}</Copyable>
+              <code>{settler}</code>
             </div>
           )),
         ],

@@ -20,6 +20,8 @@ const OUT_OF_DATE = 5 * MINUTE;
 /** Short of the five minutes by which a fact may be ahead of the clock. */
 const MOST_AHEAD = 4 * MINUTE;
 
+const NOT_STORED = "What was read could not be stored. Fillwatch's own log says why";
+
 interface Options {
   /** Ends the runs early. */
   signal?: AbortSignal;
@@ -68,8 +70,7 @@ async function readChain(
   } catch (error) {
     if (error instanceof Overtaken || signal?.aborted) return;
     if (error instanceof NodeFailure) fail(run, error.message);
-    else if (!(error instanceof OutOfTime))
-      fail(run, 'The logs could not be stored. The log of the reader says why', error);
+    else if (!(error instanceof OutOfTime)) fail(run, NOT_STORED, error);
     else if (!run.hasRead) fail(run, 'The RPC endpoint gave no logs in the time that a run has');
   }
   await bookmark.save({ ...run.learnt, span: ranges.span });
@@ -83,6 +84,8 @@ interface Run {
   /** Saved as the run ends, however it ends. */
   learnt: Partial<Reader>;
   hasRead?: true;
+  /** Some log was not stored. */
+  hasGap?: true;
 }
 
 function fail({ context, bookmark, learnt }: Run, message: string, error?: unknown): void {
@@ -100,11 +103,15 @@ async function catchUp(run: Run, latest: Block): Promise<void> {
   const head = latest.at > now + MOST_AHEAD ? await blockBefore(node, latest, now) : latest;
   const confirmed = Math.min(head.number, latest.number - bookmark.reader.confirmations);
   let place = await standingPlace(run, head);
-  const { seen, span } = bookmark.reader;
-  const isCatchingUp = !seen || span !== undefined || now - seen.at > OUT_OF_DATE;
+  const { seen, span, failing } = bookmark.reader;
+  const isCatchingUp = !seen || failing || span !== undefined || now - seen.at > OUT_OF_DATE;
 
   async function record(logs: readonly SettlerLog[]): Promise<void> {
-    await report(context, await eventsOf(node, logs));
+    // One order that cannot be stored holds the place back. The others' fills are still worth having.
+    await report(context, await eventsOf(node, logs)).catch((error) => {
+      if (!run.hasGap) fail(run, NOT_STORED, error);
+      run.hasGap = true;
+    });
     run.hasRead = true;
   }
   const settle = (until: number) =>
@@ -112,14 +119,14 @@ async function catchUp(run: Run, latest: Block): Promise<void> {
       await record(logs);
       // The replaced blocks lie after the place, and have just been read anew.
       if (last.number === seen?.block.number && last.hash !== seen.block.hash) noteReorganisation(run, last);
-      await bookmark.advanceTo(last);
+      if (!run.hasGap) await bookmark.advanceTo(last);
       place = last;
     });
 
   if (seen && now - seen.at >= SETTLING) await settle(seen.block.number);
   if (isCatchingUp) await settle((await blockBefore(node, head, now - MINUTE)).number);
-  // A run that comes too soon leaves what the last one saw for the next to check.
-  if (seen && now - seen.at < SETTLING) return;
+  // Too soon, or with a chain that has become shorter, what the last run saw is left for the next to check.
+  if (seen && (now - seen.at < SETTLING || confirmed < seen.block.number)) return;
 
   learnt.seen = { block: place, at: now };
   await ranges.each(place.number, confirmed, async (logs, last) => {

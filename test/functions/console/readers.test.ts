@@ -17,7 +17,7 @@ test('an operator sets a reader with one form, watches it, and stops it', async 
 
   await fillwatch.wait(2 * MINUTE);
   const block = (chain.head() - 63).toLocaleString('en-US');
-  expect((await operator.get(PAGE)).text).toContain(`Reading Read up to block ${block} Behind by 1 minute`);
+  expect((await operator.get(PAGE)).text).toContain(`Reading Last block ${block} Behind by 1 minute`);
   chain.fault = () => ({ status: 401 });
   await fillwatch.wait(MINUTE);
   const failing = await operator.get(PAGE);

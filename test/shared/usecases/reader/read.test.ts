@@ -208,14 +208,17 @@ test('a backlog is stored in parts, and a run that is out of time leaves the res
   expect((await chain.reader()).lagSeconds).toBeLessThan(2 * MINUTE);
 });
 
-test('progress does not pass logs that could not be stored', async () => {
+test('progress does not pass a log that could not be stored, and later fills still count', async () => {
   const { fillwatch, chain } = await withReader();
   const [order, at, { table }] = [await chain.open(), fillwatch.now(), fillwatch.context];
   order.fill({ at: at + 5 });
   const write = table.write.bind(table);
   table.write = (actions) =>
     actions.some(({ put }) => put?.pk.endsWith(order.orderId)) ? Promise.reject(new Error('Lost')) : write(actions);
+  const later = await chain.open();
+  later.fill({ at: at + 4 * MINUTE });
   await fillwatch.wait(5 * MINUTE);
+  expect(await later.reason()).toBe('filled_late');
   expect(await indexedTo(fillwatch)).toBeLessThan(at + 5);
   expect((await chain.reader()).lastError.message).toContain('could not be stored');
   table.write = write;
@@ -273,6 +276,18 @@ test('after a reorganisation, progress goes back until the new blocks are read',
   chain.fault = onLogs(() => refusal('No'));
   await fillwatch.wait(2 * MINUTE);
   expect(await indexedTo(fillwatch)).toBeLessThan(at);
+});
+
+test('a reorganisation to a shorter chain raises the alarm once that has grown', async () => {
+  const { fillwatch, chain } = await withReader();
+  chain.reorganise(fillwatch.now() - 30);
+  const shortened = chain.head() - 20;
+  chain.fault = ({ params: [tag] }, { result }) =>
+    tag === 'latest' ? { result: { ...result, number: `0x${shortened.toString(16)}` } } : undefined;
+  await fillwatch.wait(MINUTE);
+  chain.fault = undefined;
+  await fillwatch.wait(2 * MINUTE);
+  expect(fillwatch.metrics.DeepReorganisations).toEqual([1]);
 });
 
 test('a reorganisation within the confirmations raises no alarm', async () => {
