@@ -43,18 +43,23 @@ const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
   },
 });
 
-/** Replaces or removes one incident among those in force, and drops those too old to touch any order on record. */
+/** Those that can still touch an order on record, less the oldest of Fillwatch's own if there are too many. */
+export function stillInForce(all: readonly IncidentInForce[], now: number): IncidentInForce[] {
+  const recent = all.filter(({ to = FOREVER }) => to > now - 2 * RECORDS_KEPT);
+  const halts = recent.filter(({ declaredBy }) => declaredBy === 'fillwatch').sort((a, b) => (a.id < b.id ? -1 : 1));
+  return [...recent.filter(isOperators), ...halts.slice(-MOST_HALTS_IN_FORCE)];
+}
+
+const isOperators = ({ declaredBy }: IncidentInForce) => declaredBy === undefined;
+
+/** Replaces or removes one incident among those in force. */
 function putInForce(tx: Tx, id: string, incident: IncidentInForce | undefined): void {
-  const others = (tx.get(incidentsInForce, {})?.incidents ?? []).filter(
-    ({ id: other, to = FOREVER }) => other !== id && to > tx.now - 2 * RECORDS_KEPT,
-  );
-  const all = incident ? [...others, incident] : others;
-  const operators = all.filter(({ declaredBy }) => declaredBy === undefined);
-  if (operators.length > MOST_IN_FORCE) {
+  const others = (tx.get(incidentsInForce, {})?.incidents ?? []).filter((other) => other.id !== id);
+  const inForce = stillInForce(incident ? [...others, incident] : others, tx.now);
+  if (inForce.filter(isOperators).length > MOST_IN_FORCE) {
     throw new Refusal(409, `${MOST_IN_FORCE} incidents of the last 60 days are in force. Remove one first.`);
   }
-  const halts = all.filter(({ declaredBy }) => declaredBy === 'fillwatch').sort((a, b) => (a.id < b.id ? -1 : 1));
-  tx.put(incidentsInForce, { incidents: [...operators, ...halts.slice(-MOST_HALTS_IN_FORCE)] });
+  tx.put(incidentsInForce, { incidents: inForce });
 }
 
 /** From now on it excuses new misses. Sweeps apply it to those already judged. */

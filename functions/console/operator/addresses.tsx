@@ -39,7 +39,7 @@ export const addressesRoute: Route<OperatorVisit> = {
               ['In order', OrderSeenIn],
             ]}
           />
-          <Pager visit={visit} cursor={unowned.cursor} />
+          <Pager visit={visit} cursor={unowned.cursor} damaged={unowned.damaged} />
         </Card>
         <Card title="Registered lately" about="For any other, use Find on the Overview.">
           <Table

@@ -33,7 +33,7 @@ const Author = ({ keyName, keyId }: AuditAnswer) =>
 export const auditRoute: Route<OperatorVisit> = {
   path: '/audit',
   async page(visit) {
-    const { data, cursor } = await listAudit(visit.context, readQuery(visit, pageQuery));
+    const { data, cursor, damaged } = await listAudit(visit.context, readQuery(visit, pageQuery));
     const body = (
       <>
         <Heading title="Audit log">
@@ -51,7 +51,7 @@ export const auditRoute: Route<OperatorVisit> = {
               ['Why', ({ note }) => note && <span class="prose typed">{note}</span>],
             ]}
           />
-          <Pager visit={visit} cursor={cursor} />
+          <Pager visit={visit} cursor={cursor} damaged={damaged} />
         </div>
       </>
     );

@@ -1,11 +1,11 @@
 import { address } from '../../../shared/contract/address.ts';
-import { Refusal } from '../../../shared/errors.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
 import { readAddress } from '../../../shared/usecases/addresses.ts';
 import { searchSolvers } from '../../../shared/usecases/directory.ts';
 import { readOrder, readSwap } from '../../../shared/usecases/history.ts';
 import { inspectionPath, orderPath, swapPath } from '../paths.ts';
 import { orderScreen, subjectOf } from '../record/order.tsx';
+import { unlessUnknown } from '../record/search.tsx';
 import type { OperatorVisit, Route } from '../route.ts';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
@@ -24,10 +24,6 @@ export const FindForm = ({ id }: { id?: string }) => (
     </button>
   </form>
 );
-
-function unlessUnknown(error: unknown): undefined {
-  if (!(error instanceof Refusal) || error.status !== 404) throw error;
-}
 
 export const findRoute: Route<OperatorVisit> = {
   path: '/find',

@@ -58,7 +58,7 @@ export const incidentRoute: Route<OperatorVisit> = {
               ['Voided', ({ voidedAt }) => voidedAt && <Time at={voidedAt} />],
             ]}
           />
-          <Pager visit={visit} cursor={voided.cursor} />
+          <Pager visit={visit} cursor={voided.cursor} damaged={voided.damaged} />
         </Card>
         <div class="pair">
           {isRunning(incident, now) && (

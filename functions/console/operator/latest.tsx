@@ -1,10 +1,9 @@
 import type { SolversPauseAnswer } from '../../../shared/contract/admin.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { LatestMiss } from '../../../shared/usecases/market-history.ts';
-import { counted } from '../../../shared/views/words.ts';
-import { inspectionPath } from '../paths.ts';
+import { someOf } from '../../../shared/views/some-of.ts';
+import { inspectionPath, orderPath, swapPath } from '../paths.ts';
 import { PauseBadges } from '../record/badges.tsx';
-import { OrderLink, SwapLink } from '../record/tables.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card, Empty } from '../ui/parts.tsx';
 import { type Names, PauseLink, SolverLink } from './parts.tsx';
@@ -36,22 +35,18 @@ export const LatestPauses = ({ rows, names }: Props<SolversPauseAnswer>) => (
   </Card>
 );
 
-const destinationOf = ([first = '', ...others]: readonly string[]) =>
-  chainName(first) + (others.length > 0 ? ` and ${counted(others.length, 'other')}` : '');
-
 function Miss({ miss, names }: { miss: LatestMiss; names: Names }) {
   const { solverId, at } = miss;
   const base = inspectionPath(solverId);
-  const [where, link, explanation] =
+  const [href, what, { explanation }] =
     'order' in miss
-      ? [destinationOf(miss.order.chains), <OrderLink base={base} id={miss.order.orderId} />, miss.order.explanation]
-      : ['Swap', <SwapLink base={base} id={miss.swap.swapId} />, miss.swap.explanation];
+      ? [orderPath(base, miss.order.orderId), `Order to ${someOf(miss.order.chains.map(chainName))}`, miss.order]
+      : [swapPath(base, miss.swap.swapId), 'Swap', miss.swap];
   return (
     <li>
       <span>
-        <SolverLink solverId={solverId} name={names.get(solverId)} /> · {where}
+        <SolverLink solverId={solverId} name={names.get(solverId)} /> · <a href={href}>{what}</a>
       </span>
-      {link}
       <span class="detail">
         <Time at={at} /> · {explanation}
       </span>

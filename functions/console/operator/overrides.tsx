@@ -2,6 +2,7 @@ import type { PauseAnswer } from '../../../shared/contract/answers.ts';
 import { readOrder, readPause, readSwap } from '../../../shared/usecases/history.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { someOf } from '../../../shared/views/some-of.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { orderPage, subjectOf } from '../record/order.tsx';
 import { pauseIdOf, pausePage } from '../record/pause.tsx';
@@ -55,8 +56,7 @@ async function stillBinding({ context, solverId }: InspectionVisit, lifted: Paus
     (pause) => pause.enforced && overlaps(pause),
   );
   if (others.length === 0) return undefined;
-  const where = others.length > 3 ? `${others.length} chains` : others.map(whereOf).join(', ');
-  return `It is still paused on ${where}, so its quotes there are still skipped.`;
+  return `It is still paused on ${someOf(others.map(whereOf))}, so its quotes there are still skipped.`;
 }
 
 const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {

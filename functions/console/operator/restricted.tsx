@@ -33,7 +33,7 @@ export const RestrictedList = (props: { solvers: readonly RestrictedSolver[]; na
     {props.solvers.map((solver) => (
       <li>
         <SolverLink solverId={solver.solverId} name={props.names.get(solver.solverId)} />
-        <Few of={labelsOf(solver, props.now)} most={3} show={([tone, text]) => <Badge tone={tone}>{text}</Badge>} />
+        <Few of={labelsOf(solver, props.now)} most={2} show={([tone, text]) => <Badge tone={tone}>{text}</Badge>} />
       </li>
     ))}
   </ul>

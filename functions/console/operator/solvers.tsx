@@ -1,9 +1,10 @@
 import type { SolverSummary } from '../../../shared/contract/answers.ts';
+import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { listSolvers } from '../../../shared/usecases/reliability.ts';
 import { percent } from '../../../shared/views/words.ts';
 import { MakerBadge, StatusBadge } from '../record/badges.tsx';
-import { missTone, type NamedScope, scopesOf } from '../record/standing.tsx';
+import { missTone } from '../record/standing.tsx';
 import { type OperatorVisit, type Route, readQuery } from '../route.ts';
 import { Badge, Card, Heading } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
@@ -42,20 +43,27 @@ const Misses = ({ solver }: SolverSummary) => (
   </>
 );
 
-const urgencyOf = (scope: NamedScope) => (scope.pause ? 3 : scope.trial ? 2 : Number(missTone(scope) !== 'calm'));
+type ChainScope = SolverSummary['chains'][number];
 
-const ChainsToWatch = (solver: SolverSummary) => (
+const urgencyOf = (scope: ChainScope) =>
+  scope.pause ? 4 : scope.givesWay ? 3 : scope.trial ? 2 : Number(missTone(scope) !== 'calm');
+
+const ChainToWatch = (scope: ChainScope) => (
+  <>
+    {chainName(scope.chain)}{' '}
+    <span class="badges">
+      {scope.status !== 'active' && <StatusBadge scope={scope} />}
+      {scope.givesWay && <Badge tone="warn">Gives way</Badge>}
+      {scope.status === 'active' && missTone(scope) !== 'calm' && <Badge tone="warn">At its limit</Badge>}
+    </span>
+  </>
+);
+
+const ChainsToWatch = ({ chains }: SolverSummary) => (
   <Few
-    of={scopesOf(solver)
-      .filter((scope) => scope.chain && urgencyOf(scope) > 0)
-      .sort((a, b) => urgencyOf(b) - urgencyOf(a))}
+    of={chains.filter((scope) => urgencyOf(scope) > 0).sort((a, b) => urgencyOf(b) - urgencyOf(a))}
     most={3}
-    show={(scope) => (
-      <>
-        {scope.name}{' '}
-        {scope.status === 'active' ? <Badge tone="warn">At its limit</Badge> : <StatusBadge scope={scope} />}
-      </>
-    )}
+    show={ChainToWatch}
   />
 );
 

@@ -2,11 +2,12 @@ import { expect, test } from 'vitest';
 import { incidents } from '../../../shared/store/kinds/incidents.ts';
 import { latestMisses } from '../../../shared/store/kinds/latest-misses.ts';
 import { storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
+import { withChain } from '../../shared/usecases/reader/support.ts';
 import { damage, scopeKey } from '../../support/damage.ts';
 import { BASE, HOUR, MINUTE, repeat } from '../../support/events.ts';
 import { onBothTables } from '../../support/tables.ts';
 import { blackOut, HOME, startAsOperator as start } from './operator.ts';
-import { pauseOnArbitrum } from './visitor.ts';
+import { operatorOf, pauseOnArbitrum } from './visitor.ts';
 
 const section = (text, from, to) => text.slice(text.indexOf(from), to && text.indexOf(to));
 
@@ -33,10 +34,10 @@ onBothTables('the Overview', (storage) => {
     expect(text).toContain('Indexer behind Optimism is 15 minutes behind');
     expect(text).toContain('Who is out Arbitrum 1 paused Zenith Paused on Arbitrum, 58 minutes left Latest');
     expect(section(text, 'Latest pauses')).toMatch(/Zenith · Arbitrum Running .* acme · Arbitrum Ended/);
-    expect(section(text, 'Latest misses').match(/\w+ · (Swap|Arbitrum)/g)).toEqual([
+    expect(section(text, 'Latest misses').match(/\w+ · (Swap|Order to \w+)/g)).toEqual([
       'acme · Swap',
-      ...repeat(3, () => 'Zenith · Arbitrum'),
-      ...repeat(3, () => 'acme · Arbitrum'),
+      ...repeat(3, () => 'Zenith · Order to Arbitrum'),
+      ...repeat(3, () => 'acme · Order to Arbitrum'),
     ]);
     expect((await visitor.get(`${HOME}/solvers-out`)).text).toMatch(/Zenith Paused on .* acme On trial on Arbitrum/);
   });
@@ -68,7 +69,7 @@ test('the Overview stays small among many solvers and chains, and its totals are
 
   const { text, html } = await visitor.get(HOME);
   expect(text).toMatch(/Solvers 111 Paused 111 .* And 87 others Who is out See all 111 Base 110 paused/);
-  expect(text).toMatch(/acme Paused on all chains, [^A-Z]* Paused on .* and 88 more/);
+  expect(text).toMatch(/acme Paused on all chains, [^A-Z]* Paused on .* and 89 more/);
   expect(html.length).toBeLessThan(20_000);
   const first = await visitor.get(`${HOME}/solvers-out`);
   const second = await visitor.get(first.links.find((href) => href.includes('skip=')));
@@ -81,12 +82,26 @@ test('a blackout is explained, and its orders can be released', async () => {
   const { text } = await visitor.get(HOME);
   expect(text).toMatch(/Giving way 2 .* Blackout No fill has been seen on Base .* 4 orders of 2 solvers are held/);
   expect(text).toContain('north Gives way on Base');
+  expect((await visitor.get(`${HOME}/solvers`)).text).toMatch(/north Active 100% 3 of 3 0 2 allowed Base Gives way/);
 
   const { question } = await override(`${HOME}/chains`, 'release', { chain: BASE }, 'blackout.release');
   expect(question).toContain('Release 4 held orders on Base?');
   await fillwatch.wait(MINUTE);
   expect((await north.chain(BASE)).misses).toBe(2);
   expect((await visitor.get(HOME)).text).toContain('No chain is in a blackout');
+});
+
+test('a failing reader is shown once, with its lag and its error', async () => {
+  const { fillwatch, chain } = await withChain();
+  const visitor = await operatorOf(fillwatch);
+  await fillwatch.admin('PUT', '/chains/42161/reader', { url: chain.url, settlers: [chain.settler], confirmations: 0 });
+  await fillwatch.wait(2 * MINUTE);
+  expect((await visitor.get(HOME)).text).not.toContain('Needs attention');
+  chain.fault = () => ({ status: 401 });
+  await fillwatch.wait(15 * MINUTE);
+  const { text } = await visitor.get(HOME);
+  expect(text).toMatch(/Reader failing Arbitrum is 1\d minutes behind: The RPC endpoint answered HTTP 401/);
+  expect(text).not.toContain('Indexer behind');
 });
 
 test('the list of solvers shows one that fills every order late', async () => {
