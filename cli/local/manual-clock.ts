@@ -4,7 +4,7 @@ import { systemClock } from '../../shared/system-clock.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
 import { pendingQueues } from '../../shared/usecases/reader/pending.ts';
 import { chainsWithReaders, readChains } from '../../shared/usecases/reader/read.ts';
-import { firstDueAt } from '../../shared/usecases/sweep/gauges.ts';
+import { firstDueAt } from '../../shared/usecases/sweep/queue.ts';
 import { nextWorkAt, sweep } from '../../shared/usecases/sweep/sweep.ts';
 import type { LocalTimers } from './timers.ts';
 

@@ -39,7 +39,9 @@ export function makeRoom(ledger: Ledger, solverId: string): void {
   const list = ledger.chainList(solverId);
   if (list?.dueAt === undefined || ledger.now < list.dueAt) return;
   const idleAt = (chain: Chain) => {
-    const { lastCountedAt = 0, restart, running } = ledger.peekScope(solverId, chain) ?? {};
+    const { lastCountedAt = 0, restart, running, pending } = ledger.peekScope(solverId, chain) ?? {};
+    // An order can wait for a stalled indexer for any length of time, and will need its scope.
+    if (pending) return Math.max(lastCountedAt + IDLE_FOR, ledger.now + DAY);
     return Math.max(lastCountedAt, restart?.at ?? 0, running?.endsAt ?? 0) + IDLE_FOR;
   };
   const idle = list.chains.filter((chain) => idleAt(chain) <= ledger.now).slice(0, MAX_OUTPUTS);

@@ -69,7 +69,13 @@ export function voidPause(
   };
   const change: Change = { type: 'voided', at: moment.now, era: pause.era, pauseId: pause.id, wasRunning, cause };
 
-  const next = [...without.ended, without.running].find((other) => other && hasLostTrial(without, other));
+  const next = [...without.ended, without.running].find(
+    (other) =>
+      other &&
+      (other.trialFrom ?? other.number) <= pause.number &&
+      pause.number < other.number &&
+      hasLostTrial(without, other),
+  );
   const falls = next && !(next === without.running && breaksRule(without, moment));
   const along = { ...cause, withPauseId: cause.withPauseId ?? pause.id };
   return inTurn(

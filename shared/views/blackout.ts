@@ -22,7 +22,7 @@ export function blackoutView(chain: Chain, solvers: readonly HeldSolver[], pulse
   const held = `${counted(heldOrders, 'order')} of ${counted(solvers.length, 'solver')} ${heldOrders === 1 ? 'is' : 'are'} held`;
   const explanation = () => {
     if (newestAt <= releasedTo)
-      return `${held} on ${chainName(chain)}. An operator has released them, and the next sweep judges them.`;
+      return `${held} on ${chainName(chain)}. An operator has released them, so the next sweep judges them, or the end of the one more wait that a fill gave them.`;
     if (latestFill && newestAt <= latestFill.at)
       return `${chainName(chain)} has had a fill again. ${held} for one more wait, and then judged.`;
     const since = latestFill ? ` since ${timeInWords(latestFill.at)}` : '';

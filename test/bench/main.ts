@@ -2,6 +2,7 @@ import { availableParallelism, machine } from 'node:os';
 import { startDynamoDbLocal } from '../support/dynamodb-local.ts';
 import { backtest } from './backtest.ts';
 import { badDays } from './bad-days.ts';
+import { bounds } from './bounds.ts';
 import { budgets } from './budgets.ts';
 import { client } from './client.ts';
 import { coldImport } from './cold-import.ts';
@@ -16,6 +17,7 @@ import { oneSweep } from './sweep.ts';
 // Prints every budget beside its limit, and exits with 1 if one is missed. Arguments name the parts to run.
 const PARTS = {
   budgets,
+  bounds,
   client,
   import: coldImport,
   contention,

@@ -14,8 +14,8 @@ import { readChainSignals } from '../chain-signals.ts';
 import type { Context } from '../context.ts';
 import { declareHalt } from '../incidents.ts';
 import { onLedger } from '../ledger.ts';
-import { firstDueAt } from './gauges.ts';
 import type { Due } from './queue.ts';
+import { firstDueAt } from './queue.ts';
 
 /** Declares an incident for each halt that a chain's fills have shown. */
 export const declareHalts = (context: Context, { pk }: Key): Promise<void> =>

@@ -1,22 +1,10 @@
-import { FOREVER, SECOND } from '../../rules/time.ts';
+import { SECOND } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
-import { instantOf, QUEUES } from '../../store/queues.ts';
-import { sortKeyOf } from '../../store/read.ts';
+import { QUEUES } from '../../store/queues.ts';
 import { chainViews } from '../chains.ts';
 import type { Context } from '../context.ts';
 import { releasedBy } from './judge.ts';
-import { dueEntries } from './queue.ts';
-
-/** When the first entry of any of these queues is due, if that is no later than `by`. */
-export async function firstDueAt(
-  context: Context,
-  queues: readonly string[],
-  by = FOREVER,
-): Promise<number | undefined> {
-  const firsts = await Promise.all(queues.map((queue) => dueEntries(context, { queue, by }, 1)));
-  const instants = firsts.flat().map((entry) => instantOf(sortKeyOf(entry, 'sparse')));
-  return instants.length > 0 ? Math.min(...instants) : undefined;
-}
+import { firstDueAt } from './queue.ts';
 
 /** A held order's lag is how far its chain has been read past it, so a stalled indexer adds none. */
 export async function measureSweepLag(context: Context, chains: readonly ChainProgress[]): Promise<void> {

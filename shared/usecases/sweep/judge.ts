@@ -1,24 +1,26 @@
+import { Refusal } from '../../errors.ts';
 import { sweepSwap } from '../../rules/apply-swap.ts';
 import { sweepOrder } from '../../rules/sweep-order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
-import { heldBy } from '../../store/queues.ts';
-import { transactAll } from '../../store/transact.ts';
+import { heldBy, QUEUES } from '../../store/queues.ts';
+import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger.ts';
-import { type Due, drain } from './queue.ts';
+import { type Due, drain, firstDueAt } from './queue.ts';
 
-/** Orders that await an indexer have a queue of their own for each chain, so a stalled chain costs a sweep one empty query. */
+/** Orders that await an indexer have a queue for each chain, so a stalled chain costs a sweep one empty query. */
 export const releasedBy = ({ chain, indexedTo = FOREVER }: ChainProgress): Due => ({
   queue: heldBy(chain),
   by: indexedTo,
 });
 
-/** Takes the orders and swaps of one queue a step on. */
-export const judgeDue = (context: Context, due: Due, deadline: number): Promise<void> =>
-  drain(context, due, { deadline, pageSize: 500 }, (keys) => {
+/** Takes the orders and swaps of one queue a step on. It says whether it got to all of them, bad items aside. */
+export async function judgeDue(context: Context, due: Due, deadline: number): Promise<boolean> {
+  let wasBusy = false;
+  await drain(context, due, { deadline, pageSize: 500 }, async (keys) => {
     const tasks = keys.map(({ pk }) =>
       onLedger(context, (ledger) =>
         pk.startsWith(ORDER_PREFIX)
@@ -26,5 +28,17 @@ export const judgeDue = (context: Context, due: Due, deadline: number): Promise<
           : sweepSwap(ledger, pk.slice(SWAP_PREFIX.length)),
       ),
     );
-    return transactAll(context, tasks, deadline);
+    const results = await transactAll(context, tasks, deadline);
+    wasBusy ||= results.some((result) => result.status === 'rejected' && result.reason instanceof Refusal);
+    return results;
   });
+  return !wasBusy && context.clock.elapsed() < deadline;
+}
+
+/** Finds the orders that have become overdue, and returns the instant up to which it has found them all. */
+export async function findOverdue(context: Context, deadline: number): Promise<number> {
+  const by = context.clock.now();
+  const shards = await Promise.allSettled(QUEUES.overdue.map((queue) => judgeDue(context, { queue, by }, deadline)));
+  if (valuesOf(shards).every(Boolean)) return FOREVER;
+  return (await firstDueAt(context, QUEUES.overdue, by)) ?? FOREVER;
+}

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { Refusal } from '../../errors.ts';
-import { HOUR, MINUTE, sortable } from '../../rules/time.ts';
+import { FOREVER, HOUR, MINUTE, sortable } from '../../rules/time.ts';
 import { uniqueSort } from '../../store/kind.ts';
-import { isQueue } from '../../store/queues.ts';
+import { instantOf, isQueue } from '../../store/queues.ts';
 import { between, getItems, scan, sortKeyOf } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
 import { type Key, keyText, type Position, revisionOf, WriteConflict } from '../../store/table.ts';
@@ -18,6 +18,17 @@ export interface Due {
 
 export const dueEntries = (context: Context, { queue, by }: Due, limit: number, cursor?: string): Promise<Position[]> =>
   scan(context, { ...between(queue, sortable(0), sortable(by)), index: 'sparse', cursor }, limit);
+
+/** When the first entry of any of these queues is due, if that is no later than `by`. */
+export async function firstDueAt(
+  context: Context,
+  queues: readonly string[],
+  by = FOREVER,
+): Promise<number | undefined> {
+  const firsts = await Promise.all(queues.map((queue) => dueEntries(context, { queue, by }, 1)));
+  const instants = firsts.flat().map((entry) => instantOf(sortKeyOf(entry, 'sparse')));
+  return instants.length > 0 ? Math.min(...instants) : undefined;
+}
 
 /** Works through a queue a page at a time, oldest first, until it is empty or time is up. */
 export async function drain(

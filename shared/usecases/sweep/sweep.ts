@@ -9,13 +9,13 @@ import { onLedger } from '../ledger.ts';
 import { inForce, readStoredRestrictions } from '../restrictions.ts';
 import { declareHalts, dueInBlackouts, measureBlackoutAge, nextReleaseAt } from './blackouts.ts';
 import { forgetDepartedMakers, nextDepartureAt } from './departures.ts';
-import { firstDueAt, measureIndexerLag, measureSweepLag } from './gauges.ts';
+import { measureIndexerLag, measureSweepLag } from './gauges.ts';
 import { reviewIncident } from './incidents.ts';
-import { judgeDue, releasedBy } from './judge.ts';
+import { findOverdue, judgeDue, releasedBy } from './judge.ts';
 import { sendPauseMail } from './mail.ts';
 import { deliverNotices } from './notices.ts';
 import { measurePausedShare } from './paused-share.ts';
-import { type Due, drainEach, dueEntries } from './queue.ts';
+import { type Due, drainEach, dueEntries, firstDueAt } from './queue.ts';
 import { tendPause } from './timers.ts';
 
 /** Work that is begun just before the end still has a few seconds to finish before the next minute. */
@@ -36,8 +36,6 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
       context.log.error('A stage of the sweep failed', { error: result.reason });
     }
   };
-  const judge = (queues: readonly Due[], share: number) =>
-    stage(...queues.map((one) => judgeDue(context, one, until(share))));
 
   // Read once: with many solvers paused, they are most of what an idle sweep reads.
   const stored = readStoredRestrictions(context);
@@ -60,16 +58,16 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   );
 
   // Overdue orders are the evidence of a blackout, so no wait is declared over ahead of one that is still to be found.
-  await judge(QUEUES.overdue.map(due), 0.3);
-  const isCutShort = context.clock.elapsed() >= until(0.3);
-  const foundTo = isCutShort
-    ? await firstDueAt(context, QUEUES.overdue, context.clock.now()).catch(() => 0)
-    : undefined;
-  await judge(kept, 0.45);
-  await judge(
-    QUEUES.judge.map((queue) => ({ queue, by: foundTo ?? context.clock.now() })),
-    0.65,
+  let foundTo = 0;
+  await stage(
+    findOverdue(context, until(0.3)).then((instant) => {
+      foundTo = instant;
+    }),
   );
+  const judge = (queues: readonly Due[], share: number) =>
+    stage(...queues.map(({ queue, by }) => judgeDue(context, { queue, by: Math.min(by, foundTo) }, until(share))));
+  await judge(kept, 0.45);
+  await judge(QUEUES.judge.map(due), 0.65);
 
   // Before the mail, so that a pause which an incident voids is not emailed.
   await stage(

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { unavailable } from '../../../shared/errors.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
 import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE, RIVAL, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
@@ -169,6 +170,22 @@ describe('a held order', () => {
     await fw.report(orders.filter((_, i) => i % 10 === 0).map(a.refund));
     expect(await a.chain()).toMatchObject({ held: 900 });
   });
+});
+
+test("no wait is declared over while a busy table keeps another solver's order from being found overdue", async () => {
+  const { fw, a, b, reasons } = await start();
+  const orders = [a.open(), b.open()];
+  await fw.report(orders);
+  const write = fw.context.table.write.bind(fw.context.table);
+  const busy = vi
+    .spyOn(fw.context.table, 'write')
+    .mockImplementation((actions) =>
+      actions.some(({ put }) => put?.pk === 'solver#b') ? Promise.reject(unavailable()) : write(actions),
+    );
+  await fw.wait(20 * MINUTE);
+  busy.mockRestore();
+  await fw.wait(5 * MINUTE);
+  expect(await reasons(orders)).toEqual(['waiting', 'waiting']);
 });
 
 describe('giving way', () => {

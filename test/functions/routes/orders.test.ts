@@ -143,7 +143,9 @@ onBothTables('orders', (storage) => {
     );
     expect(results[0]).toEqual({ status: 'recorded' });
     expect(results.slice(1).map(({ status, outcome }) => `${status} ${outcome}`)).toEqual(
-      ['recorded', 'duplicate', 'conflict', 'conflict', 'conflict', 'conflict', 'too_old'].map((status) => `${status} filled`),
+      ['recorded', 'duplicate', 'conflict', 'conflict', 'conflict', 'conflict', 'too_old'].map(
+        (status) => `${status} filled`,
+      ),
     );
     expect(results[3].message).toContain(`outputs[0].chain was ${ARBITRUM}, not ${BASE}`);
     expect(results[4].message).toContain(`filler was ${acme.address}, not ${RIVAL}`);
@@ -276,7 +278,7 @@ onBothTables('orders', (storage) => {
   test('a damaged scope fails loudly, and holds up nobody else in the sweep', async () => {
     const { fw, acme } = await start();
     const other = await fw.solver('other');
-    const [broken, fine] = [acme.open(), other.open()];
+    const [broken, fine] = [acme.open(), other.open(BASE)];
     await fw.report(broken, fine);
     const { table } = fw.context;
     const [scope] = (await table.get([{ pk: 'solver#acme', sk: 'scope#solver' }])).items;

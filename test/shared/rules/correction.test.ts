@@ -109,6 +109,15 @@ describe('a pause for a failed trial', () => {
     expect(scope.when(() => scope.becomes('filled', more[1]))).toEqual(['voided 2']);
   });
 
+  test('that stood to its end does not fall with a later pause', () => {
+    const { scope, cause } = failing(1);
+    scope.missed(3);
+    scope.becomes('filled', cause);
+    scope.wait(2 * HOUR);
+    scope.missed(1);
+    expect(scope.when(() => scope.voidByHand(3))).toEqual(['voided 3']);
+  });
+
   test('stands if it broke another rule too', () => {
     const scope = given({ pauses: { extraMisses: 0 } });
     const cause = scope.missed(1);
