@@ -3,6 +3,7 @@ import { MailRefused } from '../../../shared/usecases/context.ts';
 import { LINK_LIMITS } from '../../../shared/usecases/links.ts';
 import { SIGN_IN_ANSWERED_AFTER } from '../../../shared/usecases/sign-in.ts';
 import { suppress } from '../../../shared/usecases/suppressions.ts';
+import { damage } from '../../support/damage.ts';
 import { DAY, MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
@@ -159,6 +160,14 @@ test.each([
     expect([...new Set((await fillwatch.mail()).map(({ to }) => to.split('@')[0]))]).toEqual(mailed);
   },
 );
+
+test('a damaged account keeps no other solver of its address out', async () => {
+  const fillwatch = await startFillwatch();
+  const acme = await fillwatch.solver();
+  await fillwatch.solver('sibling', { email: acme.email });
+  await damage(fillwatch.context, { pk: 'solver#sibling', sk: 'account' });
+  expect((await visitorOf(fillwatch).signIn(acme)).text).toContain('Reputation acme');
+});
 
 test('a link whose solver has moved to another address says so', async () => {
   const fillwatch = await startFillwatch();
