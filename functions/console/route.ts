@@ -7,7 +7,6 @@ import type { ApiKey } from '../../shared/store/kinds/keys.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import type { SignedIn } from '../../shared/usecases/sessions.ts';
 import type { AppEnv } from '../http/app.ts';
-import { confirmationOf } from './confirmations.ts';
 import { leaveResult, type Result } from './cookies.ts';
 import { withQuery } from './paths.ts';
 
@@ -79,7 +78,7 @@ function endAction(visit: Visit, result: Result, path = withQuery(pathOf(visit),
 
 /** Ends an action: back to the page, or on to another, which says what was done. Reloading then repeats nothing. */
 export const done = (visit: Visit, sentence: string, path?: string): Response =>
-  endAction(visit, { isDone: true, text: confirmationOf(sentence) ?? sentence }, path);
+  endAction(visit, { isDone: true, text: sentence }, path);
 
 /** Ends an action that was tried and did not succeed, through no fault of its form. */
 export const notDone = (visit: Visit, sentence: string): Response =>

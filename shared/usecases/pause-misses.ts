@@ -1,4 +1,5 @@
 import type { OrderAnswer } from '../contract/answers.ts';
+import { MOST_AHEAD } from '../contract/events.ts';
 import { isCounted, type OwnedOrder, scopesOf } from '../rules/order.ts';
 import { isOwn } from '../rules/outcome.ts';
 import type { OrderEvidence } from '../rules/pause.ts';
@@ -56,7 +57,8 @@ export async function listMissesBehind(
   const start = pause.periodFrom ?? { at: isRun ? 0 : from, number: 0 };
 
   const list = async (keep: (order: OwnedOrder) => boolean, request: PageRequest): Promise<Page<OwnedOrder>> => {
-    const span = between(missesOf(solverId), sortable(start.at), sortable(FOREVER));
+    // The index goes by an opening's date, which may be a few minutes ahead of its recording.
+    const span = between(missesOf(solverId), sortable(start.at), sortable(pause.startedAt + MOST_AHEAD));
     const page = await getPage(context, orders, { ...span, index: 'sparse' }, request, (order) => {
       if (!isCounted(order) || order.verdict.outcome !== 'missed' || order.opening.recordedAt > pause.startedAt)
         return false;

@@ -134,8 +134,13 @@ function Few<Item>({ of, banner, nameOf, also }: FewProps<Item>) {
 }
 
 /** What needs attention, worst first. A paused solver should have to read no further. */
-export function Banners({ report, base, now }: { report: ReliabilityAnswer; base: string; now: number }) {
-  const { maker, limits } = report;
+export function Banners({
+  report,
+  base,
+  now,
+  children,
+}: PropsWithChildren<{ report: ReliabilityAnswer; base: string; now: number }>) {
+  const { limits } = report;
   const scopes = scopesOf(report);
   return (
     <>
@@ -145,13 +150,7 @@ export function Banners({ report, base, now }: { report: ReliabilityAnswer; base
         nameOf={whereOf}
         also="Also paused on"
       />
-      {maker?.status === 'offline' && (
-        <Banner tone="warn" title="Streaming quotes are offline">
-          <p>
-            No stream is live, or a changed transaction came back since the last connect. Connect a stream to resume.
-          </p>
-        </Banner>
-      )}
+      {children}
       <Few
         of={report.chains.filter(({ held, givesWay }) => held > 0 || givesWay)}
         banner={(scope) => <OverdueBanner scope={scope} base={base} />}

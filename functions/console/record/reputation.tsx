@@ -6,10 +6,10 @@ import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { counted, durationInWords, percent } from '../../../shared/views/words.ts';
 import { CONSOLE, SETTINGS } from '../paths.ts';
 import type { RecordVisit, Screen } from '../route.ts';
-import { Card, Heading, Stat } from '../ui/parts.tsx';
-import { MakerBadge } from './badges.tsx';
+import { Card, Heading } from '../ui/parts.tsx';
 import { Banners } from './banners.tsx';
 import { Chart, ChartNumbers } from './chart.tsx';
+import { MakerCard, makerBanners } from './maker.tsx';
 import { onTimeShare, ScopesTable } from './standing.tsx';
 import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
 
@@ -35,24 +35,6 @@ const FirstSteps = ({ solverId }: { solverId: string }) => (
     </ol>
   </Card>
 );
-
-function MakerStats({ maker, limits: { breaker } }: Pick<ReliabilityAnswer, 'maker' | 'limits'>) {
-  if (!maker) return null;
-  const swaps = maker.filled + maker.unfilled;
-  return (
-    <div class="stats">
-      <Stat label="Status" value={<MakerBadge status={maker.status} />}>
-        {maker.quotesAccepted ? 'Quotes are accepted' : 'Quotes are rejected'}
-      </Stat>
-      <Stat label="Fill rate" value={swaps > 0 ? percent(maker.filled, swaps) : 'No swaps'}>
-        {maker.filled} of {counted(swaps, 'swap')} within {durationInWords(breaker.windowSeconds * SECOND)}
-      </Stat>
-      <Stat label="Suspended below" value={breaker.enabled ? `${breaker.thresholdPercent}%` : 'No limit'}>
-        {breaker.enabled ? `once there are ${counted(breaker.minSwaps, 'swap')}` : 'The breaker is off'}
-      </Stat>
-    </div>
-  );
-}
 
 function longTermInWords(longTerm: ReliabilityAnswer['longTermMisses']): string {
   const { orders, fills, misses } = longTerm;
@@ -81,7 +63,9 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
   const body = (
     <>
       <Heading title="Reputation" badge={<code class="muted">{solverId}</code>} />
-      <Banners report={report} base={base} now={now} />
+      <Banners report={report} base={base} now={now}>
+        {await makerBanners({ context, base, now }, report)}
+      </Banners>
       {warning}
       {!hasOrders && !maker && base === CONSOLE && <FirstSteps solverId={solverId} />}
       {(hasOrders || !maker || report.solver.status !== 'active') && (
@@ -102,9 +86,7 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
       )}
       {maker && (
         <>
-          <Card title="Streaming maker">
-            <MakerStats maker={maker} limits={limits} />
-          </Card>
+          <MakerCard report={report} base={base} />
           <Card title="Recent unfilled swaps" more={{ href: `${base}/swaps?outcome=unfilled`, label: 'All unfilled' }}>
             <SwapsTable base={base} rows={unfilled.data} empty="No unfilled swaps in the last 30 days." />
           </Card>

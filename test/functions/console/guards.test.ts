@@ -13,7 +13,9 @@ async function start() {
   const { pause, orderIds } = await pauseOnArbitrum(fillwatch, acme);
   const [{ swapId }, ...rest] = acme.unanswered(1);
   await fillwatch.report(acme.offer({ swapId, at: fillwatch.now() - 30 }), rest);
+  const incident = await fillwatch.admin('POST', '/incidents', { chain: 10, from: fillwatch.now(), note: 'Why' });
   const queries = {
+    '/address': `?account=${acme.address}`,
     '/order': `?id=${orderIds[0]}`,
     '/swap': `?id=${swapId}`,
     '/find': '?id=nothing',
@@ -22,7 +24,9 @@ async function start() {
   const routesOf = (...areas) =>
     areas.flatMap(({ prefix, routes }) =>
       routes.map(({ path, actions = {} }) => ({
-        path: `${prefix}${path}`.replace(':handle', '@acme').replace(':pauseId', pause.id) + (queries[path] ?? ''),
+        path:
+          `${prefix}${path}`.replace(':handle', '@acme').replace(':pauseId', pause.id).replace(':id', incident.id) +
+          (queries[path] ?? ''),
         actions: Object.keys(actions),
       })),
     );
