@@ -28,15 +28,13 @@ export const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
   excused: 'It would be a miss, but an incident excuses it.',
 };
 
-export function explainOrder({ verdict: { reason }, terms, blackout, heldBy, excusedBy }: OpenedOrder): string {
+export function explainOrder({ verdict: { reason }, terms, blackout, excusedBy }: OpenedOrder): string {
   if (reason === 'waiting' && blackout) {
     const chain = chainName(blackout.chain);
     return blackout.releaseAt === undefined
       ? `It is held: several solvers have overdue orders to ${chain} and nobody is seen to fill there, so the chain or the reporting may be down. It is judged after the next fill there.`
       : `It is held until ${timeInWords(blackout.releaseAt)}: ${chain} has had a fill after a blackout, and the order gets one more wait.`;
   }
-  if (reason === 'waiting' && heldBy)
-    return `An output is not filled yet, and ${chainName(heldBy)} has not been read to the end of the wait.`;
   if (reason === 'unsupported' && !terms.exclusion) {
     return 'Fillwatch would not have seen its fill: an output lacks its hash, or its settler or its block is not read. So its silence is no evidence.';
   }
