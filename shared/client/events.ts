@@ -3,8 +3,11 @@ import type { eventsAnswer } from '../contract/answers.ts';
 import { detail } from '../contract/event-fields.ts';
 import { type EventInput, event as eventSchema } from '../contract/events.ts';
 import { parse } from '../contract/parse.ts';
-import { MOST_CHARACTERS } from '../contract/solana.ts';
+import { readId } from '../contract/scalars.ts';
+import { base64Of } from '../contract/solana.ts';
+import { readTime } from '../contract/time.ts';
 import type { Event } from '../rules/facts.ts';
+import { SECOND } from '../rules/time.ts';
 import { FillwatchError, refusing } from './error.ts';
 import { type Loose, toJson } from './wire.ts';
 
@@ -22,23 +25,41 @@ export interface Encoded {
   /** A copy, so that the caller may go on changing its own object. */
   event: unknown;
   bytes: number;
-  /** As the server will read it, less what a reply's transaction says. */
+  /** As the server will read it, though a reply's transaction may be left unexamined. */
   read: Event;
 }
 
 /** Checks an event by the server's own schema, and copies it for sending. */
 export function encodeEvent(input: FillwatchEvent): Encoded {
+  const reply = plainReply(input);
+  if (reply) return reply;
   const json = jsonOf(input);
   const event = JSON.parse(json);
   const read = refusing(() => parse(eventSchema, event, 'event'));
-  let bytes = Buffer.byteLength(json);
-  if (input.type === 'swap.submitted') {
-    // No reply is malformed, and the schema would check its signatures, which is slow. So it is added last.
-    event.transaction = replyText(input.transaction);
-    bytes += Buffer.byteLength(JSON.stringify({ transaction: event.transaction }));
-  }
+  const bytes = Buffer.byteLength(json);
   if (bytes > MOST_BYTES) throw new FillwatchError('event: must be at most 1 MB', { status: 413 });
   return { event, bytes, read };
+}
+
+/** More than the JSON of a reply takes besides its id and its transaction. */
+const REPLY_BYTES = 100;
+
+/** The schema checks every signature, which alone is over the last look's budget. So ordinary replies go past it. */
+function plainReply(input: FillwatchEvent): Encoded | undefined {
+  if (input?.type !== 'swap.submitted' || input.tampered != null || input.unsigned != null) return undefined;
+  const { type, swapId, at } = input;
+  const time = at instanceof Date ? at.getTime() / SECOND : at;
+  if (typeof swapId !== 'string' || typeof time === 'bigint' || typeof time === 'object' || Number.isNaN(time))
+    return undefined;
+  try {
+    const read = { type, swapId: readId(swapId), at: readTime(time) };
+    const transaction = replyText(input.transaction);
+    const bytes = REPLY_BYTES + Buffer.byteLength(JSON.stringify(swapId)) + (transaction?.length ?? 0);
+    return { event: { type, swapId, at: read.at / SECOND, transaction }, bytes, read };
+  } catch {
+    // The schema names the field.
+    return undefined;
+  }
 }
 
 function jsonOf(event: FillwatchEvent): string {
@@ -58,7 +79,7 @@ function withinLimits(event: FillwatchEvent): unknown {
     case 'swap.offered':
       return { ...event, transaction: base64(event.transaction) };
     case 'swap.submitted':
-      return { ...event, transaction: undefined };
+      return { ...event, transaction: replyText(event.transaction) };
     case 'swap.failed':
     case 'swap.withdrawn':
     case 'order.withdrawn':
@@ -69,11 +90,8 @@ function withinLimits(event: FillwatchEvent): unknown {
 }
 
 /** What cannot be a transaction is sent as empty text, which is none either. */
-export function replyText(transaction: unknown): string | undefined {
-  if (transaction == null) return undefined;
-  const text = base64(transaction);
-  return typeof text === 'string' && text.length <= MOST_CHARACTERS ? text : '';
-}
+export const replyText = (transaction: unknown): string | undefined =>
+  transaction == null ? undefined : base64Of(base64(transaction));
 
 /** More bytes than a request holds are no transaction, and may be more than a string can hold. */
 const base64 = (transaction: unknown) =>

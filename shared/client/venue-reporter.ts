@@ -52,7 +52,7 @@ export class VenueReporter extends Reporter {
     }
     const { read } = encoded;
     if (read.type === 'swap.offered') return { receipt: this.#offer(event, read) };
-    const receipt = super.report(event);
+    const receipt = this.enqueue(event, encoded);
     if (read.type === 'stream.connected') this.#makers.connected(read.solverId, read.at, receipt);
     return { receipt, swap: 'swapId' in read ? this.#record(event, read, receipt) : undefined };
   }

@@ -1,4 +1,4 @@
-import { createHash, verify } from 'node:crypto';
+import { createHash, createPublicKey, type KeyObject, verify } from 'node:crypto';
 import { Unreadable } from './parse.ts';
 
 const SIGNATURE = 64;
@@ -6,7 +6,7 @@ const KEY = 32;
 const VERSION_0 = 0x80;
 const VERSION_1 = 0x81;
 /** The largest transactions have 4,096 bytes. This leaves room, and bounds the work. */
-export const MOST_CHARACTERS = 8192;
+const MOST_CHARACTERS = 8192;
 
 export interface Transaction {
   /** What the signatures sign. */
@@ -21,14 +21,20 @@ export class LaterVersion extends Unreadable {}
 
 /** Reads a legacy, version 0 or version 1 transaction in base64. It walks the whole, so only a well-formed one passes. */
 export function readTransaction(transaction: unknown): Transaction {
-  const text =
-    typeof transaction === 'string' && transaction.length <= MOST_CHARACTERS ? transaction.replace(/\s/g, '') : '';
-  // Buffer.from would skip whatever is not base64.
-  if (!/^[\w+/-]+={0,2}$/.test(text)) throw new Unreadable('must be a Solana transaction in base64');
+  const text = base64Of(transaction);
+  if (text === '') throw new Unreadable('must be a Solana transaction in base64');
   const cursor = new Cursor(Buffer.from(text, 'base64'));
   const read = cursor.peek() < VERSION_1 ? signaturesFirst(cursor) : signaturesLast(cursor);
   if (cursor.offset < cursor.bytes.length) throw malformed('bytes follow its end');
   return read;
+}
+
+/** Its base64 without white space, or empty text if it is anything else or too long for a transaction. */
+export function base64Of(transaction: unknown): string {
+  if (typeof transaction !== 'string' || transaction.length > MOST_CHARACTERS) return '';
+  const text = transaction.replace(/\s/g, '');
+  // Buffer.from would skip whatever is not base64.
+  return /^[\w+/-]+={0,2}$/.test(text) ? text : '';
 }
 
 export const messageHash = ({ message }: Transaction): string =>
@@ -36,16 +42,30 @@ export const messageHash = ({ message }: Transaction): string =>
 
 /** The signers, counting from 0, whose signature is absent or wrong. With `only`, no other is checked. */
 export function missingSigners(transaction: Transaction, only?: number | false): number[] {
-  const signers = Array.from({ length: transaction.signers.length / KEY }, (_, signer) => signer);
-  return signers.filter((signer) => (only === undefined || signer === only) && !isSigned(transaction, signer));
+  const missing: number[] = [];
+  for (let signer = 0; signer < transaction.signers.length / KEY; signer++) {
+    if ((only === undefined || signer === only) && !isSigned(transaction, signer)) missing.push(signer);
+  }
+  return missing;
 }
 
 function isSigned({ message, signers, signatures }: Transaction, signer: number): boolean {
   // Solana takes none of the signatures unless there is exactly one for each signer.
   if (signatures.length / SIGNATURE !== signers.length / KEY) return false;
-  const key = { kty: 'OKP', crv: 'Ed25519', x: signers.toString('base64url', signer * KEY, (signer + 1) * KEY) };
+  const key = publicKey(signers.toString('base64url', signer * KEY, (signer + 1) * KEY));
   const signature = signatures.subarray(signer * SIGNATURE, (signer + 1) * SIGNATURE);
-  return verify(null, message, { key, format: 'jwk' }, signature);
+  return verify(null, message, key, signature);
+}
+
+/** A maker signs with the same key again and again, and importing it each time would slow the last look. */
+const publicKeys = new Map<string, KeyObject>();
+const KEYS_KEPT = 1024;
+
+function publicKey(x: string): KeyObject {
+  if (publicKeys.size >= KEYS_KEPT) publicKeys.clear();
+  const key = publicKeys.get(x) ?? createPublicKey({ key: { kty: 'OKP', crv: 'Ed25519', x }, format: 'jwk' });
+  publicKeys.set(x, key);
+  return key;
 }
 
 /** Legacy and version 0. */

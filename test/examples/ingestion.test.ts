@@ -87,7 +87,7 @@ test('swaps go on while Fillwatch is killed and restarted, and are all counted a
   }
 
   const kill = await serve();
-  const fillwatch = new VenueClient({ url, key, onRetry() {}, onPollError() {} });
+  const fillwatch = new VenueClient({ url, key, onRetry() {}, onPollError() {}, onDrop() {} });
   onTestFinished(() => fillwatch.close(1));
   await fillwatch.gate.start();
   const replies = [];

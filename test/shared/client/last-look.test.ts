@@ -86,6 +86,22 @@ test('whatever a maker returns is a verdict on that maker, here and in the servi
   expect(venue.drops).toEqual([]);
 });
 
+test("a reply's time is kept to the millisecond in any spelling, and a malformed reply is never accepted", async () => {
+  const { venue, offered } = await start();
+  const at = offered().at * 1000 + 1007;
+  for (const spelling of [new Date(at), new Date(at).toISOString(), at / 1000, String(at / 1000)]) {
+    const { swapId } = offered();
+    expect(await venue.lastLook({ swapId: swapId.toUpperCase(), at: spelling, transaction: SIGNED })).toBe('accepted');
+    await venue.reporter.flush();
+    expect(Date.parse((await venue.swap(swapId)).submitted.at)).toBe(at);
+  }
+  const wrong = [undefined, null, at, Number.NaN, new Date(Number.NaN), Number.POSITIVE_INFINITY, [at / 1000], true];
+  for (const spelling of wrong) {
+    expect(await venue.lastLook({ ...offered(), at: spelling, transaction: SIGNED })).toBe('unknown');
+  }
+  expect(venue.drops.map(({ message }) => message.slice(0, 4))).toEqual(wrong.map(() => 'at: '));
+});
+
 test('a swap that the client does not know all of is left to the service', async () => {
   const { fillwatch, acme, proxy, venue, offered, look } = await start();
   const [foreign, withdrawn, contradicted] = repeat(3, () => acme.offer({ transaction: OFFERED }));
