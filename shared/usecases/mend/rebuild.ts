@@ -6,7 +6,7 @@ import { runsFrom } from '../../rules/runs.ts';
 import { newScope, type Scope } from '../../rules/scope.ts';
 import { NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../../rules/shadow.ts';
 import { restrictionOfStreams } from '../../rules/streams.ts';
-import { FOREVER, RECORDS_KEPT, SECOND } from '../../rules/time.ts';
+import { SECOND } from '../../rules/time.ts';
 import { AUDIT, auditEntries } from '../../store/kinds/audit.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { INCIDENTS, type IncidentRecord, incidents, incidentsInForce } from '../../store/kinds/incidents.ts';
@@ -18,6 +18,7 @@ import { getOne, getRange, getReadable, scan, within } from '../../store/read.ts
 import { salvaged } from '../../store/salvage.ts';
 import type { Item } from '../../store/table.ts';
 import type { Context } from '../context.ts';
+import { stillInForce } from '../incidents.ts';
 import { readScopes } from '../reliability.ts';
 
 // Each makes an item anew from the other items that say the same.
@@ -97,7 +98,7 @@ export async function rebuildShadow(context: Context): Promise<ShadowSwitches> {
 
 export async function rebuildIncidentsInForce(context: Context) {
   const records = await getReadable(context, incidents, within(INCIDENTS));
-  return { incidents: records.filter(({ to = FOREVER }) => to > context.clock.now() - 2 * RECORDS_KEPT) };
+  return { incidents: stillInForce(records, context.clock.now()) };
 }
 
 /** Only one that is in force, which could not be ended without its record. */
