@@ -84,7 +84,7 @@ const orderOpened = z
     path: ['inputAmount'],
     error: 'is required with quote',
   })
-  .transform((event) => (event.exclusiveFor ? event : { ...event, exclusiveUntil: undefined }));
+  .transform((event) => (event.exclusiveFor ? event : Object.assign(event, { exclusiveUntil: undefined })));
 
 const outputFilled = z
   .object({
@@ -97,7 +97,7 @@ const outputFilled = z
   .transform((event) =>
     event.outputIndex === undefined && event.outputHash !== undefined
       ? event
-      : { ...event, outputIndex: event.outputIndex ?? 0, outputHash: undefined },
+      : Object.assign(event, { outputIndex: event.outputIndex ?? 0, outputHash: undefined }),
   );
 
 export const orderEvents = [
