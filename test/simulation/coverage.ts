@@ -1,22 +1,13 @@
 import { NOTICE_TYPES } from '../../shared/contract/webhooks.ts';
 import { EVENT_STATUSES } from '../../shared/rules/apply.ts';
+import { ORDER_REASONS } from '../../shared/rules/outcome.ts';
 import { PAUSE_REASONS } from '../../shared/rules/pause.ts';
 import { SKIP_REASONS } from '../../shared/rules/selection.ts';
 import { SWAP_REASONS } from '../../shared/rules/swap.ts';
 import { FAULTS } from './world/faults.ts';
 
-/** The other exclusions are fixed by an opening alone, so no fault can bear on them. */
-const ORDER_REASONS = [
-  'no_solver',
-  'input_mismatch',
-  'on_time',
-  'filled_by_other',
-  'refunded',
-  'not_filled',
-  'taken_by_other',
-  'filled_late',
-  'other_address',
-];
+/** These are fixed by an opening alone, so no fault can bear on them. Any other reason must occur, a new one too. */
+const NOT_PLAYED = ['destination_call', 'quote_expired', 'output_mismatch', 'window_too_short'];
 
 /** What a set of seeds must have brought about. A run in which nothing happens proves nothing. */
 const EXPECTED = [
@@ -32,12 +23,35 @@ const EXPECTED = [
   'request sent again',
 
   ...EVENT_STATUSES.map((status) => `fact ${status}`),
-  ...[...ORDER_REASONS, ...SWAP_REASONS].map((reason) => `outcome ${reason}`),
+  ...ORDER_REASONS.filter((reason) => !NOT_PLAYED.includes(reason)).map((reason) => `order ${reason}`),
+  ...SWAP_REASONS.map((reason) => `swap ${reason}`),
+  ...['on_time', 'withdrawn', 'contradicted', 'excused'].map((reason) => `miss corrected: ${reason}`),
   'fact came before its opening',
+  'fill by hash came before its opening',
   'history backfilled',
-  'order held for its indexer',
-  'miss corrected by a late fill',
-  'miss excused after it was judged',
+  'order waits for its indexer',
+
+  'event could not be stored',
+  'fact failed',
+  'progress withheld',
+
+  'order held in a blackout',
+  'order released after a fill',
+  'order released by hand',
+  'order held for 48 hours',
+  'halt declared',
+  'halt disproved by a third solver',
+  'halt left to the operator',
+  'maxOverdue reached',
+  'selection named a blackout',
+  'all that give way competed',
+  'the longest untried competed',
+  'no giving way while the reporting is behind',
+
+  'log read',
+  'log read from a replaced block',
+  'reader went back',
+  'readers overlapped',
 
   ...PAUSE_REASONS.map((reason) => `pause for ${reason}`),
   ...SKIP_REASONS.map((reason) => `quote skipped: ${reason}`),
@@ -46,6 +60,9 @@ const EXPECTED = [
   'pause in shadow mode',
   'pause voided while running',
   'pause voided after its end',
+  'pause kept by its counts',
+  'failed trial fell with its cause',
+  'correction outside a period',
   'trial started',
 
   ...NOTICE_TYPES.map((type) => `notice ${type}`),
@@ -58,6 +75,7 @@ const EXPECTED = [
   'incident ended',
   'incident removed',
   'indexer forgotten',
+  'blackout released by hand',
   'shadow mode switched',
   'paused by hand',
   'pause ended by hand',

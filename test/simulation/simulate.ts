@@ -1,12 +1,17 @@
 import assert from 'node:assert/strict';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
 import { checkCommit } from './checks/commit.ts';
+import { checkHaltsDeclared } from './checks/halts.ts';
 import { checkEmails, checkNotices } from './checks/messages.ts';
+import { checkAllRead } from './checks/reader.ts';
 import { Records } from './checks/records.ts';
 import { checkAtRest, checkReports } from './checks/rest.ts';
-import { CHAINS, exclusiveOrder, fillOf, policyOf, SOLVERS } from './workload/market.ts';
+import { CHAINS, exclusiveOrder, fillOf, policyOf, SOLVERS, withQuote } from './workload/market.ts';
 import { enrolSolvers, planOperator } from './workload/operator.ts';
-import { auction, BURST, planBurst, send } from './workload/venue.ts';
+import { enrolReader, letReaderCatchUp, planReader } from './workload/reader.ts';
+import { BURST, indexedByVenue, planBurst } from './workload/traffic.ts';
+import { auction, send } from './workload/venue.ts';
+import { Node } from './world/node.ts';
 import { startSweeps } from './world/sweeps.ts';
 import { worldOf } from './world/world.ts';
 
@@ -20,13 +25,17 @@ export async function simulate(seed, options = {}) {
   const world = worldOf(seed, options);
   world.policy = policyOf(world.chance);
   world.records = new Records();
+  if (world.chance.odds(0.2)) world.node = new Node(world, world.chance.pick(CHAINS));
   world.storage.onCommit = (changes, settledAt) => world.require(() => checkCommit(world, changes, settledAt));
   try {
     await play(world, () => enrolSolvers(world));
+    if (world.node) await play(world, () => enrolReader(world));
     await play(world, () => storm(world));
     checkAtRest(world);
+    checkAllRead(world);
     await play(world, () => recover(world));
     checkAtRest(world);
+    checkHaltsDeclared(world);
     checkEmails(world);
     checkNotices(world);
   } catch (cause) {
@@ -59,16 +68,19 @@ async function storm(world) {
   for (const name of ['first', 'second']) {
     if (facts.length > 0) await scheduler.sleep(chance.pick(GAPS));
     planOperator(world, scheduler.now);
+    if (world.node) planReader(world, scheduler.now);
     facts = planBurst(world, name, scheduler.now, facts);
     await scheduler.sleep(BURST);
   }
   await scheduler.sleep(chance.pick(AFTERMATHS));
   faults.active = false;
-  await scheduler.sleep(5 * MINUTE);
+  // Until the last wait of the longest outage has ended.
+  await scheduler.sleep(15 * MINUTE);
   await send(
     world,
-    CHAINS.map((chain) => ({ type: 'chain.indexed', chain, at: scheduler.now })),
+    indexedByVenue(world.node).map((chain) => ({ type: 'chain.indexed', chain, at: scheduler.now })),
   );
+  if (world.node) await letReaderCatchUp(world);
 }
 
 /** Nobody is stuck: a solver that connects and fills its orders is active again, and wins. */
@@ -79,7 +91,7 @@ async function recover(world) {
   const events = SOLVERS.flatMap((solver) => {
     const { solverId, address } = solver;
     const orders = Array.from({ length: policy.trials.fillsToPass }, (_, i) =>
-      exclusiveOrder(solver, `last-${solverId}${i}`, at, CHAINS),
+      withQuote(exclusiveOrder(solver, `last-${solverId}${i}`, at, CHAINS), solver),
     );
     return [
       { type: 'stream.connected', solverId, streamId: `last-${solverId}`, at },

@@ -1,19 +1,30 @@
 import assert from 'node:assert/strict';
-import { checkSubject } from './facts.ts';
-import { judge } from './judge.ts';
-import { checkDecision, checkHistory, checkLength, checkMargins } from './pauses.ts';
+import { checkHold, checkLatestFill } from './blackouts.ts';
+import { checkCorrections } from './corrections.ts';
+import { checkSubject, factsOf } from './facts.ts';
+import { checkOverdue } from './giving-way.ts';
+import { checkHalt, noteGap } from './halts.ts';
+import { isMiss, judge } from './judge.ts';
+import { checkDecision, checkHistory, checkLength } from './pauses.ts';
+import { checkProgress } from './reader.ts';
 import { checkCounts, subjectsOf } from './recount.ts';
-import { checkGate } from './selection.ts';
+import { checkRestriction } from './restriction.ts';
+import { checkWait } from './waits.ts';
 
 /** What must hold after every commit. A pause's end wipes its scope's counts, so a check at the end would miss much. */
 export function checkCommit(world, written, settledAt) {
-  const { records, policy } = world;
-  const changes = records.file(written);
+  const { records, policy, scheduler } = world;
+  const changes = records.file(written, scheduler.now, settledAt);
   const of = (...names) => changes.filter(({ name }) => names.includes(name));
-  for (const change of changes) remember(world, change, settledAt);
+  for (const change of changes) remember(world, change);
 
   const subjects = of('orders', 'swaps');
-  for (const change of subjects) checkSubject(world, change);
+  for (const change of subjects) {
+    checkSubject(world, change, subjects);
+    checkWait(world, change);
+    checkHold(world, change);
+  }
+  checkChains(world, of);
   const started = of('pauses').flatMap(({ before, after }) => (before ? [] : after));
 
   // A scope is checked if it was written, and also if it should have been.
@@ -28,59 +39,74 @@ export function checkCommit(world, written, settledAt) {
     const pauses = started.filter(
       (pause) => `${pause.solverId}/${pause.scope}` === name && pause.reason !== 'operator',
     );
-    checkScope(world, name, subjects, pauses);
+    checkScope(
+      world,
+      name,
+      subjects,
+      pauses,
+      of('scopes').find(({ id }) => id === name),
+    );
   }
 
   const solverIds = [
     ...[...names].map((name) => name.split('/')[0]),
     ...of('restrictions', 'streams').map(({ before, after }) => (after ?? before).solverId),
   ];
-  for (const solverId of new Set(solverIds)) checkGate(world, solverId);
+  for (const solverId of new Set(solverIds)) checkRestriction(world, solverId);
 }
 
-function checkScope(world, name, changed, started) {
+function checkChains(world, of) {
+  for (const change of of('chains')) checkProgress(world, change);
+  const pulses = of('pulses');
+  const filled = of('orders').flatMap(({ after: { opening, fills } }) =>
+    opening ? fills.map(({ outputIndex }) => opening.outputs[outputIndex].chain) : [],
+  );
+  for (const chain of new Set([...filled, ...pulses.map(({ id }) => id)])) {
+    checkLatestFill(world, chain, pulses.find(({ id }) => id === chain)?.before);
+  }
+  for (const change of pulses) noteGap(world, change);
+  for (const { before, after } of of('incidents')) if (!before && after.declaredBy) checkHalt(world, after);
+}
+
+function checkScope(world, name, changed, started, written) {
   const { records, policy } = world;
   const scope = records.scopes.get(name);
   assert.ok(scope, `${name} differs from the recount: it was never stored`);
   const subjects = subjectsOf(world, scope);
   checkCounts(world, name, scope, subjects);
   checkHistory(world, name, scope);
-  checkMargins(world, name, scope, subjects);
+  if (scope.key.includes(':')) checkOverdue(world, name, scope, subjects, written !== undefined);
   for (const { evidence } of started) {
     assert.ok(!records.backfilled.has(evidence.orderId ?? evidence.swapId), `Backfilled history paused ${name}`);
   }
 
-  // A commit shows only where its last task left things, so a decision can be retraced only if it stands alone.
   const own = changed.filter(({ id }) => subjects.some((subject) => subject.id === id));
-  if (own.length !== 1 || records.shadow.size > 0) return;
+  const isSingle = own.length <= 1 && own.every(({ before, after }) => newFacts(before, after) <= 1);
+  // With several facts in one commit, an order may have been a miss only in between.
+  const wasMiss = ({ before, after }) => isMiss(before?.verdict?.outcome) || newFacts(before, after) > 1;
+  const corrected = own
+    .filter((change) => wasMiss(change) && !isMiss(change.after.verdict.outcome))
+    .map(({ id }) => id);
+  checkCorrections(world, name, scope, subjects, { before: written ? written.before : scope, corrected, isSingle });
+
+  // A commit shows only where its last task left things, so a decision can be retraced only if it stands alone.
+  if (own.length === 0 || !isSingle || records.shadow.size > 0) return;
   const [{ id, before, after }] = own;
-  const isDecided = (judge(before, policy)?.outcome ?? 'pending') !== judge(after, policy).outcome;
-  if (!isDecided || records.backfilled.has(id) || newFacts(before, after) > 1) return;
-  checkDecision(
-    world,
-    name,
-    scope,
-    subjects,
-    subjects.find((subject) => subject.id === id),
-    started[0],
-  );
+  const judged = judge(after, policy);
+  if ((judge(before, policy)?.outcome ?? 'pending') === judged.outcome || records.backfilled.has(id)) return;
+  checkDecision(world, name, scope, subjects, { id, judged }, started[0]);
   if (started[0]) checkLength(world, scope, started[0]);
 }
 
 function newFacts(before, after) {
-  const count = (record = {}) => JSON.stringify(record).split('"recordedAt"').length;
+  const count = (record) => factsOf(record).length + (record?.refusedFills?.length ?? 0);
   return count(after) - count(before);
 }
 
 /** Keeps what later checks need to know of the past, and counts what happened. */
-function remember({ records, scheduler: { now }, note }, { name, id, before, after }, settledAt) {
-  if (name === 'restrictions' || name === 'shadow') records.versions.push({ id, value: after, settledAt });
+function remember({ records, scheduler: { now }, note }, { name, id, before, after }) {
   if (name === 'incidents' && !before) records.declared.set(id, after);
-  if (name === 'chains') {
-    after.knownSince = before?.indexedTo === undefined ? now : before.knownSince;
-    after.wasForgotten = before?.wasForgotten || after.indexedTo === undefined;
-    assert.ok(!(after.indexedTo < before?.indexedTo), `The progress of ${id} went back`);
-  }
+  if (name === 'chains') after.wasForgotten = before?.wasForgotten || after.indexedTo === undefined;
   if (name === 'mailboxes' && before?.sending?.at !== after.sending?.at) {
     const open = records.claims.findLast((claim) => claim.solverId === id);
     if (before?.sending) open.closedAt = now;

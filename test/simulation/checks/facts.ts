@@ -1,100 +1,121 @@
 import assert from 'node:assert/strict';
 import { isDeepStrictEqual } from 'node:util';
 import { DAY } from '../../../shared/rules/time.ts';
-import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
-import { covers, isMiss, judge } from './judge.ts';
+import { covers, isMiss, judge, ownerOf } from './judge.ts';
 
-const factsOf = (record = {}) =>
-  [
-    record.opening,
-    record.refund,
-    ...(record.fills ?? []),
-    record.offer,
-    record.submitted,
-    record.confirmed,
-    record.failed,
-    record.expired,
-  ].filter(Boolean);
+/** Where a record keeps each fact but a fill. */
+const FIELDS = {
+  'order.opened': 'opening',
+  'order.refunded': 'refund',
+  'order.withdrawn': 'withdrawal',
+  'swap.offered': 'offer',
+  'swap.submitted': 'submitted',
+  'swap.confirmed': 'confirmed',
+  'swap.failed': 'failed',
+  'swap.expired': 'expired',
+  'swap.withdrawn': 'withdrawn',
+};
+
+export const factsOf = (record = {}) => [
+  ...Object.values(FIELDS).flatMap((field) => record[field] ?? []),
+  ...(record.fills ?? []),
+];
+
+/** The indexes of the outputs that a fill is of. */
+export const outputsOf = ({ opening }, { outputIndex, outputHash }) =>
+  opening.outputs.flatMap(({ hash }, index) => (index === outputIndex || (hash && hash === outputHash) ? index : []));
+
+const isNamedAlike = (a, b) => a.outputIndex === b.outputIndex && a.outputHash === b.outputHash;
 
 /** What is stored in the place of this event. */
-function storedFor(record, { type, outputIndex }) {
-  if (type === 'output.filled') return record?.fills.find((fill) => fill.outputIndex === outputIndex);
-  const verb = type.split('.')[1];
-  return record?.[{ opened: 'opening', refunded: 'refund', offered: 'offer' }[verb] ?? verb];
+export function storedFor(record, event) {
+  if (!record) return [];
+  if (event.type !== 'output.filled') return [record[FIELDS[event.type]] ?? []].flat();
+  if (!record.opening) return record.fills.filter((fill) => isNamedAlike(fill, event));
+  return record.fills.filter(({ outputIndex }) => outputsOf(record, event).includes(outputIndex));
 }
 
-const says = (stored, { type: _type, orderId: _order, swapId: _swap, ...fact }) =>
-  stored !== undefined && Object.entries(fact).every(([field, value]) => isDeepStrictEqual(stored[field], value));
+export function says(stored, { type, orderId: _order, swapId: _swap, ...fact }) {
+  if ('filler' in stored) return stored.at === fact.at && stored.filler === fact.filler;
+  return Object.entries(fact).every(([field, value]) => isDeepStrictEqual(stored[field], value));
+}
 
-function isStored({ records }, event) {
-  if (event.type === 'chain.indexed') {
-    const progress = records.chains.get(event.chain);
-    return progress !== undefined && (progress.indexedTo >= event.at || progress.wasForgotten);
+export function isOwn({ opening }, { filler }) {
+  const solver = ownerOf(opening);
+  return solver !== undefined && [solver.address, solver.otherAddress].includes(filler);
+}
+
+/** The opening gives each early fill its outputs. One that is then refused is remembered if it is the solver's own. */
+function checkEarlyFills(id, before, after) {
+  for (const fill of [...before.fills, ...(before.refusedFills ?? [])]) {
+    const [outputs, standing] = [outputsOf(after, fill), storedFor(after, { type: 'output.filled', ...fill })];
+    const isPlaced = standing.length === outputs.length;
+    assert.ok(isPlaced || !before.fills.includes(fill), `A stored fact of ${id} is lost at its opening`);
+    const isRefused = !isPlaced || standing.some((other) => !says(other, fill));
+    assert.ok(!isRefused || !isOwn(after, fill) || after.refusedFills, `A refused fill of ${id} is forgotten`);
   }
-  if (event.streamId)
-    return records.streams.get(event.streamId)?.facts.some(({ type, at }) => type === event.type && at === event.at);
-  return says(storedFor(records.orders.get(event.orderId) ?? records.swaps.get(event.swapId), event), event);
 }
 
-/** An answer tells the truth about what is durable, and calls no fact new twice. */
-export function checkAnswer(world, event, { status }) {
-  const { records, scheduler, note } = world;
-  const name = `${event.type} of ${event.orderId ?? event.swapId ?? event.streamId ?? event.chain}`;
-  note(`fact ${status}`);
-  if (status === 'too_old') return assert.ok(event.at < scheduler.now + SKEW - 28 * DAY, `${name} is not too old`);
-  if (status === 'conflict') {
-    const isContested = storedFor(records.orders.get(event.orderId), event) && !isStored(world, event);
-    return assert.ok(isContested, `${name} was answered as a conflict, and contradicts nothing`);
-  }
-  assert.ok(isStored(world, event), `An answered fact is lost: ${name}`);
-  // Progress that an operator has forgotten is news again.
-  if (status !== 'recorded' || event.type === 'chain.indexed') return;
-  assert.ok(!records.recorded.has(event), `A fact was recorded twice: ${name}`);
-  records.recorded.add(event);
-}
-
-/** A commit to an order or a swap adds only facts that were sent, changes none, and gives the verdict of the rules. */
-export function checkSubject(world, { id, before, after }) {
-  const { records, policy, scheduler, note } = world;
+function checkFacts({ records, scheduler }, id, before, after) {
+  const isOpenedNow = before && after.opening && !before.opening;
+  if (isOpenedNow) checkEarlyFills(id, before, after);
   const facts = factsOf(after);
-  const known = factsOf(before);
-  for (const fact of known) {
-    assert.ok(
-      facts.some((other) => isDeepStrictEqual(other, fact)),
-      `A stored fact of ${id} is lost or changed`,
-    );
-  }
+  const known = factsOf(isOpenedNow ? { ...before, fills: [] } : before);
+  const added = facts.filter((fact) => !known.some((old) => isDeepStrictEqual(old, fact)));
+  assert.equal(facts.length - added.length, known.length, `A stored fact of ${id} is lost or changed`);
   const sent = [...records.sent.get(id)];
-  for (const fact of facts) {
+  for (const fact of added) {
     assert.ok(
-      sent.some((event) => storedFor(after, event) === fact && says(fact, event)),
+      sent.some((event) => storedFor(after, event).includes(fact) && says(fact, event)),
       `${id} has a fact that nobody sent`,
     );
   }
 
+  if (!after.opening) return;
+  assert.ok(after.refusedFills || isOpenedNow || !before?.refusedFills, `A refused fill of ${id} is forgotten`);
+  for (const fill of after.refusedFills ?? []) {
+    const event = sent.find((other) => other.filler && says(fill, other) && outputsOf(after, other).length > 0);
+    const isRefused = (own) =>
+      own.at < scheduler.now - 27 * DAY || storedFor(after, { ...fill, type: own.type }).some((old) => !says(old, own));
+    assert.ok(event && isOwn(after, fill) && isRefused(event), `${id} is contradicted by no fill of its solver's`);
+  }
+}
+
+/** With `requireQuote` at "auto", an order needs its quote once an exclusive one of its solver's has come with one. */
+function checkQuote({ records, policy }, id, { opening, terms }, changes) {
+  const solver = ownerOf(opening);
+  const quoted = [...records.orders.values()].filter(
+    (other) => other.opening?.quote && other.opening.exclusiveFor === solver?.address,
+  );
+  // A commit does not show in which order its own openings were recorded.
+  const isEarlier = ({ orderId }) => !changes.some((change) => change.id === orderId && !change.before?.opening);
+  const isAsked = solver !== undefined && !opening.quote && policy.orders.requireQuote === 'auto';
+  const allowed = [isAsked && quoted.length > 0, isAsked && quoted.some(isEarlier)];
+  assert.ok(allowed.includes(terms.exclusion === 'no_quote'), `${id} breaks the rule of requireQuote`);
+}
+
+/** A commit to an order or a swap adds only facts that were sent, changes none, and gives the verdict of the rules. */
+export function checkSubject(world, { id, before, after }, changes) {
+  const { records, policy, note } = world;
+  checkFacts(world, id, before, after);
   const subject = judge(after, policy);
-  if (!subject) return note('fact came before its opening');
+  if (!subject)
+    return note(
+      after.fills?.some((fill) => fill.outputHash)
+        ? 'fill by hash came before its opening'
+        : 'fact came before its opening',
+    );
+  if (after.opening && !before?.opening) checkQuote(world, id, after, changes);
+
   const { outcome, reason } = subject;
   assert.deepEqual(after.verdict, { outcome, reason }, `${id} has the wrong verdict`);
-  if (before?.verdict?.reason !== reason) note(`outcome ${reason}`);
-  if (isMiss(before?.verdict?.outcome) && outcome === 'filled') note('miss corrected by a late fill');
+  if (before?.verdict?.reason !== reason) note(`${after.opening ? 'order' : 'swap'} ${reason}`);
+  if (isMiss(before?.verdict?.outcome) && !isMiss(outcome)) note(`miss corrected: ${reason}`);
   if (after.backfilled) note('history backfilled');
-  if (after.heldBy) note('order held for its indexer');
-
-  if (after.waitOverAt && !before.waitOverAt) {
-    assert.ok(scheduler.now + SKEW >= subject.dueAt, `The wait of ${id} was declared over too soon`);
-    for (const chain of subject.destinations) {
-      // Progress is read and not guarded, so a report that lands while the sweep is at work does not count.
-      const { indexedTo, knownSince } = records.chains.get(chain) ?? {};
-      const isBehind = indexedTo < subject.waitEndsAt && knownSince < scheduler.now - LONGEST_ATTEMPT;
-      assert.ok(!isBehind, `${id} was judged ahead of the indexer of ${chain}`);
-    }
-  }
-  if (after.excusedBy && after.excusedBy !== 'operator') {
+  if (after.excusedBy && after.excusedBy !== 'operator' && after.excusedBy !== 'blackout') {
     assert.ok(
       covers(records.declared.get(after.excusedBy), subject),
       `${id} is excused by an incident that does not cover it`,
     );
-    if (isMiss(before?.verdict?.outcome)) note('miss excused after it was judged');
   }
 }

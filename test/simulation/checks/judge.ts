@@ -3,37 +3,50 @@ import { SOLVERS } from '../workload/market.ts';
 
 // The rules, written a second time on purpose, as far as the workload reaches. Nothing here calls the product's.
 
+export const ownerOf = ({ exclusiveFor, quote }) =>
+  SOLVERS.find(({ solverId, address }) => (exclusiveFor ? address === exclusiveFor : solverId === quote.solverId));
+
 /** An order's owner and deadlines, or why it does not count. */
-export function termsOf({ opening }, { orders }) {
+function termsOf({ opening, terms }, { orders }) {
   const { exclusiveFor, quote } = opening;
-  const solver = SOLVERS.find(({ solverId, address }) =>
-    exclusiveFor ? address === exclusiveFor : solverId === quote.solverId,
-  );
+  const solver = ownerOf(opening);
   if (!solver) return { exclusion: 'no_solver' };
+  // It depends on the order of recording, and is checked as the opening is recorded.
+  if (terms.exclusion === 'no_quote') return { exclusion: 'no_quote' };
   if (quote && Number(opening.inputAmount) * 100 < Number(quote.inputAmount) * orders.minInputPercent) {
     return { exclusion: 'input_mismatch' };
   }
   const seconds = opening.originChain.startsWith('eip155:') ? orders.evmWindowSeconds : orders.otherWindowSeconds;
   const endsAt = exclusiveFor ? opening.exclusiveUntil : quote.issuedAt + seconds * SECOND;
   const waitEndsAt = endsAt + orders.lateFillWaitSeconds * SECOND;
-  const dueAt = Math.max(waitEndsAt, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
-  return { solver, endsAt, waitEndsAt, dueAt };
+  const afterGrace = (instant) => Math.max(instant, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
+  return { solver, endsAt, waitEndsAt, overdueFrom: afterGrace(endsAt), dueAt: afterGrace(waitEndsAt) };
 }
 
-function orderVerdict({ opening, fills, refund, waitOverAt }, { solver, endsAt }) {
-  const outputs = opening.outputs.map((_, index) => {
-    const fill = fills.find(({ outputIndex }) => outputIndex === index);
-    if (!fill) return 'unfilled';
-    const late = fill.at > endsAt;
-    if (fill.filler !== solver.address && fill.filler !== solver.otherAddress) {
-      return opening.exclusiveFor || late ? 'lost' : 'taken';
-    }
-    return late ? 'late' : opening.exclusiveFor && fill.filler !== opening.exclusiveFor ? 'other address' : 'on time';
-  });
+function kindOfFill(fill, opening, { solver, endsAt }) {
+  if (!fill) return 'unfilled';
+  const late = fill.at > endsAt;
+  if (fill.filler !== solver.address && fill.filler !== solver.otherAddress) {
+    return opening.exclusiveFor || late ? 'lost' : 'taken';
+  }
+  return late ? 'late' : opening.exclusiveFor && fill.filler !== opening.exclusiveFor ? 'other address' : 'on time';
+}
+
+/** An order that does not count still has a solver who can fill it on time. */
+export function isOnTime({ opening, terms }, fill) {
+  const solver = ownerOf(opening);
+  return solver !== undefined && kindOfFill(fill, opening, { solver, endsAt: terms.windowEndsAt }) === 'on time';
+}
+
+function orderVerdict({ opening, fills, refund, withdrawal, waitOverAt, unreadable }, terms) {
+  const fillOf = (index) => fills.find(({ outputIndex }) => outputIndex === index);
+  const outputs = opening.outputs.map((_, index) => kindOfFill(fillOf(index), opening, terms));
   if (outputs.every((output) => output === 'on time')) return ['filled', 'on_time'];
+  if (withdrawal) return ['excluded', 'withdrawn'];
   if (outputs.includes('lost')) return ['missed', 'filled_by_other'];
   if (refund) return ['missed', 'refunded'];
-  if (outputs.includes('unfilled')) return waitOverAt ? ['missed', 'not_filled'] : ['pending', 'waiting'];
+  if (outputs.includes('unfilled') && !waitOverAt) return ['pending', 'waiting'];
+  if (outputs.includes('unfilled')) return unreadable ? ['excluded', 'unsupported'] : ['missed', 'not_filled'];
   if (outputs.includes('taken')) return ['neutral', 'taken_by_other'];
   return ['neutral', outputs.includes('late') ? 'filled_late' : 'other_address'];
 }
@@ -42,18 +55,23 @@ export const isTampered = ({ offer, submitted }) =>
   Boolean(offer && submitted) && offer.messageHash !== submitted.messageHash;
 
 function swapVerdict(swap, deadline) {
-  if (swap.submitted?.at > deadline) return ['unfilled', 'late_response'];
+  if (swap.submitted?.at > deadline) return swap.withdrawn ? ['excluded', 'withdrawn'] : ['unfilled', 'late_response'];
   if (isTampered(swap)) return ['excluded', 'tampered'];
   if (swap.confirmed) return ['filled', 'confirmed'];
+  if (swap.withdrawn) return ['excluded', 'withdrawn'];
+  if (swap.submitted?.missingSigners?.includes(1)) return ['unfilled', 'not_signed'];
   if (swap.failed) return ['excluded', 'failed_on_chain'];
   if (swap.submitted) return ['pending', 'accepted'];
+  if (swap.venueLost && !swap.expired) return ['excluded', 'venue_lost'];
   return swap.expired || swap.waitOverAt ? ['unfilled', 'no_response'] : ['pending', 'waiting'];
 }
 
 export const isMiss = (outcome) => outcome === 'missed' || outcome === 'unfilled';
 
-const verdictOf = ([outcome, reason], { excusedBy }) =>
-  isMiss(outcome) && excusedBy ? { outcome: 'excluded', reason: 'excused' } : { outcome, reason };
+function verdictOf([outcome, reason], { refusedFills, excusedBy }) {
+  if (isMiss(outcome) && refusedFills) return { outcome: 'excluded', reason: 'contradicted' };
+  return isMiss(outcome) && excusedBy ? { outcome: 'excluded', reason: 'excused' } : { outcome, reason };
+}
 
 function judgeOrder(order, policy) {
   const { opening } = order;

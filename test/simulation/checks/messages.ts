@@ -10,6 +10,17 @@ const pausesOf = ({ records }, solverId) => [...records.pauses.values()].filter(
 const isEnforced = ({ records }, { solverId, era }) =>
   era !== 'shadow' && era === eraIn(records.shadow.get('switches'), solverId);
 
+/** The pauses that an email links to or, if it sums some up, all that its sweep had taken on. */
+function pausesIn(world, solverId, text, at) {
+  const pauses = pausesOf(world, solverId);
+  const linked = pauses.filter(({ id }) => text.includes(`/${encodeURIComponent(id)}?solver=${solverId}\n`));
+  const more = Number(text.match(/^And (\d+) more$/m)?.[1] ?? 0);
+  if (more === 0) return linked;
+  const { pauseIds } = world.records.claims.findLast((claim) => claim.solverId === solverId && claim.at <= at);
+  assert.equal(linked.length + more, pauseIds.length, `An email to ${solverId} miscounts its pauses`);
+  return pauses.filter(({ id }) => pauseIds.includes(id));
+}
+
 /** At most one email a day; no pause told twice; and each pause told, unless an alarm said that it might not be. */
 export function checkEmails(world) {
   const { records, policy, mailAlarms, note } = world;
@@ -18,7 +29,7 @@ export function checkEmails(world) {
     const told = new Set();
     let cappedAt = Number.NEGATIVE_INFINITY;
     for (const { text, at } of world.emails.filter(({ to }) => to === email)) {
-      const about = pauses.filter(({ id }) => text.includes(`/${encodeURIComponent(id)}\n`));
+      const about = pausesIn(world, solverId, text, at);
       assert.ok(about.length > 0, `${solverId} got an email about no pause of its own`);
       if (about.some(({ reason }) => policy.email.cap === 'all' || reason === 'trial_failed')) {
         assert.ok(

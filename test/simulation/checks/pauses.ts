@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
-import { isMiss } from './judge.ts';
+import { covers } from './judge.ts';
 import { horizonOf, isInside, runsOf, since, tallyOf } from './recount.ts';
 
 /** A scope and its history tell the same story, and no two of its pauses bind at once. */
@@ -37,55 +37,68 @@ export function checkHistory({ records }, name, scope) {
   }
 }
 
-/** A margin moves with the misses of its pause's period, and with nothing else. */
-export function checkMargins({ records }, name, scope, subjects) {
-  for (const pause of [...scope.ended, scope.running]) {
-    if (pause?.margin === undefined) continue;
-    const later = pause.endNumber === undefined ? [] : since({ at: pause.endsAt, number: pause.endNumber }, subjects);
-    const misses = since(pause.periodFrom, subjects).filter(
-      (subject) => isMiss(subject.outcome) && !later.includes(subject),
-    );
-    const [id, offset] = [`${name}/${pause.number}`, pause.margin - misses.length];
-    assert.equal(offset, records.marginOffsets.get(id) ?? offset, `The margin of ${id} differs from the recount`);
-    assert.ok(pause.margin > 0, `${id} has no cause left, and is not voided`);
-    records.marginOffsets.set(id, offset);
-  }
+/** How many fewer misses would keep the counts from breaking the rule of recent misses, or a maker's of its fill rate. */
+function excessOf(scope, seen, now, policy) {
+  const { pauses, breaker } = policy;
+  const inside = seen.filter(({ at }) => isInside(at, now, horizonOf(scope, policy)));
+  const { total, fills, misses } = tallyOf(scope, inside);
+  if (scope.key !== 'maker') return misses - Math.floor((total * pauses.missPercent) / 100) - pauses.extraMisses;
+  const trips = (outcomes) => outcomes >= breaker.minSwaps && fills * 100 < outcomes * breaker.thresholdPercent;
+  let excess = 0;
+  while (trips(total - excess)) excess++;
+  return excess;
 }
 
-/** The row of the rules that pauses a scope at `now` over this order or swap, if one does. */
-function reasonToPause(scope, subjects, subject, now, policy) {
+export function breaksRule(scope, subjects, now, policy) {
   const seen = since(scope.restart, subjects);
-  const { total, fills, misses } = tallyOf(
-    scope,
-    seen.filter(({ at }) => isInside(at, now, horizonOf(scope, policy))),
-  );
-  const { pauses, breaker } = policy;
-  if (scope.key === 'maker') {
-    const isDecided = subject.outcome === 'filled' || subject.outcome === 'unfilled';
-    return isDecided && total >= breaker.minSwaps && fills * 100 < total * breaker.thresholdPercent
-      ? 'fill_rate'
-      : undefined;
-  }
-  if (subject.outcome !== 'missed' || !seen.includes(subject)) return undefined;
-  if (scope.trial && subject.trial === scope.trial.number) return 'trial_failed';
-  if (misses > Math.floor((total * pauses.missPercent) / 100) + pauses.extraMisses) return 'recent_misses';
-  const run = runsOf(seen).find((numbers) => numbers.includes(subject.number));
-  return run.length >= pauses.missesInARow ? 'misses_in_a_row' : undefined;
+  return excessOf(scope, seen, now, policy) > 0 || runsOf(seen).at(-1).length >= policy.pauses.missesInARow;
 }
+
+/** The row of the rules that pauses a scope at `now` over this order or swap, if one does, with its margin and period. */
+function tripOf(scope, subjects, subject, now, policy) {
+  const { restart, trial } = scope;
+  const seen = since(restart, subjects);
+  const { step, steps } = horizonOf(scope, policy);
+  const horizon = { at: Math.max(restart.at, (Math.floor(now / step) - steps + 1) * step), number: restart.number };
+  const excess = excessOf(scope, seen, now, policy);
+  const byCounts = (reason) => excess > 0 && { reason, margin: excess, periodFrom: horizon };
+  if (scope.key === 'maker') return ['filled', 'unfilled'].includes(subject.outcome) && byCounts('fill_rate');
+  if (subject.outcome !== 'missed' || !seen.includes(subject)) return false;
+
+  const margin = runsOf(seen).find((run) => run.includes(subject.number)).length - policy.pauses.missesInARow + 1;
+  const fill = seen.findLast(({ outcome, number }) => outcome === 'filled' && number < subject.number);
+  const periodFrom = { at: restart.at, number: fill ? fill.number + 1 : restart.number };
+  const other = byCounts('recent_misses') || (margin > 0 && { reason: 'misses_in_a_row', margin, periodFrom });
+  if (!trial || subject.trial !== trial.number) return other;
+  return { reason: 'trial_failed', margin: 1, periodFrom: restart, ...(!other && { trialFrom: trial.causes[0] }) };
+}
+
+/** A commit was decided at some instant of its attempt, and each step that leaves the horizon can change the answer. */
+export function instantsOfAttempt({ policy, scheduler }, scope) {
+  const { step } = horizonOf(scope, policy);
+  const [from, to] = [scheduler.now - LONGEST_ATTEMPT, scheduler.now + SKEW];
+  return [...Array.from({ length: Math.ceil((to - from) / step) }, (_, i) => from + i * step), to];
+}
+
+/** A miss that the incident of a halt is about to excuse starts no pause. */
+const awaitsHalt = ({ records, scheduler }, judged) =>
+  judged.chains.some((chain) =>
+    records.lately('pulses', chain, scheduler.now).some((pulse) => pulse?.gaps.some((gap) => covers(gap, judged))),
+  );
 
 /** Where a commit changed the outcome of just one order or swap, the scope is paused exactly if the rules say so. */
-export function checkDecision({ policy, scheduler, note }, name, scope, subjects, subject, started) {
-  const reasonAt = (now) => reasonToPause(scope, subjects, subject, now, policy);
-  if (started) assert.equal(started.reason, reasonAt(started.startedAt), `${name} was paused against the rules`);
-  else if (!scope.running) {
-    // It was decided at some instant of its attempt, and each step that leaves the window can change the answer.
-    const { step } = horizonOf(scope, policy);
-    const [from, to] = [scheduler.now - LONGEST_ATTEMPT, scheduler.now + SKEW];
-    const instants = Array.from({ length: Math.ceil((to - from) / step) }, (_, i) => from + i * step);
-    const isOwed = [...instants, to].every(reasonAt);
-    assert.ok(!isOwed, `${name} should have been paused over ${subject.id}`);
+export function checkDecision(world, name, scope, subjects, { id, judged }, started) {
+  const subject = subjects.find((one) => one.id === id);
+  const tripAt = (now) => tripOf(scope, subjects, subject, now, world.policy);
+  if (started) {
+    const { reason, margin, periodFrom, trialFrom } = scope.running;
+    const trip = { reason, margin, periodFrom, ...(trialFrom && { trialFrom }) };
+    assert.deepEqual(trip, tripAt(started.startedAt), `${name} was paused against the rules`);
+    assert.equal(started.reason, reason, `${name} and its history disagree on ${started.id}`);
+  } else if (!scope.running && !awaitsHalt(world, judged)) {
+    assert.ok(!instantsOfAttempt(world, scope).every(tripAt), `${name} should have been paused over ${id}`);
   }
-  note('decision checked against the rules');
+  world.note('decision checked against the rules');
 }
 
 /** A new pause is as long as the history makes it. */

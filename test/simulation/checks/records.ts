@@ -1,3 +1,4 @@
+import { SECOND } from '../../../shared/rules/time.ts';
 import { decode } from '../../../shared/store/kind.ts';
 import { chainProgress } from '../../../shared/store/kinds/chains.ts';
 import { incidents } from '../../../shared/store/kinds/incidents.ts';
@@ -5,10 +6,12 @@ import { mailboxes } from '../../../shared/store/kinds/mail.ts';
 import { outboxes } from '../../../shared/store/kinds/notices.ts';
 import { orders } from '../../../shared/store/kinds/orders.ts';
 import { pauses } from '../../../shared/store/kinds/pauses.ts';
+import { pulses } from '../../../shared/store/kinds/pulses.ts';
 import { shadowSwitches, storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
 import { scopes } from '../../../shared/store/kinds/scopes.ts';
 import { streams } from '../../../shared/store/kinds/streams.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
+import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
 
 /** For each map of `Records`: how its items' keys begin, their kind, and what a value is filed under. */
 const FILES = [
@@ -22,6 +25,7 @@ const FILES = [
   ['restrictions', /^gates\/solver#/, storedRestrictions, (restriction) => restriction.solverId],
   ['shadow', /^gates\/shadow$/, shadowSwitches, () => 'switches'],
   ['chains', /^chains\//, chainProgress, (progress) => progress.chain],
+  ['pulses', /^pulse#/, pulses, (pulse) => pulse.chain],
   ['incidents', /^incidents\//, incidents, (incident) => incident.id],
 ];
 
@@ -38,8 +42,14 @@ export class Records {
   marginOffsets = new Map();
   /** Emails that a sweep took on: `{ solverId, pauseIds, at, closedAt }`. */
   claims = [];
-  /** Each version of a restriction or of the shadow switches, with the instant by which every reader saw it. */
-  versions = [];
+  /** For a pause that a failed trial alone brought, the pauses that had led to that trial. */
+  ledTo = new Map();
+  /** Gaps in a chain's fills that were certainly halts. */
+  halts = [];
+  /** Scopes with more overdue orders than they keep one by one. */
+  crowded = new Set();
+  /** Each version of each item, with the instant by which every reader saw it. */
+  #versions = new Map();
 
   constructor() {
     for (const [name] of FILES) this[name] = new Map();
@@ -53,17 +63,37 @@ export class Records {
   }
 
   /** Files a commit, and returns its changes as `{ name, id, before, after }`. */
-  file(changes) {
+  file(changes, now, settledAt) {
     return changes.flatMap(({ pk, sk, before: was, after: item }) => {
       const [name, , kind, idOf] = FILES.find(([, pattern]) => pattern.test(`${pk}/${sk}`)) ?? [];
       if (!name || !(item ?? was)) return [];
       const value = decode(kind, item ?? was, 0);
       const id = idOf(value);
       const before = this[name].get(id);
+      // A fill that is too old to be recorded starts its order's record afresh, if that has expired.
+      if (before?.opening && !value.opening && !(was?.ttl * SECOND > now + SKEW && was.data.opening)) return [];
+      const versions = this.#versions.get(`${name}/${id}`) ?? [];
+      this.#versions.set(`${name}/${id}`, [...versions, { value: item && value, settledAt }]);
       if (item) this[name].set(id, value);
       else this[name].delete(id);
       return { name, id, before, after: item && value };
     });
+  }
+
+  /** Every version of an item. */
+  ever(name, id) {
+    return (this.#versions.get(`${name}/${id}`) ?? []).map(({ value }) => value);
+  }
+
+  /** The last version that every reader could see at an instant, and all that came after it. An absence is undefined. */
+  since(name, id, instant) {
+    const all = [{ settledAt: 0 }, ...(this.#versions.get(`${name}/${id}`) ?? [])];
+    return all.slice(all.findLastIndex(({ settledAt }) => settledAt <= instant)).map(({ value }) => value);
+  }
+
+  /** The versions that a commit which lands `now` may have read without a guard. */
+  lately(name, id, now) {
+    return this.since(name, id, now - LONGEST_ATTEMPT);
   }
 
   pausesOf({ solverId, key }) {

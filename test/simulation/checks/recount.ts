@@ -47,12 +47,12 @@ export function runsOf(seen) {
   return runs;
 }
 
-function checkCounter(name, scope, counter, subjects, window, now) {
+function checkCounter(name, scope, counter, subjects, horizon, now) {
   assert.ok(
-    counter.keptFrom === 0 || !isInside(counter.keptFrom - 1, now + SKEW, window),
+    counter.keptFrom === 0 || !isInside(counter.keptFrom - 1, now + SKEW, horizon),
     `${name} dropped a step too soon`,
   );
-  const startOf = ({ at }) => at - (at % window.step);
+  const startOf = ({ at }) => at - (at % horizon.step);
   const starts = new Set([...subjects.map(startOf), ...counter.steps.map(({ start }) => start)]);
   for (const start of starts) {
     if (start < counter.keptFrom) continue;
@@ -107,7 +107,7 @@ export function checkCounts({ policy, scheduler: { now } }, name, scope, subject
   );
 
   const seen = since(scope.restart, subjects);
-  checkCounter(`The window of ${name}`, scope, scope.recent, seen, horizonOf(scope, policy), now);
+  checkCounter(`The horizon of ${name}`, scope, scope.recent, seen, horizonOf(scope, policy), now);
   if (scope.key === 'solver' && subjects.length > 0) {
     checkCounter(`The long term of ${name}`, scope, scope.longTerm, subjects, { step: DAY, steps: 28 }, now);
   }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { DAY } from '../../../shared/rules/time.ts';
+import { DAY, HOUR, RECORDS_KEPT } from '../../../shared/rules/time.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { SOLVERS } from '../workload/market.ts';
 import { SKEW } from '../world/world.ts';
@@ -14,8 +14,11 @@ export function checkAtRest({ records, policy, storage }) {
   for (const [id, record] of [...records.orders, ...records.swaps]) {
     const subject = judge(record, policy);
     assert.ok(subject && subject.outcome !== 'pending', `${id} was never judged`);
-    const isExcusable =
-      isMiss(subject.outcome) && [...records.incidents.values()].some((incident) => covers(incident, subject));
+    // A halt's gap can reach back to an order whose record had expired by then.
+    const reaches = (incident) =>
+      covers(incident, subject) &&
+      incident.createdAt < (record.opening ?? record.offer).recordedAt + RECORDS_KEPT - HOUR;
+    const isExcusable = isMiss(subject.outcome) && [...records.incidents.values()].some(reaches);
     assert.ok(!isExcusable, `${id} is a miss that an incident covers`);
   }
   for (const [name, { running }] of records.scopes)
@@ -42,11 +45,11 @@ export async function checkReports(world) {
   }
 }
 
-function checkShown({ scheduler: { now } }, scope, shown, subjects, window) {
+function checkShown({ scheduler: { now } }, scope, shown, subjects, horizon) {
   const matches = [now - SKEW, now + SKEW].some((instant) => {
     const { total, misses } = tallyOf(
       scope,
-      subjects.filter(({ at }) => isInside(at, instant, window)),
+      subjects.filter(({ at }) => isInside(at, instant, horizon)),
     );
     return shown.orders === total && shown.misses === misses;
   });

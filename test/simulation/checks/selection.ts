@@ -1,53 +1,8 @@
 import assert from 'node:assert/strict';
-import { FOREVER, SECOND } from '../../../shared/rules/time.ts';
+import { DAY, HOUR, MINUTE } from '../../../shared/rules/time.ts';
+import { SOLVERS } from '../workload/market.ts';
 import { SKEW } from '../world/world.ts';
-import { isTampered } from './judge.ts';
 import { eraIn } from './records.ts';
-
-function checkStreams({ records, scheduler }, solverId, restriction) {
-  const latest = (stream, verb) =>
-    stream.facts.filter(({ type }) => type === `stream.${verb}`).sort((a, b) => b.at - a.at)[0];
-  const streams = [...records.streams.values()].filter((stream) => stream.solverId === solverId);
-  const untils = streams.map((stream) => {
-    const [connect, heartbeat, disconnect] = ['connected', 'heartbeat', 'disconnected'].map((verb) =>
-      latest(stream, verb),
-    );
-    if (!connect || disconnect?.at >= connect.at) return 0;
-    return connect.leaseSeconds ? Math.max(connect.at, heartbeat?.at ?? 0) + connect.leaseSeconds * SECOND : FOREVER;
-  });
-  const { hadStream = false, liveUntil = 0, tampered = false } = restriction?.streams ?? {};
-  // A lease that has run out need not be remembered.
-  const ahead = (...instants) => Math.max(scheduler.now + SKEW, ...instants);
-  assert.deepEqual(
-    [hadStream, ahead(liveUntil)],
-    [streams.some((stream) => latest(stream, 'connected') ?? latest(stream, 'disconnected')), ahead(...untils)],
-    `The restriction of ${solverId} does not match its streams`,
-  );
-
-  const connectedAt = Math.max(0, ...streams.map((stream) => latest(stream, 'connected')?.at ?? 0));
-  const altered = [...records.swaps.values()].filter((swap) => isTampered(swap) && swap.offer.solverId === solverId);
-  const tamperedAt = Math.max(-1, ...altered.map(({ submitted }) => submitted.at));
-  if (tamperedAt !== connectedAt)
-    assert.equal(tampered, tamperedAt > connectedAt, `The restriction of ${solverId} does not match its tampering`);
-}
-
-/** A solver's restriction is what its scopes, streams and swaps imply. */
-export function checkGate(world, solverId) {
-  const restriction = world.records.restrictions.get(solverId);
-  const implied = [...world.records.scopes.values()].flatMap(({ solverId: owner, key: scope, running, trial }) => {
-    if (owner !== solverId) return [];
-    if (running) return running.era === 'shadow' ? [] : `${scope} in era ${running.era} paused until ${running.endsAt}`;
-    return !trial || trial.era === 'shadow' || !trial.fullUntil
-      ? []
-      : `${scope} in era ${trial.era} full until ${trial.fullUntil}`;
-  });
-  const stored = (restriction?.scopes ?? []).map(
-    ({ scope, era, pausedUntil, fullUntil }) =>
-      `${scope} in era ${era} ${pausedUntil ? `paused until ${pausedUntil}` : `full until ${fullUntil}`}`,
-  );
-  assert.deepEqual(stored.sort(), implied.sort(), `The restriction of ${solverId} does not match its scopes`);
-  checkStreams(world, solverId, restriction);
-}
 
 function skipReason(restriction, era, chains, now) {
   const binding = (restriction?.scopes ?? []).filter((scope) => scope.era === era);
@@ -55,38 +10,85 @@ function skipReason(restriction, era, chains, now) {
   if (forOrders.some(({ pausedUntil }) => now < pausedUntil)) return 'paused';
   if (forOrders.some(({ fullUntil }) => now < fullUntil)) return 'trial_full';
   if (binding.some(({ scope, pausedUntil }) => scope === 'maker' && now < pausedUntil)) return 'suspended';
-  const { hadStream, liveUntil, tampered } = restriction?.streams ?? {};
-  return hadStream && (tampered || now >= liveUntil) ? 'offline' : undefined;
+  const { hadStream, liveUntil, endedAt = 0, tampered } = restriction?.streams ?? {};
+  const isMaker = hadStream && now < Math.max(liveUntil, endedAt) + 28 * DAY;
+  return isMaker && (tampered || now >= liveUntil) ? 'offline' : undefined;
 }
 
-/** The last version that every reader could see at `askedAt`, and all that came after it. */
-function versionsSince({ records }, id, askedAt) {
-  const all = [{ settledAt: 0 }, ...records.versions.filter((version) => version.id === id)];
-  return all.slice(all.findLastIndex(({ settledAt }) => settledAt <= askedAt)).map(({ value }) => value);
+/** Whether a solver gives way on a chain, by each version of the chain's progress and latest fill since `askedAt`. */
+function waysOf({ records, note }, { chain, held, givesWayFrom }, askedAt) {
+  return records.since('chains', chain, askedAt).flatMap(({ indexedTo } = {}) =>
+    records.since('pulses', chain, askedAt).map(({ latestFill: fill } = {}) => {
+      const isBehind = ({ at, waitEndsAt }) =>
+        indexedTo < waitEndsAt || (fill?.recordedAt >= at && fill.recordedAt - fill.at > 10 * MINUTE);
+      const forBlackout = held !== undefined && ![held.oldest, held.newest].every(isBehind);
+      if (held && !forBlackout) note('no giving way while the reporting is behind');
+      return forBlackout || (givesWayFrom !== undefined && !(indexedTo < givesWayFrom));
+    }),
+  );
+}
+
+/** Each way in which a solver may have stood in this auction, before the others' quotes are looked at. */
+function standingsOf(world, solverId, chains, askedAt, now) {
+  const { records } = world;
+  return records.since('restrictions', solverId, askedAt).flatMap((restriction) =>
+    records.since('shadow', 'switches', askedAt).flatMap((switches) => {
+      const era = eraIn(switches, solverId);
+      const reason = skipReason(restriction, era, chains, now);
+      if (reason || era === 'shadow') return { reason };
+      const parts = (restriction?.overdue ?? []).filter(({ chain }) => chains.includes(chain));
+      const ways = parts.map((part) => waysOf(world, part, askedAt));
+      const heldAt = Math.max(0, ...parts.map(({ held }) => held?.newest.at ?? 0));
+      return [
+        ...(ways.some((way) => way.includes(true)) ? [{ reason: 'overdue', heldAt }] : []),
+        ...(ways.every((way) => way.includes(false)) ? [{}] : []),
+      ];
+    }),
+  );
+}
+
+/** If nobody else is left, those that give way compete: all of them, or those that have gone untried the longest. */
+function reasonsOf(standings, now) {
+  const givingWay = standings.every(({ reason }) => reason)
+    ? standings.filter(({ reason }) => reason === 'overdue')
+    : [];
+  const isRecent = ({ heldAt }) => heldAt > now - HOUR;
+  const oldest = Math.min(...givingWay.map(({ heldAt }) => heldAt));
+  const competing = givingWay.every(isRecent) ? givingWay : givingWay.filter(({ heldAt }) => heldAt === oldest);
+  return standings.map((standing) => (competing.includes(standing) ? undefined : standing.reason));
+}
+
+const combinations = (lists) =>
+  lists.reduce((all, list) => all.flatMap((some) => list.map((one) => [...some, one])), [[]]);
+
+function checkBlackouts({ records, note }, chains, askedAt, blackouts) {
+  for (const chain of chains) {
+    const isHeld = (restriction) => restriction?.overdue?.some((part) => part.chain === chain && part.held);
+    const by = blackouts.includes(chain) ? 'some' : 'every';
+    const isHolding = SOLVERS.some(({ solverId }) => records.since('restrictions', solverId, askedAt)[by](isHeld));
+    assert.equal(blackouts.includes(chain), isHolding, `A selection is stale about the blackout of ${chain}`);
+    if (isHolding) note('selection named a blackout');
+  }
 }
 
 /** A selection reflects every commit that was complete when it was asked for, and none that never happened. */
-export function checkSelection(world, { destinationChains, quotes }, askedAt, { winner, skipped }) {
-  const { now } = world.scheduler;
-  for (const { quoteId, solverId } of quotes) {
-    const possible = versionsSince(world, solverId, askedAt).flatMap((restriction) =>
-      versionsSince(world, 'switches', askedAt).flatMap((switches) =>
-        [now - SKEW, now, now + SKEW].map((at) =>
-          skipReason(restriction, eraIn(switches, solverId), destinationChains, at),
-        ),
-      ),
-    );
-    const reason = skipped.find((skip) => skip.quoteId === quoteId)?.reason;
-    assert.ok(
-      possible.includes(reason),
-      `A selection is stale: ${solverId} was ${reason ?? 'let in'}, not ${possible[0] ?? 'let in'}`,
-    );
-    if (reason) world.note(`quote skipped: ${reason}`);
+export function checkSelection(world, { destinationChains: chains, quotes }, askedAt, { winner, skipped, blackouts }) {
+  const { scheduler, note } = world;
+  const reasons = quotes.map(({ quoteId }) => skipped.find((skip) => skip.quoteId === quoteId)?.reason);
+  const possible = [-SKEW, 0, SKEW].flatMap((skew) => {
+    const now = scheduler.now + skew;
+    const each = quotes.map(({ solverId }) => standingsOf(world, solverId, chains, askedAt, now));
+    return combinations(each).map((standings) => ({ standings, text: reasonsOf(standings, now).join() }));
+  });
+  const match = possible.find(({ text }) => text === reasons.join());
+  assert.ok(match, `A selection is stale or wrong: it skipped [${reasons}], not [${possible[0].text}]`);
+  for (const reason of reasons) if (reason) note(`quote skipped: ${reason}`);
+  if (match.standings.some(({ reason }, i) => reason !== reasons[i])) {
+    note(reasons.includes('overdue') ? 'the longest untried competed' : 'all that give way competed');
   }
-  const left = quotes.filter(({ quoteId }) => !skipped.some((skip) => skip.quoteId === quoteId));
-  assert.equal(
-    winner,
-    left.toSorted((a, b) => Number(b.amount - a.amount))[0]?.quoteId ?? null,
-    'The best quote did not win',
-  );
+
+  const left = quotes.filter((_, i) => !reasons[i]);
+  const best = left.toSorted((a, b) => Number(b.amount - a.amount))[0];
+  assert.equal(winner, best?.quoteId ?? null, 'The best quote did not win');
+  checkBlackouts(world, chains, askedAt, blackouts);
 }

@@ -2,9 +2,10 @@ import { deploymentPolicy } from '../../../shared/contract/policy.ts';
 import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
 
 export const CHAINS = ['eip155:42161', 'eip155:8453'];
+export const SETTLER = `0x${'5e'.repeat(20)}`;
 const RIVAL = `0x${'e7'.repeat(20)}`;
 
-export const SOLVERS = ['a', 'b'].map((solverId) => ({
+export const SOLVERS = ['a', 'b', 'c'].map((solverId) => ({
   solverId,
   address: `0x${`${solverId}1`.repeat(20)}`,
   otherAddress: `0x${`${solverId}2`.repeat(20)}`,
@@ -13,9 +14,17 @@ export const SOLVERS = ['a', 'b'].map((solverId) => ({
 }));
 
 /** Small enough for a few dozen orders in a few minutes to bring pauses, trials, voids and suspensions. */
-export const policyOf = ({ pick }) =>
+export const policyOf = ({ pick, odds }) =>
   deploymentPolicy({
-    orders: { evmWindowSeconds: 30, otherWindowSeconds: 40, lateFillWaitSeconds: 15, reportGraceSeconds: 5 },
+    orders: {
+      evmWindowSeconds: 30,
+      otherWindowSeconds: 40,
+      lateFillWaitSeconds: pick([15, 90]),
+      reportGraceSeconds: 5,
+      requireQuote: pick(['auto', 'auto', false]),
+      holdInBlackouts: odds(0.9),
+      maxOverdue: pick([undefined, 1, 2, 3]),
+    },
     pauses: {
       windowSeconds: pick([240, 2880, 172_800]),
       missPercent: pick([12, 25, 100]),
@@ -42,9 +51,15 @@ export const exclusiveOrder = ({ address }, orderId, at, chains) => ({
   at,
   originChain: 'eip155:1',
   fillDeadline: at + 60 * MINUTE,
-  outputs: chains.map((chain) => ({ chain })),
+  outputs: chains.map((chain, index) => ({ chain, settler: SETTLER, hash: `${orderId}.${index}` })),
   exclusiveFor: address,
   exclusiveUntil: at + 30 * SECOND,
+});
+
+export const withQuote = (opening, { solverId }) => ({
+  ...opening,
+  quote: { solverId, issuedAt: opening.at - SECOND, expiresAt: opening.at + MINUTE, inputAmount: '1000' },
+  inputAmount: '1000',
 });
 
 export const fillOf = ({ orderId }, outputIndex, at, filler) => ({
@@ -55,46 +70,71 @@ export const fillOf = ({ orderId }, outputIndex, at, filler) => ({
   filler,
 });
 
-/** The facts of one simulated order. `failRate` is how often its solver lets one down. */
-export function orderFacts({ odds, pick, between }, solver, orderId, at, failRate) {
-  const chains = pick([[CHAINS[0]], [CHAINS[0]], [CHAINS[1]], CHAINS, [CHAINS[0], CHAINS[0]]]);
-  let opening = exclusiveOrder(solver, orderId, at, chains);
-  if (odds(0.3)) {
-    const quote = { solverId: solver.solverId, issuedAt: at - SECOND, expiresAt: at + MINUTE, inputAmount: '1000' };
-    const { exclusiveFor: _for, exclusiveUntil: _until, ...open } = opening;
-    const originChain = pick(['eip155:1', 'tron:728126428']);
-    opening = { ...open, originChain, quote, inputAmount: odds(0.1) ? '900' : '1000' };
-  } else if (odds(0.04)) opening = { ...opening, exclusiveFor: RIVAL };
+export const byHash = ({ outputIndex, ...fill }, { outputs }) => ({ ...fill, outputHash: outputs[outputIndex].hash });
 
-  const fails = odds(failRate);
-  const fills = chains.flatMap((_, output) => {
-    const [soon, late] = [at + between(0, 25 * SECOND), at + between(41 * SECOND, 2 * MINUTE)];
-    const fill = (when, filler) => [fillOf(opening, output, when, filler)];
-    if (fails) return pick([[], [], fill(late, solver.address), fill(pick([soon, late]), RIVAL)]);
-    // Two reports of one output that disagree: whichever is recorded first stands.
-    if (odds(0.04)) return [...fill(soon, solver.address), ...fill(soon, RIVAL)];
-    return fill(soon, odds(0.08) ? solver.otherAddress : solver.address);
-  });
-  const refunds = fails && odds(0.4) ? [{ type: 'order.refunded', orderId, at: at + between(0, MINUTE) }] : [];
-  return [opening, ...fills, ...refunds];
+function openingOf({ odds, pick }, solver, orderId, at, { chains, quoteRate }) {
+  const exclusive = exclusiveOrder(solver, orderId, at, chains);
+  const [first, second] = exclusive.outputs;
+  // Two outputs that are the same in every field have one hash.
+  if (first.chain === second?.chain && odds(0.5)) second.hash = first.hash;
+  else if (odds(0.04)) exclusive.outputs[0] = { chain: first.chain };
+
+  if (odds(0.3)) {
+    const { exclusiveFor: _for, exclusiveUntil: _until, ...open } = withQuote(exclusive, solver);
+    return { ...open, originChain: pick(['eip155:1', 'tron:728126428']), inputAmount: odds(0.1) ? '900' : '1000' };
+  }
+  if (odds(0.04)) return { ...exclusive, exclusiveFor: RIVAL };
+  return odds(quoteRate) ? withQuote(exclusive, solver) : exclusive;
 }
 
-export function swapFacts({ odds, pick, between }, { solverId }, swapId, at, failRate) {
+/** The facts of one simulated order, its opening first. `failRate` is how often its solver lets one down. */
+export function orderFacts(chance, solver, orderId, at, { failRate, quoteRate }) {
+  const { odds, pick, between } = chance;
+  const chains = pick([[CHAINS[0]], [CHAINS[0]], [CHAINS[1]], CHAINS, [CHAINS[0], CHAINS[0]]]);
+  const opening = openingOf(chance, solver, orderId, at, { chains, quoteRate });
+
+  const fails = odds(failRate);
+  const [soon, late] = [at + between(0, 25 * SECOND), at + between(41 * SECOND, 3 * MINUTE)];
+  const fills = opening.outputs.flatMap(({ hash }, output) => {
+    const named = (fill) => (hash && odds(0.4) ? byHash(fill, opening) : fill);
+    const fill = (when, filler) => [named(fillOf(opening, output, when, filler))];
+    // A node gave a block time of 0.
+    if (odds(0.03)) return fill(0, pick([solver.address, solver.address, RIVAL]));
+    if (fails) return pick([[], [], fill(late, solver.address), fill(pick([soon, late]), RIVAL)]);
+    // Two reports of one output that disagree: whichever is recorded first stands.
+    if (odds(0.05)) return [...fill(soon, solver.address), ...fill(soon + pick([-1, 0]) * SECOND, RIVAL)];
+    return fill(soon + output * between(0, SECOND), odds(0.08) ? solver.otherAddress : solver.address);
+  });
+  const sometimes = (probability, fact) => (odds(probability) ? [{ orderId, ...fact }] : []);
+  return [
+    opening,
+    ...fills,
+    ...sometimes(0.03, { type: 'output.filled', at: soon, filler: solver.address, outputHash: 'of no output' }),
+    ...sometimes(fails ? 0.4 : 0, { type: 'order.refunded', at: at + between(0, MINUTE) }),
+    ...sometimes(fails ? 0.15 : 0.02, { type: 'order.withdrawn', at: at + between(0, 3 * MINUTE) }),
+  ];
+}
+
+/** `streamIds` are the maker's streams, one of which the offer may name. */
+export function swapFacts({ odds, pick, between }, { solverId }, swapId, at, { failRate, streamIds = [] }) {
   const fact = (verb, seconds, fields) => ({ type: `swap.${verb}`, swapId, at: at + seconds * SECOND, ...fields });
-  const offer = fact('offered', 0, { solverId, messageHash: 'offered' });
-  if (odds(failRate))
-    return [
-      offer,
-      ...pick([[], [fact('expired', 10)], [fact('submitted', 11, { messageHash: 'offered' }), fact('confirmed', 13)]]),
-    ];
-  const submission = fact('submitted', between(1, 10), { messageHash: odds(0.1) ? 'altered' : 'offered' });
-  return [offer, submission, fact(odds(0.15) ? 'failed' : 'confirmed', 12)];
+  const reply = (seconds, fields) => fact('submitted', seconds, { messageHash: 'offered', ...fields });
+  const offer = fact('offered', 0, { solverId, messageHash: 'offered', streamId: pick(streamIds) });
+  const withdrawals = odds(0.1) ? [fact('withdrawn', between(1, 90))] : [];
+  if (odds(failRate)) {
+    const unsigned = [reply(between(1, 10), { missingSigners: [0, 1] }), fact('failed', 12)];
+    const late = [reply(11), fact('confirmed', 13)];
+    return [offer, ...pick([[], [], [fact('expired', 10)], late, unsigned]), ...withdrawals];
+  }
+  // Signer 0 is the taker, who may sign last.
+  const submission = reply(between(1, 10), odds(0.1) ? { messageHash: 'altered' } : { missingSigners: [0] });
+  return [offer, submission, fact(odds(0.15) ? 'failed' : 'confirmed', 12), ...withdrawals];
 }
 
 export function streamFacts({ odds, between }, { solverId }, streamId, at) {
   const fact = (verb, after, fields) => ({ type: `stream.${verb}`, solverId, streamId, at: at + after, ...fields });
   return [
-    fact('connected', 0, odds(0.5) ? { leaseSeconds: 90 } : {}),
+    fact('connected', 0, odds(0.6) ? { leaseSeconds: 90 } : {}),
     ...(odds(0.5) ? [fact('heartbeat', between(1, 2 * MINUTE))] : []),
     ...(odds(0.5) ? [fact('disconnected', between(1, 4 * MINUTE))] : []),
   ];

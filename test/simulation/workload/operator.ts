@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { MINUTE } from '../../../shared/rules/time.ts';
 import { putAccount } from '../../../shared/usecases/accounts.ts';
 import { addAddress } from '../../../shared/usecases/addresses.ts';
+import { releaseBlackout } from '../../../shared/usecases/blackouts.ts';
 import { forgetChainProgress } from '../../../shared/usecases/chains.ts';
 import { declareIncident, endIncident, removeIncident } from '../../../shared/usecases/incidents.ts';
 import {
@@ -15,9 +16,9 @@ import {
 import { setShadow } from '../../../shared/usecases/shadow.ts';
 import { setWebhook } from '../../../shared/usecases/webhooks.ts';
 import { CHAINS, SOLVERS } from './market.ts';
-import { BURST } from './venue.ts';
+import { BURST } from './traffic.ts';
 
-const OPERATOR = { key: { id: 'simulation' }, note: 'simulated' };
+export const OPERATOR = { key: { id: 'simulation' }, note: 'simulated' };
 
 export async function enrolSolvers(world) {
   const { refusal } = await world.invoke('enrol', async (context) => {
@@ -68,6 +69,10 @@ export function planOperator(world, start) {
     scheduler.at(sometime(), () =>
       act(world, ...chance.pick(Object.entries(actionsOf(world)).filter(([, action]) => action))),
     );
+  }
+  if (chance.odds(0.3)) {
+    const release = (context) => releaseBlackout(context, chance.pick(CHAINS), OPERATOR);
+    scheduler.at(sometime() + 2 * MINUTE, () => act(world, 'blackout released by hand', release));
   }
   if (!chance.odds(0.15)) return;
   const solverId = chance.pick([undefined, SOLVERS[0].solverId]);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import { HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
 
 /** Several times what any run needs. */
@@ -9,10 +9,15 @@ const MOST_SWEEPS = 500;
 function nextDueAt({ storage, scheduler }) {
   let first = Number.POSITIVE_INFINITY;
   for (const { sparseKey, sparseSort } of storage.items.values()) {
-    if (sparseKey?.startsWith('due#')) first = Math.min(first, Number.parseInt(sparseSort, 10));
-    if (!sparseKey?.startsWith('held#')) continue;
-    const progress = storage.read({ pk: 'chains', sk: sparseKey.slice('held#'.length) });
-    if (!(progress?.data.indexedTo < Number.parseInt(sparseSort, 10))) return scheduler.now;
+    const [, queue, chain] = sparseKey?.match(/^(due|held#blackout|held)#(.*)/) ?? [];
+    if (!queue) continue;
+    const at = Number.parseInt(sparseSort, 10);
+    if (queue === 'due') first = Math.min(first, at);
+    if (queue === 'held' && !(storage.read({ pk: 'chains', sk: chain })?.data.indexedTo < at)) return scheduler.now;
+    if (queue !== 'held#blackout') continue;
+    const { latestFill, releasedTo } = storage.read({ pk: `pulse#${chain}`, sk: '-' })?.data ?? {};
+    if (latestFill?.at >= at || releasedTo >= at) return scheduler.now;
+    first = Math.min(first, at + 48 * HOUR);
   }
   return first;
 }

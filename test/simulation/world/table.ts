@@ -3,6 +3,12 @@ import { SECOND } from '../../../shared/rules/time.ts';
 import { checkKeys } from '../../../shared/store/limits.ts';
 import { INDEXES, keyOf, MAX_ACTIONS, WriteConflict } from '../../../shared/store/table.ts';
 
+/** The `txHash` of a fill that the table will not take: for good, or until the faults stop. */
+export const ALWAYS_FAILS = 'always fails';
+export const FAILS_UNTIL_MENDED = 'fails until mended';
+
+export class Unstorable extends Error {}
+
 /** The table port, over a network that is slow and loses answers. `wait` is where the caller may crash. */
 export function tableOf({ storage, scheduler, chance, faults, note }, { wait, trace }) {
   const latency = () => chance.between(1, faults.strikes('call slow') ? 2 * SECOND : 12);
@@ -10,6 +16,12 @@ export function tableOf({ storage, scheduler, chance, faults, note }, { wait, tr
   async function arrive() {
     await wait(latency());
     if (faults.strikes('call throttled')) throw unavailable(new Error('ThrottlingException'));
+  }
+
+  function isUnstorable({ put }) {
+    const { fills = [], refusedFills = [] } = put?.pk.startsWith('order#') ? put.data : {};
+    const fails = ({ txHash }) => txHash === ALWAYS_FAILS || (txHash === FAILS_UNTIL_MENDED && faults.active);
+    return fills.some(fails) || refusedFills.some(fails);
   }
 
   /** The request is on its way whatever becomes of its sender, and a conflict then has nobody to hear it. */
@@ -56,6 +68,10 @@ export function tableOf({ storage, scheduler, chance, faults, note }, { wait, tr
       checkKeys(actions.map(keyOf), MAX_ACTIONS);
       await arrive();
       trace?.(`write ${actions.map((action) => `${nameOf(keyOf(action))}@${action.rev ?? 'absent'}`).join(' ')}`);
+      if (actions.some(isUnstorable)) {
+        note('event could not be stored');
+        throw new Unstorable('ValidationException');
+      }
       if (faults.strikes('transaction cancelled')) throw new WriteConflict('TransactionConflict');
       if (faults.strikes('commit times out, then lands')) {
         landLater(actions);

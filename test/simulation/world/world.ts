@@ -1,10 +1,11 @@
 import { Refusal } from '../../../shared/errors.ts';
 import { chanceOf } from './chance.ts';
 import { faultsOf } from './faults.ts';
+import { endpointOf } from './node.ts';
 import { Scheduler } from './scheduler.ts';
 import { mailerOf, timersOf, webhooksOf } from './services.ts';
 import { Storage } from './storage.ts';
-import { tableOf } from './table.ts';
+import { tableOf, Unstorable } from './table.ts';
 
 /** How far an instance's clock may be from the true time, either way. */
 export const SKEW = 250;
@@ -50,7 +51,7 @@ export function worldOf(seed, { sabotage = {}, trace }) {
       new Promise((answer, fail) => {
         const label = `${name}#${++invocations}`;
         const context = contextOf(world, log && ((line) => log(`${label} ${line}`)), () => answer({}));
-        useCase(sabotage.context?.(context) ?? context).then(
+        useCase(sabotage.context?.(context, name) ?? context).then(
           (value) => answer({ value }),
           (error) => (error instanceof Refusal ? answer({ refusal: error }) : fail(unexpected(label, error))),
         );
@@ -90,6 +91,7 @@ function contextOf(world, trace, onCrash) {
     mailer: mailerOf(world, instance),
     timers: timersOf(world, instance),
     webhooks: webhooksOf(world, instance),
+    connect: () => endpointOf(world, instance),
     metrics: {
       add(name) {
         alarmed ||= name === 'MailUncertain';
@@ -102,8 +104,10 @@ function contextOf(world, trace, onCrash) {
         // The metric raises the alarm, and the line that follows it says whose email it is about.
         if (alarmed) world.mailAlarms.push({ solverId, at: scheduler.now });
         alarmed = false;
-        // Only mail and timers name a solver. Anything else that fails must be the table being busy.
-        if (solverId !== undefined || error?.status === 503) return;
+        // Only mail and timers name a solver. Anything else that fails must be the table being busy, or an event that it
+        // will not take, which is a 500 to the reader.
+        if (solverId !== undefined || error instanceof Unstorable || error?.status === 503) return;
+        if (error?.details?.results) return;
         scheduler.after(0, () => Promise.reject(unexpected(message, error)));
       },
     },

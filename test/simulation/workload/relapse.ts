@@ -1,0 +1,26 @@
+import { SECOND } from '../../../shared/rules/time.ts';
+import { CHAINS, exclusiveOrder, SOLVERS, withQuote } from './market.ts';
+import { send } from './venue.ts';
+
+/**
+ * A solver is paused, fails its trial, and then the orders behind the first pause are withdrawn. Chance alone seldom
+ * gets all three in a row. After one relapse the second pause has no cause left, and after three it has its own.
+ */
+export async function relapse(world, name) {
+  const { chance, scheduler, policy } = world;
+  const [solver, chain] = [SOLVERS[2], chance.pick(CHAINS)];
+  async function miss(count, round) {
+    const orderIds = Array.from({ length: count }, (_, i) => `${name}-${round}${i}`);
+    for (const orderId of orderIds) {
+      const at = scheduler.now;
+      const opening = withQuote(exclusiveOrder(solver, orderId, at, [chain]), solver);
+      await send(world, [opening]);
+      await send(world, [{ type: 'order.refunded', orderId, at }]);
+    }
+    return orderIds;
+  }
+  const first = await miss(policy.pauses.missesInARow, 'lapse');
+  await scheduler.sleep((policy.pauses.baseSeconds + 1) * SECOND);
+  await miss(chance.pick([1, 3]), 'relapse');
+  for (const orderId of first) await send(world, [{ type: 'order.withdrawn', orderId, at: scheduler.now }]);
+}

@@ -1,0 +1,88 @@
+import { NodeFailure } from '../../../shared/outbound/chain-node.ts';
+import { DAY, SECOND } from '../../../shared/rules/time.ts';
+
+export const CONFIRMATIONS = 2;
+const BLOCK_TIME = 2 * SECOND;
+/** A node has a block's logs at most this long after it has the block. */
+const LONGEST_LOG_LAG = 20 * SECOND;
+
+/** A simulated EVM chain, with a block every two seconds. */
+export class Node {
+  chain;
+  /** Each has the block that holds it, and `shownAt` if it is there only since a reorganisation. */
+  logs = [];
+  /** The first block that each reorganisation replaced, and when. */
+  reorganisations = [];
+  readers = 0;
+  #world;
+  #genesis;
+  /** Logs that only the next reorganisation's branch has, if that is deep enough. */
+  #otherBranch = [];
+
+  constructor(world, chain) {
+    this.chain = chain;
+    this.#world = world;
+    this.#genesis = world.scheduler.now - 2 * DAY;
+  }
+
+  get head() {
+    return Math.floor((this.#world.scheduler.now - this.#genesis) / BLOCK_TIME);
+  }
+
+  block(number) {
+    const branch = this.reorganisations.findLastIndex(({ first }) => first <= number);
+    return { number, hash: `${number}/${branch}`, at: this.#genesis + number * BLOCK_TIME };
+  }
+
+  /** Puts a fill into the first block from its date on that is still to be made. */
+  emit(fill) {
+    const block = Math.max(this.head + 1, Math.ceil((fill.at - this.#genesis) / BLOCK_TIME));
+    const log = { ...fill, block, at: this.block(block).at };
+    this.#world.records.noteSent({ ...fill, at: log.at });
+    (this.#world.chance.odds(0.15) ? this.#otherBranch : this.logs).push(log);
+  }
+
+  /** Replaces far more blocks than the confirmations. The new ones have the old ones' fills, and may have more. */
+  reorganise() {
+    const { scheduler, chance } = this.#world;
+    const first = this.head - chance.between(10, 100);
+    this.reorganisations.push({ first, at: scheduler.now });
+    const shown = this.#otherBranch.filter(({ block }) => block >= first && block <= this.head);
+    this.#otherBranch = this.#otherBranch.filter((log) => !shown.includes(log));
+    this.logs.push(...shown.map((log) => ({ ...log, shownAt: scheduler.now })));
+  }
+}
+
+/** The chain's RPC endpoint, as one instance meets it. */
+export function endpointOf({ node, scheduler, chance, faults }, { wait, trace }) {
+  async function arrive(...numbers) {
+    await wait(chance.between(5, 200));
+    if (faults.strikes('node rate-limits')) throw new NodeFailure('busy', 'is busy');
+    if (faults.strikes('node times out')) {
+      await wait(10 * SECOND);
+      throw new NodeFailure('slow', 'did not answer in time');
+    }
+    const head = node.head - (faults.strikes('node is behind') ? chance.between(1, 60) : 0);
+    if (numbers.some((number) => number > head)) throw new NodeFailure('behind', 'is behind');
+    return head;
+  }
+  const cap = faults.strikes('node caps ranges') ? chance.pick([10, 2000]) : Number.POSITIVE_INFINITY;
+
+  return {
+    chainId: () => arrive().then(() => BigInt(node.chain.split(':')[1])),
+    hasCode: () => arrive().then(() => true),
+    async block(number) {
+      const head = await arrive(number === 'latest' ? 0 : number);
+      return node.block(number === 'latest' ? head : number);
+    },
+    async logs(_settlers, from, to) {
+      await arrive(to);
+      if (to - from >= cap) throw new NodeFailure('refused', 'refused the range');
+      const knownTo = scheduler.now - (faults.strikes('node lacks new logs') ? LONGEST_LOG_LAG : 0);
+      const logs = node.logs.filter(({ block, at }) => block >= from && block <= to && at <= knownTo);
+      trace?.(`logs ${from} to ${to}: ${logs.map(({ outputHash }) => outputHash).join(' ')}`);
+      const repeated = logs.length > 0 && faults.strikes('node repeats logs') ? logs : [];
+      return { logs: [...logs, ...repeated].map(({ shownAt: _, ...log }) => log), last: node.block(to) };
+    },
+  };
+}
