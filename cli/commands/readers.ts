@@ -1,9 +1,10 @@
+import { FillwatchError } from '../../shared/client/error.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import type { ReaderAnswer } from '../../shared/contract/readers.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { counted, durationInWords } from '../../shared/views/words.ts';
-import { admin, type Noted, path, type Remote, refusedWith } from '../remote/service.ts';
+import { admin, type Noted, path, type Remote } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
 
@@ -34,11 +35,9 @@ export async function setReader(chain: string, settlers: string[], options: Note
     note: options.note,
   };
   const reader = await admin<ReaderAnswer>(options, 'PUT', path`/chains/${chain}/reader`, { body }).catch((error) => {
+    if (!(error instanceof FillwatchError)) throw error;
     // Here `url` would read as --url, the service's address.
-    if (refusedWith(error, 400) || refusedWith(error, 503)) {
-      error.message = error.message.replace(/\burl: /, 'FILLWATCH_RPC_URL: ');
-    }
-    throw error;
+    throw new FillwatchError(error.messages.map((message) => message.replace(/^url: /, 'FILLWATCH_RPC_URL: ')));
   });
   show(options, reader, () => [
     `The reader of ${chainName(reader.chain)} follows ${counted(reader.settlers.length, 'settler')}, and runs within a minute.`,
