@@ -6,7 +6,7 @@ import { givesWay, type SkipReason, select, skipReason } from '../../shared/rule
 import { ownerOf } from '../../shared/rules/terms.ts';
 import { DAY } from '../../shared/rules/time.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
-import type { Deal, History } from './history.ts';
+import { type Deal, type History, heardAt } from './history.ts';
 import type { MemoryLedger } from './ledger.ts';
 
 /** The moment at which a deal was given to its solver, and so the moment at which a pause would have stopped that. */
@@ -23,11 +23,11 @@ export function awardsOf({ deals }: History, registrations: Registrations): Awar
     const { start, first } = deal;
     if (!start || !first) continue;
     const { event } = start;
-    if (event.type === 'swap.offered') awards.push({ deal, solverId: event.solverId, at: first.at });
+    if (event.type === 'swap.offered') awards.push({ deal, solverId: event.solverId, at: heardAt(first) });
     if (event.type !== 'order.opened') continue;
     const solverId = ownerOf(event, registrantIn(start, registrations));
     const quotedAt = event.quote && event.quote.solverId === solverId ? event.quote.issuedAt : event.at;
-    if (solverId !== undefined) awards.push({ deal, solverId, at: Math.min(quotedAt, first.at) });
+    if (solverId !== undefined) awards.push({ deal, solverId, at: Math.min(quotedAt, heardAt(first)) });
   }
   return awards.sort((a, b) => a.at - b.at);
 }

@@ -12,7 +12,7 @@ import type { OfferedSwap } from '../../shared/rules/swap.ts';
 import { ownerOf } from '../../shared/rules/terms.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
 import { Auctioneer, type Award } from './awards.ts';
-import type { Deal, Fact, History } from './history.ts';
+import { type Deal, type Fact, type History, heardAt } from './history.ts';
 import { MemoryLedger } from './ledger.ts';
 import { Score } from './score.ts';
 import { type ChainHalt, Sweeper } from './sweeper.ts';
@@ -50,12 +50,12 @@ export class Replay {
     const auctioneer = new Auctioneer(ledger);
     let [next, done] = [0, 0];
     for (const fact of this.#history.facts) {
-      for (let award = awards[next]; award && award.at <= fact.at; award = awards[++next]) {
+      for (let award = awards[next]; award && award.at <= heardAt(fact); award = awards[++next]) {
         this.#advance(award.at);
         const skip = auctioneer.skipOf(award);
         if (skip) this.#skips.set(award.deal, skip);
       }
-      this.#advance(fact.at);
+      this.#advance(heardAt(fact));
       this.#apply(fact);
       onFact(++done);
     }
@@ -108,7 +108,8 @@ export class Replay {
     const owner = ownerOf(event, registrant);
     if (owner === undefined || owner === event.quote?.solverId) return event;
     const sides = [this.#won, this.#turnedAway];
-    return { ...event, quoteRequired: sides.some(({ ledger }) => ledger.scope(owner, 'solver')?.quotesReported) };
+    const quoteRequired = sides.some(({ ledger }) => ledger.scope(owner, 'solver')?.quotesReported);
+    return Object.assign({}, event, { quoteRequired });
   }
 
   /** Somebody else would have had an order that was turned away, so its fills still show that their chains work. */

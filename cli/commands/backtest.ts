@@ -35,7 +35,7 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
   // The history stays in memory, and by default V8 lets a heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=40');
+  setFlagsFromString('--heap-growing-percent=30');
   const report = await withProgress(async (progress) =>
     backtestOf(await loadHistory(file, until, progress), policies, { addresses, infer }, progress),
   );

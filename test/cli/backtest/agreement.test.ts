@@ -113,7 +113,7 @@ function badDay(seed) {
   };
   const stranded = market.filter((event) => event.type === 'order.opened' && isHalted(event));
   const endings = stranded.flatMap(({ orderId, at }, i) => {
-    const type = i % 3 === 0 ? 'order.refunded' : i % 7 === 0 && 'order.withdrawn';
+    const type = i % 3 === 0 ? 'order.refunded' : i % 6 === 1 && 'order.withdrawn';
     return type ? { type, orderId, at: iso(secondsOf(at) + 5 * MINUTE) } : [];
   });
   const progress = Array.from({ length: 50 }, (_, i) => ({

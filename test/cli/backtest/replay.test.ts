@@ -67,6 +67,17 @@ describe('orders', () => {
     expect(report.history.neverOpened).toBe(1);
   });
 
+  it('matches fills by hash, and compares what an order asks for with its quote', async () => {
+    const asset = { chain: ARBITRUM, token: RIVAL, amount: '100' };
+    const history = ['100', '104', '106'].map((amount) => {
+      const quote = { ...at(0).open().quote, outputs: [asset] };
+      const order = at(0).open(ARBITRUM, { outputs: [{ ...asset, amount, hash: `0xA${amount}` }], quote });
+      return [order, order, at(0).fill(order, { outputHash: `0xa${amount}` })];
+    });
+    const report = await replayed(history);
+    expect(report).toMatchObject({ totals: { deals: 3, fills: 2, pending: 0 }, history: { duplicates: 3, conflicts: 0 } });
+  });
+
   it('does not count an excused miss', async () => {
     expect(await acme(at(0).missed(3, ARBITRUM, { excused: true }))).toMatchObject({ deals: 3, misses: 0, pauses: 0 });
   });
@@ -166,7 +177,7 @@ describe('addresses', () => {
 
   it('gives an exclusive address to the solver of most of its quotes', async () => {
     const rival = eventsOf('rival', ADDRESS, () => T);
-    const report = await replayed([rival.filled(1), at(0).filled(2), at(0).filled(1, ARBITRUM, { quote: undefined })]);
+    const report = await replayed([rival.filled(1), at(0).filled(1, ARBITRUM, { quote: undefined }), at(0).filled(2)]);
     expect(report.addresses).toEqual([{ address: ADDRESS, solverId: 'acme', basis: 'quotes' }]);
     expect(report.solvers.acme.fills).toBe(4);
   });
