@@ -24,7 +24,8 @@ const FirstSteps = ({ solverId }: { solverId: string }) => (
         <a href={`${SETTINGS}#keys`}>Create an API key</a> for your solver to use.
       </li>
       <li>
-        <a href={`${SETTINGS}#addresses`}>Register the addresses you fill from</a>, so that your fills count as yours.
+        <a href={`${SETTINGS}#addresses`}>Register the addresses that your fills name</a>, so that your fills count as
+        yours.
       </li>
       <li>
         <a href={`${SETTINGS}#webhook`}>Add a webhook</a> to be warned before a pause.

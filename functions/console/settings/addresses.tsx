@@ -21,7 +21,7 @@ export async function addressesSection({ context, solverId }: SolverVisit) {
     <Card
       id="addresses"
       title="Addresses"
-      about="Fills from these addresses are yours, and so are orders exclusive to them."
+      about="Fills that name these addresses as the solver are yours, and so are orders exclusive to them."
     >
       <Table
         rows={addresses.slice(0, ADDRESSES_SHOWN)}
