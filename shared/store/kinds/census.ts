@@ -3,7 +3,8 @@ import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { alone, chain, count } from './fields.ts';
 
-const solversByChain = z.array(z.object({ chain, solvers: count }));
+/** `paused` counts the solvers that were paused on all chains, and not on this one by itself. */
+const solversByChain = z.array(z.object({ chain, solvers: count, paused: count.optional() }));
 
 const census = z.object({
   /** The last complete count. */

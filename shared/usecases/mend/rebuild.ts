@@ -5,14 +5,16 @@ import { restrictionOfScopes, type StoredRestriction } from '../../rules/restric
 import { runsFrom } from '../../rules/runs.ts';
 import { newScope, type Scope } from '../../rules/scope.ts';
 import { NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../../rules/shadow.ts';
+import type { Silence } from '../../rules/silence.ts';
 import { restrictionOfStreams } from '../../rules/streams.ts';
 import { SECOND } from '../../rules/time.ts';
+import { trialAfter } from '../../rules/trial.ts';
 import { AUDIT, auditEntries } from '../../store/kinds/audit.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { INCIDENTS, type IncidentRecord, incidents, incidentsInForce } from '../../store/kinds/incidents.ts';
 import { PAUSE_PREFIX, type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
-import { restrictedSolverOf } from '../../store/kinds/restrictions.ts';
-import { SCOPE_PREFIX, scopes } from '../../store/kinds/scopes.ts';
+import { restrictedSolverOf, storedRestrictions } from '../../store/kinds/restrictions.ts';
+import { SCOPE_PREFIX, scopes, TRIALS } from '../../store/kinds/scopes.ts';
 import { presences } from '../../store/kinds/streams.ts';
 import { getOne, getRange, getReadable, scan, within } from '../../store/read.ts';
 import { salvaged } from '../../store/salvage.ts';
@@ -20,6 +22,7 @@ import type { Item } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 import { stillInForce } from '../incidents.ts';
 import { readScopes } from '../reliability.ts';
+import { getUndamaged } from '../undamaged.ts';
 
 // Each makes an item anew from the other items that say the same.
 
@@ -43,6 +46,13 @@ export async function rebuildScope(context: Context, item: Item): Promise<Scope>
     .map(({ number, startedAt, endsAt, era, released, reason }): StandingPause => {
       return { number, startedAt, endsAt, era: released ? 'shadow' : era, reason, periodFrom: restart };
     });
+  // One that ran out while its scope was damaged has yet to be ended, which starts its trial.
+  const unfinished = history.findLast(({ dueAt }) => dueAt !== undefined);
+  const running = standing.slice(-1).find(({ number }) => number === unfinished?.number);
+  const ended = standing
+    .flatMap((pause) => (pause === running ? [] : { ...pause, endNumber: restart.number }))
+    .slice(-PAUSES_KEPT);
+  const latest = ended.at(-1);
   const base: Scope = {
     ...newScope(solverId, key),
     nextNumber: restart.number,
@@ -51,12 +61,31 @@ export async function rebuildScope(context: Context, item: Item): Promise<Scope>
     runs: runsFrom(restart.number),
     longTerm: key === 'solver' ? { keptFrom: now, steps: [] } : undefined,
     pauseCount: history.reduce((most, { number }) => Math.max(most, number), 0),
-    running: standing.findLast(({ endsAt }) => now < endsAt),
-    ended: standing
-      .flatMap((pause) => (pause.endsAt <= now ? { ...pause, endNumber: restart.number } : []))
-      .slice(-PAUSES_KEPT),
+    running,
+    ended,
+    trial: latest && item.sparseKey === TRIALS ? trialAfter(latest, undefined) : undefined,
+    silence: await heldOrdersOf(context, solverId, key, restart.number),
   };
   return salvaged(scopes, item, base, ['longTerm', 'quotesReported', 'silence']);
+}
+
+/** The restriction has a copy of their count. Without one, no sweep would look for them. */
+async function heldOrdersOf(
+  context: Context,
+  solverId: string,
+  key: ScopeKey,
+  nextNumber: number,
+): Promise<Silence | undefined> {
+  const [restriction] = await getUndamaged(context, storedRestrictions, [{ solverId }]);
+  const held = restriction?.overdue?.find(({ chain }) => chain === key)?.held;
+  if (!held) return undefined;
+  const numbered = (order: typeof held.oldest, number: number) => ({
+    ...order,
+    number,
+    windowEndsAt: order.waitEndsAt,
+  });
+  const [oldest, newest] = [numbered(held.oldest, 0), numbered(held.newest, nextNumber - 1)];
+  return { groups: [{ state: 'held', orders: held.orders, oldest, newest }], heldSince: held.since };
 }
 
 /** Only one that its scope still knows. */

@@ -1,4 +1,5 @@
 import type { Address, Chain } from '../../rules/ids.ts';
+import type { Ledger } from '../../rules/ledger.ts';
 import { newPresence, restrictionOfStreams } from '../../rules/streams.ts';
 import { SECOND } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
@@ -43,6 +44,7 @@ import type { Item, Key } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 import { copyLastLookOverride } from '../last-look.ts';
 import { changeRestriction, withScope } from '../restrict.ts';
+import { stopAwaiting } from './lost-order.ts';
 import * as anew from './rebuild.ts';
 
 interface Remedy<Value> {
@@ -55,13 +57,15 @@ interface Remedy<Value> {
   rebuild?(context: Context, item: Item): Promise<Value | undefined>;
   /** Brings in step the items that copy from it. */
   follow?(tx: Tx, value: Value): void;
+  /** Brings in step the items that count it, once it is removed. */
+  forget?(ledger: Ledger, tx: Tx, item: Item): void;
 }
 
 const remedy = <Value extends Id, Id>(
   names: RegExp,
   kind: Kind<Value, Id>,
   explanation: string,
-  how: Pick<Remedy<NoInfer<Value>>, 'rebuild' | 'follow'> = {},
+  how: Pick<Remedy<NoInfer<Value>>, 'rebuild' | 'follow' | 'forget'> = {},
 ) => ({ names, kind, explanation, ...how }) as unknown as Remedy<object>;
 
 /** For a kind whose fields stand each by itself: those that are sound are kept, and `base` gives the others. */
@@ -72,7 +76,7 @@ const byField = <Value extends Id, Id>(kind: Kind<Value, Id>, base: (key: Key, n
 const HARMLESS = 'Nothing depends on it.';
 const NOTHING_LOST = 'It was a copy of what other items say, and nothing is lost.';
 const FORGOTTEN =
-  'Its facts are lost, and its scopes count it as they last did. If it was pending in a trial, pass that trial by hand.';
+  'Its facts are lost, and a miss that it was still counts. If it was pending in a trial, pass that trial by hand.';
 
 /** What mending does to each kind of item. A test holds this to the kinds that there are. */
 export const REMEDIES = [
@@ -86,7 +90,7 @@ export const REMEDIES = [
   remedy(
     /^solver#\S+ \/ scope#/,
     scopes,
-    'Its counts restart from zero, and any trial is over. Its pauses stand, and only an operator can void them.',
+    'Its counts restart from zero, and so does any trial. Its pauses stand, and only an operator can void them.',
     {
       rebuild: anew.rebuildScope,
       // A restriction that is damaged too is rebuilt from the scopes when its turn comes.
@@ -163,7 +167,7 @@ export const REMEDIES = [
     byField(suppressions, ({ pk }, at) => ({ email: pk.slice(pk.indexOf('#') + 1), cause: 'bounce' as const, at })),
   ),
 
-  remedy(/^order#/, orders, FORGOTTEN),
+  remedy(/^order#/, orders, FORGOTTEN, { forget: stopAwaiting }),
   remedy(/^swap#/, swaps, 'Its facts are lost, and the breaker counts it as it last did.'),
   remedy(/^stream#/, streams, 'The stream is unknown until it connects again.'),
   remedy(

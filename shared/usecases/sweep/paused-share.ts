@@ -1,8 +1,9 @@
-import type { Chain } from '../../rules/ids.ts';
+import type { Chain, ScopeKey } from '../../rules/ids.ts';
 import type { Restriction } from '../../rules/restriction.ts';
 import { respelled } from '../../rules/spellings.ts';
 import { DAY, FOREVER, sortable } from '../../rules/time.ts';
 import { type Census, censuses } from '../../store/kinds/census.ts';
+import { solverIdOf } from '../../store/kinds/fields.ts';
 import { CHAIN_SCOPES, SCOPE_PREFIX } from '../../store/kinds/scopes.ts';
 import { between, getOne, scan, sortKeyOf } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
@@ -15,15 +16,22 @@ const SCOPES_A_SWEEP = 200;
 /** Anyone can make up a chain. Those with fewest solvers are forgotten first. */
 const CHAINS_KEPT = 1000;
 
+/** The solvers whose scope of this key is paused. */
+type PausedIn = (scope: ScopeKey) => ReadonlySet<string>;
+
 /** Many solvers paused on one chain at once point at the chain or its indexer. One alone says nothing of the kind. */
 export async function measurePausedShare(context: Context, restrictions: readonly Restriction[]): Promise<void> {
   const now = context.clock.now();
-  const paused = new Map<string, number>();
-  for (const { scope, pausedUntil = 0 } of restrictions.flatMap(({ scopes }) => scopes)) {
-    if (now < pausedUntil) paused.set(scope, (paused.get(scope) ?? 0) + 1);
+  const pauses = new Map<ScopeKey, Set<string>>();
+  for (const { solverId, scopes } of restrictions) {
+    for (const { scope, pausedUntil = 0 } of scopes) {
+      if (now < pausedUntil) pauses.set(scope, (pauses.get(scope) ?? new Set<string>()).add(solverId));
+    }
   }
-  const shares = (await countActiveSolvers(context)).map(({ chain, solvers }) => {
-    const here = paused.get(chain) ?? 0;
+  const pausedIn: PausedIn = (scope) => pauses.get(scope) ?? new Set();
+  const shares = (await countActiveSolvers(context, pausedIn)).map(({ chain, solvers, paused = 0 }) => {
+    // Only the count knows where a solver that is paused on all chains is active, and it may be older than the pauses.
+    const here = pausedIn(chain).size + Math.min(paused, pausedIn('solver').size);
     return here > 1 ? Math.min(100, (100 * here) / solvers) : 0;
   });
   context.metrics.add('PausedShare', Math.max(0, ...shares));
@@ -33,11 +41,11 @@ export async function measurePausedShare(context: Context, restrictions: readonl
  * Exact while one read holds them all. Beyond that each sweep counts on from where the last one stopped, and the answer
  * is the last complete count. It may count twice a solver whose first order of an hour arrives meanwhile.
  */
-async function countActiveSolvers(context: Context): Promise<Census['counted']> {
+async function countActiveSolvers(context: Context, pausedIn: PausedIn): Promise<Census['counted']> {
   const { cursor, counting = [], counted = [] } = (await getOne(context, censuses, {})) ?? {};
   const range = between(CHAIN_SCOPES, sortable(context.clock.now() - ACTIVE_FOR), sortable(FOREVER));
   const page = await scan(context, { ...range, index: 'list', cursor }, SCOPES_A_SWEEP);
-  const sum = withScopes(counting, page);
+  const sum = withScopes(counting, page, pausedIn);
   const last = page[SCOPES_A_SWEEP - 1];
   if (!last && cursor === undefined) return sum;
 
@@ -46,12 +54,13 @@ async function countActiveSolvers(context: Context): Promise<Census['counted']> 
   return next.counted;
 }
 
-function withScopes(counts: Census['counting'], keys: readonly Key[]): Census['counting'] {
-  const sums = new Map(counts.map(({ chain, solvers }) => [chain, solvers]));
-  for (const { sk } of keys) {
-    const chain = respelled(sk.slice(SCOPE_PREFIX.length) as Chain);
-    sums.set(chain, (sums.get(chain) ?? 0) + 1);
+function withScopes(counts: Census['counting'], keys: readonly Key[], pausedIn: PausedIn): Census['counting'] {
+  const sums = new Map(counts.map((sum) => [sum.chain, sum]));
+  for (const key of keys) {
+    const [chain, solverId] = [respelled(key.sk.slice(SCOPE_PREFIX.length) as Chain), solverIdOf(key)];
+    const { solvers = 0, paused = 0 } = sums.get(chain) ?? {};
+    const isPaused = pausedIn('solver').has(solverId) && !pausedIn(chain).has(solverId);
+    sums.set(chain, { chain, solvers: solvers + 1, paused: paused + Number(isPaused) });
   }
-  const all = [...sums].map(([chain, solvers]) => ({ chain, solvers }));
-  return all.sort((a, b) => b.solvers - a.solvers).slice(0, CHAINS_KEPT);
+  return [...sums.values()].sort((a, b) => b.solvers - a.solvers).slice(0, CHAINS_KEPT);
 }

@@ -134,3 +134,13 @@ test('the share of paused solvers is counted over several sweeps when there are 
   for (let i = 0; i < 4; i++) await sweep(fw.context);
   expect(fw.metrics.PausedShare).toEqual([0, 40, 40, 40]);
 });
+
+test('a solver that is paused on all chains counts in the share of those where it is active', async () => {
+  const fw = await startFillwatch();
+  const solvers = await Promise.all(repeat(7, (i) => fw.solver(`solver-${i}`)));
+  await fw.report(solvers.map((solver, i) => solver.filled(1, i < 4 ? BASE : 10)));
+  for (const i of [0, 1, 6]) await fw.admin('POST', `/solvers/solver-${i}/pauses`, { seconds: 600, note: 'x' });
+  await fw.admin('POST', '/solvers/solver-0/pauses', { chain: BASE, seconds: 600, note: 'x' });
+  await sweep(fw.context);
+  expect(fw.metrics.PausedShare).toEqual([50]);
+});

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { REMEDIES, remedyFor } from '../../../shared/usecases/mend/remedies.ts';
 import { venueOf } from '../../shared/client/support.ts';
 import { damage, scopeKey } from '../../support/damage.ts';
@@ -139,6 +139,66 @@ test('a scope: the others are listed, and it restarts with its pauses standing',
   await fw.report(sick.missed(1));
   const { startedAt, endsAt } = (await sick.chain()).pause;
   expect((Date.parse(endsAt) - Date.parse(startedAt)) / 1000).toBe(4 * HOUR);
+});
+
+test.each([
+  ['during its trial', HOUR, 0],
+  ['before its pause ran out', 0, HOUR],
+])('a scope that is damaged %s comes back on trial', async (_, before, after) => {
+  const { fw, mend, sick } = await start();
+  await fw.report(sick.missed(3));
+  await fw.wait(before);
+  await damage(fw.context, scopeKey('sick', ARBITRUM));
+  await fw.wait(after);
+  await mend(scopeKey('sick', ARBITRUM));
+  expect(await sick.chain()).toMatchObject({ status: 'trial', trial: { fills: 0 } });
+  await fw.report(sick.missed(1));
+  expect(await sick.chain()).toMatchObject({ status: 'paused', pause: { reason: 'trial_failed' } });
+});
+
+describe('in a blackout', () => {
+  async function blackout() {
+    const started = await start();
+    const { fw, acme, sick } = started;
+    const [held, elsewhere] = [sick.open(), sick.open(BASE)];
+    await fw.report(held, elsewhere, acme.open(), acme.open(BASE));
+    await fw.wait(20 * MINUTE);
+    const heldOrders = async () => [(await sick.chain()).held, (await sick.chain(BASE)).held];
+    return { ...started, held, heldOrders };
+  }
+
+  test.each([0, 1])('a removed order is no longer held, after %i fills on its chain', async (fills) => {
+    const { fw, mend, acme, sick, held, heldOrders } = await blackout();
+    if (fills) await fw.report(acme.filled(fills));
+    await fw.wait(MINUTE);
+    const key = { pk: `order#${held.orderId}`, sk: '-' };
+    await damage(fw.context, key);
+    await mend(key);
+    expect([await heldOrders(), (await sick.chain()).givesWay]).toEqual([[0, 1], false]);
+  });
+
+  test("a mended scope's held orders are still judged", async () => {
+    const { fw, mend, acme, held, heldOrders } = await blackout();
+    await damage(fw.context, scopeKey('sick', ARBITRUM));
+    await mend(scopeKey('sick', ARBITRUM));
+    expect(await heldOrders()).toEqual([1, 1]);
+    await fw.report(acme.filled(1));
+    await fw.wait(15 * MINUTE);
+    expect([(await fw.venue('GET', `/orders/${held.orderId}`)).reason, await heldOrders()]).toEqual([
+      'not_filled',
+      [0, 1],
+    ]);
+  });
+});
+
+test('an item that a later version wrote is never mended', async () => {
+  const { fw, sick } = await start();
+  const order = sick.open();
+  await fw.report(order);
+  const key = { pk: `order#${order.orderId}`, sk: '-' };
+  await damage(fw.context, key, (item) => Object.assign(item, { v: 99, data: { ...item.data, verdict: 'new' } }));
+  const { body } = await fw.call(fw.keys.operator, 'POST', '/api/v1/admin/mend', { ...key, note: 'x' });
+  expect(body).toMatchObject({ statusCode: 409, message: expect.stringContaining('A later Fillwatch') });
 });
 
 test('the shadow switches: nobody is blamed, and the audit log brings back the pauses that bound', async () => {
