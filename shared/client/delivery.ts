@@ -7,13 +7,12 @@ import { FillwatchError } from './error.ts';
 import type { EventResult } from './events.ts';
 import type { Connection } from './http.ts';
 
-/** What Fillwatch itself said of one event. It says nothing of those whose request it refused for another's sake. */
+/** What Fillwatch itself said of one event. */
 export type Word =
   | EventResult
   | EventFailure
   | { status: 'malformed'; message: string }
-  | { status: 'ahead'; message: string; waitMs: number }
-  | undefined;
+  | { status: 'ahead'; message: string; waitMs: number };
 
 /** A date that is further ahead than this is no matter of clocks. */
 const MOST_WAITED_FOR = 30 * MINUTE;
@@ -22,7 +21,7 @@ const MOST_WAITED_FOR = 30 * MINUTE;
 const answered = z.object({ results: z.array(z.looseObject({ status: z.string() })) });
 const dated = z.object({ now: z.iso.datetime() });
 
-/** Sends one request. It throws unless the answer is Fillwatch's own, and is about the events rather than the request. */
+/** Sends a batch. It throws unless the answer is Fillwatch's own, and is about the events rather than the request. */
 export async function deliver(
   connection: Connection,
   batch: readonly Buffered[],
@@ -39,14 +38,19 @@ export async function deliver(
     throw new FillwatchError(`${connection.url} did not give one result for each event`);
   } catch (error) {
     if (!(error instanceof FillwatchError && error.answer)) throw error;
-    const words = error.status === 400 ? batch.map((entry, i) => refusalOf(entry, i, error)) : resultsIn(error.answer);
-    if (words?.some((word) => word !== undefined)) return words;
-    throw error;
+    const results = resultsIn(error.answer);
+    if (results) return results;
+    const refusals = batch.map((entry, i) => (error.status === 400 ? refusalOf(entry, i, error) : undefined));
+    const rest = batch.filter((_, i) => !refusals[i]);
+    if (rest.length === batch.length) throw error;
+    // They go again by themselves. Joined by newer events, they might be refused for those, and so on for ever.
+    const words = rest.length > 0 ? await deliver(connection, rest, { backfill, signal }) : [];
+    return refusals.map((refusal) => refusal ?? (words.shift() as Word));
   }
 }
 
 /** In the words that `encodeEvent` would have used. */
-function refusalOf(entry: Buffered, index: number, { messages, answer }: FillwatchError): Word {
+function refusalOf(entry: Buffered, index: number, { messages, answer }: FillwatchError): Word | undefined {
   const field = `events[${index}].`;
   const message = messages.flatMap((said) => (said.startsWith(field) ? said.slice(field.length) : [])).join('\n');
   if (!message) return undefined;

@@ -190,8 +190,7 @@ export class Reporter {
     const stored: Queued[] = [];
     let worst: { attempts: number; message: string } | undefined;
     for (const [i, queued] of batch.entries()) {
-      const word = words[i];
-      if (word === undefined) continue;
+      const word = words[i] as Word;
       if (word.status === 'malformed') {
         this.#drop([queued], 'malformed', word.message);
       } else if (word.status === 'failed' || word.status === 'ahead') {

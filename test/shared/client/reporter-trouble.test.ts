@@ -116,3 +116,11 @@ test('an event dated a few minutes ahead waits for its time, and lets the others
   await fw.wait(3 * MINUTE);
   expect([await early, venue.drops]).toEqual([['recorded'], []]);
 }, 60_000);
+
+test('a steady flow of events that are dated ahead starves none that is not', async () => {
+  const { fw, proxy, venue, statuses, acme } = await start();
+  const reportAhead = () => void venue.reporter.report(acme.open(ARBITRUM, { at: fw.now() + 8 * MINUTE }));
+  proxy.fault = reportAhead;
+  reportAhead();
+  expect(await statuses(acme.filled(1))).toEqual(['recorded', 'recorded']);
+});
