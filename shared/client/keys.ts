@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY, SECOND } from '../rules/time.ts';
 import { FillwatchError } from './error.ts';
 import type { Connection } from './http.ts';
@@ -8,7 +9,12 @@ import { Recent } from './recent.ts';
 const GRACE = DAY;
 /** How long a maker whose key is known is kept waiting for Fillwatch. */
 const PATIENCE = 2 * SECOND;
+/** An answer that comes too late for its maker still counts for the next time, so a slow Fillwatch can revoke a key. */
+const LISTENED_FOR = 15 * SECOND;
 const KEYS_KEPT = 10_000;
+
+/** Any other failure, at an address that has verified keys, is an outage. */
+const refusesTheVenue = (error: unknown) => error instanceof FillwatchError && error.message.startsWith('x-api-key:');
 
 /** Verifies solvers' keys. Fillwatch is asked every time: what it said before counts only when it cannot be reached. */
 export class KeyVerifier {
@@ -26,17 +32,14 @@ export class KeyVerifier {
     const hash = createHash('sha256').update(String(key).trim()).digest('base64');
     const last = this.#verified.get(hash);
     const known = last && this.#now() - last.at < GRACE ? last.solverId : undefined;
-    const signal = known ? AbortSignal.timeout(PATIENCE) : undefined;
-    try {
-      const solverId = await this.#ask(key, signal);
+    const asked = this.#ask(key, known ? AbortSignal.timeout(LISTENED_FOR) : undefined).then((solverId) => {
       if (solverId === undefined) this.#verified.delete(hash);
       else this.#verified.set(hash, { solverId, at: this.#now() });
       return solverId;
-    } catch (error) {
-      const isUnreachable = error instanceof FillwatchError ? error.transient : signal?.aborted;
-      if (known && isUnreachable) return known;
-      throw error;
-    }
+    });
+    if (!known) return asked;
+    const answered = asked.catch((error) => (refusesTheVenue(error) ? Promise.reject(error) : known));
+    return Promise.race([answered, sleep(PATIENCE, known, { ref: false })]);
   }
 
   async #ask(key: string, signal: AbortSignal | undefined): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { DAY } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { answer, down, startProxy, venueOf } from './support.ts';
@@ -17,6 +17,10 @@ test.each([
   ['never answers', () => true],
   ["is behind a proxy's page", (_, response) => response.writeHead(200).end('<h1>Back soon</h1>')],
   ["is behind a proxy's JSON", (_, response) => answer(response, 200, { status: 'maintenance' })],
+  [
+    "is behind a gateway whose errors have the shape of Fillwatch's",
+    (_, response) => answer(response, 404, { statusCode: 404, error: 'Not Found', message: 'No upstream' }),
+  ],
 ])('a verified key is accepted while Fillwatch %s', async (_, fault) => {
   const { proxy, venue, key } = await start();
   proxy.fault = fault;
@@ -40,6 +44,17 @@ test('a revoked key is refused, and no outage brings it back', async () => {
   proxy.fault = down;
   await expect(venue.verifyKey(key)).rejects.toMatchObject({ transient: true });
 });
+
+test('a revoked key stops although Fillwatch says so too late for the first caller', async () => {
+  const { fillwatch, proxy, venue, id, key } = await start();
+  await fillwatch.admin('DELETE', `/keys/${id}`);
+  const call = venue.verifyKey(key);
+  proxy.fault = async () => void (await call);
+  expect(await call).toBe('acme');
+  await vi.waitFor(() => expect(proxy.requests.at(-1).status).toBe(404), { timeout: 30_000 });
+  proxy.fault = down;
+  await vi.waitFor(() => expect(venue.verifyKey(key)).rejects.toMatchObject({ transient: true }), { timeout: 30_000 });
+}, 90_000);
 
 test("Fillwatch's refusal of the venue's own key is no outage", async () => {
   const { fillwatch, venue, key } = await start();
