@@ -35,7 +35,7 @@ export function keepLease(reporter: Reporter, gate: Gate, makers: OwnMakers, opt
   const connect = { type: 'stream.connected', solverId, streamId, at: new Date(connectedAt), leaseSeconds } as const;
   encodeEvent(connect);
 
-  const release = makers.hold(knownSolverId(solverId), String(streamId));
+  const release = makers.hold(knownSolverId(solverId), { streamId: String(streamId), connectedAt });
   const connected = reporter.report(connect);
   const stop = new AbortController();
   const interval = () => sleep((leaseSeconds * SECOND) / BEATS_A_LEASE, true, { ref: false, signal: stop.signal });

@@ -8,6 +8,11 @@ interface News {
   answered: boolean;
 }
 
+interface Leased {
+  streamId: string;
+  connectedAt: number;
+}
+
 /** What this process knows of its makers before Fillwatch does, laid over the gate's snapshot. */
 export class OwnMakers {
   /** The snapshot's restrictions, with all that is known here. */
@@ -15,12 +20,12 @@ export class OwnMakers {
   #snapshot: readonly Restriction[] = [];
   #confirmedAt = Number.NEGATIVE_INFINITY;
   /** Each maker's live streams, oldest first. */
-  readonly #held = new Map<string, { streamId: string | undefined }[]>();
+  readonly #held = new Map<string, { lease: Leased | undefined }[]>();
   readonly #news = new Map<string, News>();
 
   /** Counts a stream of the maker as live, until the returned function is called. */
-  hold(solverId: string, streamId?: string): () => void {
-    const stream = { streamId };
+  hold(solverId: string, lease?: Leased): () => void {
+    const stream = { lease };
     this.#held.set(solverId, [...(this.#held.get(solverId) ?? []), stream]);
     this.#index();
     return () => {
@@ -31,9 +36,9 @@ export class OwnMakers {
     };
   }
 
-  /** The newest. Any of them shows whether this process was alive. */
-  leasedStream(solverId: string): string | undefined {
-    return this.#held.get(solverId)?.findLast(({ streamId }) => streamId !== undefined)?.streamId;
+  /** The newest that can show whether this process was alive at a deadline. A later one only contradicts a replayed offer. */
+  leasedStream(solverId: string, deadline: number): string | undefined {
+    return this.#held.get(solverId)?.findLast(({ lease }) => lease && lease.connectedAt < deadline)?.lease?.streamId;
   }
 
   tampered(solverId: string, at: number, receipt: Promise<unknown>): void {

@@ -59,15 +59,16 @@ export class VenueReporter extends Reporter {
 
   #offer(event: FillwatchEvent, { type, swapId, ...read }: Offered): Promise<Receipt> {
     const known = this.#swaps.get(swapId);
+    const settings = this.#gate.lastLookSettings(read.solverId);
+    const terms = termsOfOffer(read, settings ?? DEFAULT_POLICY.breaker);
     // A repeat must not contradict the first by naming a newer lease.
-    const streamId =
-      read.streamId ?? (typeof known === 'object' ? known.offer.streamId : this.#makers.leasedStream(read.solverId));
+    const leased =
+      typeof known === 'object' ? known.offer.streamId : this.#makers.leasedStream(read.solverId, terms.deadline);
+    const streamId = read.streamId ?? leased;
     const receipt = super.report(Object.assign({}, event, { streamId }));
     if (known) return receipt;
 
-    const settings = this.#gate.lastLookSettings(read.solverId);
     const offer = { recordedAt: this.#gate.now(), ...read, streamId };
-    const terms = termsOfOffer(offer, settings ?? DEFAULT_POLICY.breaker);
     this.#swaps.set(swapId, { swapId, offer, guessed: !settings, ...terms });
     void receipt.then(({ status, reason }) => {
       const isAsKnown =

@@ -184,6 +184,17 @@ test('offers name the lease, so a process that dies with replies unsent costs it
   expect(await acme.pauses()).toEqual([]);
 });
 
+test('an offer that a restarted process reports again is a duplicate, although its lease is a new one', async () => {
+  const { fillwatch, venue, offered } = await start();
+  venue.lease({ solverId: 'acme' });
+  const offer = offered();
+  await venue.reporter.flush();
+  await fillwatch.wait(10);
+  const restarted = venueOf(fillwatch);
+  restarted.lease({ solverId: 'acme' });
+  expect((await restarted.reporter.report(offer)).status).toBe('duplicate');
+});
+
 test('what is remembered is bounded, and the newest stays', () => {
   const recent = new Recent(10);
   for (let i = 0; i < 1005; i++) recent.set(String(i), i);
