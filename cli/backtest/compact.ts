@@ -54,4 +54,7 @@ function compactOpening(opening: OpenedEvent, shared: Shared): void {
 
 const asksExactly = (outputs: readonly Output[], quoted: readonly QuotedOutput[]): outputs is readonly QuotedOutput[] =>
   outputs.length === quoted.length &&
-  quoted.every(({ chain, token, amount }, i) => outputs[i]?.chain === chain && outputs[i].token === token && outputs[i].amount === amount);
+  quoted.every(
+    ({ chain, token, amount }, i) =>
+      outputs[i]?.chain === chain && outputs[i].token === token && outputs[i].amount === amount,
+  );

@@ -63,7 +63,12 @@ export async function loadHistory(path: string, until: number | undefined, progr
   const first = facts.find(({ deal }) => !deal || deal.start) ?? facts[0];
   const last = facts.at(-1);
   if (!first || !last) throw new Refusal(400, '--until: is before the first event');
-  return { facts, deals: [...deals.order.values(), ...deals.swap.values()], from: heardAt(first), to: until ?? heardAt(last) };
+  return {
+    facts,
+    deals: [...deals.order.values(), ...deals.swap.values()],
+    from: heardAt(first),
+    to: until ?? heardAt(last),
+  };
 }
 
 /** A fill dated 0 is heard of with its opening. One that is marked `refused` comes after the fills that stood. */

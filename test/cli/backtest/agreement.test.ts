@@ -105,8 +105,8 @@ it('pauses the same solvers at the same instants as the service, and turns away 
  * A day in which Arbitrum halts for three hours and Base for good. A third of the orders that they strand are refunded,
  * which is a miss at once, and some withdrawn. Optimism's indexer reports its progress every half hour.
  */
-function badDay(seed) {
-  const market = [...simulateMarket({ seed, events: 1000, solvers: 4, days: 1, end: (START + DAY + 60) * 1000 })];
+function badDay() {
+  const market = [...simulateMarket({ seed: 1, events: 1000, solvers: 4, days: 1, end: (START + DAY + 60) * 1000 })];
   const isHalted = (opening) => {
     const hours = (secondsOf(opening.at) - START) / HOUR;
     return chainOf(opening) === ARBITRUM ? hours > 5 && hours < 8 : chainOf(opening) === BASE && hours > 21;
@@ -127,7 +127,7 @@ function badDay(seed) {
 
 it('holds, gives way, declares halts and excuses as the service does', async () => {
   const policy = { orders: { maxOverdue: 2 }, pauses: { baseSeconds: 600, missPercent: 1, extraMisses: 1 } };
-  const [market, until] = [badDay(Number(process.env.SEED ?? 1)), START + 4 * DAY];
+  const [market, until] = [badDay(), START + 4 * DAY];
   const service = await startFillwatch({ policy });
   const { reasons } = await enforce(service, market, until);
   const report = await replayed(market, { policy, until });

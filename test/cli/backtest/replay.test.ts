@@ -75,7 +75,10 @@ describe('orders', () => {
       return [order, order, at(0).fill(order, { outputHash: `0xa${amount}` })];
     });
     const report = await replayed(history);
-    expect(report).toMatchObject({ totals: { deals: 3, fills: 2, pending: 0 }, history: { duplicates: 3, conflicts: 0 } });
+    expect(report).toMatchObject({
+      totals: { deals: 3, fills: 2, pending: 0 },
+      history: { duplicates: 3, conflicts: 0 },
+    });
   });
 
   it('does not count an excused miss', async () => {
