@@ -4,6 +4,7 @@ import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { Refusal } from '../../shared/errors.ts';
+import { CorruptItem } from '../../shared/store/kind.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import { type App, type AppEnv, disclose } from '../http/app.ts';
 import { limitBody } from '../http/body-limit.ts';
@@ -14,6 +15,7 @@ import { leaveResult, takeResult } from './cookies.ts';
 import { CONSOLE, INBOX, OPERATOR } from './paths.ts';
 import { type OperatorVisit, pathOf, type Route, type Screen, type Values, type Visit } from './route.ts';
 import { publicArea, solverArea } from './solver-areas.ts';
+import { damageScreen } from './ui/damage.tsx';
 import type { Rejection } from './ui/form.tsx';
 import { errorScreen, type Frame, renderPage } from './ui/layout.tsx';
 
@@ -154,7 +156,11 @@ async function act<V extends Visit>({ page, actions = {} }: Route<V>, action: st
 
 function fail(visit: Visit, error: unknown, frame?: Frame): Response {
   const { status, messages } = disclose(visit.context, error, visit.exchange);
-  return show(visit, errorScreen(status, messages, frame), frame, status);
+  const screen =
+    error instanceof CorruptItem
+      ? damageScreen(error.key, frame?.home === OPERATOR)
+      : errorScreen(status, messages, frame);
+  return show(visit, screen, frame, status);
 }
 
 function show(

@@ -1,5 +1,4 @@
 import type { UnownedAnswer } from '../../../shared/contract/admin.ts';
-import { ShortId } from '../ui/parts.tsx';
 import { SolverLink } from './parts.tsx';
 import { addressPath, findPath } from './paths.ts';
 
@@ -11,7 +10,7 @@ export const AddressLink = ({ address }: { address: string }) => (
 
 export const OrderSeenIn = ({ orderId }: UnownedAnswer) => (
   <a href={findPath(orderId)}>
-    <ShortId id={orderId} />
+    <code class="id">{orderId}</code>
   </a>
 );
 

@@ -87,7 +87,13 @@ export const addressRoute: Route<OperatorVisit> = {
         </div>
         {owner ? (
           <Card title="Take it from this solver" about={UNREGISTERING}>
-            <Form action="unregister" hidden={{ solverId: owner.solverId }} submit="Unregister address" inline>
+            <Form
+              action="unregister"
+              hidden={{ solverId: owner.solverId }}
+              submit="Unregister address"
+              look="danger"
+              inline
+            >
               <NoteField />
             </Form>
           </Card>

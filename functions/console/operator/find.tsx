@@ -2,10 +2,9 @@ import { address } from '../../../shared/contract/address.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
 import { readAddress } from '../../../shared/usecases/addresses.ts';
 import { searchSolvers } from '../../../shared/usecases/directory.ts';
-import { readOrder, readSwap } from '../../../shared/usecases/history.ts';
 import { inspectionPath, orderPath, swapPath } from '../paths.ts';
 import { orderScreen, subjectOf } from '../record/order.tsx';
-import { unlessUnknown } from '../record/search.tsx';
+import { findRecord, unlessUnknown } from '../record/search.tsx';
 import type { OperatorVisit, Route } from '../route.ts';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
@@ -32,15 +31,14 @@ export const findRoute: Route<OperatorVisit> = {
     const typed = visit.query.id?.trim() ?? '';
     const id = subjectOf({ ...visit, query: { id: typed } });
     const asAddress = address.safeParse(typed).data;
-    const [order, swap, account, known] = await Promise.all([
-      readOrder(context, id).catch(unlessUnknown),
-      readSwap(context, id).catch(unlessUnknown),
+    const [{ order, swap }, account, known] = await Promise.all([
+      findRecord(context, id),
       readAccount(context, id).catch(unlessUnknown),
       asAddress && readAddress(context, asAddress),
     ]);
-    if (order?.solverId) return exchange.redirect(orderPath(inspectionPath(order.solverId), id), 303);
+    if (order?.solverId) return exchange.redirect(orderPath(inspectionPath(order.solverId), order.orderId), 303);
     if (order) return orderScreen(order, visit.now);
-    if (swap) return exchange.redirect(swapPath(inspectionPath(swap.solverId), id), 303);
+    if (swap) return exchange.redirect(swapPath(inspectionPath(swap.solverId), swap.swapId), 303);
     if (account) return exchange.redirect(inspectionPath(id), 303);
     if (known?.registered || known?.unowned) return exchange.redirect(addressPath(typed), 303);
 

@@ -1,8 +1,9 @@
 import type { IncidentPreview, IncidentRequest } from '../../../shared/contract/admin.ts';
+import type { BlackoutAnswer } from '../../../shared/contract/blackouts.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { iso, isoOrNull } from '../../../shared/contract/time.ts';
 import { DAY } from '../../../shared/rules/time.ts';
-import { counted } from '../../../shared/views/words.ts';
+import { counted, timeInWords } from '../../../shared/views/words.ts';
 import { roughly, Time } from '../ui/format.tsx';
 import { Facts } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
@@ -15,17 +16,35 @@ const USUAL_LENGTH = 2 * DAY;
 interface Props {
   request: IncidentRequest;
   preview: IncidentPreview;
+  blackouts: readonly BlackoutAnswer[];
   names: Names;
   now: number;
 }
 
+const BLACKOUTS_NAMED = 3;
+
+const blackoutsUnder = ({ request, blackouts }: Props) =>
+  blackouts.filter(({ chain }) => chain === (request.chain ?? chain)).slice(0, BLACKOUTS_NAMED);
+
+/** A held order is no miss yet, so the preview's numbers leave it out. */
+function heldInWords({ chain, heldOrders, latestFillAt }: BlackoutAnswer, from: number): string {
+  const held = `A blackout of ${chainName(chain)} holds ${counted(heldOrders, 'order')}. Those that the incident covers will be excused.`;
+  const silentFrom = latestFillAt === null ? from : Date.parse(latestFillAt);
+  return from > silentFrom
+    ? `${held} It may leave some out: it begins after the last fill there, at ${timeInWords(silentFrom)}.`
+    : held;
+}
+
 /** Signs of a mistake in the form. */
-function doubtsAbout({ request: { chain, from, to }, preview, now }: Props): string[] {
+function doubtsAbout(props: Props): string[] {
+  const { request, preview, now } = props;
+  const { chain, from, to } = request;
+  const isIdle = preview.misses === 0 && blackoutsUnder(props).length === 0;
   const length = (to ?? now) - from;
   const isUnnamed = chain !== undefined && chainName(chain) === chain;
   return [
-    preview.misses === 0 && isUnnamed && `Fillwatch knows no chain by the id ${chain}. Is it mistyped?`,
-    preview.misses === 0 &&
+    isIdle && isUnnamed && `Fillwatch knows no chain by the id ${chain}. Is it mistyped?`,
+    isIdle &&
       preview.complete &&
       'It excuses no miss so far, and releases nobody. If it should, check the chain and the times.',
     length > USUAL_LENGTH && `It covers ${roughly(length)}. Check the dates, and their years.`,
@@ -89,6 +108,9 @@ export function Preview(props: Props) {
         ]}
       />
       {preview.misses > 0 && <Affected {...props} />}
+      {blackoutsUnder(props).map((blackout) => (
+        <p class="note calm">{heldInWords(blackout, from)}</p>
+      ))}
       <p class="muted">It also excuses every order of that span that is found missed later.</p>
     </>
   );

@@ -69,7 +69,7 @@ export const incidentRoute: Route<OperatorVisit> = {
             </Card>
           )}
           <Card title="Remove it" about={REMOVING}>
-            <Form action="remove" submit="Remove incident" look="plain" inline>
+            <Form action="remove" submit="Remove incident" look="danger" inline>
               <NoteField />
             </Form>
           </Card>

@@ -4,6 +4,7 @@ import { pageQuery } from '../../../shared/contract/lists.ts';
 import { optional, parse } from '../../../shared/contract/parse.ts';
 import { iso } from '../../../shared/contract/time.ts';
 import { HOUR } from '../../../shared/rules/time.ts';
+import { listBlackouts } from '../../../shared/usecases/blackouts.ts';
 import { readNames } from '../../../shared/usecases/directory.ts';
 import { previewIncident } from '../../../shared/usecases/incident-preview.ts';
 import { declareIncident, listIncidents, listOpenIncidents } from '../../../shared/usecases/incidents.ts';
@@ -75,11 +76,11 @@ export const incidentsRoute: Route<OperatorVisit> = {
       const { context, form, key, now } = visit;
       const request = parse(incidentForm, { ...form, from: asUtc(form.from), to: asUtc(form.to) }, 'form');
       if (!visit.isConfirmed) {
-        const preview = await previewIncident(context, request);
+        const [preview, blackouts] = await Promise.all([previewIncident(context, request), listBlackouts(context)]);
         const names = await readNames(context, preview.affected);
         return askFirst(visit, {
           title: `Declare an incident for ${reachOf(request)}?`,
-          body: <Preview {...{ request, preview, names, now }} />,
+          body: <Preview {...{ request, preview, blackouts, names, now }} />,
           submit: 'Declare incident',
         });
       }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
 import { NAMED_CHAINS } from '../../../shared/contract/chain-names.ts';
 import { parse } from '../../../shared/contract/parse.ts';
-import { chainOf, type ScopeKey } from '../../../shared/rules/ids.ts';
+import type { ScopeKey } from '../../../shared/rules/ids.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
 import { listAddresses } from '../../../shared/usecases/addresses.ts';
@@ -11,7 +11,7 @@ import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { counted, durationInWords, scopeName } from '../../../shared/views/words.ts';
 import { pausePath } from '../paths.ts';
-import { runningPauses, scopesOf } from '../record/standing.tsx';
+import { runningPauses, SCOPES_SHOWN, scopesOf } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
 import { done, type InspectionVisit, type Route, readForm } from '../route.ts';
 import { Field, Form, NoteField } from '../ui/form.tsx';
@@ -19,13 +19,15 @@ import { capitalised, Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { AddressLink } from './address-parts.tsx';
-import { solverInWords } from './parts.tsx';
+import { Few, solverInWords } from './parts.tsx';
 import { reasonOf } from './reason.ts';
 import { ShadowSwitch, ShadowWarning, switchShadowAction } from './switches.tsx';
 
 const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map(
   (length) => [String(length / SECOND), durationInWords(length)] as const,
 );
+
+const ADDRESSES_SHOWN = 50;
 
 const PAUSING =
   "It is announced like any other. A pause of orders ends in a trial, and does not stop a maker's streaming quotes.";
@@ -39,11 +41,11 @@ export const manageRoute: Route<InspectionVisit> = {
       listAddresses(context, solverId),
       readShadow(context),
     ]);
-    const scopes = scopesOf(report);
+    const trials = scopesOf(report).filter(({ trial }) => trial);
     const running = runningPauses(report);
-    const chains = new Set([...report.chains.map(({ chain }) => chain), ...NAMED_CHAINS]);
+    const chains = new Set([...report.chains.slice(0, SCOPES_SHOWN).map(({ chain }) => chain), ...NAMED_CHAINS]);
     const places = (['solver', 'maker', ...chains] as ScopeKey[]).map(
-      (key) => [key === 'solver' ? '' : key, chainOf(key) ? scopeName(key) : capitalised(scopeName(key))] as const,
+      (key) => [key === 'solver' ? '' : key, capitalised(scopeName(key))] as const,
     );
     const body = (
       <>
@@ -51,10 +53,10 @@ export const manageRoute: Route<InspectionVisit> = {
         {shadow.enabled && <ShadowWarning />}
         {running.length > 0 && (
           <Card title="Running pauses" about="Open one to end or void it.">
-            <PausesTable base={base} rows={running} empty="None." />
+            <PausesTable base={base} rows={running.slice(0, SCOPES_SHOWN)} empty="None." />
           </Card>
         )}
-        {scopes.map(
+        {trials.slice(0, SCOPES_SHOWN).map(
           ({ trial, name, chain }) =>
             trial && (
               <Card
@@ -93,13 +95,7 @@ export const manageRoute: Route<InspectionVisit> = {
               ['Tracked since', <Time at={account.createdAt} />],
               [
                 'Addresses',
-                addresses.length > 0
-                  ? addresses.map(({ address }) => (
-                      <span class="line">
-                        <AddressLink address={address} />
-                      </span>
-                    ))
-                  : 'None',
+                addresses.length > 0 ? <Few of={addresses} most={ADDRESSES_SHOWN} show={AddressLink} /> : 'None',
               ],
               ['Own limits', Object.keys(account.policy).length > 0 && <code>{JSON.stringify(account.policy)}</code>],
             ]}

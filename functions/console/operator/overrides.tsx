@@ -1,4 +1,5 @@
 import type { PauseAnswer } from '../../../shared/contract/answers.ts';
+import { isIncidentId } from '../../../shared/rules/incident.ts';
 import { readOrder, readPause, readSwap } from '../../../shared/usecases/history.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
@@ -6,7 +7,7 @@ import { someOf } from '../../../shared/views/some-of.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { orderPage, subjectOf } from '../record/order.tsx';
 import { pauseIdOf, pausePage } from '../record/pause.tsx';
-import { runningPauses } from '../record/standing.tsx';
+import { pausesBesides } from '../record/standing.tsx';
 import { swapPage } from '../record/swap.tsx';
 import { done, type InspectionVisit, type Route } from '../route.ts';
 import { Form, NoteField } from '../ui/form.tsx';
@@ -14,6 +15,7 @@ import { capitalised } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { solverInWords } from './parts.tsx';
+import { incidentPath } from './paths.ts';
 import { reasonOf } from './reason.ts';
 
 const EXCUSING = 'It will not count against the solver. A pause left without cause is voided.';
@@ -28,7 +30,10 @@ const PAUSE_OVERRIDES = {
   void: {
     apply: voidPauseByHand,
     result: 'voided',
-    effect: () => 'It stops if it is running, and makes no later pause longer. Its misses are not excused.',
+    effect: ({ scope, state }: PauseAnswer) =>
+      state === 'running' || scope === 'maker'
+        ? 'It stops if it is running, and makes no later pause longer. Its misses are not excused.'
+        : 'It makes no later pause longer, and its misses are not excused. Its trial, and a pause for failing that, may go with it.',
   },
 };
 type Verb = keyof typeof PAUSE_OVERRIDES;
@@ -41,20 +46,26 @@ const PauseOverride = ({ verb, title, pause }: { verb: Verb; title: string; paus
   </Card>
 );
 
+const IncidentLink = ({ excusedBy }: { excusedBy?: string | null }) =>
+  excusedBy && isIncidentId(excusedBy) ? (
+    <p>
+      <a href={incidentPath(excusedBy)}>See the incident</a>
+    </p>
+  ) : null;
+
 const pauseOverrides = (pause: PauseAnswer) =>
-  pause.state !== 'voided' && (
+  pause.state === 'voided' ? (
+    <IncidentLink excusedBy={pause.voidedBy?.excusedBy} />
+  ) : (
     <div class="pair">
       {pause.state === 'running' && <PauseOverride verb="end" title="End it now" pause={pause} />}
       <PauseOverride verb="void" title="Void it" pause={pause} />
     </div>
   );
 
-/** Lifting one pause may release nothing: a chain's lies under the pause on all chains, and outlasts that one. */
+/** Lifting one pause may release nothing: another may be running on that chain, or on all chains. */
 async function stillBinding({ context, solverId }: InspectionVisit, lifted: PauseAnswer): Promise<string | undefined> {
-  const overlaps = ({ scope }: PauseAnswer) => scope !== lifted.scope && ![scope, lifted.scope].includes('maker');
-  const others = runningPauses(await readReliability(context, solverId)).filter(
-    (pause) => pause.enforced && overlaps(pause),
-  );
+  const others = pausesBesides(lifted, await readReliability(context, solverId));
   if (others.length === 0) return undefined;
   return `It is still paused on ${someOf(others.map(whereOf))}, so its quotes there are still skipped.`;
 }
@@ -64,8 +75,8 @@ const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {
   const { apply, result, effect } = PAUSE_OVERRIDES[verb];
   const [reason, pause] = [reasonOf(visit), await readPause(context, solverId, pauseIdOf(visit))];
   const what = `pause of ${solverInWords(visit)} on ${whereOf(pause)}`;
-  const warning = await stillBinding(visit, pause);
   if (!visit.isConfirmed) {
+    const warning = await stillBinding(visit, pause);
     const body = (
       <>
         <p>{effect(pause)} This cannot be undone.</p>
@@ -75,19 +86,22 @@ const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {
     return askFirst(visit, { title: `${capitalised(verb)} the ${what}?`, body, submit: `${capitalised(verb)} pause` });
   }
   await apply(context, { solverId, pauseId: pause.id }, reason);
-  return done(visit, [`The ${what} is ${result}.`, warning].join(' ').trim());
+  return done(visit, [`The ${what} is ${result}.`, await stillBinding(visit, pause)].join(' ').trim());
 };
 
 const excuseForm =
   (what: string) =>
   ({ outcome, excusedBy }: { outcome: string; excusedBy: string | null }) =>
-    !excusedBy &&
-    ['missed', 'unfilled', 'pending'].includes(outcome) && (
-      <Card title={`Excuse this ${what}`} about={EXCUSING}>
-        <Form action="excuse" submit={`Excuse ${what}`} inline>
-          <NoteField />
-        </Form>
-      </Card>
+    excusedBy ? (
+      <IncidentLink excusedBy={excusedBy} />
+    ) : (
+      ['missed', 'unfilled', 'pending'].includes(outcome) && (
+        <Card title={`Excuse this ${what}`} about={EXCUSING}>
+          <Form action="excuse" submit={`Excuse ${what}`} inline>
+            <NoteField />
+          </Form>
+        </Card>
+      )
     );
 
 const EXCUSABLE = { order: { read: readOrder, apply: excuseOrder }, swap: { read: readSwap, apply: excuseSwap } };

@@ -54,8 +54,7 @@ export const overviewRoute: Route<OperatorVisit> = {
   path: '',
   async page(visit) {
     const { context, now } = visit;
-    const [troubles, solvers, restricted, pauses, misses, shadow] = await Promise.all([
-      readTroubles(visit),
+    const [solvers, restricted, pauses, misses, shadow] = await Promise.all([
       countSolvers(context),
       listRestrictedSolvers(context),
       listLatestPauses(context, { limit: ROWS_SHOWN }),
@@ -64,7 +63,10 @@ export const overviewRoute: Route<OperatorVisit> = {
     ]);
     const out = restricted.filter(isOut);
     const worst = out.slice(0, ROWS_SHOWN);
-    const names = await readNames(context, [...worst, ...pauses.data, ...misses]);
+    const [troubles, names] = await Promise.all([
+      readTroubles(visit, restricted),
+      readNames(context, [...worst, ...pauses.data, ...misses]),
+    ]);
     const body = (
       <>
         <div class="top">

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { chainName } from '../../../shared/contract/chain-names.ts';
-import { FOREVER } from '../../../shared/rules/time.ts';
 import { readNames } from '../../../shared/usecases/directory.ts';
 import { listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
 import { scopeName } from '../../../shared/views/words.ts';
@@ -13,9 +12,16 @@ import { RESTRICTED } from './paths.ts';
 
 const SOLVERS_SHOWN = 100;
 
-function labelsOf({ paused, givesWay, isOffline, onTrial }: RestrictedSolver, now: number): [Tone, string][] {
-  // That is how a restriction reads when it cannot be read.
-  if (paused[0]?.until === FOREVER) return [['bad', 'Skipped until its damaged record is mended']];
+const OFFLINE_LABELS: Record<NonNullable<RestrictedSolver['offline']>, [Tone, string]> = {
+  tampered: ['bad', 'Offline for tampering'],
+  no_stream: ['warn', 'Offline with no stream'],
+};
+
+function labelsOf(
+  { paused, givesWay, offline, onTrial, full, isDamaged }: RestrictedSolver,
+  now: number,
+): [Tone, string][] {
+  if (isDamaged) return [['bad', 'Skipped until its damaged record is mended']];
   const left = (until: number) => `${roughly(until - now)} left`;
   return [
     ...paused.map(({ scope, until }): [Tone, string] => [
@@ -23,8 +29,11 @@ function labelsOf({ paused, givesWay, isOffline, onTrial }: RestrictedSolver, no
       `${scope === 'maker' ? 'Suspended' : `Paused on ${scopeName(scope)}`}, ${left(until)}`,
     ]),
     ...givesWay.map((chain): [Tone, string] => ['warn', `Gives way on ${chainName(chain)}`]),
-    ...(isOffline ? [['warn', 'Stream offline'] as [Tone, string]] : []),
-    ...onTrial.map((scope): [Tone, string] => ['calm', `On trial on ${scopeName(scope)}`]),
+    ...(offline ? [OFFLINE_LABELS[offline]] : []),
+    ...full.map((scope): [Tone, string] => ['warn', `Trial full on ${scopeName(scope)}`]),
+    ...onTrial
+      .filter((scope) => !full.includes(scope))
+      .map((scope): [Tone, string] => ['calm', `On trial on ${scopeName(scope)}`]),
   ];
 }
 

@@ -2,9 +2,8 @@ import type { SolverSummary } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { listSolvers } from '../../../shared/usecases/reliability.ts';
-import { percent } from '../../../shared/views/words.ts';
 import { MakerBadge, StatusBadge } from '../record/badges.tsx';
-import { missTone } from '../record/standing.tsx';
+import { missTone, OnTime } from '../record/standing.tsx';
 import { type OperatorVisit, type Route, readQuery } from '../route.ts';
 import { Badge, Card, Heading } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
@@ -21,20 +20,10 @@ const Solver = (solver: SolverSummary) => (
 
 const Status = ({ solver, maker }: SolverSummary) => (
   <span class="badges">
-    <StatusBadge scope={solver} />
+    {(!maker || solver.orders > 0 || solver.status !== 'active') && <StatusBadge scope={solver} />}
     {maker && <MakerBadge status={maker.status} />}
   </span>
 );
-
-const OnTime = ({ solver: { fills, orders, pending } }: SolverSummary) =>
-  orders > pending && (
-    <>
-      {percent(fills, orders - pending)}
-      <span class="detail">
-        {fills} of {orders - pending}
-      </span>
-    </>
-  );
 
 const Misses = ({ solver }: SolverSummary) => (
   <>
@@ -94,7 +83,7 @@ export const solversRoute: Route<OperatorVisit> = {
             columns={[
               ['Solver', Solver],
               ['Status', Status],
-              ['On time', OnTime],
+              ['On time', ({ solver }) => OnTime(solver)],
               ['Misses', Misses],
               ['Chains to watch', ChainsToWatch],
             ]}

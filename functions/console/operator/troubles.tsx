@@ -1,17 +1,21 @@
 import type { Child } from 'hono/jsx';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
+import { storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
 import { listBlackouts } from '../../../shared/usecases/blackouts.ts';
 import { listChains } from '../../../shared/usecases/chains.ts';
 import { listOpenIncidents } from '../../../shared/usecases/incidents.ts';
 import { listReaders } from '../../../shared/usecases/reader/manage.ts';
+import type { RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
 import { counted } from '../../../shared/views/words.ts';
 import type { OperatorVisit } from '../route.ts';
+import { mendCommand } from '../ui/damage.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';
 import { furthestBehindFirst, isBehind } from './chains.tsx';
 import { reachOf } from './incident-parts.tsx';
-import { CHAINS, INCIDENTS, incidentPath, READERS } from './paths.ts';
+import { SolverLink } from './parts.tsx';
+import { CHAINS, INCIDENTS, incidentPath, READERS, RESTRICTED } from './paths.ts';
 
 /** Of each kind, so that many of one cannot push another out of sight. */
 const MOST_SHOWN = 3;
@@ -24,8 +28,11 @@ interface Trouble {
   cases: Child[];
 }
 
-/** What is wrong with the chains, the reporting or the venue, as opposed to any one solver. */
-export async function readTroubles({ context, now }: OperatorVisit): Promise<Trouble[]> {
+/** What is wrong with the chains, the reporting or the table, as opposed to a solver's own conduct. */
+export async function readTroubles(
+  { context, now }: OperatorVisit,
+  restricted: readonly RestrictedSolver[],
+): Promise<Trouble[]> {
   const [blackouts, readers, chains, incidents] = await Promise.all([
     listBlackouts(context),
     listReaders(context),
@@ -35,6 +42,19 @@ export async function readTroubles({ context, now }: OperatorVisit): Promise<Tro
   const failing = readers.filter((reader) => reader.failing);
   const behind = chains.filter((chain) => isBehind(chain, now) && !failing.some((one) => one.chain === chain.chain));
   const troubles: Trouble[] = [
+    {
+      tone: 'bad',
+      label: 'Damaged record',
+      path: RESTRICTED,
+      cases: restricted
+        .filter(({ isDamaged }) => isDamaged)
+        .map(({ solverId }) => (
+          <>
+            <SolverLink solverId={solverId} /> is skipped everywhere until you run{' '}
+            <code>{mendCommand(storedRestrictions.key({ solverId }))}</code>
+          </>
+        )),
+    },
     {
       tone: 'bad',
       label: 'Blackout',

@@ -110,7 +110,7 @@ function OverdueBanner({ scope, base }: { scope: ReliabilityAnswer['chains'][num
   );
 }
 
-interface FewProps<Item> {
+interface FirstBannersProps<Item> {
   of: readonly Item[];
   banner: (item: Item) => Child;
   nameOf: (item: Item) => string;
@@ -119,7 +119,7 @@ interface FewProps<Item> {
 }
 
 /** A solver may have 200 chains, and the Standing table lists them. */
-function Few<Item>({ of, banner, nameOf, also }: FewProps<Item>) {
+function FirstBanners<Item>({ of, banner, nameOf, also }: FirstBannersProps<Item>) {
   const rest = of.slice(BANNERS_OF_A_KIND);
   return (
     <>
@@ -144,20 +144,20 @@ export function Banners({
   const scopes = scopesOf(report);
   return (
     <>
-      <Few
+      <FirstBanners
         of={runningPauses(report).toSorted((a, b) => Number(a.scope === 'chain') - Number(b.scope === 'chain'))}
         banner={(pause) => <PauseBanner pause={pause} base={base} now={now} />}
         nameOf={whereOf}
         also="Also paused on"
       />
       {children}
-      <Few
+      <FirstBanners
         of={report.chains.filter(({ held, givesWay }) => held > 0 || givesWay)}
         banner={(scope) => <OverdueBanner scope={scope} base={base} />}
         nameOf={({ chain }) => chainName(chain)}
         also="Orders are also overdue on"
       />
-      <Few
+      <FirstBanners
         of={scopes.filter(({ trial }) => trial)}
         banner={(scope) => <TrialBanner scope={scope} limits={limits} />}
         nameOf={({ name }) => name}

@@ -13,7 +13,7 @@ import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
 import { Countdown, OperatorNote } from './banners.tsx';
 import { causesOf } from './pause-causes.tsx';
-import { runningPauses, scopesOf } from './standing.tsx';
+import { pausesBesides, scopesOf } from './standing.tsx';
 import { lengthOf, OrderLink, SwapLink } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
@@ -62,11 +62,6 @@ function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
   );
 }
 
-const bindsWhere = (pause: PauseAnswer, other: PauseAnswer): boolean =>
-  other.scope === 'maker' || pause.scope === 'maker'
-    ? other.scope === pause.scope
-    : other.scope === 'solver' || pause.scope === 'solver' || other.chain === pause.chain;
-
 /** A reader who comes from an old email must not take "Ended" to mean that its quotes win again. */
 function Meanwhile({
   pause,
@@ -79,9 +74,7 @@ function Meanwhile({
   base: string;
   now: number;
 }) {
-  const others = runningPauses(report).filter(
-    (other) => other.id !== pause.id && other.enforced && bindsWhere(pause, other),
-  );
+  const others = pausesBesides(pause, report);
   const [first] = others;
   if (first) {
     return (

@@ -3,11 +3,13 @@ import type { ReliabilityAnswer } from '../../../shared/contract/answers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { hasDamagedRestriction } from '../../../shared/usecases/restricted-solvers.ts';
 import { counted, durationInWords, percent } from '../../../shared/views/words.ts';
 import { CONSOLE, SETTINGS } from '../paths.ts';
 import type { RecordVisit, Screen } from '../route.ts';
+import { ASK_TO_MEND } from '../ui/damage.tsx';
 import { Card, Heading } from '../ui/parts.tsx';
-import { Banners } from './banners.tsx';
+import { Banner, Banners } from './banners.tsx';
 import { Chart, ChartNumbers } from './chart.tsx';
 import { MakerCard, makerBanners } from './maker.tsx';
 import { onTimeShare, ScopesTable } from './standing.tsx';
@@ -47,11 +49,12 @@ function longTermInWords(longTerm: ReliabilityAnswer['longTermMisses']): string 
 }
 
 export async function reputationPage({ context, solverId, base, now }: RecordVisit, warning?: Child): Promise<Screen> {
-  const [report, pauses, misses, unfilled] = await Promise.all([
+  const [report, pauses, misses, unfilled, isDamaged] = await Promise.all([
     readReliability(context, solverId),
     listPauses(context, solverId, { limit: CHARTED_PAUSES }),
     listOrders(context, solverId, { limit: RECENT, outcome: 'missed' }),
     listSwaps(context, solverId, { limit: RECENT, outcome: 'unfilled' }),
+    hasDamagedRestriction(context, solverId),
   ]);
   const { longTermMisses: longTerm, maker, limits } = report;
   const hasOrders = longTerm.orders > 0 || report.chains.length > 0;
@@ -64,6 +67,11 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
   const body = (
     <>
       <Heading title="Reputation" badge={<code class="muted">{solverId}</code>} />
+      {isDamaged && !report.shadow && (
+        <Banner tone="bad" title="Quotes are being skipped on all chains">
+          <p>A record of this solver is damaged. {ASK_TO_MEND}</p>
+        </Banner>
+      )}
       <Banners report={report} base={base} now={now}>
         {await makerBanners({ context, base, now }, report)}
       </Banners>

@@ -1,4 +1,5 @@
 import { Refusal } from '../../../shared/errors.ts';
+import type { Context } from '../../../shared/usecases/context.ts';
 import { readOrder, readSwap } from '../../../shared/usecases/history.ts';
 import { orderPath, swapPath } from '../paths.ts';
 import type { RecordVisit, Route } from '../route.ts';
@@ -22,18 +23,26 @@ export function unlessUnknown(error: unknown): undefined {
 /** Many loggers print a hash without its `0x`. */
 const spellingsOf = (id: string) => (/^[0-9a-f]{64}$/i.test(id) ? [id, `0x${id.toLowerCase()}`] : [id]);
 
+/** The order or else the swap that has this id. With `solverId`, only one of that solver's. */
+export async function findRecord(context: Context, typed: string, solverId?: string) {
+  for (const id of spellingsOf(typed)) {
+    const [order, swap] = await Promise.all([
+      readOrder(context, id, solverId).catch(unlessUnknown),
+      readSwap(context, id, solverId).catch(unlessUnknown),
+    ]);
+    if (order || swap) return { order, swap };
+  }
+  return {};
+}
+
 export const searchRoute: Route<RecordVisit> = {
   path: '/search',
   async page(visit) {
     const { context, exchange, solverId, base } = visit;
     const typed = subjectOf({ ...visit, query: { id: visit.query.id?.trim() } });
-    for (const id of spellingsOf(typed)) {
-      const [order, swap] = await Promise.all([
-        readOrder(context, id, solverId).catch(unlessUnknown),
-        readSwap(context, id, solverId).catch(unlessUnknown),
-      ]);
-      if (order || swap) return exchange.redirect((order ? orderPath : swapPath)(base, id), 303);
-    }
+    const { order, swap } = await findRecord(context, typed, solverId);
+    if (order) return exchange.redirect(orderPath(base, order.orderId), 303);
+    if (swap) return exchange.redirect(swapPath(base, swap.swapId), 303);
     const title = 'No order or swap of this solver has this id';
     const body = (
       <>

@@ -22,6 +22,15 @@ export const scopesOf = ({ solver, chains }: Pick<SolverSummary, 'solver' | 'cha
 export const runningPauses = (report: Pick<SolverSummary, 'solver' | 'chains' | 'maker'>): PauseAnswer[] =>
   [...scopesOf(report), report.maker].flatMap((scope) => scope?.pause ?? []);
 
+const overlap = (a: PauseAnswer, b: PauseAnswer): boolean =>
+  a.scope === 'maker' || b.scope === 'maker'
+    ? a.scope === b.scope
+    : a.scope === 'solver' || b.scope === 'solver' || a.chain === b.chain;
+
+/** The other pauses that bind now, and keep out some of the same quotes. */
+export const pausesBesides = (pause: PauseAnswer, report: ReliabilityAnswer): PauseAnswer[] =>
+  runningPauses(report).filter((other) => other.id !== pause.id && other.enforced && overlap(pause, other));
+
 /** Whether a trial's slots are all taken, so that selection skips the solver there. */
 export const isFull = ({ trial }: ScopeAnswer, { trials }: Policy): boolean =>
   trial?.enforced === true && trial.waiting >= trials.slots;
@@ -53,7 +62,7 @@ const Orders = ({ orders, pending, held }: NamedScope) => (
 export const onTimeShare = ({ fills, onTimeRate }: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>): string | undefined =>
   onTimeRate === null ? undefined : percent(fills, fills === 0 ? 1 : Math.round(fills / onTimeRate));
 
-const OnTime = (scope: NamedScope) => (
+export const OnTime = (scope: ScopeAnswer) => (
   <>
     {scope.fills} {scope.onTimeRate !== null && <span class="muted">({onTimeShare(scope)})</span>}
   </>
@@ -107,7 +116,7 @@ const concernOf = ({ chain, pause, trial, held, givesWay, misses }: NamedScope) 
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {
   const scopes = scopesOf(report).toSorted((a, b) => concernOf(a) - concernOf(b));
   const columns: Column<NamedScope>[] = [
-    ['Scope', (scope) => <strong title={scope.chain}>{scope.chain ? scope.name : capitalised(scope.name)}</strong>],
+    ['Scope', (scope) => <strong title={scope.chain}>{capitalised(scope.name)}</strong>],
     ['Status', (scope) => <StatusBadge scope={scope} />],
     ['Orders', Orders],
     ['On time', OnTime],

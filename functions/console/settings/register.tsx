@@ -7,6 +7,7 @@ import { SETTINGS } from '../paths.ts';
 import { done, type Route, readForm, type SolverVisit } from '../route.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form } from '../ui/form.tsx';
+import { forShell } from '../ui/format.tsx';
 import { Card, Copyable, Heading } from '../ui/parts.tsx';
 
 /** The same message until it is used or expires, since its reader may have signed it before reloading the page. */
@@ -19,8 +20,6 @@ async function messageFor(visit: SolverVisit): Promise<string> {
   keepMessage(visit, message);
   return message;
 }
-
-const forShell = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 const Wallets = () => (
   <div id="wallets" hidden>

@@ -37,7 +37,6 @@ time { white-space: nowrap; font-variant-numeric: tabular-nums; }
 .muted { color: var(--muted); font-weight: 400; }
 .caution { color: var(--warn); }
 .whole { white-space: nowrap; }
-.line { display: block; }
 .detail { display: block; color: var(--muted); font-size: 0.8125rem; font-weight: 400; }
 .typed { white-space: pre-line; unicode-bidi: isolate; }
 

@@ -18,7 +18,7 @@ td a.address code { white-space: normal; }
 
 @media (max-width: 46rem) {
   .top .find { flex-basis: 100%; }
-  .totals { gap: 0.5rem; }
+  .totals { grid-template-columns: repeat(4, auto); gap: 0.5rem; }
   .totals .stat strong { font-size: 1.25rem; }
   .rows li { grid-template-columns: minmax(0, 1fr); }
 }

@@ -68,12 +68,3 @@ export const Meter = ({ value, most, tone }: { value: number; most: number; tone
 
 /** Something to copy: one click selects it all. */
 export const Copyable = ({ children }: { children: string }) => <code class="copyable">{children}</code>;
-
-export function ShortId({ id }: { id: string }) {
-  const letters = [...id];
-  return (
-    <code title={id}>
-      {letters.length > 24 ? `${letters.slice(0, 10).join('')}…${letters.slice(-6).join('')}` : id}
-    </code>
-  );
-}

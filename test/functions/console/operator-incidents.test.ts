@@ -8,7 +8,7 @@ const typed = (seconds) => iso(seconds).slice(0, 16);
 
 test('an incident is previewed, declared in UTC, lists the pauses that it voided, and is ended', async () => {
   const { fillwatch, acme, visitor, override } = await start();
-  const { pause } = await pauseOnArbitrum(fillwatch, acme);
+  const { pause, orderIds } = await pauseOnArbitrum(fillwatch, acme);
   const from = fillwatch.now() - HOUR;
   expect((await visitor.get(INCIDENTS)).html).toContain(`value="${typed(from)}"`);
   const fields = { chain: 'Arbitrum', solverId: '', from: typed(from), to: '' };
@@ -26,6 +26,8 @@ test('an incident is previewed, declared in UTC, lists the pauses that it voided
   const applied = await visitor.get(path);
   expect(applied.text).toContain('Applied 3 earlier misses excused, 3 examined');
   expect(applied.links).toContain(`${ACME}/pauses/${encodeURIComponent(pause.id)}`);
+  expect((await visitor.get(`${ACME}/pauses/${pause.id}`)).links).toContain(path);
+  expect((await visitor.get(`${ACME}/order?id=${orderIds[0]}`)).links).toContain(path);
   expect((await visitor.get(HOME)).text).toContain('Incident open Misses of all solvers on Arbitrum');
 
   await override(path, 'end', {}, 'incident.end');
@@ -48,6 +50,21 @@ test('the preview doubts a mistyped chain and a wrong year, and an incident that
   await fillwatch.wait(10 * MINUTE);
   expect((await visitor.get(path)).text).toContain('Progress No earlier miss');
   expect(await acme.skipped()).toBe('paused');
+});
+
+test("in a blackout the preview speaks of the held orders, and doubts a start after the chain's last fill", async () => {
+  const { fillwatch, visitor } = await start();
+  const [north] = await blackOut(fillwatch, BASE);
+  const since = (seconds) => ({ chain: 'Base', from: typed(fillwatch.now() - seconds), note: 'Halted' });
+  expect((await visitor.post(INCIDENTS, 'declare', since(MINUTE))).text).toContain('It may leave some out');
+  const { text } = await visitor.post(INCIDENTS, 'declare', since(HOUR));
+  expect(text).toContain('A blackout of Base holds 4 orders. Those that the incident covers will be excused.');
+  expect(text).not.toMatch(/releases nobody|leave some out/);
+
+  await visitor.confirm(INCIDENTS, 'declare', since(HOUR));
+  await visitor.confirm(`${HOME}/chains`, 'release', { chain: BASE, note: 'Excused' });
+  await fillwatch.wait(MINUTE);
+  expect(await north.chain(BASE)).toMatchObject({ misses: 0, pending: 0 });
 });
 
 test('an incident that has not begun can be called off', async () => {

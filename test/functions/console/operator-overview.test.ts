@@ -6,8 +6,9 @@ import { withChain } from '../../shared/usecases/reader/support.ts';
 import { damage, scopeKey } from '../../support/damage.ts';
 import { BASE, HOUR, MINUTE, repeat } from '../../support/events.ts';
 import { onBothTables } from '../../support/tables.ts';
-import { blackOut, HOME, startAsOperator as start } from './operator.ts';
-import { operatorOf, pauseOnArbitrum } from './visitor.ts';
+import { CHANGED, OFFERED } from '../../support/transactions.ts';
+import { ACME, blackOut, HOME, startAsOperator as start } from './operator.ts';
+import { operatorOf, pauseOnArbitrum, signedIn } from './visitor.ts';
 
 const section = (text, from, to) => text.slice(text.indexOf(from), to && text.indexOf(to));
 
@@ -71,6 +72,7 @@ test('the Overview stays small among many solvers and chains, and its totals are
   expect(text).toMatch(/Solvers 111 Paused 111 .* And 87 others Who is out See all 111 Base 110 paused/);
   expect(text).toMatch(/acme Paused on all chains, [^A-Z]* Paused on .* and 89 more/);
   expect(html.length).toBeLessThan(20_000);
+  expect(new Set(text.match(/eip155/gi))).toEqual(new Set(['eip155']));
   const first = await visitor.get(`${HOME}/solvers-out`);
   const second = await visitor.get(first.links.find((href) => href.includes('skip=')));
   expect(new Set([...first.links, ...second.links].filter((href) => href.includes('/@'))).size).toBe(111);
@@ -82,7 +84,7 @@ test('a blackout is explained, and its orders can be released', async () => {
   const { text } = await visitor.get(HOME);
   expect(text).toMatch(/Giving way 2 .* Blackout No fill has been seen on Base .* 4 orders of 2 solvers are held/);
   expect(text).toContain('north Gives way on Base');
-  expect((await visitor.get(`${HOME}/solvers`)).text).toMatch(/north Active 100% 3 of 3 0 2 allowed Base Gives way/);
+  expect((await visitor.get(`${HOME}/solvers`)).text).toMatch(/north Active 3 \(100%\) 0 2 allowed Base Gives way/);
 
   const { question } = await override(`${HOME}/chains`, 'release', { chain: BASE }, 'blackout.release');
   expect(question).toContain('Release 4 held orders on Base?');
@@ -112,7 +114,7 @@ test('the list of solvers shows one that fills every order late', async () => {
     acme.filled(1),
     acme.open(),
   );
-  expect((await visitor.get(`${HOME}/solvers`)).text).toContain('acme Active 25% 1 of 4 0');
+  expect((await visitor.get(`${HOME}/solvers`)).text).toContain('acme Active 1 (25%) 0');
 });
 
 test('damaged items take down neither the Overview nor the list of solvers, and a damaged note stops no miss', async () => {
@@ -130,6 +132,41 @@ test('damaged items take down neither the Overview nor the list of solvers, and 
   for (const key of keys) await damage(fillwatch.context, key);
 
   expect((await fillwatch.report(acme.missed(1))).at(-1).outcome).toBe('missed');
-  expect((await visitor.get(HOME)).text).toContain('zenith Skipped until its damaged record is mended');
+  const { text } = await visitor.get(HOME);
+  expect(text).toContain("zenith is skipped everywhere until you run fillwatch mend 'gates' 'solver#zenith'");
+  expect(text).toContain('Who is out zenith Skipped until its damaged record is mended');
   expect((await visitor.get(`${HOME}/solvers`)).text).toMatch(/solver#zenith.* is damaged.* acme Active/);
+});
+
+test('a solver is told that damage keeps it out, and only the operator is shown the item', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const own = await signedIn(fillwatch, acme);
+  await pauseOnArbitrum(fillwatch, acme);
+  expect((await own.get('/console')).text).not.toContain('damaged');
+  await damage(fillwatch.context, storedRestrictions.key({ solverId: 'acme' }));
+  expect(await acme.skipped(BASE)).toBe('paused');
+  expect((await own.get('/console')).text).toContain('Quotes are being skipped on all chains');
+
+  await damage(fillwatch.context, scopeKey('acme'));
+  const { status, text } = await own.get('/console');
+  expect([status, text.includes('A record is damaged'), text.includes('solver#')]).toEqual([500, true, false]);
+  expect((await visitor.get(ACME)).text).toContain("fillwatch mend 'solver#acme' 'scope#solver'");
+});
+
+test('"Who is out" has a full trial, and tells a maker that tampered from one that lost its stream', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.wait(HOUR);
+  const [cheat, lost] = [await fillwatch.solver('cheat'), await fillwatch.solver('lost')];
+  const offer = cheat.offer({ transaction: OFFERED });
+  await fillwatch.report(
+    repeat(3, () => acme.open()),
+    [cheat, lost].map((maker) => maker.stream('connected', 'main', { at: fillwatch.now() - MINUTE })),
+    [offer, cheat.answer(offer, 'submitted', 0, { transaction: CHANGED }), lost.stream('disconnected')],
+  );
+  expect(await acme.skipped()).toBe('trial_full');
+  expect((await visitor.get(HOME)).text).toContain(
+    'Who is out acme Trial full on Arbitrum cheat Offline for tampering lost Offline with no stream',
+  );
+  expect((await visitor.get(`${HOME}/solvers`)).text).toContain('lost Offline 0');
 });

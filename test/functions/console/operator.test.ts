@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HOUR } from '../../support/events.ts';
+import { HOUR, randomHex } from '../../support/events.ts';
 import { onBothTables } from '../../support/tables.ts';
 import { ACME, HOME, startAsOperator as start } from './operator.ts';
 import { operatorOf, pauseOnArbitrum, visitorOf } from './visitor.ts';
@@ -48,6 +48,7 @@ test('an order and a swap are found by id, and excused', async () => {
   await fillwatch.report(swap);
   const find = async (id) => (await visitor.get(`${HOME}/find?id=+${id}+`)).path;
 
+  expect(await find(orderIds[0].slice(2))).toBe(`${ACME}/order?id=${orderIds[0]}`);
   await override(await find(orderIds[0].toUpperCase()), 'excuse', {}, 'order.excuse');
   expect(await acme.skipped()).toBe(null);
   expect((await override(await find(swap[0].swapId), 'excuse', {}, 'swap.excuse')).text).toContain('Excluded excused');
@@ -67,6 +68,29 @@ test('lifting a pause says which others still bind, before and after', async () 
   const second = await override(`${ACME}/pauses/${onAll.id}`, 'void', {}, 'pause.void');
   expect(second.question + second.text).not.toContain('still paused');
   expect(await acme.skipped()).toBe(null);
+});
+
+test('voiding an ended pause names a later one on the same chain, unless that goes with it', async () => {
+  const { fillwatch, acme, override } = await start();
+  const { pause } = await pauseOnArbitrum(fillwatch, acme);
+  const zenith = await fillwatch.solver('zenith');
+  const other = await pauseOnArbitrum(fillwatch, zenith);
+  await fillwatch.wait(HOUR);
+  await fillwatch.admin('POST', '/solvers/acme/pauses', { chain: 42161, seconds: 60, note: 'Why' });
+  await fillwatch.report(zenith.missed(1));
+
+  const stays = await override(`${ACME}/pauses/${pause.id}`, 'void', {}, 'pause.void');
+  expect([stays.text.includes('still paused on Arbitrum'), await acme.skipped()]).toEqual([true, 'paused']);
+  const goes = await override(`${HOME}/solvers/@zenith/pauses/${other.pause.id}`, 'void', {}, 'pause.void');
+  expect([goes.text.includes('still paused'), await zenith.skipped()]).toEqual([false, null]);
+});
+
+test("Manage lists only some of a solver's many addresses", async () => {
+  const { fillwatch, visitor } = await start();
+  for (let i = 0; i < 52; i++)
+    await fillwatch.admin('POST', '/solvers/acme/addresses', { account: randomHex(20), chain: 1 });
+  const { text, links } = await visitor.get(`${ACME}/manage`);
+  expect([links.filter((link) => link.includes('account=')).length, text.includes('and 3 more')]).toEqual([50, true]);
 });
 
 test("an order is not excused from another solver's page", async () => {
