@@ -22,6 +22,9 @@ const MOST_AHEAD = 4 * MINUTE;
 
 const NOT_STORED = "What was read could not be stored. Fillwatch's own log says why";
 
+/** The block that a run went on from is no longer the chain's. The next run goes back. */
+class Replaced extends Error {}
+
 interface Options {
   /** Ends the runs early. */
   signal?: AbortSignal;
@@ -59,7 +62,9 @@ async function readChain(
   const direct = connect(endpoint.url);
   const node = patient(direct, context.clock, deadline, signal);
   const [bookmark, ranges] = [new Bookmark(context, reader), new Ranges(node, reader.settlers, reader.span)];
-  const run: Run = { context, node, bookmark, ranges, learnt: { ranAt: context.clock.now(), failing: undefined } };
+  const overtime = patient(direct, context.clock, Number.POSITIVE_INFINITY, signal);
+  const learnt = { ranAt: context.clock.now(), failing: undefined };
+  const run: Run = { context, node, overtime, bookmark, ranges, learnt };
   try {
     // An endpoint that was failing gets one call to show that it is back.
     const head = await (reader.failing ? direct : node).block('latest');
@@ -70,7 +75,7 @@ async function readChain(
   } catch (error) {
     if (error instanceof Overtaken || signal?.aborted) return;
     if (error instanceof NodeFailure) fail(run, error.message);
-    else if (!(error instanceof OutOfTime)) fail(run, NOT_STORED, error);
+    else if (!(error instanceof OutOfTime || error instanceof Replaced)) fail(run, NOT_STORED, error);
     else if (!run.hasRead) fail(run, 'The RPC endpoint gave no logs in the time that a run has');
   }
   await bookmark.save({ ...run.learnt, span: ranges.span });
@@ -79,6 +84,8 @@ async function readChain(
 interface Run {
   context: Context;
   node: ChainNode;
+  /** The same node with no deadline, for the one call that finishes a range which is already stored. */
+  overtime: ChainNode;
   bookmark: Bookmark;
   ranges: Ranges;
   /** Saved as the run ends, however it ends. */
@@ -117,6 +124,8 @@ async function catchUp(run: Run, latest: Block): Promise<void> {
   const settle = (until: number) =>
     ranges.each(place.number, Math.min(until, confirmed), async (logs, last) => {
       await record(logs);
+      // A reorganisation in the middle of a run would leave the new place standing, with replaced blocks behind it.
+      if (last.hash !== seen?.block.hash && !(await stands(run.overtime, place))) throw new Replaced();
       // The replaced blocks lie after the place, and have just been read anew.
       if (last.number === seen?.block.number && last.hash !== seen.block.hash) noteReorganisation(run, last);
       if (!run.hasGap) await bookmark.advanceTo(last);
@@ -136,6 +145,8 @@ async function catchUp(run: Run, latest: Block): Promise<void> {
   });
 }
 
+const stands = async (node: ChainNode, { number, hash }: Block) => (await node.block(number)).hash === hash;
+
 /** The block to go on from: the reader's place, unless it has none yet or the chain no longer has that block. */
 async function standingPlace(run: Run, head: Block): Promise<Block> {
   const { node, bookmark } = run;
@@ -145,13 +156,12 @@ async function standingPlace(run: Run, head: Block): Promise<Block> {
     await bookmark.advanceTo(start);
     return start;
   }
-  const stands = async ({ number, hash }: Block) => (await node.block(number)).hash === hash;
-  if (await stands(place)) return place;
+  if (await stands(node, place)) return place;
 
   await checkChain(node, chain);
   noteReorganisation(run, place);
   for (const earlier of trail.toReversed()) {
-    if (!(await stands(earlier))) continue;
+    if (!(await stands(node, earlier))) continue;
     await bookmark.rewindTo(earlier, earlier.at);
     return earlier;
   }

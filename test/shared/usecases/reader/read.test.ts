@@ -278,6 +278,23 @@ test('after a reorganisation, progress goes back until the new blocks are read',
   expect(await indexedTo(fillwatch)).toBeLessThan(at);
 });
 
+test('a reorganisation in the middle of a run skips no block', async () => {
+  const { fillwatch, chain } = await withReader();
+  await fillwatch.wait(10 * MINUTE);
+  const at = fillwatch.now() - 5 * MINUTE;
+  const order = await chain.open({ at });
+  // Just after the run has been told that its place still stands.
+  chain.fault = ({ params: [tag] }) => {
+    if (tag === 'latest') return;
+    chain.fault = undefined;
+    chain.reorganise(at);
+    order.fill({ at });
+  };
+  await fillwatch.wait(3 * MINUTE);
+  expect(await order.reason()).toBe('on_time');
+  expect(fillwatch.metrics.DeepReorganisations).toEqual([1]);
+});
+
 test('a reorganisation to a shorter chain raises the alarm once that has grown', async () => {
   const { fillwatch, chain } = await withReader();
   chain.reorganise(fillwatch.now() - 30);
