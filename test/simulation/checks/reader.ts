@@ -14,6 +14,7 @@ export function checkProgress(world, { id, before, after }) {
   if (id !== node?.chain) return assert.ok(!wentBack, `The progress of ${id} went back`);
   if (wentBack) {
     assert.ok(node.reorganisations.length > 0, `The progress of ${id} went back`);
+    assert.ok(node.alarms > 0, `A reorganisation of ${id} raised no alarm`);
     note('reader went back');
   }
   // A run cannot know of blocks that are replaced under it. `checkAllRead` shows that a later one goes back for them.
@@ -23,6 +24,7 @@ export function checkProgress(world, { id, before, after }) {
 }
 
 export function checkAllRead(world) {
+  assert.ok(!world.node?.alarms || world.node.reorganisations.length > 0, 'An alarm rang for no reorganisation');
   for (const log of world.node?.logs.filter((one) => !isTooOld(world, one)) ?? []) {
     assert.ok(isSettled(world, log), `The reader skipped ${nameOf(log)}`);
     world.note(log.shownAt ? 'log read from a replaced block' : 'log read');

@@ -6,7 +6,7 @@ import { CHAINS, exclusiveOrder, fillOf, SOLVERS, withQuote } from './market.ts'
  * reported late, and a `dead` chain never fills again. A chain that is `flapping` halts four times over.
  */
 export function outageOf({ pick, between, odds }, start) {
-  const kind = odds(0.06) ? 'flapping' : pick(['halt', 'halt', 'unreported', 'dead']);
+  const kind = odds(0.1) ? 'flapping' : pick(['halt', 'halt', 'unreported', 'dead']);
   const from = start + between(20 * SECOND, MINUTE);
   const length = { flapping: 4 * FLAP, dead: DAY }[kind] ?? between(2 * MINUTE, 4 * MINUTE);
   return { kind, chain: pick(CHAINS), from, to: from + length, lateBy: pick([0, 11 * MINUTE]) };

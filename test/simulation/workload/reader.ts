@@ -27,7 +27,9 @@ export function planReader(world, start) {
   const first = Math.ceil(start / MINUTE) * MINUTE;
   for (let minute = first; minute <= first + BURST + 3 * MINUTE; minute += MINUTE) {
     scheduler.at(minute + chance.between(0, SECOND), () => {
-      if (faults.strikes('deep reorganisation')) scheduler.after(chance.between(0, MINUTE), () => node.reorganise());
+      // Half of them come in the middle of the run.
+      const sometime = () => chance.between(0, chance.pick([SECOND, MINUTE]));
+      if (faults.strikes('deep reorganisation')) scheduler.after(sometime(), () => node.reorganise());
       if (faults.strikes('reader skipped')) return undefined;
       if (faults.strikes('reader doubled'))
         scheduler.after(chance.between(0, chance.pick([50, 40 * SECOND])), () => run(world));

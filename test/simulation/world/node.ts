@@ -14,6 +14,8 @@ export class Node {
   /** The first block that each reorganisation replaced, and when. */
   reorganisations = [];
   readers = 0;
+  /** How often a reader has raised the alarm for one. */
+  alarms = 0;
   #world;
   #genesis;
   /** Logs that only the next reorganisation's branch has, if that is deep enough. */
@@ -39,13 +41,13 @@ export class Node {
     const block = Math.max(this.head + 1, Math.ceil((fill.at - this.#genesis) / BLOCK_TIME));
     const log = { ...fill, block, at: this.block(block).at };
     this.#world.records.noteSent({ ...fill, at: log.at });
-    (this.#world.chance.odds(0.15) ? this.#otherBranch : this.logs).push(log);
+    (this.#world.chance.odds(0.3) ? this.#otherBranch : this.logs).push(log);
   }
 
   /** Replaces far more blocks than the confirmations. The new ones have the old ones' fills, and may have more. */
   reorganise() {
     const { scheduler, chance } = this.#world;
-    const first = this.head - chance.between(10, 100);
+    const first = this.head - chance.between(30, 200);
     this.reorganisations.push({ first, at: scheduler.now });
     const shown = this.#otherBranch.filter(({ block }) => block >= first && block <= this.head);
     this.#otherBranch = this.#otherBranch.filter((log) => !shown.includes(log));

@@ -95,6 +95,7 @@ function contextOf(world, trace, onCrash) {
     metrics: {
       add(name) {
         alarmed ||= name === 'MailUncertain';
+        if (name === 'DeepReorganisations') world.node.alarms++;
       },
     },
     log: {
