@@ -16,8 +16,7 @@ export const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
   window_too_short: 'It was opened with too little of its window left to fill it.',
   on_time: 'The solver filled every output inside the window.',
   withdrawn: 'The venue withdrew it: a reorganisation removed it, or its user cancelled it.',
-  filled_by_other:
-    'Someone else filled an output that was exclusive to the solver, or that the solver let its window pass on.',
+  filled_by_other: 'Someone else filled an output, and the order was exclusive or its window had ended.',
   refunded: 'It was refunded without being filled on time.',
   not_filled: 'An output was still unfilled when the wait ended.',
   waiting: 'An output is not filled yet, and the wait is not over.',
