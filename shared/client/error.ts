@@ -34,6 +34,8 @@ export class FillwatchError extends Error {
   }
 }
 
+export const WRONG_KEY_OR_PATH = [401, 403, 404];
+
 /** Runs one of the contract's readers, and turns its refusal into the error that the server's would have become. */
 export function refusing<Value>(read: () => Value): Value {
   try {

@@ -10,7 +10,7 @@ import { blackoutsOf, givesWay, type Selection, type SkipReason, select, skipRea
 import type { LastLookSettings } from '../rules/swap.ts';
 import { SECOND } from '../rules/time.ts';
 import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction } from './auction.ts';
-import { FillwatchError, notify, refusing, warn } from './error.ts';
+import { FillwatchError, notify, refusing, WRONG_KEY_OR_PATH, warn } from './error.ts';
 import { type Connection, LONGEST_BACKOFF, milliseconds } from './http.ts';
 import { LIVE, OwnMakers, withStreams } from './own-makers.ts';
 import { ServerClock } from './server-clock.ts';
@@ -68,7 +68,8 @@ export class Gate {
    */
   start(): Promise<void> {
     this.#started ??= this.#poll().then((error) => {
-      if (!error || error.transient) return void this.#keepPolling(error);
+      if (!error || error.transient || !WRONG_KEY_OR_PATH.includes(error.status ?? 0))
+        return void this.#keepPolling(error);
       this.#started = undefined;
       throw error;
     });

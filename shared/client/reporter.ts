@@ -5,7 +5,7 @@ import { parse } from '../contract/parse.ts';
 import { MINUTE, SECOND } from '../rules/time.ts';
 import { type Buffered, EventBuffer } from './buffer.ts';
 import { deliver, type Word } from './delivery.ts';
-import { FillwatchError, notify, refusing, warn } from './error.ts';
+import { FillwatchError, notify, refusing, WRONG_KEY_OR_PATH, warn } from './error.ts';
 import { type Encoded, type EventResult, encodeEvent, type FillwatchEvent } from './events.ts';
 import { backoff, type Connection, milliseconds } from './http.ts';
 
@@ -212,7 +212,7 @@ export class Reporter {
   async #rideOut(batch: readonly Queued[], caught: unknown, sentAt: number): Promise<void> {
     const error = caught instanceof FillwatchError ? caught : new FillwatchError(String(caught));
     const { status = 0, answer, message } = error;
-    const isKeyOrRoute = answer !== undefined && [401, 403, 404].includes(status);
+    const isKeyOrRoute = answer !== undefined && WRONG_KEY_OR_PATH.includes(status);
     const mayBeOneEvent = !isKeyOrRoute && ABOUT_THE_BODY.includes(status);
     if (mayBeOneEvent && batch.length > 1) {
       this.#batchSize = Math.ceil(batch.length / 2);

@@ -61,6 +61,25 @@ test('a wrong key fails the start', async () => {
   expect(() => gate.maker('acme')).toThrow('call gate.start()');
 });
 
+test.each([
+  [200, '<h1>Back soon</h1>'],
+  [200, '{"status":"maintenance"}'],
+  [302, ''],
+])('a maintenance page of %i %s does not fail the start', async (status, body) => {
+  const { proxy, gate } = await start({ pollMs: 10 });
+  proxy.fault = (_, response) => response.writeHead(status).end(body);
+  await gate.start();
+  expect([gate.failing, gate.maker('acme').status]).toEqual([true, 'prod']);
+  proxy.fault = undefined;
+  await eventually(() => expect(gate.maker('acme').status).toBe('offline'));
+});
+
+test("a gateway's 404 fails the start, as a wrong path", async () => {
+  const { proxy, gate } = await start();
+  proxy.fault = (_, response) => answer(response, 404, { message: 'Not Found' });
+  await expect(gate.start()).rejects.toMatchObject({ status: 404 });
+});
+
 test('an answer that is no snapshot leaves the last one standing', async () => {
   const { fillwatch, proxy, gate, acme } = await start();
   await fillwatch.report(acme.missed(3));
