@@ -20,6 +20,7 @@ const quotes = [
 ];
 assert.deepEqual(venue.gate.select({ destinationChains: [10], quotes }), {
   winner: 'next',
+  blackouts: [],
   skipped: [{ quoteId: 'best', reason: 'paused' }],
 });
 await venue.close();
