@@ -12,7 +12,7 @@ import { defineFunctions, type Functions } from './functions.ts';
 import { defineTableGuard } from './guard.ts';
 import { defineMail } from './mail.ts';
 import { defineSchedules } from './schedules.ts';
-import { type FillwatchProps, settingsOf } from './settings.ts';
+import { type FillwatchProps, settingsOf, withoutDefaults } from './settings.ts';
 import { defineTable } from './table.ts';
 
 /** One whole deployment of Fillwatch. */
@@ -43,7 +43,7 @@ export class Fillwatch extends Construct {
     const variables = {
       FILLWATCH_NAME: name,
       FILLWATCH_TABLE: table.tableName,
-      FILLWATCH_POLICY: JSON.stringify(settings.policy),
+      FILLWATCH_POLICY: JSON.stringify(withoutDefaults(settings.policy)),
     };
     const functions = defineFunctions(this, { bundles, memoryMb, table, deadLetters, variables });
     const api = defineApi(this, name, functions);

@@ -4,7 +4,7 @@ import { parse } from '../shared/contract/parse.ts';
 import { deploymentPolicy } from '../shared/contract/policy.ts';
 import { email, supportUrl } from '../shared/contract/scalars.ts';
 import { tableName } from '../shared/deployment.ts';
-import type { Policy, PolicyOverride } from '../shared/rules/policy.ts';
+import { DEFAULT_POLICY, type Policy, type PolicyOverride } from '../shared/rules/policy.ts';
 
 export interface FillwatchProps {
   /** The address that mail comes from. It, or its domain, must be verified in SES in this account and region. */
@@ -81,4 +81,16 @@ export function settingsOf(props: FillwatchProps, isToken: (value: unknown) => b
     .extend({ name: deploymentName.optional() })
     .extend(Object.fromEntries(trusted.map(([key]) => [key, z.any()])) as Record<never, never>);
   return { ...parse(schema, text, 'props'), policy: deploymentPolicy(policy), bundles };
+}
+
+/**
+ * CloudFormation changes a function's variables before its code, so in an upgrade the old code starts with the new
+ * policy, and would refuse every setting that has been added since.
+ */
+export function withoutDefaults(policy: Policy): PolicyOverride {
+  const sections = Object.entries(DEFAULT_POLICY).map(([name, defaults]) => {
+    const settings = Object.entries(policy[name as keyof Policy]);
+    return [name, Object.fromEntries(settings.filter(([setting, value]) => value !== defaults[setting]))];
+  });
+  return Object.fromEntries(sections);
 }

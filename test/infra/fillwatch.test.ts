@@ -208,7 +208,7 @@ describe("in someone else's app", () => {
       { Ref: 'Sender' },
       { Ref: 'Sender' },
     ]);
-    expect(JSON.parse(environments[0].FILLWATCH_POLICY).pauses).toMatchObject({ missPercent: 20, extraMisses: 2 });
+    expect(JSON.parse(environments[0].FILLWATCH_POLICY).pauses).toEqual({ missPercent: 20 });
   });
 
   test.each([

@@ -18,7 +18,7 @@ function variablesOf(settings, environment) {
   return { outputs, ...ofType('Lambda::Function').find((lambda) => nameOf(lambda) === 'sweep').Environment.Variables };
 }
 
-test('the policy is the defaults, then the file, then the CIRCUIT_BREAKER_* variables', () => {
+test('the policy is what differs from the defaults: the file, then the CIRCUIT_BREAKER_* variables', () => {
   const policy = fileWith(
     'saved.json',
     '\uFEFF{"trials": {"slots": 5},\r\n"breaker": {"minSwaps": 3, "windowSeconds": 60}}\r\n',
@@ -27,8 +27,11 @@ test('the policy is the defaults, then the file, then the CIRCUIT_BREAKER_* vari
     { policy },
     { CIRCUIT_BREAKER_ENABLED: 'TRUE', CIRCUIT_BREAKER_MIN_SWAPS: '7' },
   );
-  expect(JSON.parse(FILLWATCH_POLICY)).toMatchObject({
-    trials: { slots: 5, fillsToPass: 20 },
+  expect(JSON.parse(FILLWATCH_POLICY)).toEqual({
+    orders: {},
+    pauses: {},
+    email: {},
+    trials: { slots: 5 },
     breaker: { enabled: true, minSwaps: 7, windowSeconds: 60 },
   });
 });
