@@ -31,11 +31,16 @@ export const pulseOf = (ledger: Ledger, chain: Chain): Pulse =>
 /** Names a solver whose order, opened at `at`, has become overdue. That takes a write once an hour at most. */
 export function suspect(ledger: Ledger, chain: Chain, solverId: string, at: number): void {
   const pulse = pulseOf(ledger, chain);
-  if (at <= (pulse.latestFill?.at ?? -1)) return;
+  const latestFillAt = pulse.latestFill?.at ?? -1;
+  if (at <= latestFillAt) return;
   if (pulse.suspects.some((other) => other.solverId === solverId && at <= other.until)) return;
   const named = { solverId, until: Math.ceil(at / HOUR) * HOUR };
   const others = pulse.suspects.filter((other) => other.solverId !== solverId);
-  const suspects = [...others, named].sort((a, b) => b.until - a.until).slice(0, SUSPECTS_KEPT);
+  // In a full list, those whose silence is over make room.
+  const isSilent = (other: string) =>
+    groupsOf(ledger.peekScope(other, chain)).some((group) => newestOf(group).at > latestFillAt);
+  const kept = others.length < SUSPECTS_KEPT ? others : others.filter((other) => isSilent(other.solverId));
+  const suspects = [...kept, named].sort((a, b) => b.until - a.until).slice(0, SUSPECTS_KEPT);
   if (suspects.includes(named)) ledger.putPulse({ ...pulse, suspects });
 }
 

@@ -67,7 +67,7 @@ function withFillAt(ledger: Ledger, pulse: Pulse, at: number, closedBy: string |
   const suspects =
     pulse.suspects.length >= 2 && ledger.momentOf(undefined).policy.orders.holdInBlackouts ? pulse.suspects : [];
   const orders = suspects.flatMap(({ solverId }) => silentOrders(ledger.peekScope(solverId, pulse.chain), span));
-  const gap = { ...span, closedBy, orders };
+  const gap = { closedBy, orders, ...span };
   return {
     ...pulse,
     latestFill: { at, recordedAt: now },

@@ -35,8 +35,10 @@ export interface Silence {
   givesWayFrom?: number;
 }
 
-/** Up to this many orders in a state have a group each. Beyond it the oldest share one, so counts stay exact. */
+/** Up to this many orders in a state have a group each. Beyond it neighbours share one, so counts stay exact. */
 const GROUPS_KEPT = 8;
+/** The newest groups are never joined: they tell best what has happened since the last fill. */
+const NEWEST_APART = 3;
 
 export const newestOf = (group: Group): SilentOrder => group.newest ?? group.oldest;
 export const isPending = ({ state }: Pick<Group, 'state'>): boolean => state === 'overdue' || state === 'held';
@@ -90,8 +92,12 @@ function changed(groups: readonly Group[], state: SilentState, order: SilentOrde
   if (change < 0) return [...groups];
 
   const all = [...groups, { state, orders: 1, oldest: order }].sort((a, b) => a.oldest.number - b.oldest.number);
-  const [first, second, ...others] = all.filter((group) => group.state === state);
-  if (!first || !second || others.length + 2 <= GROUPS_KEPT) return all;
+  const inState = all.filter((group) => group.state === state);
+  if (inState.length <= GROUPS_KEPT) return all;
+  // The smallest pair, since a group counts for `maxOverdue` only once the chain has been read to its newest order.
+  const older = inState.slice(0, -NEWEST_APART);
+  const sizes = older.map((group, i) => group.orders + (older[i + 1]?.orders ?? Number.POSITIVE_INFINITY));
+  const [first, second] = older.slice(sizes.lastIndexOf(Math.min(...sizes))) as [Group, Group];
   const joined = { ...first, orders: first.orders + second.orders, newest: newestOf(second) };
   return all.filter((group) => group !== second).map((group) => (group === first ? joined : group));
 }

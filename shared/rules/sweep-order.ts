@@ -30,14 +30,15 @@ export function nextStepOf(order: Order | undefined): NextStep | undefined {
 
 const mayBecomeOverdue = (order: OwnedOrder) => order.overdueAt === undefined && !order.backfilled && !order.unreadable;
 
-/** Takes a pending order one step on, if that step is due. */
-export function sweepOrder(ledger: Ledger, orderId: string): void {
+/** Takes a pending order one step on, if that step is due, and says which it took. */
+export function sweepOrder(ledger: Ledger, orderId: string): NextStep | undefined {
   const order = ledger.order(orderId);
   const step = nextStepOf(order);
-  if (!isCounted(order) || !step) return;
-  if (!('chain' in step) && ledger.now < step.at) return;
+  if (!isCounted(order) || !step) return undefined;
+  if (!('chain' in step) && ledger.now < step.at) return undefined;
   const next = step.awaits === 'overdue' ? foundOverdue(ledger, order) : afterWait(ledger, order);
   if (next !== order) rejudgeOrder(ledger, next, !order.backfilled);
+  return step;
 }
 
 function foundOverdue(ledger: Ledger, order: OwnedOrder): OwnedOrder {

@@ -17,28 +17,33 @@ export const releasedBy = ({ chain, indexedTo = FOREVER }: ChainProgress): Due =
   by: indexedTo,
 });
 
-/** Takes the orders and swaps of one queue a step on. It says whether it got to all of them, bad items aside. */
-export async function judgeDue(context: Context, due: Due, deadline: number): Promise<boolean> {
-  let wasBusy = false;
+/** Takes the orders and swaps of one queue a step on. `isDone` if it got to all of them, bad items aside. */
+async function stepDue(context: Context, due: Due, deadline: number) {
+  let [wasBusy, foundOverdue] = [false, false];
   await drain(context, due, { deadline, pageSize: 500 }, async (keys) => {
     const tasks = keys.map(({ pk }) =>
-      onLedger(context, (ledger) =>
-        pk.startsWith(ORDER_PREFIX)
-          ? sweepOrder(ledger, pk.slice(ORDER_PREFIX.length))
-          : sweepSwap(ledger, pk.slice(SWAP_PREFIX.length)),
-      ),
+      onLedger(context, (ledger) => {
+        if (!pk.startsWith(ORDER_PREFIX)) sweepSwap(ledger, pk.slice(SWAP_PREFIX.length));
+        else if (sweepOrder(ledger, pk.slice(ORDER_PREFIX.length))?.awaits === 'overdue') foundOverdue = true;
+      }),
     );
     const results = await transactAll(context, tasks, deadline);
     wasBusy ||= results.some((result) => result.status === 'rejected' && result.reason instanceof Refusal);
     return results;
   });
-  return !wasBusy && context.clock.elapsed() < deadline;
+  return { isDone: !wasBusy && context.clock.elapsed() < deadline, foundOverdue };
+}
+
+/** Format 1 queued orders for judgement alone. One pass finds those overdue, and a second judges them. */
+export async function judgeDue(context: Context, queues: readonly Due[], deadline: number): Promise<void> {
+  const passes = await Promise.allSettled(queues.map((due) => stepDue(context, due, deadline)));
+  if (valuesOf(passes).some(({ foundOverdue }) => foundOverdue)) await judgeDue(context, queues, deadline);
 }
 
 /** Finds the orders that have become overdue, and returns the instant up to which it has found them all. */
 export async function findOverdue(context: Context, deadline: number): Promise<number> {
   const by = context.clock.now();
-  const shards = await Promise.allSettled(QUEUES.overdue.map((queue) => judgeDue(context, { queue, by }, deadline)));
-  if (valuesOf(shards).every(Boolean)) return FOREVER;
+  const shards = await Promise.allSettled(QUEUES.overdue.map((queue) => stepDue(context, { queue, by }, deadline)));
+  if (valuesOf(shards).every(({ isDone }) => isDone)) return FOREVER;
   return (await firstDueAt(context, QUEUES.overdue, by)) ?? FOREVER;
 }

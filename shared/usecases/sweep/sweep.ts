@@ -64,8 +64,8 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
       foundTo = instant;
     }),
   );
-  const judge = (queues: readonly Due[], share: number) =>
-    stage(...queues.map(({ queue, by }) => judgeDue(context, { queue, by: Math.min(by, foundTo) }, until(share))));
+  const found = ({ queue, by }: Due) => ({ queue, by: Math.min(by, foundTo) });
+  const judge = (queues: readonly Due[], share: number) => stage(judgeDue(context, queues.map(found), until(share)));
   await judge(kept, 0.45);
   await judge(QUEUES.judge.map(due), 0.65);
 

@@ -1,5 +1,10 @@
 import { describe, expect, test, vi } from 'vitest';
 import { unavailable } from '../../../shared/errors.ts';
+import { SUSPECTS_KEPT } from '../../../shared/rules/blackout.ts';
+import { sortable } from '../../../shared/rules/time.ts';
+import { uniqueSort } from '../../../shared/store/kind.ts';
+import { orders as storedOrders } from '../../../shared/store/kinds/orders.ts';
+import { judgeQueueOf } from '../../../shared/store/queues.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
 import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE, RIVAL, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
@@ -133,6 +138,17 @@ describe('a held order', () => {
     expect([await reasons(first), (await read(wide)).blackout.chain]).toEqual([['not_filled'], ARBITRUM]);
   });
 
+  test('is found when many other solvers were silent earlier in the hour', async () => {
+    const { fw, a, b, c, reasons, blackout } = await start();
+    const others = await Promise.all(repeat(SUSPECTS_KEPT, (i) => fw.solver(`other-${i}`)));
+    await fw.wait(MINUTE);
+    await fw.report(others.map((solver) => solver.open()));
+    await fw.wait(3 * MINUTE);
+    await fw.report(c.filled(1));
+    await fw.wait(MINUTE);
+    expect(await reasons(await blackout([a, b]))).toEqual(['waiting', 'waiting']);
+  });
+
   test('is excused after 48 hours, and is still decided by a fill on time', async () => {
     const { fw, a, read, reasons, blackout } = await start();
     const orders = await blackout();
@@ -186,6 +202,21 @@ test("no wait is declared over while a busy table keeps another solver's order f
   busy.mockRestore();
   await fw.wait(5 * MINUTE);
   expect(await reasons(orders)).toEqual(['waiting', 'waiting']);
+});
+
+test('an order that format 1 queued for judgement alone is found overdue and judged by the same sweep', async () => {
+  const { fw, a, b, read, reasons } = await start();
+  const orders = [a.open(BASE), a.open(), b.open()];
+  await fw.report(orders);
+  for (const { orderId, quote } of orders) {
+    const [item] = (await fw.context.table.get([storedOrders.key({ orderId })])).items;
+    const sparseSort = uniqueSort(sortable(item.data.terms.dueAt), item);
+    const put = { ...item, sparseKey: judgeQueueOf(quote.solverId), sparseSort };
+    await fw.context.table.write([{ put, rev: item.rev }]);
+  }
+  await fw.wait(12 * MINUTE);
+  expect(await reasons(orders)).toEqual(['not_filled', 'waiting', 'waiting']);
+  expect((await read(orders[1])).blackout).toMatchObject({ chain: ARBITRUM });
 });
 
 describe('giving way', () => {
@@ -259,6 +290,18 @@ describe('orders.maxOverdue', () => {
     expect(await winner()).toBe('a');
     await fw.report(indexed(orders[0].exclusiveUntil));
     expect(await winner()).toBe('b');
+  });
+
+  test('reaches a busy solver whose chain is always read three minutes behind', async () => {
+    const { fw, a, winner } = await withOverdue(0);
+    const winners = [];
+    for (let minute = 0; minute < 7; minute++) {
+      const orders = repeat(20, (i) => a.open(ARBITRUM, { at: fw.now() - 20 + i }));
+      await fw.report(orders, { type: 'chain.indexed', chain: ARBITRUM, at: fw.now() - 3 * MINUTE });
+      winners.push(await winner());
+      await fw.wait(MINUTE);
+    }
+    expect([winners.slice(0, 4), winners.slice(5)]).toEqual([repeat(4, () => 'a'), ['b', 'b']]);
   });
 
   test.each([ARBITRUM, undefined])('needs only one on a trial of the scope %s', async (chain) => {
