@@ -70,7 +70,10 @@ export function noteGap(world, { id: chain, before, after }) {
 /** Every halt has its incident, unless late reports filled its gap or the day's three were used up. */
 export function checkHaltsDeclared(world) {
   for (const { chain, from, to, closedAt } of world.records.halts) {
-    if (fillsOn(world, chain).some(({ at }) => at > from && at < to)) continue;
+    // A fill recorded well before the gap was closed lies in it only because the kept date was behind.
+    const isNews = ({ at, order, fill }) =>
+      at > from && at < to && Math.max(fill.recordedAt, order.opening.recordedAt) > closedAt - LONGEST_ATTEMPT;
+    if (fillsOn(world, chain).some(isNews)) continue;
     const declared = haltsOn(world, chain);
     if (declared.some((incident) => incident.to === to)) continue;
     const isNear = ({ createdAt }) => createdAt > closedAt - LONGEST_ATTEMPT - DAY && createdAt < closedAt + DAY + SKEW;
