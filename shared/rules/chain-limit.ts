@@ -34,7 +34,7 @@ export function admitChains(ledger: Ledger, solverId: string, wanted: readonly C
   ledger.putChainList({ ...list, chains, dueAt: list.dueAt ?? (isCrowded(chains) ? ledger.now : undefined) });
 }
 
-/** What a sweep does to a crowded list: forgets idle chains, as many as one order could need. */
+/** What a sweep does to a crowded list: forgets its idle chains, at each sweep as many as one order could need. */
 export function makeRoom(ledger: Ledger, solverId: string): void {
   const list = ledger.chainList(solverId);
   if (list?.dueAt === undefined || ledger.now < list.dueAt) return;
@@ -48,5 +48,5 @@ export function makeRoom(ledger: Ledger, solverId: string): void {
   for (const chain of idle) ledger.deleteScope(solverId, chain);
   const chains = list.chains.filter((chain) => !idle.includes(chain));
   const dueAt = Math.min(...chains.map(idleAt));
-  ledger.putChainList({ ...list, chains, dueAt: isCrowded(chains) ? dueAt : undefined });
+  ledger.putChainList({ ...list, chains, dueAt: isCrowded(chains) || dueAt <= ledger.now ? dueAt : undefined });
 }

@@ -160,7 +160,11 @@ test('a solver has 200 chains, and one that is idle for 60 days makes room', asy
   await fw.wait(59 * DAY);
   expect(await last(toChains(1000, 1), acme.open(ARBITRUM))).toBe('recorded excluded unsupported');
   await fw.wait(2 * DAY);
-  expect(await last(toChains(5000, 32))).toBe('recorded pending waiting');
+  const further = [...repeat(6, (i) => toChains(5000 + 32 * i, 32)), toChains(6000, 7), toChains(7000, 1)];
+  expect((await fw.report(further)).map(({ reason }) => reason)).toEqual([
+    ...repeat(7, () => 'waiting'),
+    'unsupported',
+  ]);
   const { items } = await fw.context.table.query({
     partition: 'solver#acme',
     from: 'scope#e',
