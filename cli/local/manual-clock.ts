@@ -1,4 +1,4 @@
-import { MINUTE } from '../../shared/rules/time.ts';
+import { MINUTE, SECOND } from '../../shared/rules/time.ts';
 import type { Clock } from '../../shared/store/store.ts';
 import { systemClock } from '../../shared/system-clock.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
@@ -61,7 +61,8 @@ export async function advance(context: ManualContext, to: number): Promise<void>
     clock.at = Math.max(clock.at, Math.min(sweepAt, timers.nextAt(), to));
     await timers.fire(context);
     if (clock.at !== sweepAt) continue;
-    await readChains(context);
+    // Each of a jump's minutes waits for an endpoint that hangs.
+    await readChains(context, { timeoutIfFailing: 2 * SECOND });
     // No time passes in a sweep here, so it is never cut short.
     await sweep(context, Number.POSITIVE_INFINITY);
   }

@@ -12,7 +12,7 @@ export type SettlerLog = { block: number; orderId: string; txHash: string } & (
   | { type: 'order.refunded'; at: number | undefined }
 );
 
-/** What a reader asks of an EVM node. Each call is one request, and rejects with a NodeFailure. */
+/** What a reader asks of an EVM node. A call that fails rejects with a NodeFailure. */
 export interface ChainNode {
   chainId(): Promise<bigint>;
   hasCode(address: Address): Promise<boolean>;
@@ -21,12 +21,12 @@ export interface ChainNode {
   logs(settlers: readonly Address[], from: number, to: number): Promise<{ logs: SettlerLog[]; last: Block }>;
 }
 
-export type Connect = (url: string) => ChainNode;
+export type Connect = (url: string, timeout?: number) => ChainNode;
 
 /** Its message is safe to show: it holds nothing of the URL or of the node's own words. */
 export class NodeFailure extends Error {
-  /** `busy`: the same call may work in a moment. `behind`: it lacks the block. `slow`: it timed out. */
-  readonly kind: 'busy' | 'behind' | 'slow' | 'refused';
+  /** `busy` and `limited`, by rate: the same call may work in a moment. `behind`: it lacks the block. `slow`: it timed out. */
+  readonly kind: 'busy' | 'limited' | 'behind' | 'slow' | 'refused';
 
   constructor(kind: NodeFailure['kind'], what: string) {
     super(`The RPC endpoint ${what}`);

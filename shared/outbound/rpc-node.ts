@@ -1,7 +1,6 @@
 import {
   decodeEventLog,
   type Hex,
-  HttpRequestError,
   numberToHex,
   parseAbi,
   ResponseBodyTooLargeError,
@@ -13,6 +12,7 @@ import { getHttpRpcClient } from 'viem/utils';
 import * as z from 'zod';
 import { readAddress } from '../contract/address.ts';
 import { outputHash } from '../contract/output-hash.ts';
+import type { Address } from '../rules/ids.ts';
 import { SECOND } from '../rules/time.ts';
 import { type Block, type ChainNode, NodeFailure, type SettlerLog } from './chain-node.ts';
 
@@ -21,13 +21,16 @@ export const SETTLER_EVENTS = parseAbi([
   'event OutputFilled(bytes32 indexed orderId, bytes32 solver, uint32 timestamp, MandateOutput output, uint256 finalAmount)',
   'event Refunded(bytes32 indexed orderId)',
 ]);
-const TOPICS = [SETTLER_EVENTS.map((event) => toEventSelector(event))];
+const TOPICS = SETTLER_EVENTS.map((event) => toEventSelector(event));
+/** A block cannot be split, and anyone can fill one with the settler's logs: 5 MB of them, in hex, would reach viem's limit. */
+const LARGEST_ANSWER = 64 * 2 ** 20;
 
 const hex = z.custom<Hex>((value) => typeof value === 'string' && /^0x[0-9a-f]*$/i.test(value));
 const quantity = hex.transform(Number).pipe(z.int());
 const hash = z.string().regex(/^0x[0-9a-f]{64}$/i);
 const header = z.object({ number: quantity, hash, timestamp: quantity }).nullable();
 const rawLog = z.object({
+  address: hex,
   topics: z.tuple([hex], hex),
   data: hex,
   blockNumber: quantity,
@@ -35,8 +38,10 @@ const rawLog = z.object({
   transactionHash: hash,
   removed: z.boolean().nullish(),
 });
+type RawLog = z.output<typeof rawLog>;
 
 type Call = [method: string, ...params: unknown[]];
+type Request = { id?: number; method: string; params: unknown[] };
 
 const blockCall = (number: number | 'latest'): Call => [
   'eth_getBlockByNumber',
@@ -49,30 +54,67 @@ export function rpcNode(
   url: string,
   { signal, timeout = 10 * SECOND }: { signal?: AbortSignal; timeout?: number } = {},
 ) {
-  const client = getHttpRpcClient(url, { timeout, fetchOptions: { signal } });
+  const client = getHttpRpcClient(url, { timeout, maxResponseBodySize: LARGEST_ANSWER, fetchOptions: { signal } });
 
-  /** Even a single call goes as a batch, so that an endpoint which takes none shows it as the reader is set. */
-  async function ask(...calls: Call[]): Promise<unknown[]> {
+  function send<Body extends Request | Request[]>(body: Body) {
+    // viem's error has no status if the body is not the JSON that its type says.
+    let status: number | undefined;
+    const onResponse = (response: Response) => {
+      if (!response.ok) status = response.status;
+    };
+    return client.request({ body, onResponse }).catch((error) => Promise.reject(failureOf(error, status)));
+  }
+
+  const ask = async ([method, ...params]: Call) => resultOf(await send({ method, params }));
+
+  async function askTogether(...calls: Call[]): Promise<unknown[]> {
     const body = calls.map(([method, ...params], index) => ({ id: index + 1, method, params }));
-    const answers = await client.request({ body }).catch((error) => Promise.reject(failureOf(error)));
-    const error = answers.find((answer) => answer?.error)?.error;
-    if (error) throw refusalOf(error.code, error.message);
-    return body.map(({ id }) => answers.find((answer) => Number(answer?.id) === id)?.result);
+    const answers = await send(body);
+    return body.map(({ id }) => resultOf(answers.find((answer) => Number(answer?.id) === id)));
+  }
+
+  let takesBatches: boolean | undefined;
+  let lastHeader: Block | undefined;
+  const block = async (number: number | 'latest') => blockOf(await ask(blockCall(number)), number);
+
+  /**
+   * A node that is behind may answer with the logs that it has. A load balancer sends a batch to one node, so the header
+   * shows that this one was not. An endpoint that takes no batch is asked for one after the other.
+   */
+  async function withHeader(number: number, call: Call): Promise<[Block, unknown]> {
+    if (takesBatches === false) {
+      // Kept, so that under a rate limit a second try repeats only the call that failed.
+      if (lastHeader?.number !== number) lastHeader = await block(number);
+      return [lastHeader, await ask(call)];
+    }
+    const answers = await askTogether(blockCall(number), call).catch(async (failure: NodeFailure) => {
+      if (failure.kind === 'slow') throw failure;
+      // An error's words do not say whether the range or the batch was refused. A batch that asks for little does.
+      takesBatches ??= await askTogether(['eth_chainId'], ['eth_chainId']).then(Boolean, () => false);
+      if (takesBatches) throw failure;
+    });
+    if (!answers) return withHeader(number, call);
+    takesBatches = true;
+    return [blockOf(answers[0], number), answers[1]];
   }
 
   return {
-    chainId: async () => BigInt(read(quantity, (await ask(['eth_chainId']))[0])),
-    hasCode: async (address) => read(hex, (await ask(['eth_getCode', address, 'latest']))[0]) !== '0x',
-    block: async (number) => blockOf((await ask(blockCall(number)))[0], number),
+    chainId: async () => BigInt(read(quantity, await ask(['eth_chainId']))),
+    hasCode: async (address) => read(hex, await ask(['eth_getCode', address, 'latest'])) !== '0x',
+    block,
     async logs(settlers, from, to) {
-      // A node that is behind may answer with the logs that it has. A load balancer sends a batch to one node, so the
-      // last block's header shows that this one was not.
-      const filter = { address: settlers, topics: TOPICS, fromBlock: numberToHex(from), toBlock: numberToHex(to) };
-      const [last, logs] = await ask(blockCall(to), ['eth_getLogs', filter]);
-      const standing = read(z.array(rawLog), logs).filter((log) => !log.removed);
-      return { last: blockOf(last, to), logs: standing.map(settlerLogOf) };
+      const filter = { address: settlers, topics: [TOPICS], fromBlock: numberToHex(from), toBlock: numberToHex(to) };
+      const [last, logs] = await withHeader(to, ['eth_getLogs', filter]);
+      const isWanted = ({ removed, address, topics: [topic] }: RawLog) =>
+        !removed && settlers.includes(address.toLowerCase() as Address) && TOPICS.includes(topic);
+      return { last, logs: read(z.array(rawLog), logs).filter(isWanted).map(settlerLogOf) };
     },
   } satisfies ChainNode;
+}
+
+function resultOf(answer: { result?: unknown; error?: { code: unknown; message: unknown } } | undefined): unknown {
+  if (answer?.error) throw refusalOf(answer.error.code, answer.error.message);
+  return answer?.result;
 }
 
 function read<Value>(schema: z.ZodType<Value>, result: unknown): Value {
@@ -87,7 +129,7 @@ function blockOf(result: unknown, wanted: number | 'latest'): Block {
   return { number: block.number, hash: block.hash, at: block.timestamp * SECOND };
 }
 
-function settlerLogOf(log: z.output<typeof rawLog>): SettlerLog {
+function settlerLogOf(log: RawLog): SettlerLog {
   const event = decoded(log);
   const common = { block: log.blockNumber, orderId: event.args.orderId.toLowerCase(), txHash: log.transactionHash };
   switch (event.eventName) {
@@ -108,7 +150,7 @@ function settlerLogOf(log: z.output<typeof rawLog>): SettlerLog {
   }
 }
 
-function decoded({ topics, data, blockNumber }: z.output<typeof rawLog>) {
+function decoded({ topics, data, blockNumber }: RawLog) {
   try {
     return decodeEventLog({ abi: SETTLER_EVENTS, topics, data });
   } catch {
@@ -119,18 +161,17 @@ function decoded({ topics, data, blockNumber }: z.output<typeof rawLog>) {
 /** Every provider has its own codes, and some use one code for a rate limit and for a range that is too wide. */
 function refusalOf(code: unknown, words: unknown, status?: number): NodeFailure {
   if (status === 429 || code === 429 || /rate.?limit|too many requests|per second/i.test(String(words))) {
-    return new NodeFailure('busy', 'is limiting the rate of calls');
+    return new NodeFailure('limited', 'is limiting the rate of calls');
   }
-  if (/batch/i.test(String(words))) return new NodeFailure('refused', 'refused a batch of two calls or fewer');
   return new NodeFailure('refused', `refused a call${Number.isInteger(code) ? `, with the error code ${code}` : ''}`);
 }
 
 /** viem's errors spell out the URL, credentials and all, so none is kept as the cause. */
-function failureOf(error: unknown): NodeFailure {
+function failureOf(error: unknown, status: number | undefined): NodeFailure {
   if (error instanceof TimeoutError) return new NodeFailure('slow', 'did not answer in time');
   if (error instanceof ResponseBodyTooLargeError) return new NodeFailure('refused', 'gave too large an answer');
-  if (error instanceof RpcRequestError) return refusalOf(error.code, error.details, error.status);
-  const status = error instanceof HttpRequestError ? error.status : undefined;
+  if (error instanceof RpcRequestError) return refusalOf(error.code, error.details, status);
   if (status === undefined) return new NodeFailure('busy', 'cannot be reached, or does not speak JSON-RPC');
-  return new NodeFailure(status === 429 || status >= 500 ? 'busy' : 'refused', `answered HTTP ${status}`);
+  if (status === 429) return refusalOf(undefined, undefined, status);
+  return new NodeFailure(status >= 500 ? 'busy' : 'refused', `answered HTTP ${status}`);
 }

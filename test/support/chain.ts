@@ -42,9 +42,13 @@ export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 8
     return { jsonrpc: '2.0', id: call.id, ...((await chain.fault?.(call, own, head())) ?? own) };
   }
   const server = createServer(async (request, response) => {
-    const answers = await Promise.all((await json(request)).map(answer));
+    const body = await json(request);
+    if (Array.isArray(body) && chain.batchRefusal) return response.end(JSON.stringify(chain.batchRefusal));
+    const answers = await Promise.all([body].flat().map(answer));
     const status = answers.find((one) => one.status)?.status;
-    response.writeHead(status ?? 200).end(status ? `No way to ${request.url}` : JSON.stringify(answers));
+    response
+      .writeHead(status ?? 200, { 'content-type': 'application/json' })
+      .end(status ? `No way to ${request.url}` : JSON.stringify(Array.isArray(body) ? answers : answers[0]));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
 
@@ -60,6 +64,8 @@ export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 8
     contracts: [settler],
     calls: [],
     fault: undefined,
+    /** If set, its answer to every batch. */
+    batchRefusal: undefined,
     head,
     close: () => server.close().closeAllConnections(),
     /** An output that this chain's settler can fill. */

@@ -16,7 +16,8 @@ export function patient(node: ChainNode, clock: Clock, deadline: number, signal?
     try {
       return await call();
     } catch (error) {
-      if (!(error instanceof NodeFailure) || error.kind !== 'busy' || wait === undefined) throw error;
+      const mayPass = error instanceof NodeFailure && (error.kind === 'busy' || error.kind === 'limited');
+      if (!mayPass || wait === undefined) throw error;
       await clock.sleep(wait);
       return ask(call, later);
     }
@@ -34,10 +35,8 @@ export async function checkChain(node: ChainNode, chain: Chain): Promise<void> {
   if (found !== chain) throw new NodeFailure('refused', `is another chain's: it serves ${found}, not ${chain}`);
 }
 
-const NEAR_ENOUGH = 30 * SECOND;
-
 /** A block made at `at` or shortly before, or else the chain's first. It looks back from `head`: nodes prune old blocks. */
-export async function blockBefore(node: ChainNode, head: Block, at: number): Promise<Block> {
+export async function blockBefore(node: ChainNode, head: Block, at: number, nearEnough = 30 * SECOND): Promise<Block> {
   async function ifEarlyEnough(number: number): Promise<Block | undefined> {
     const block = await node.block(number).catch((error) => {
       // A block that a node does not have yet is too late to be of use.
@@ -51,7 +50,7 @@ export async function blockBefore(node: ChainNode, head: Block, at: number): Pro
     before = await ifEarlyEnough(number);
     if (!before) tooLate = number;
   }
-  while (at - before.at > NEAR_ENOUGH && tooLate - before.number > 1) {
+  while (at - before.at > nearEnough && tooLate - before.number > 1) {
     const middle = Math.floor((before.number + tooLate) / 2);
     const block = await ifEarlyEnough(middle);
     if (block) before = block;

@@ -42,7 +42,7 @@ export async function setReader(
   chain: Chain,
   request: ReaderRequest,
   operator: Operator,
-  connect: Connect = rpcNode,
+  connect: Connect = (url) => rpcNode(url),
 ): Promise<ReaderAnswer> {
   if (!isEvm(chain)) throw new Refusal(400, 'chain: only an EVM chain can have a reader');
   const noEndpoint = new Refusal(400, 'url: is required, since the chain has no RPC endpoint yet');

@@ -8,12 +8,16 @@ const MOST_LOGS = 1000;
 /** After an answer the span grows by a quarter, so under a fixed cap about one request in four is refused. */
 const GROWTH = 1.25;
 
-/** Fetches logs in ranges as wide as the node allows. Every node words its cap differently, so any failure halves the range. */
+/**
+ * Fetches logs in ranges as wide as the node allows. Every node words its cap differently, so any failure but a rate limit
+ * halves the range.
+ */
 export class Ranges {
   readonly #node: ChainNode;
   readonly #settlers: readonly Address[];
   /** Absent until a range has been too wide. */
   span: number | undefined;
+  #widestAnswered = 1;
 
   constructor(node: ChainNode, settlers: readonly Address[], span: number | undefined) {
     this.#node = node;
@@ -30,7 +34,11 @@ export class Ranges {
       // Halved beforehand, so that a range which a run has no time to finish is narrower in the next.
       this.span = Math.ceil(width / 2);
       const answer = await this.#node.logs(this.#settlers, from, from + width - 1).catch((error) => {
-        if (width === 1 || !(error instanceof NodeFailure)) throw error;
+        if (!(error instanceof NodeFailure)) throw error;
+        if (width > 1 && error.kind !== 'limited') return;
+        // Width was not the cause. Left narrow, a reader with few calls a minute would never catch up.
+        this.span = error.kind === 'limited' ? allowed : this.#widestAnswered;
+        throw error;
       });
       if (!answer) continue;
 
@@ -42,6 +50,7 @@ export class Ranges {
       }
       await take(logs, answer.last);
       this.span = allowed && Math.max(allowed, Math.ceil(width * GROWTH));
+      this.#widestAnswered = Math.max(this.#widestAnswered, width);
       from += width;
     }
   }

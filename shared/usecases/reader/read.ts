@@ -20,6 +20,9 @@ const OUT_OF_DATE = 5 * MINUTE;
 /** Short of the five minutes by which a fact may be ahead of the clock. */
 const MOST_AHEAD = 4 * MINUTE;
 
+/** How many minutes of blocks before its place a run looks at once more, and how many logs that should come to at most. */
+const LOOK_BACK = { minutes: 10, logs: 500 };
+
 const NOT_STORED = "What was read could not be stored. Fillwatch's own log says why";
 
 /** The block that a run went on from is no longer the chain's. The next run goes back. */
@@ -29,6 +32,8 @@ interface Options {
   /** Ends the runs early. */
   signal?: AbortSignal;
   connect?: Connect;
+  /** A shorter time-out for an endpoint whose last run failed. */
+  timeoutIfFailing?: number;
 }
 
 export const chainsWithReaders = async (context: Context): Promise<Chain[]> =>
@@ -36,30 +41,24 @@ export const chainsWithReaders = async (context: Context): Promise<Chain[]> =>
 
 /** One run of every reader, side by side. A chain that fails or is slow holds up no other. */
 export async function readChains(context: Context, options: Options = {}): Promise<void> {
-  const { signal, connect = (url) => rpcNode(url, { signal }) } = options;
   const deadline = context.clock.elapsed() + READING_BUDGET;
   await Promise.all(
     (await chainsWithReaders(context)).map((chain) =>
-      readChain(context, chain, connect, deadline, signal).catch((error) => {
+      readChain(context, chain, deadline, options).catch((error) => {
         if (!(error instanceof Overtaken)) context.log.error('A reader could not keep its place', { chain, error });
       }),
     ),
   );
 }
 
-async function readChain(
-  context: Context,
-  chain: Chain,
-  connect: Connect,
-  deadline: number,
-  signal?: AbortSignal,
-): Promise<void> {
+async function readChain(context: Context, chain: Chain, deadline: number, options: Options): Promise<void> {
+  const { signal, timeoutIfFailing, connect = (url, timeout) => rpcNode(url, { signal, timeout }) } = options;
   const [reader, endpoint] = await Promise.all([
     getOne(context, readers, { chain }),
     getOne(context, rpcEndpoints, { chain }),
   ]);
   if (!reader || !endpoint) return;
-  const direct = connect(endpoint.url);
+  const direct = connect(endpoint.url, reader.failing ? timeoutIfFailing : undefined);
   const node = patient(direct, context.clock, deadline, signal);
   const [bookmark, ranges] = [new Bookmark(context, reader), new Ranges(node, reader.settlers, reader.span)];
   const overtime = patient(direct, context.clock, Number.POSITIVE_INFINITY, signal);
@@ -101,8 +100,8 @@ function fail({ context, bookmark, learnt }: Run, message: string, error?: unkno
 }
 
 /**
- * New blocks are read twice: at once, so that fills count soon, and by the next run, which moves the place. A node may
- * have a block before it has its logs, and then answers with too few and no error.
+ * A node that lacks a block's logs may answer with too few and no error. So new blocks are read at once, so that fills
+ * count soon; again by the next run, which moves the place; and along with the newest blocks for some minutes more.
  */
 async function catchUp(run: Run, latest: Block): Promise<void> {
   const { context, node, bookmark, ranges, learnt } = run;
@@ -121,11 +120,13 @@ async function catchUp(run: Run, latest: Block): Promise<void> {
     });
     run.hasRead = true;
   }
+  let settledLogs = 0;
   const settle = (until: number) =>
     ranges.each(place.number, Math.min(until, confirmed), async (logs, last) => {
       await record(logs);
       // A reorganisation in the middle of a run would leave the new place standing, with replaced blocks behind it.
       if (last.hash !== seen?.block.hash && !(await stands(run.overtime, place))) throw new Replaced();
+      settledLogs += logs.length;
       // The replaced blocks lie after the place, and have just been read anew.
       if (last.number === seen?.block.number && last.hash !== seen.block.hash) noteReorganisation(run, last);
       if (!run.hasGap) await bookmark.advanceTo(last);
@@ -138,10 +139,12 @@ async function catchUp(run: Run, latest: Block): Promise<void> {
   if (seen && (now - seen.at < SETTLING || confirmed < seen.block.number)) return;
 
   learnt.seen = { block: place, at: now };
-  await ranges.each(place.number, confirmed, async (logs, last) => {
-    // An undated refund waits for the second reading, so that its block is asked for once.
+  const minutes = Math.min(LOOK_BACK.minutes, Math.floor(LOOK_BACK.logs / (settledLogs + 1)));
+  const lookBack = Math.min(minutes * Math.max(0, confirmed - place.number), ranges.span ?? place.number, place.number);
+  await ranges.each(place.number - lookBack, confirmed, async (logs, last) => {
+    // An undated refund is left to the reading that moves the place, so that its block is asked for once.
     await record(logs.filter(({ at }) => at !== undefined));
-    learnt.seen = { block: last, at: now };
+    if (last.number > place.number) learnt.seen = { block: last, at: now };
   });
 }
 
@@ -152,7 +155,8 @@ async function standingPlace(run: Run, head: Block): Promise<Block> {
   const { node, bookmark } = run;
   const { chain, place, trail, startAt } = bookmark.reader;
   if (!place) {
-    const start = await blockBefore(node, head, startAt - SECOND);
+    // A run that is cut short in this search has gained nothing, so a block that is somewhat too early will do.
+    const start = await blockBefore(node, head, startAt - SECOND, (head.at - startAt) / 4);
     await bookmark.advanceTo(start);
     return start;
   }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { rpcNode } from '../../../../shared/outbound/rpc-node.ts';
 import { readChains } from '../../../../shared/usecases/reader/read.ts';
@@ -11,6 +12,10 @@ const refusal = (message, code = -32000) => ({ error: { code, message } });
 const everyNth = (n, answer) => {
   let calls = 0;
   return () => (++calls % n === 0 ? answer : undefined);
+};
+const quota = (most, answer) => {
+  const used = new Map();
+  return (_, __, head) => (used.set(head, (used.get(head) ?? 0) + 1).get(head) > most ? answer : undefined);
 };
 const indexedTo = async (fillwatch) => Date.parse((await fillwatch.admin('GET', '/chains')).data[0].indexedTo) / 1000;
 
@@ -60,6 +65,9 @@ describe.each(
     'caps the results': () =>
       onLogs((_, logs) => (logs.length > 1 ? refusal('more than 1 result', -32005) : undefined)),
     'answers every third call with 429': () => everyNth(3, { status: 429 }),
+    'answers every second call with 429': () => everyNth(2, { status: 429 }),
+    'allows ten calls a minute': () => quota(10, { status: 429 }),
+    'allows ten calls a minute, in words of its own': () => quota(10, refusal('Out of credits')),
     'limits the rate in words': () => everyNth(4, refusal('Rate limit exceeded', -32005)),
     'refuses the logs of its newest blocks': () =>
       onLogs(({ toBlock }, _, head) => (toBlock > head - 100 ? refusal('beyond head') : undefined)),
@@ -71,6 +79,16 @@ describe.each(
         if (method === 'eth_getLogs') return { result: result.filter((log) => log.blockNumber <= head - 300) };
         return method === 'eth_getBlockByNumber' && first > head - 300 ? { result: null } : undefined;
       },
+    'has its logs five minutes after its blocks': () =>
+      onLogs((_, logs, head) => ({ result: logs.filter((log) => log.blockNumber <= head - 300) })),
+    'adds logs that were not asked for': () =>
+      changeLogs((logs) =>
+        logs.flatMap((log) => [
+          { ...log, topics: [randomHex(32)] },
+          { ...log, address: RIVAL, data: '0x', blockTimestamp: '0x1' },
+          log,
+        ]),
+      ),
     'repeats its logs, backwards': () => changeLogs((logs) => [...logs, ...logs].reverse()),
     'gives no block times': () => changeLogs((logs) => logs.map(({ blockTimestamp, ...log }) => log)),
     'gives block times of zero': () => changeLogs((logs) => logs.map((log) => ({ ...log, blockTimestamp: '0x0' }))),
@@ -97,6 +115,46 @@ describe.each(
     expect(fillwatch.metrics.ConflictingFacts).toBeUndefined();
     expect(fillwatch.metrics.DeepReorganisations).toBeUndefined();
   });
+});
+
+test('an endpoint that takes no batches is read all the same', async () => {
+  const { fillwatch, chain } = await withChain();
+  chain.batchRefusal = refusal('Invalid request', -32600);
+  await chain.set();
+  const [filled, unfilled] = [await chain.open(), await chain.open()];
+  filled.fill({ at: fillwatch.now() + 5 });
+  await fillwatch.wait(14 * MINUTE);
+  expect([await filled.reason(), await unfilled.reason()]).toEqual(['on_time', 'not_filled']);
+  expect(await chain.reader()).toMatchObject({ lastError: null });
+});
+
+test('a rate limit is not met with narrower ranges', async () => {
+  const { fillwatch, chain } = await withReader();
+  chain.fault = onLogs(() => ({ status: 429 }));
+  await fillwatch.wait(MINUTE);
+  chain.fault = undefined;
+  chain.calls.length = 0;
+  await fillwatch.wait(MINUTE);
+  expect(chain.calls.filter(({ method }) => method === 'eth_getLogs').length).toBeLessThanOrEqual(3);
+  expect(await chain.reader()).toMatchObject({ failing: false });
+});
+
+test('a busy chain is read in six calls too', async () => {
+  const { fillwatch, chain } = await withReader();
+  for (let i = 0; i < 1200; i++) chain.refund(randomHex(32), { at: fillwatch.now() + 1 + Math.floor(i / 4) });
+  chain.calls.length = 0;
+  await fillwatch.wait(5 * MINUTE);
+  expect(chain.calls.length).toBe(5 * 6);
+});
+
+test("a block that a stranger has filled with the settler's logs is read", async () => {
+  const { fillwatch, chain } = await withReader();
+  const order = await chain.open();
+  const bulky = chain.output({ callbackData: `0x${'00'.repeat(65_535)}` });
+  for (let i = 0; i < 85; i++) chain.fill(randomHex(32), bulky, RIVAL);
+  order.fill();
+  await fillwatch.wait(MINUTE);
+  expect(await order.reason()).toBe('on_time');
 });
 
 test('undated refunds cost one call for each of their blocks', async () => {
@@ -185,6 +243,15 @@ test('a call that times out is an error, and a range that does is narrowed', asy
   });
   await readChains(fillwatch.context, { connect });
   expect(await order.reason()).toBe('on_time');
+});
+
+test('an endpoint that is failing can be given less time', async () => {
+  const { fillwatch, chain } = await withReader();
+  chain.fault = () => ({ status: 503 });
+  await fillwatch.wait(MINUTE);
+  chain.fault = () => sleep(500);
+  await readChains(fillwatch.context, { timeoutIfFailing: 20 });
+  expect((await chain.reader()).lastError.message).toBe('The RPC endpoint did not answer in time');
 });
 
 test('a backlog is stored in parts, and a run that is out of time leaves the rest to the next', async () => {
