@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { chain } from '../../../shared/contract/chain.ts';
+import { chain, chainOrName } from '../../../shared/contract/chain.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { parse } from '../../../shared/contract/parse.ts';
 import { type ReaderAnswer, readerRequest } from '../../../shared/contract/readers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listReaders, setReader, stopReader } from '../../../shared/usecases/reader/manage.ts';
 import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
-import { ChainField, withChainId } from '../ui/chain-field.tsx';
+import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
@@ -90,8 +90,8 @@ export const readersRoute: Route<OperatorVisit> = {
   },
   actions: {
     async set(visit) {
-      const typed = { ...withChainId(visit.form), settlers: visit.form.settlers?.match(/[^\s,;]+/g) };
-      const { chain: id, ...request } = parse(readerRequest.extend({ chain }), typed, 'form');
+      const typed = { ...visit.form, settlers: visit.form.settlers?.match(/[^\s,;]+/g) };
+      const { chain: id, ...request } = parse(readerRequest.extend({ chain: chainOrName }), typed, 'form');
       await setReader(visit.context, id, request, reasonOf(visit));
       return done(visit, `The reader of ${chainName(id)} is set. It runs within a minute.`);
     },

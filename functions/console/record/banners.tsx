@@ -6,26 +6,11 @@ import { someOf } from '../../../shared/views/some-of.ts';
 import { counted, whereOf } from '../../../shared/views/words.ts';
 import { pausePath, withQuery } from '../paths.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
-import type { Tone } from '../ui/parts.tsx';
+import { Banner } from '../ui/parts.tsx';
 import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
 import { isFull, type NamedScope, runningPauses, scopesOf } from './standing.tsx';
 
 const BANNERS_OF_A_KIND = 3;
-
-export const Banner = ({
-  tone,
-  title,
-  aside,
-  children,
-}: PropsWithChildren<{ tone: Tone; title: Child; aside?: Child }>) => (
-  <section class={`banner ${tone}`}>
-    <div>
-      <h2>{title}</h2>
-      {children}
-    </div>
-    {aside && <div class="aside">{aside}</div>}
-  </section>
-);
 
 export const Countdown = ({ pause, now }: { pause: PauseAnswer; now: number }) => (
   <>

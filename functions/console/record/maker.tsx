@@ -7,9 +7,8 @@ import { counted, durationInWords, percent } from '../../../shared/views/words.t
 import { swapPath } from '../paths.ts';
 import type { RecordVisit } from '../route.ts';
 import { Time } from '../ui/format.tsx';
-import { Card, Stat } from '../ui/parts.tsx';
+import { Banner, Card, Stat } from '../ui/parts.tsx';
 import { MakerBadge } from './badges.tsx';
-import { Banner } from './banners.tsx';
 import { gapInWords } from './timeline.tsx';
 
 type Maker = NonNullable<ReliabilityAnswer['maker']>;

@@ -9,7 +9,7 @@ import { counted, whereOf } from '../../../shared/views/words.ts';
 import { pausePath } from '../paths.ts';
 import type { RecordVisit, Screen, Visit } from '../route.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
-import { Card, Facts, Heading } from '../ui/parts.tsx';
+import { Banner, Card, Facts, Heading } from '../ui/parts.tsx';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
 import { Countdown, OperatorNote } from './banners.tsx';
 import { causesOf } from './pause-causes.tsx';
@@ -107,18 +107,14 @@ export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAns
         Solver <code>{solverId}</code>
       </Heading>
       <Meanwhile pause={pause} report={report} base={base} now={now} />
-      <section class={`banner ${pauseTone(pause)}`}>
-        <div>
-          <h2>Why</h2>
-          <p class="lead">{pause.explanation}</p>
-          <OperatorNote note={pause.note} />
-        </div>
-        {pause.state === 'running' && (
-          <div class="aside">
-            <Countdown pause={pause} now={now} />
-          </div>
-        )}
-      </section>
+      <Banner
+        tone={pauseTone(pause)}
+        title="Why"
+        aside={pause.state === 'running' && <Countdown pause={pause} now={now} />}
+      >
+        <p class="lead">{pause.explanation}</p>
+        <OperatorNote note={pause.note} />
+      </Banner>
       <div class="pair">
         <Card title="What it means">
           <ul class="steps">

@@ -8,8 +8,8 @@ import { counted, durationInWords, percent } from '../../../shared/views/words.t
 import { CONSOLE, SETTINGS } from '../paths.ts';
 import type { RecordVisit, Screen } from '../route.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
-import { Card, Heading } from '../ui/parts.tsx';
-import { Banner, Banners } from './banners.tsx';
+import { Banner, Card, Heading } from '../ui/parts.tsx';
+import { Banners } from './banners.tsx';
 import { Chart, ChartNumbers } from './chart.tsx';
 import { MakerCard, makerBanners } from './maker.tsx';
 import { onTimeShare, ScopesTable } from './standing.tsx';

@@ -1,19 +1,22 @@
 import type { OrderAnswer } from '../../../shared/contract/answers.ts';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { capitalised } from '../ui/format.tsx';
+import { Banner } from '../ui/parts.tsx';
 import { OUTCOME_TONES } from './badges.tsx';
 
 type Judged = Pick<OrderAnswer | SwapAnswer, 'outcome' | 'reason' | 'explanation' | 'excusedBy' | 'backfilled'>;
 
 export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfilled } }: { of: Judged }) => (
-  <section class={`banner ${OUTCOME_TONES[outcome]}`}>
-    <div>
-      <h2>
+  <Banner
+    tone={OUTCOME_TONES[outcome]}
+    title={
+      <>
         {capitalised(outcome)} <code class="muted">{reason}</code>
-      </h2>
-      <p class="lead">{explanation}</p>
-      {excusedBy && outcome === 'pending' && <p>It is excused in advance, so it cannot count against the solver.</p>}
-      {backfilled && <p>It was imported as history, so it is counted but starts no pause.</p>}
-    </div>
-  </section>
+      </>
+    }
+  >
+    <p class="lead">{explanation}</p>
+    {excusedBy && outcome === 'pending' && <p>It is excused in advance, so it cannot count against the solver.</p>}
+    {backfilled && <p>It was imported as history, so it is counted but starts no pause.</p>}
+  </Banner>
 );

@@ -68,3 +68,18 @@ export const Meter = ({ value, most, tone }: { value: number; most: number; tone
 
 /** Something to copy: one click selects it all. */
 export const Copyable = ({ children }: { children: string }) => <code class="copyable">{children}</code>;
+
+export const Banner = ({
+  tone,
+  title,
+  aside,
+  children,
+}: PropsWithChildren<{ tone: Tone; title: Child; aside?: Child }>) => (
+  <section class={`banner ${tone}`}>
+    <div>
+      <h2>{title}</h2>
+      {children}
+    </div>
+    {aside && <div class="aside">{aside}</div>}
+  </section>
+);

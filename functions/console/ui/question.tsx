@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx';
-import type { Screen, Values, Visit } from '../route.ts';
+import type { Screen, Visit } from '../route.ts';
 import { HiddenFields } from './form.tsx';
 import { Heading } from './parts.tsx';
 
@@ -10,15 +10,13 @@ interface Question {
   body: Child;
   /** The button that says yes. */
   submit: string;
-  /** Sent along with the form's own values, and in their place. */
-  values?: Values;
 }
 
 /**
  * What an action that cannot be undone answers until `visit.isConfirmed`. Yes sends the same form again, confirmed.
  * Cancel goes back to the form, with what had been typed.
  */
-export const askFirst = ({ action = '', form }: Visit, { title, body, submit, values }: Question): Screen => ({
+export const askFirst = ({ action = '', form }: Visit, { title, body, submit }: Question): Screen => ({
   title,
   body: (
     <>
@@ -26,7 +24,7 @@ export const askFirst = ({ action = '', form }: Visit, { title, body, submit, va
       <div class="card">
         {body}
         <form method="post" class="question buttons">
-          <HiddenFields action={action} values={{ ...form, ...values }} />
+          <HiddenFields action={action} values={form} />
           <button type="submit" name="confirmed" value="yes" class="grave">
             {submit}
           </button>
