@@ -2,7 +2,7 @@ import { Refusal } from '../../shared/errors.ts';
 import { OLDEST_FACT } from '../../shared/rules/time.ts';
 import { partiesTo } from '../history/parties.ts';
 import { type Line, readHistory } from '../history/read.ts';
-import type { Progress } from '../terminal/progress.ts';
+import type { ProgressLine } from '../terminal/progress.ts';
 import { compactor } from './compact.ts';
 
 /** An order or a swap: something that a solver wins. */
@@ -33,7 +33,7 @@ export interface History {
 }
 
 /** Reads a history. It is taken to be complete up to `until`, or else up to its last event. */
-export async function loadHistory(path: string, until: number | undefined, progress: Progress): Promise<History> {
+export async function loadHistory(path: string, until: number | undefined, progress: ProgressLine): Promise<History> {
   const facts: Fact[] = [];
   const deals = { order: new Map<string, Deal>(), swap: new Map<string, Deal>() };
   const dealOf = ({ kind, id }: Pick<Deal, 'kind' | 'id'>): Deal => {

@@ -5,7 +5,7 @@ import { STYLE } from './page-style.ts';
 import type { Figures, PolicyReport, Report, SolverReport } from './report.ts';
 import { STEPS } from './score.ts';
 import type { Span } from './spans.ts';
-import { axis, track, traffic } from './timeline.ts';
+import { axis, policyTrack, traffic } from './timeline.ts';
 import { comparedSettings, notesOn, pausedFor, summaryOf, summedOver } from './words.ts';
 
 /** One solver under one policy. */
@@ -102,7 +102,7 @@ function solverCard(runs: Run[], span: Span) {
   return html`<section class="card solver"><h3>${solverId} <small>${outcomes}${judgedBy}</small></h3>
     <div class="row head"><span></span><div>${traffic(timeline)}</div>
       <div class="figures" aria-hidden="true">${Object.keys(COLUMNS).map((heading) => html`<span>${heading}</span>`)}</div></div>
-    ${runs.map(({ policy, solver }) => html`<div class="row"><h4>${policy}</h4>${track(solver.timeline, span)}${figures(solver)}</div>`)}
+    ${runs.map(({ policy, solver }) => html`<div class="row"><h4>${policy}</h4>${policyTrack(solver.timeline, span)}${figures(solver)}</div>`)}
     <div class="row"><span></span>${axis(span)}</div>
     ${pauseList(runs)}
   </section>`;

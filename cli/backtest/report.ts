@@ -3,7 +3,7 @@ import type { Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { evidenceView, scopeKeyView } from '../../shared/views/pause.ts';
 import { explainPause } from '../../shared/views/words.ts';
-import type { Progress } from '../terminal/progress.ts';
+import type { ProgressLine } from '../terminal/progress.ts';
 import { type Registrations, registrationsOf, unknownSolvers } from './addresses.ts';
 import { awardsOf } from './awards.ts';
 import type { History } from './history.ts';
@@ -49,7 +49,7 @@ export function backtestOf(
   history: History,
   policies: readonly NamedPolicy[],
   { addresses, infer }: { addresses: Registrations; infer: boolean },
-  progress: Progress,
+  progress: ProgressLine,
 ) {
   const { facts, deals, from, to } = history;
   const registrations = registrationsOf(facts, addresses, infer);

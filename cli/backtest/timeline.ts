@@ -62,7 +62,7 @@ const HEIGHTS = 14;
  * What one policy would have done: the share of each step that was spent under each restriction. Drawn at their own
  * widths, many short pauses would run together and look like one long one. The widest restriction counts.
  */
-export function track({ pauses, trials }: Timeline, span: Span) {
+export function policyTrack({ pauses, trials }: Timeline, span: Span) {
   const length = Math.max(1, span.to - span.from) / STEPS;
   const heightsOf = (spans: Span[]) => {
     const apart = merged(spans);

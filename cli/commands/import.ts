@@ -9,7 +9,7 @@ import { partiesTo } from '../history/parties.ts';
 import { readHistory } from '../history/read.ts';
 import { connect, type Remote, refusedWith } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
-import { type Progress, withProgress } from '../terminal/progress.ts';
+import { type ProgressLine, withProgress } from '../terminal/progress.ts';
 import { fields } from '../terminal/tables.ts';
 
 interface ImportOptions extends Remote {
@@ -100,7 +100,7 @@ async function refuseIfAhead(connection: Connection, latest: Unsent): Promise<vo
   });
 }
 
-async function send(connection: Connection, lines: Unsent[], summary: Summary, progress: Progress): Promise<void> {
+async function send(connection: Connection, lines: Unsent[], summary: Summary, progress: ProgressLine): Promise<void> {
   const reporter = new Reporter(connection, {
     backfill: summary.backfill,
     maxBuffered: 2000,

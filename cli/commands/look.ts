@@ -1,7 +1,7 @@
 import type { OrderAnswer, PauseAnswer, ReliabilityAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
-import { explainOrder, explainSwap } from '../remote/explain.ts';
+import { orderLines, swapLines } from '../remote/explain.ts';
 import { connect, firstItems, type Listing, path, type Remote, refusedWith } from '../remote/service.ts';
 import { pauseTable, solverTable, statusLines } from '../remote/standing.ts';
 import { show } from '../terminal/output.ts';
@@ -15,7 +15,7 @@ interface Filters extends Listing {
 }
 
 /** Reads about the solver that is named, with a venue's key, or else about the solver whose key it is. */
-function reader(solverId: string | undefined, options: Remote) {
+function askAbout(solverId: string | undefined, options: Remote) {
   const [connection, root] =
     solverId === undefined
       ? [connect(options, 'solver', "Or name a solver, with a venue's or an operator's key."), '/api/v1/solver']
@@ -25,7 +25,7 @@ function reader(solverId: string | undefined, options: Remote) {
 
 function listAbout<Item>(solverId: string | undefined, route: string, options: Filters): Promise<Item[]> {
   const { outcome, chain, from, to } = options;
-  const read = reader(solverId, options);
+  const read = askAbout(solverId, options);
   return firstItems<Item>(options, (page) => read(route, { ...page, outcome, chain, from, to }));
 }
 
@@ -47,7 +47,7 @@ export async function solvers(options: Listing): Promise<void> {
 }
 
 export async function status(solverId: string | undefined, options: Remote): Promise<void> {
-  show(options, await reader(solverId, options)<ReliabilityAnswer>('/reliability'), statusLines);
+  show(options, await askAbout(solverId, options)<ReliabilityAnswer>('/reliability'), statusLines);
 }
 
 export async function pauses(solverId: string | undefined, options: Listing): Promise<void> {
@@ -78,9 +78,9 @@ export async function swaps(solverId: string | undefined, options: Filters): Pro
 }
 
 export async function order(orderId: string, options: Remote): Promise<void> {
-  show(options, await readAsAnyone<OrderAnswer>(path`/orders/${orderId}`, options), explainOrder);
+  show(options, await readAsAnyone<OrderAnswer>(path`/orders/${orderId}`, options), orderLines);
 }
 
 export async function swap(swapId: string, options: Remote): Promise<void> {
-  show(options, await readAsAnyone<SwapAnswer>(path`/swaps/${swapId}`, options), explainSwap);
+  show(options, await readAsAnyone<SwapAnswer>(path`/swaps/${swapId}`, options), swapLines);
 }

@@ -2,7 +2,7 @@ import type { ShadowAnswer } from '../../shared/contract/admin.ts';
 import type { OrderAnswer, PauseAnswer } from '../../shared/contract/answers.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import { SECOND } from '../../shared/rules/time.ts';
-import { explainOrder, explainSwap } from '../remote/explain.ts';
+import { orderLines, swapLines } from '../remote/explain.ts';
 import { admin, type Noted, path, type Remote } from '../remote/service.ts';
 import { pauseLines } from '../remote/standing.ts';
 import { duration } from '../terminal/options.ts';
@@ -34,12 +34,12 @@ export async function passTrial(solverId: string, options: OnChain): Promise<voi
 
 export async function excuseOrder(orderId: string, options: Noted): Promise<void> {
   const body = { orderId, note: options.note };
-  show(options, await admin<OrderAnswer>(options, 'POST', '/excused-orders', { body }), explainOrder);
+  show(options, await admin<OrderAnswer>(options, 'POST', '/excused-orders', { body }), orderLines);
 }
 
 export async function excuseSwap(swapId: string, options: Noted): Promise<void> {
   const body = { swapId, note: options.note };
-  show(options, await admin<SwapAnswer>(options, 'POST', '/excused-swaps', { body }), explainSwap);
+  show(options, await admin<SwapAnswer>(options, 'POST', '/excused-swaps', { body }), swapLines);
 }
 
 const shadowLines = ({ enabled, solvers }: ShadowAnswer) =>

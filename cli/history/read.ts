@@ -7,7 +7,7 @@ import { Refusal } from '../../shared/errors.ts';
 import { isNotUtf8, NOT_UTF_8, utf8 } from '../../shared/json-file.ts';
 import type { Event } from '../../shared/rules/facts.ts';
 import { fileFailure } from '../terminal/output.ts';
-import type { Progress } from '../terminal/progress.ts';
+import type { ProgressLine } from '../terminal/progress.ts';
 
 /** What a service knew beside an event. The API ignores these fields, so every line of a history is still an event. */
 const annotations = z.object({
@@ -36,7 +36,7 @@ const FORMAT = 'A history is JSON Lines in UTF-8: one whole event on each line.'
 /** Hands each event of a file, or of standard input for `-`, to `take`. A file with any bad line is refused. */
 export async function readHistory(
   path: string,
-  progress: Progress,
+  progress: ProgressLine,
   take: (line: Line, text: string) => void,
 ): Promise<void> {
   const name = path === '-' ? 'standard input' : path;

@@ -32,7 +32,7 @@ const verdictOf = ({ solverId, outcome, reason, explanation, excusedBy, backfill
   Imported: backfilled ? 'yes, as backfill' : null,
 });
 
-export function explainOrder(order: OrderAnswer): string[] {
+export function orderLines(order: OrderAnswer): string[] {
   const { opening, fills, refusedFill, refund, withdrawal, heldBy, blackout } = order;
   const { quote } = opening;
   const deadline = (at: string | null | undefined, what: string) => (at ? { at, what } : null);
@@ -78,7 +78,7 @@ const assetInWords = ({ chain, token, amount }: Pick<Output, 'chain' | 'token' |
 const outputInWords = (output: Output) =>
   `${assetInWords(output)}${output.hasCall ? ', with a call' : ''}: ${output.filled ? 'filled' : 'unfilled'}`;
 
-export function explainSwap(swap: SwapAnswer): string[] {
+export function swapLines(swap: SwapAnswer): string[] {
   const { offer, submitted, confirmed, failed, expired, withdrawn } = swap;
   const fault = submitted?.tampered ? ', tampered with' : submitted?.unsigned ? ", without the maker's signature" : '';
   return [

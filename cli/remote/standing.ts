@@ -5,19 +5,19 @@ import { fields, number, table, when } from '../terminal/tables.ts';
 
 const shadowed = ({ enforced }: { enforced: boolean }) => (enforced ? '' : ' (not enforced)');
 
-type ChainAnswer = ReliabilityAnswer['chains'][number];
+type ChainScope = ReliabilityAnswer['chains'][number];
 
 const onTime = ({ fills, onTimeRate }: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>) =>
   onTimeRate === null ? null : `${number(fills)} (${percent(fills, fills === 0 ? 1 : Math.round(fills / onTimeRate))})`;
 
-const silenceOf = ({ overdue, held, givesWay }: ChainAnswer) =>
+const silenceOf = ({ overdue, held, givesWay }: ChainScope) =>
   [
     held > 0 && `${number(held)} held by a blackout`,
     overdue > held && `${number(overdue - held)} overdue`,
     givesWay && 'gives way',
   ].filter((text) => text !== false);
 
-function restrictionsOn(scope: ChainAnswer): string[] {
+function restrictionsOn(scope: ChainScope): string[] {
   const { chain, status, held, givesWay } = scope;
   const parts = [...(status === 'active' ? [] : [status]), ...(held > 0 || givesWay ? silenceOf(scope) : [])];
   return parts.length > 0 ? [`${chainName(chain)}: ${parts.join(', ')}`] : [];

@@ -2,7 +2,7 @@ import { SECOND } from '../../shared/rules/time.ts';
 import { printable } from './printable.ts';
 import { number } from './tables.ts';
 
-export interface Progress {
+export interface ProgressLine {
   /** Cheap enough to call for every event. */
   at(task: string, done: number, total?: number): void;
 }
@@ -10,7 +10,7 @@ export interface Progress {
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Shows how long work is going on standard error: one line in a terminal, and a line now and then in a log. */
-export async function withProgress<Result>(work: (progress: Progress) => Promise<Result>): Promise<Result> {
+export async function withProgress<Result>(work: (progress: ProgressLine) => Promise<Result>): Promise<Result> {
   const { stderr } = process;
   const interval = stderr.isTTY ? SECOND / 4 : 5 * SECOND;
   let nextAt = performance.now() + interval;

@@ -41,14 +41,12 @@ export function createApp<C extends Context>(context: C, endpoints: readonly End
     );
   }
   app.notFound((exchange) =>
-    errorAnswer(
+    errorResponse(
       exchange,
       new Refusal(404, `There is no route ${exchange.req.method} ${exchange.req.path.slice(0, 200)}`),
     ),
   );
-  app.onError((error, exchange) => {
-    return errorAnswer(exchange, disclose(context, error, exchange));
-  });
+  app.onError((error, exchange) => errorResponse(exchange, disclose(context, error, exchange)));
   return app;
 }
 
@@ -128,7 +126,7 @@ export function disclose(context: Context, error: unknown, exchange: Exchange<Ap
   return isRefusal ? error : new Refusal(500, `Something went wrong inside Fillwatch. The request id is ${requestId}.`);
 }
 
-function errorAnswer(exchange: Exchange<AppEnv>, { status, messages, details }: Refusal): Response {
+function errorResponse(exchange: Exchange<AppEnv>, { status, messages, details }: Refusal): Response {
   if (status === 503) exchange.header('retry-after', '1');
   const message = messages.length === 1 ? messages[0] : messages;
   return exchange.json({ statusCode: status, error: STATUS_CODES[status], message, ...details }, status);

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { chain } from '../contract/chain.ts';
 import { parse } from '../contract/parse.ts';
 import { readAmount, solverId } from '../contract/scalars.ts';
-import { MAX_CHAINS, MAX_QUOTES, selectRequest } from '../contract/selection.ts';
+import { MAX_DESTINATIONS, MAX_QUOTES, selectRequest } from '../contract/selection.ts';
 import type { Auction } from '../rules/selection.ts';
 import { refusing } from './error.ts';
 import { asSent, type Loose } from './wire.ts';
@@ -41,7 +41,7 @@ export function readAuction(input: AuctionInput): Auction {
 }
 
 // Each is within the schema's own limit, and whatever is beyond it is left to the schema.
-const PLAIN = { chains: MAX_CHAINS, quotes: MAX_QUOTES, idLength: 128, amount: 2n ** 255n };
+const PLAIN = { chains: MAX_DESTINATIONS, quotes: MAX_QUOTES, idLength: 128, amount: 2n ** 255n };
 const NOT_ASCII = /[^ -~]/;
 
 /** The schema alone takes several times the quote path's budget, so ordinary auctions go straight to its readers. */

@@ -27,7 +27,7 @@ const percent = (most: number) => {
     .refine((value) => value >= 0 && value <= most && Number(value.toFixed(2)) === value, message);
 };
 
-const window = seconds(1, RECORDS_KEPT, ', since records are kept for 30 days');
+const horizon = seconds(1, RECORDS_KEPT, ', since records are kept for 30 days');
 const length = seconds(1, 365 * DAY);
 
 const sections = {
@@ -44,7 +44,7 @@ const sections = {
     reportGraceSeconds: seconds(0, DAY),
   }),
   pauses: z.strictObject({
-    windowSeconds: window,
+    windowSeconds: horizon,
     missPercent: percent(100),
     extraMisses: whole(0, 1_000_000),
     missesInARow: whole(1, 50),
@@ -56,7 +56,7 @@ const sections = {
   email: z.strictObject({ cap: z.enum(['all', 'trial_failures']) }),
   breaker: z.strictObject({
     enabled: yesOrNo,
-    windowSeconds: window,
+    windowSeconds: horizon,
     minSwaps: whole(1, 1_000_000),
     thresholdPercent: percent(100),
     suspensionSeconds: length,

@@ -5,12 +5,12 @@ import { list, optional } from './parse.ts';
 import { amount, label, solverId } from './scalars.ts';
 
 export const MAX_QUOTES = 1000;
-export const MAX_CHAINS = 100;
+export const MAX_DESTINATIONS = 100;
 
 export const selectRequest = z.object({
   destinationChains: list(z.array(chain).min(1, 'must name at least one chain'), {
-    most: MAX_CHAINS,
-    message: `must be at most ${MAX_CHAINS} chains`,
+    most: MAX_DESTINATIONS,
+    message: `must be at most ${MAX_DESTINATIONS} chains`,
   }),
   swapType: optional(z.enum(SWAP_TYPES)).transform((type) => type ?? 'exact-input'),
   quotes: list(z.array(z.object({ quoteId: label, solverId, amount })), {

@@ -2,7 +2,16 @@ import { unavailable } from '../errors.ts';
 import { readable, readValue } from './damage.ts';
 import type { Kind } from './kind.ts';
 import { backOff, type Store } from './store.ts';
-import { INDEXES, type IndexName, type Item, type Key, keyText, MAX_KEYS, type Position, type Range } from './table.ts';
+import {
+  INDEXES,
+  type IndexName,
+  type Item,
+  type Key,
+  type KeyRange,
+  keyText,
+  MAX_KEYS,
+  type Position,
+} from './table.ts';
 
 const UNPROCESSED_ATTEMPTS = 8;
 const LARGEST_LIMIT = 2 ** 31 - 1;
@@ -45,16 +54,16 @@ export async function getOne<Value extends Id, Id>(store: Store, kind: Kind<Valu
 const FIRST = ' ';
 const LAST = '\u007f';
 
-export const within = (partition: string, prefix = ''): Range => ({
+export const within = (partition: string, prefix = ''): KeyRange => ({
   partition,
   from: prefix || FIRST,
   to: prefix + LAST,
 });
 
 /** The sort keys that begin with anything from `from` to `to`. */
-export const between = (partition: string, from: string, to: string): Range => ({ partition, from, to: to + LAST });
+export const between = (partition: string, from: string, to: string): KeyRange => ({ partition, from, to: to + LAST });
 
-export interface Scan extends Range {
+export interface Scan extends KeyRange {
   index?: IndexName;
   /** The sort key of the last entry already seen. */
   cursor?: string;

@@ -39,7 +39,7 @@ export const revisionOf = (item: Item | undefined): Revision =>
 /** Every action is guarded by the revision that was read. */
 export type Action = { rev: Revision } & ({ put: Item } | { delete: Key } | { check: Key });
 
-export interface Range {
+export interface KeyRange {
   partition: string;
   /** Bounds on the sort key, both included. `from` must not be after `to`. */
   from: string;
@@ -47,7 +47,7 @@ export interface Range {
   descending?: boolean;
 }
 
-export interface Query extends Range {
+export interface Query extends KeyRange {
   /** Absent: the table itself, read consistently. An index may lag. */
   index?: IndexName;
   limit: number;

@@ -118,7 +118,7 @@ export const listLatestAddresses = async (context: Context, limit: number) =>
   (await getPage(context, registrations, { ...within(REGISTERED), index: 'list' }, { limit })).data.map(ownedView);
 
 /** Whose an address is or, if it is nobody's, where it was last seen. */
-export async function readAddress(context: Context, address: Address) {
+export async function lookUpAddress(context: Context, address: Address) {
   const [spellings, sighting] = await Promise.all([
     getAll(
       context,

@@ -23,15 +23,15 @@ const LISTS = {
   swaps: { partitionOf: unfilledOf, prefix: SWAP_PREFIX, review: reviewUnfilledSwap },
 };
 
-export type Place = Pick<Review, 'solverCursor' | 'list' | 'cursor'>;
-export const START: Place = { solverCursor: undefined, list: 'orders', cursor: undefined };
+export type ReviewPlace = Pick<Review, 'solverCursor' | 'list' | 'cursor'>;
+export const START: ReviewPlace = { solverCursor: undefined, list: 'orders', cursor: undefined };
 
 /** A missed order or an unfilled swap. */
 export interface Miss {
   solverId: string;
   id: string;
   /** The place just after it. */
-  place: Place;
+  place: ReviewPlace;
 }
 
 /** Excuses a miss if one of `incidents` covers it, and says whether it did. */
@@ -45,8 +45,8 @@ export const excuseMiss = (ledger: Ledger, { id, place }: Miss, incidents: reado
 export async function* missesNear(
   context: Context,
   incident: Incident,
-  from: Place,
-): AsyncGenerator<{ misses: Miss[]; place: Place }> {
+  from: ReviewPlace,
+): AsyncGenerator<{ misses: Miss[]; place: ReviewPlace }> {
   // An incident that names a chain excuses no swaps.
   const names = incident.chain === undefined ? (['orders', 'swaps'] as const) : (['orders'] as const);
   let place = from;

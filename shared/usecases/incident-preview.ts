@@ -25,7 +25,7 @@ export async function previewIncident(context: Context, span: IncidentSpan): Pro
   const { misses, complete } = await gather(context, incident);
 
   const bySolver = new Map<string, Affected>();
-  for (const result of await rehearse(context, incident, misses)) {
+  for (const result of await dryRun(context, incident, misses)) {
     // The sweep passes over a damaged item too.
     if (result.status === 'rejected' && result.reason instanceof Refusal) throw result.reason;
     if (result.status === 'rejected' || !result.value) continue;
@@ -57,7 +57,7 @@ async function gather(context: Context, incident: Incident): Promise<{ misses: M
 }
 
 /** For each miss that would be excused, the pauses that this would void. */
-function rehearse(live: Context, incident: Incident, misses: readonly Miss[]) {
+function dryRun(live: Context, incident: Incident, misses: readonly Miss[]) {
   const { table } = live;
   const context: Context = {
     ...live,

@@ -22,7 +22,7 @@ import { noteMissedOrder, noteUnfilledSwap } from './latest-misses.ts';
 import { queueMail } from './mailbox.ts';
 import { noticesOf } from './notices.ts';
 import { withOlderPauses } from './older-pauses.ts';
-import { type History, historyOf } from './pause-history.ts';
+import { type PauseHistory, pauseHistoryOf } from './pause-history.ts';
 import { restrictScope, restrictStreams } from './restrict.ts';
 import { noteUnownedAddress } from './sightings.ts';
 import { findRegistrations, findScope, progressSpellings } from './spellings.ts';
@@ -45,7 +45,7 @@ export const onLedger =
   <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result): Task<Result> =>
   (tx) => {
     const notices = new Map<string, Notice[]>();
-    const history = historyOf(context, tx);
+    const history = pauseHistoryOf(context, tx);
     const result = work(ledgerOf(context, tx, notices, history), tx);
     const { now } = tx;
     for (const [solverId, list] of notices) {
@@ -58,7 +58,7 @@ export const onLedger =
     return result;
   };
 
-function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>, history: History): Ledger {
+function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>, history: PauseHistory): Ledger {
   const { now } = tx;
   return {
     now,

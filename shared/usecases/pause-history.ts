@@ -37,7 +37,7 @@ function amend(tx: Tx, { solverId, pauseId: id, type, voidedBy, era }: Amendment
  * in each scope, and a transaction takes 100 items. So `write`, the task's last step, amends as many earlier pauses as
  * there is room for, and leaves the rest to the next sweep. No decision reads the history.
  */
-export function historyOf(context: Context, tx: Tx) {
+export function pauseHistoryOf(context: Context, tx: Tx) {
   const amendments: Amendment[] = [];
   return {
     record(solverId: string, change: Change): void {
@@ -68,7 +68,7 @@ export function historyOf(context: Context, tx: Tx) {
     },
   };
 }
-export type History = ReturnType<typeof historyOf>;
+export type PauseHistory = ReturnType<typeof pauseHistoryOf>;
 
 /** Makes the amendments that a task had no room for. */
 export async function workOffBacklog(context: Context, key: Key): Promise<void> {

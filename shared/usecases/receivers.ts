@@ -8,7 +8,7 @@ import { type PortalContext, ReceiverBusy, type Webhook } from './context.ts';
 export const RETRIED_FOR = DAY;
 
 /** What came of posting one notice. */
-export interface Reply {
+export interface PostResult {
   delivered: boolean;
   /** The receiver's HTTP status, or why there was none. */
   result: string;
@@ -23,7 +23,7 @@ export async function postNotice(
   solverId: string,
   webhook: Webhook,
   notice: Omit<Notice, 'delivery'>,
-): Promise<Reply> {
+): Promise<PostResult> {
   try {
     const status = await context.webhooks.post(webhook, notice.id, JSON.stringify(noticeView(solverId, notice)));
     return { delivered: status >= 200 && status < 300, result: `HTTP ${status}`, isGone: status === 410 };
@@ -35,7 +35,12 @@ export async function postNotice(
 }
 
 /** Remembers what a reply means for later notices, unless the webhook has been changed since it was called. */
-export function heed(tx: Tx, solverId: string, called: Webhook, { delivered, isGone, restUntil = 0 }: Reply): void {
+export function heed(
+  tx: Tx,
+  solverId: string,
+  called: Webhook,
+  { delivered, isGone, restUntil = 0 }: PostResult,
+): void {
   if (tx.get(accounts, { solverId })?.webhook?.secret !== called.secret) return;
   const receiver = { ...tx.get(receivers, { solverId }), solverId };
   if (delivered) reopen(tx, solverId);

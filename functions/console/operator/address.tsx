@@ -4,7 +4,7 @@ import { chainOrName } from '../../../shared/contract/chain.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { solverId } from '../../../shared/contract/scalars.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
-import { addAddress, readAddress, removeAddress } from '../../../shared/usecases/addresses.ts';
+import { addAddress, lookUpAddress, removeAddress } from '../../../shared/usecases/addresses.ts';
 import { done, type OperatorVisit, type Route, readForm, readQuery } from '../route.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
@@ -12,9 +12,9 @@ import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { OrderSeenIn, QuotedBy } from './address-parts.tsx';
+import { operatorOf } from './operator.ts';
 import { SolverLink, solverInWords } from './parts.tsx';
 import { addressPath } from './paths.ts';
-import { reasonOf } from './reason.ts';
 
 const REGISTERING = "From now on, orders exclusive to it and fills from it are this solver's.";
 const UNREGISTERING = "Fills from it will no longer be the solver's own. Orders already opened keep their owner.";
@@ -38,7 +38,7 @@ export const AssignCard = (known: { account?: string; chain?: string; solverId?:
 );
 
 export async function assign(visit: OperatorVisit) {
-  const [{ solverId, ...claim }, reason] = [readForm(visit, assignment), reasonOf(visit)];
+  const [{ solverId, ...claim }, operator] = [readForm(visit, assignment), operatorOf(visit)];
   // A misspelt id would make a new solver, and give the address to that.
   const solver = solverInWords(await readAccount(visit.context, solverId));
   const spelt = spellAddress(claim.account, claim.chain);
@@ -51,7 +51,7 @@ export async function assign(visit: OperatorVisit) {
     );
     return askFirst(visit, { title: `Give this address to ${solver}?`, body, submit: 'Register address' });
   }
-  await addAddress(visit.context, solverId, claim, reason);
+  await addAddress(visit.context, solverId, claim, operator);
   return done(visit, `${spelt} is registered to ${solver}.`, addressPath(spelt));
 }
 
@@ -62,7 +62,7 @@ export const addressRoute: Route<OperatorVisit> = {
   path: '/address',
   async page(visit) {
     const account = accountOf(visit);
-    const { registered, unowned } = await readAddress(visit.context, account);
+    const { registered, unowned } = await lookUpAddress(visit.context, account);
     const owner = registered && (await readAccount(visit.context, registered.solverId));
     const spelt = (registered ?? unowned)?.address ?? visit.query.account;
     const body = (
@@ -111,7 +111,7 @@ export const addressRoute: Route<OperatorVisit> = {
   actions: {
     assign,
     async unregister(visit) {
-      const [account, reason] = [accountOf(visit), reasonOf(visit)];
+      const [account, operator] = [accountOf(visit), operatorOf(visit)];
       const owner = await readAccount(visit.context, readForm(visit, z.object({ solverId })).solverId);
       if (!visit.isConfirmed) {
         const body = (
@@ -123,7 +123,7 @@ export const addressRoute: Route<OperatorVisit> = {
         const title = `Take this address from ${solverInWords(owner)}?`;
         return askFirst(visit, { title, body, submit: 'Unregister address' });
       }
-      await removeAddress(visit.context, owner.solverId, account, reason);
+      await removeAddress(visit.context, owner.solverId, account, operator);
       return done(visit, `${visit.query.account} is no longer registered to ${solverInWords(owner)}.`);
     },
   },

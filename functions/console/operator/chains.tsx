@@ -14,9 +14,9 @@ import { roughly, Time } from '../ui/format.tsx';
 import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Table } from '../ui/table.tsx';
+import { operatorOf } from './operator.ts';
 import { Few, SolverLink } from './parts.tsx';
 import { READERS } from './paths.ts';
-import { reasonOf } from './reason.ts';
 
 const MOST_BLACKOUTS = 50;
 const MOST_INDEXERS = 200;
@@ -103,7 +103,7 @@ export const chainsRoute: Route<OperatorVisit> = {
   },
   actions: {
     async release(visit) {
-      const [{ chain: id }, reason] = [readForm(visit, z.object({ chain })), reasonOf(visit)];
+      const [{ chain: id }, operator] = [readForm(visit, z.object({ chain })), operatorOf(visit)];
       if (!visit.isConfirmed) {
         const blackout = (await listBlackouts(visit.context)).find(({ chain }) => chain === id);
         if (!blackout) throw new Refusal(404, `${chainName(id)} is holding no orders any more.`);
@@ -120,7 +120,7 @@ export const chainsRoute: Route<OperatorVisit> = {
         const title = `Release ${counted(heldOrders, 'held order')} on ${chainName(id)}?`;
         return askFirst(visit, { title, body, submit: 'Release orders' });
       }
-      const { heldOrders } = await releaseBlackout(visit.context, id, reason);
+      const { heldOrders } = await releaseBlackout(visit.context, id, operator);
       return done(visit, `Released ${counted(heldOrders, 'order')} on ${chainName(id)}, for the next sweep to judge.`);
     },
   },

@@ -1,6 +1,6 @@
 import { address } from '../../../shared/contract/address.ts';
 import { readAccount } from '../../../shared/usecases/accounts.ts';
-import { readAddress } from '../../../shared/usecases/addresses.ts';
+import { lookUpAddress } from '../../../shared/usecases/addresses.ts';
 import { searchSolvers } from '../../../shared/usecases/directory.ts';
 import { inspectionPath, orderPath, swapPath } from '../paths.ts';
 import { orderScreen, subjectOf } from '../record/order.tsx';
@@ -34,7 +34,7 @@ export const findRoute: Route<OperatorVisit> = {
     const [{ order, swap }, account, known] = await Promise.all([
       findRecord(context, id),
       readAccount(context, id).catch(unlessUnknown),
-      asAddress && readAddress(context, asAddress),
+      asAddress && lookUpAddress(context, asAddress),
     ]);
     if (order?.solverId) return exchange.redirect(orderPath(inspectionPath(order.solverId), order.orderId), 303);
     if (order) return orderScreen(order, visit.now);

@@ -23,7 +23,7 @@ function ProgressBadge({ state, excused }: IncidentAnswer['progress']) {
   }
 }
 
-export const Progress = ({ progress }: IncidentAnswer) => (
+export const IncidentProgress = ({ progress }: IncidentAnswer) => (
   <>
     <ProgressBadge {...progress} />
     <span class="detail">
@@ -47,7 +47,7 @@ export const IncidentsTable = (props: { rows: readonly IncidentAnswer[]; empty: 
       ['Incident', Covers],
       ['From', ({ from }) => <Time at={from} />],
       ['To', Until],
-      ['Progress', Progress],
+      ['Progress', IncidentProgress],
       ['Note', ({ note }) => <span class="prose typed">{note}</span>],
     ]}
   />

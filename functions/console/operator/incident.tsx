@@ -11,10 +11,10 @@ import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Pager, Table } from '../ui/table.tsx';
-import { ByFillwatch, Progress, reachOf, Until } from './incident-parts.tsx';
+import { ByFillwatch, IncidentProgress, reachOf, Until } from './incident-parts.tsx';
+import { operatorOf } from './operator.ts';
 import { PauseLink, SolverLink } from './parts.tsx';
 import { INCIDENTS } from './paths.ts';
-import { reasonOf } from './reason.ts';
 
 const ENDING = 'Orders opened from now on count as usual. Those opened before are still excused if they are missed.';
 const REMOVING = 'It excuses nothing more, whenever an order was opened. What it has excused or voided stays so.';
@@ -43,7 +43,7 @@ export const incidentRoute: Route<OperatorVisit> = {
               ['From', <Time at={incident.from} />],
               ['To', <Until to={incident.to} />],
               ['Declared', <Time at={incident.createdAt} />],
-              ['Progress', <Progress {...incident} />],
+              ['Progress', <IncidentProgress {...incident} />],
             ]}
           />
         </div>
@@ -80,21 +80,21 @@ export const incidentRoute: Route<OperatorVisit> = {
   },
   actions: {
     async end(visit) {
-      const [reason, incident] = [reasonOf(visit), await incidentOf(visit)];
+      const [operator, incident] = [operatorOf(visit), await incidentOf(visit)];
       const what = `incident for ${reachOf(incident)}`;
       if (!visit.isConfirmed) {
         return askFirst(visit, { title: `End the ${what}?`, body: <p>{ENDING}</p>, submit: 'End incident' });
       }
-      await endIncident(visit.context, incident.id, undefined, reason);
+      await endIncident(visit.context, incident.id, undefined, operator);
       return done(visit, `The ${what} is ended.`);
     },
     async remove(visit) {
-      const [reason, incident] = [reasonOf(visit), await incidentOf(visit)];
+      const [operator, incident] = [operatorOf(visit), await incidentOf(visit)];
       const what = `incident for ${reachOf(incident)}`;
       if (!visit.isConfirmed) {
         return askFirst(visit, { title: `Remove the ${what}?`, body: <p>{REMOVING}</p>, submit: 'Remove incident' });
       }
-      await removeIncident(visit.context, incident.id, reason);
+      await removeIncident(visit.context, incident.id, operator);
       return done(visit, `The ${what} is removed.`, INCIDENTS);
     },
   },

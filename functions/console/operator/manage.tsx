@@ -11,7 +11,7 @@ import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { counted, durationInWords, scopeName } from '../../../shared/views/words.ts';
 import { pausePath } from '../paths.ts';
-import { runningPauses, SCOPES_SHOWN, scopesOf } from '../record/standing.tsx';
+import { namedScopesOf, runningPauses, SCOPES_SHOWN } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
 import { done, type InspectionVisit, type Route, readForm } from '../route.ts';
 import { Field, Form, NoteField } from '../ui/form.tsx';
@@ -19,8 +19,8 @@ import { capitalised, Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { AddressLink } from './address-parts.tsx';
+import { operatorOf } from './operator.ts';
 import { Few, solverInWords } from './parts.tsx';
-import { reasonOf } from './reason.ts';
 import { ShadowSwitch, ShadowWarning, switchShadowAction } from './switches.tsx';
 
 const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map(
@@ -41,7 +41,7 @@ export const manageRoute: Route<InspectionVisit> = {
       listAddresses(context, solverId),
       readShadow(context),
     ]);
-    const trials = scopesOf(report).filter(({ trial }) => trial);
+    const trials = namedScopesOf(report).filter(({ trial }) => trial);
     const running = runningPauses(report);
     const chains = new Set([...report.chains.slice(0, SCOPES_SHOWN).map(({ chain }) => chain), ...NAMED_CHAINS]);
     const places = (['solver', 'maker', ...chains] as ScopeKey[]).map(
@@ -121,7 +121,7 @@ export const manageRoute: Route<InspectionVisit> = {
         );
         return askFirst(visit, { title: `Pause ${solverInWords(visit)} ${extent}?`, body, submit: 'Pause' });
       }
-      const pause = await pauseByHand(context, { solverId, ...request }, reasonOf(visit));
+      const pause = await pauseByHand(context, { solverId, ...request }, operatorOf(visit));
       return done(visit, `${solverInWords(visit)} is paused ${extent}.`, pausePath(base, pause.id));
     },
     async 'pass-trial'(visit) {
@@ -131,7 +131,7 @@ export const manageRoute: Route<InspectionVisit> = {
         const body = <p>It is active there at once, and one miss no longer pauses it. This cannot be undone.</p>;
         return askFirst(visit, { title: `Pass the ${what}?`, body, submit: 'Pass trial' });
       }
-      await passTrialByHand(visit.context, visit.solverId, chain, reasonOf(visit));
+      await passTrialByHand(visit.context, visit.solverId, chain, operatorOf(visit));
       return done(visit, `The ${what} is passed.`);
     },
     shadow: (visit) => switchShadowAction(visit, visit),

@@ -14,9 +14,9 @@ import { Form, NoteField } from '../ui/form.tsx';
 import { capitalised } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
+import { operatorOf } from './operator.ts';
 import { solverInWords } from './parts.tsx';
 import { incidentPath } from './paths.ts';
-import { reasonOf } from './reason.ts';
 
 const EXCUSING = 'It will not count against the solver. A pause left without cause is voided.';
 
@@ -73,7 +73,7 @@ async function stillBinding({ context, solverId }: InspectionVisit, lifted: Paus
 const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {
   const { context, solverId } = visit;
   const { apply, result, effect } = PAUSE_OVERRIDES[verb];
-  const [reason, pause] = [reasonOf(visit), await readPause(context, solverId, pauseIdOf(visit))];
+  const [operator, pause] = [operatorOf(visit), await readPause(context, solverId, pauseIdOf(visit))];
   const what = `pause of ${solverInWords(visit)} on ${whereOf(pause)}`;
   if (!visit.isConfirmed) {
     const warning = await stillBinding(visit, pause);
@@ -85,7 +85,7 @@ const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {
     );
     return askFirst(visit, { title: `${capitalised(verb)} the ${what}?`, body, submit: `${capitalised(verb)} pause` });
   }
-  await apply(context, { solverId, pauseId: pause.id }, reason);
+  await apply(context, { solverId, pauseId: pause.id }, operator);
   return done(visit, [`The ${what} is ${result}.`, await stillBinding(visit, pause)].join(' ').trim());
 };
 
@@ -107,7 +107,7 @@ const excuseForm =
 const EXCUSABLE = { order: { read: readOrder, apply: excuseOrder }, swap: { read: readSwap, apply: excuseSwap } };
 
 const excuse = (what: keyof typeof EXCUSABLE) => async (visit: InspectionVisit) => {
-  const [reason, id] = [reasonOf(visit), subjectOf(visit)];
+  const [operator, id] = [operatorOf(visit), subjectOf(visit)];
   // The question names this solver, so the order or swap must be its own.
   await EXCUSABLE[what].read(visit.context, id, visit.solverId);
   if (!visit.isConfirmed) {
@@ -123,7 +123,7 @@ const excuse = (what: keyof typeof EXCUSABLE) => async (visit: InspectionVisit) 
       submit: `Excuse ${what}`,
     });
   }
-  await EXCUSABLE[what].apply(visit.context, id, reason);
+  await EXCUSABLE[what].apply(visit.context, id, operator);
   return done(visit, `This ${what} of ${solverInWords(visit)} is excused.`);
 };
 

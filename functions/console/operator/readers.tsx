@@ -11,7 +11,7 @@ import { Field, Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
-import { reasonOf } from './reason.ts';
+import { operatorOf } from './operator.ts';
 
 function State({ failing, ranAt }: ReaderAnswer) {
   if (failing) return <Badge tone="bad">Failing</Badge>;
@@ -92,11 +92,11 @@ export const readersRoute: Route<OperatorVisit> = {
     async set(visit) {
       const typed = { ...visit.form, settlers: visit.form.settlers?.match(/[^\s,;]+/g) };
       const { chain: id, ...request } = parse(readerRequest.extend({ chain: chainOrName }), typed, 'form');
-      await setReader(visit.context, id, request, reasonOf(visit));
+      await setReader(visit.context, id, request, operatorOf(visit));
       return done(visit, `The reader of ${chainName(id)} is set. It runs within a minute.`);
     },
     async stop(visit) {
-      const [{ chain: id }, operator] = [readForm(visit, z.object({ chain })), reasonOf(visit)];
+      const [{ chain: id }, operator] = [readForm(visit, z.object({ chain })), operatorOf(visit)];
       const name = chainName(id);
       if (!visit.isConfirmed) {
         const body = (

@@ -6,8 +6,8 @@ import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
+import { operatorOf } from './operator.ts';
 import { solverInWords } from './parts.tsx';
-import { reasonOf } from './reason.ts';
 
 /** A form says which way it switches, so sending it twice, or from a stale page, cannot switch back. */
 const wantedBy = (visit: OperatorVisit) => readForm(visit, z.object({ on: z.stringbool() })).on;
@@ -19,7 +19,7 @@ function effectOfShadow(enabled: boolean, solverId: string | undefined): string 
 }
 
 export async function switchShadowAction(visit: OperatorVisit, solver?: { solverId: string; name: string }) {
-  const [enabled, reason, solverId] = [wantedBy(visit), reasonOf(visit), solver?.solverId];
+  const [enabled, operator, solverId] = [wantedBy(visit), operatorOf(visit), solver?.solverId];
   const [state, whose] = [enabled ? 'on' : 'off', solver ? solverInWords(solver) : 'the deployment'];
   if (!visit.isConfirmed) {
     const submit = `Turn shadow mode ${state}`;
@@ -29,7 +29,7 @@ export async function switchShadowAction(visit: OperatorVisit, solver?: { solver
       submit,
     });
   }
-  await setShadow(visit.context, { enabled, solverId }, reason);
+  await setShadow(visit.context, { enabled, solverId }, operator);
   return done(visit, `Shadow mode is ${state} for ${whose}.`);
 }
 
@@ -87,7 +87,7 @@ export const switchesRoute: Route<OperatorVisit> = {
   actions: {
     shadow: (visit) => switchShadowAction(visit),
     async 'sign-up'(visit) {
-      await setSignUp(visit.context, wantedBy(visit), reasonOf(visit));
+      await setSignUp(visit.context, wantedBy(visit), operatorOf(visit));
       return done(visit, `Sign-up is ${wantedBy(visit) ? 'open' : 'closed'}.`);
     },
   },

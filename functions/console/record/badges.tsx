@@ -28,14 +28,14 @@ export function StatusBadge({ scope: { status, pause, trial } }: { scope: ScopeA
   return <Badge tone={status === 'paused' ? 'bad' : 'warn'}>{label}</Badge>;
 }
 
-const MAKER_STATUSES = {
+const MAKER_BADGES = {
   prod: ['good', 'Streaming'],
   offline: ['warn', 'Offline'],
   suspended: ['bad', 'Suspended'],
 } as const;
 
-export function MakerBadge({ status }: { status: keyof typeof MAKER_STATUSES }) {
-  const [tone, label] = MAKER_STATUSES[status];
+export function MakerBadge({ status }: { status: keyof typeof MAKER_BADGES }) {
+  const [tone, label] = MAKER_BADGES[status];
   return <Badge tone={tone}>{label}</Badge>;
 }
 

@@ -8,7 +8,7 @@ import { pausePath, withQuery } from '../paths.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
-import { isFull, type NamedScope, runningPauses, scopesOf } from './standing.tsx';
+import { isFull, type NamedScope, namedScopesOf, runningPauses } from './standing.tsx';
 
 const BANNERS_OF_A_KIND = 3;
 
@@ -126,7 +126,7 @@ export function Banners({
   children,
 }: PropsWithChildren<{ report: ReliabilityAnswer; base: string; now: number }>) {
   const { limits } = report;
-  const scopes = scopesOf(report);
+  const scopes = namedScopesOf(report);
   return (
     <>
       <FirstBanners

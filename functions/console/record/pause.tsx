@@ -13,7 +13,7 @@ import { Banner, Card, Facts, Heading } from '../ui/parts.tsx';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
 import { Countdown, OperatorNote } from './banners.tsx';
 import { causesOf } from './pause-causes.tsx';
-import { pausesBesides, scopesOf } from './standing.tsx';
+import { namedScopesOf, pausesBesides } from './standing.tsx';
 import { lengthOf, OrderLink, SwapLink } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
@@ -85,7 +85,7 @@ function Meanwhile({
       </p>
     );
   }
-  const scope = scopesOf(report).find(({ chain = null }) => chain === pause.chain);
+  const scope = namedScopesOf(report).find(({ chain = null }) => chain === pause.chain);
   if (pause.scope === 'maker' || !scope?.trial?.enforced) return null;
   return (
     <p class="note warn">

@@ -12,7 +12,7 @@ import { StatusBadge } from './badges.tsx';
 export type NamedScope = ScopeAnswer & Partial<ReliabilityAnswer['chains'][number]> & { name: string };
 
 /** The solver's own scope, then its chains by name. */
-export const scopesOf = ({ solver, chains }: Pick<SolverSummary, 'solver' | 'chains'>): NamedScope[] => [
+export const namedScopesOf = ({ solver, chains }: Pick<SolverSummary, 'solver' | 'chains'>): NamedScope[] => [
   { ...solver, name: scopeName('solver') },
   ...chains
     .map((scope) => ({ ...scope, name: chainName(scope.chain) }))
@@ -20,7 +20,7 @@ export const scopesOf = ({ solver, chains }: Pick<SolverSummary, 'solver' | 'cha
 ];
 
 export const runningPauses = (report: Pick<SolverSummary, 'solver' | 'chains' | 'maker'>): PauseAnswer[] =>
-  [...scopesOf(report), report.maker].flatMap((scope) => scope?.pause ?? []);
+  [...namedScopesOf(report), report.maker].flatMap((scope) => scope?.pause ?? []);
 
 const overlap = (a: PauseAnswer, b: PauseAnswer): boolean =>
   a.scope === 'maker' || b.scope === 'maker'
@@ -114,7 +114,7 @@ const concernOf = ({ chain, pause, trial, held, givesWay, misses }: NamedScope) 
 
 /** The solver's own scope, then the chains in trouble. A long tail is folded away. */
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {
-  const scopes = scopesOf(report).toSorted((a, b) => concernOf(a) - concernOf(b));
+  const scopes = namedScopesOf(report).toSorted((a, b) => concernOf(a) - concernOf(b));
   const columns: Column<NamedScope>[] = [
     ['Scope', (scope) => <strong title={scope.chain}>{capitalised(scope.name)}</strong>],
     ['Status', (scope) => <StatusBadge scope={scope} />],

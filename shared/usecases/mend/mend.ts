@@ -13,7 +13,7 @@ import type { Context } from '../context.ts';
 import { onLedger } from '../ledger.ts';
 import { remedyFor } from './remedies.ts';
 
-const WHOLE = 'Its contents were sound, and nothing is lost.';
+const RESTORED = 'Its contents were sound, and nothing is lost.';
 
 /**
  * Replaces an item that cannot be read with what can still be known of it, or else removes it. The replacement is worked
@@ -44,7 +44,7 @@ export async function mend(context: Context, key: Key, operator: Operator): Prom
     tx.create(damagedCopies, copy);
     const done = { item: nameOf(key), result, copy: nameOf(damagedCopies.key(copy)) } as const;
     audit(context, tx, operator, 'item.mend', done);
-    return { ...done, explanation: whole ? WHOLE : remedy.explanation };
+    return { ...done, explanation: whole ? RESTORED : remedy.explanation };
   });
   return transact(context, replace).catch(mendThatFirst);
 }

@@ -38,14 +38,14 @@ export async function reviewIncident(context: Context, key: Key, deadline: numbe
   await save(context, incident, { ...review, ...START, pass: review.pass + 1 }, dueAt);
 }
 
-const placeOf = ({ pass, solverCursor, list, cursor }: Review) => [pass, solverCursor, list, cursor];
+const passAndPlaceOf = ({ pass, solverCursor, list, cursor }: Review) => [pass, solverCursor, list, cursor];
 
 /** Saves nothing if the incident was removed, or an overlapping sweep has moved it on. */
 const save = (context: Context, before: IncidentRecord, review: Review, dueAt: number | undefined) =>
   transact(context, (tx) => {
     const current = tx.get(incidents, before);
     if (current?.dueAt === undefined) return undefined;
-    if (!isDeepStrictEqual(placeOf(current.review), placeOf(before.review))) return undefined;
+    if (!isDeepStrictEqual(passAndPlaceOf(current.review), passAndPlaceOf(before.review))) return undefined;
     const next = { ...current, review, dueAt };
     tx.put(incidents, next);
     return next;

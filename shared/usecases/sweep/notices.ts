@@ -6,7 +6,7 @@ import { getAll, getOne } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { SweepContext } from '../context.ts';
-import { heed, postNotice, RETRIED_FOR, type Reply } from '../receivers.ts';
+import { heed, type PostResult, postNotice, RETRIED_FOR } from '../receivers.ts';
 import { readShadowSwitches } from '../restrictions.ts';
 import { type Due, dueEntries, postpone, retryAt } from './queue.ts';
 
@@ -55,7 +55,7 @@ async function courierFor(context: SweepContext, solverId: string): Promise<Cour
   const webhook = account?.webhook;
   let isGone = receiver?.disabledAt !== undefined;
   // A receiver that is busy or silent is not called again in the same sweep: that one reply stands for the rest.
-  let standing: Reply | undefined;
+  let standing: PostResult | undefined;
 
   async function deliver(outbox: Outbox, notice: Notice): Promise<Delivery> {
     const abandon = (result: string): Delivery => ({ ...notice.delivery, state: 'abandoned', result });

@@ -48,8 +48,8 @@ export async function drain(
         const result = results[i];
         if (result?.status !== 'rejected') return undefined;
         // A conflict with no time left to retry it is no failure: the item is still due at the next sweep.
-        const isLeftOver = result.reason?.cause instanceof WriteConflict && context.clock.elapsed() >= deadline;
-        return isLeftOver ? undefined : postpone(context, key, result.reason);
+        const ranOutOfTime = result.reason?.cause instanceof WriteConflict && context.clock.elapsed() >= deadline;
+        return ranOutOfTime ? undefined : postpone(context, key, result.reason);
       }),
     );
     if (page.length < pageSize) return;

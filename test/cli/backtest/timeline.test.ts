@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { STEPS } from '../../../cli/backtest/score.ts';
-import { track } from '../../../cli/backtest/timeline.ts';
+import { policyTrack } from '../../../cli/backtest/timeline.ts';
 import { HOUR, iso, MINUTE, repeat } from '../../support/events.ts';
 
 const span = { from: 0, to: STEPS * HOUR * 1000 };
@@ -8,7 +8,7 @@ const pause = (scope, from, length) => ({ scope, startedAt: iso(from), endsAt: i
 
 /** Each layer's bars, as shares of the track's height. A step is an hour. */
 function sharesOf(pauses, trials = []) {
-  const svg = String(track({ pauses, trials }, span));
+  const svg = String(policyTrack({ pauses, trials }, span));
   const full = Number(/viewBox="0 0 \d+ (\d+)"/.exec(svg)[1]);
   const barsOf = (path) => [...path.matchAll(/v-(\d+)/g)].map(([, height]) => height / full);
   return Object.fromEntries([...svg.matchAll(/class="(\w+)" d="(.*?)"/g)].map(([, kind, d]) => [kind, barsOf(d)]));

@@ -3,4 +3,4 @@ import { note } from '../../../shared/contract/scalars.ts';
 import { type OperatorVisit, readForm } from '../route.ts';
 
 /** Who acts and why, for the audit log. Nothing on the operator's pages is done without a note. */
-export const reasonOf = (visit: OperatorVisit) => ({ key: visit.key, ...readForm(visit, z.object({ note })) });
+export const operatorOf = (visit: OperatorVisit) => ({ key: visit.key, ...readForm(visit, z.object({ note })) });
