@@ -1,6 +1,6 @@
 import type { PortalContext } from '../shared/usecases/context.ts';
 import { type ConsoleOptions, createConsole } from './console/app.tsx';
-import { CONSOLE } from './console/paths.ts';
+import { CONSOLE } from './console/visit/paths.ts';
 import { type App, createApp } from './http/app.ts';
 import type { Endpoint } from './http/endpoint.ts';
 import { openApiDocument } from './http/openapi.ts';

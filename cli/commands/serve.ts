@@ -1,6 +1,6 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
-import { INBOX } from '../../functions/console/paths.ts';
+import { INBOX } from '../../functions/console/visit/paths.ts';
 import { waitForDistantHosts } from '../../shared/connections.ts';
 import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';

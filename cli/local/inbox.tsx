@@ -1,7 +1,7 @@
-import { type OperatorVisit, readQuery, type Screen } from '../../functions/console/route.ts';
 import { Time } from '../../functions/console/ui/format.tsx';
 import { Card, Empty, Heading } from '../../functions/console/ui/parts.tsx';
 import { Pager } from '../../functions/console/ui/table.tsx';
+import { type OperatorVisit, readQuery, type Screen } from '../../functions/console/visit/route.ts';
 import { pageQuery } from '../../shared/contract/lists.ts';
 import { listMail } from './mail.ts';
 

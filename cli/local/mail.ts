@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { iso } from '../../shared/contract/time.ts';
+import type { Mailer } from '../../shared/outbound/ports.ts';
 import type { Kind } from '../../shared/store/kind.ts';
 import { getPage, type PageRequest } from '../../shared/store/page.ts';
 import { getRange, within } from '../../shared/store/read.ts';
 import { newTimedId, type Store } from '../../shared/store/store.ts';
 import { stored } from '../../shared/store/stored.ts';
 import { transact } from '../../shared/store/transact.ts';
-import type { Mailer } from '../../shared/usecases/context.ts';
 import type { Mail } from '../../shared/views/email.ts';
 
 export const sentMail = z.object({

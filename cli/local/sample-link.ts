@@ -1,5 +1,5 @@
-import { keepSession } from '../../functions/console/cookies.ts';
-import { CONSOLE, SIGN_IN } from '../../functions/console/paths.ts';
+import { keepSession } from '../../functions/console/visit/cookies.ts';
+import { CONSOLE, SIGN_IN } from '../../functions/console/visit/paths.ts';
 import type { App } from '../../functions/http/app.ts';
 import { accounts } from '../../shared/store/kinds/accounts.ts';
 import { transact } from '../../shared/store/transact.ts';

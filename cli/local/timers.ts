@@ -1,4 +1,5 @@
-import type { Context, PauseRef, Timers } from '../../shared/usecases/context.ts';
+import type { PauseRef, Timers } from '../../shared/outbound/ports.ts';
+import type { Context } from '../../shared/usecases/context.ts';
 import { finishPause } from '../../shared/usecases/finish-pause.ts';
 
 /** Stands in for Scheduler. A restart loses these timers, and the sweep then does their work, as it would on AWS. */

@@ -1,4 +1,4 @@
-import { CONSOLE, INBOX, OPERATOR } from '../../functions/console/paths.ts';
+import { CONSOLE, INBOX, OPERATOR } from '../../functions/console/visit/paths.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { readReliability } from '../../shared/usecases/reliability.ts';
 import type { LocalKeys } from './first-start.ts';

@@ -9,15 +9,15 @@ import type { PortalContext } from '../../shared/usecases/context.ts';
 import { type App, type AppEnv, disclose } from '../http/app.ts';
 import { limitBody } from '../http/body-limit.ts';
 import type { Area } from './area.ts';
-import { inspectionArea, operatorArea } from './areas.ts';
-import { ASSETS } from './assets.ts';
-import { leaveResult, takeResult } from './cookies.ts';
-import { CONSOLE, INBOX, OPERATOR } from './paths.ts';
-import { type OperatorVisit, pathOf, type Route, type Screen, type Values, type Visit } from './route.ts';
+import { inspectionArea, operatorArea } from './operator-areas.ts';
 import { publicArea, solverArea } from './solver-areas.ts';
+import { ASSETS } from './ui/assets.ts';
 import { damageScreen } from './ui/damage.tsx';
 import type { Rejection } from './ui/form.tsx';
 import { errorScreen, type Frame, renderPage } from './ui/layout.tsx';
+import { leaveResult, takeResult } from './visit/cookies.ts';
+import { CONSOLE, INBOX, OPERATOR } from './visit/paths.ts';
+import { type OperatorVisit, pathOf, type Route, type Screen, type Values, type Visit } from './visit/route.ts';
 
 export interface ConsoleOptions {
   /** Where mail is not sent, this page shows it to the operator. */

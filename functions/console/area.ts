@@ -1,6 +1,6 @@
-import { CONSOLE, withQuery } from './paths.ts';
-import { pathOf, type Route, type Visit } from './route.ts';
 import type { Frame, Tab } from './ui/layout.tsx';
+import { CONSOLE, withQuery } from './visit/paths.ts';
+import { pathOf, type Route, type Visit } from './visit/route.ts';
 
 /** Pages that share who may see them, and what surrounds them. */
 export interface Area<V extends Visit> {

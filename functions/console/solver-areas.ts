@@ -4,17 +4,17 @@ import { operatorSignInRoute, signInRoute, signUpRoute } from './access/sign-in.
 import { signOutRoute } from './access/sign-out.tsx';
 import { linkedFromEmail, switchSolverRoute } from './access/switch-solver.tsx';
 import { type Area, recordTabs, toSignIn } from './area.ts';
-import { signedInSolver } from './cookies.ts';
-import { CONSOLE, SETTINGS, SIGN_IN } from './paths.ts';
 import { listRoutes } from './record/lists.tsx';
 import { orderPage } from './record/order.tsx';
 import { pausePage } from './record/pause.tsx';
 import { reputationPage } from './record/reputation.tsx';
 import { swapPage } from './record/swap.tsx';
-import type { SolverVisit, Visit } from './route.ts';
 import { mailWarning } from './settings/profile.tsx';
 import { registerRoute } from './settings/register.tsx';
 import { settingsRoute } from './settings/settings.tsx';
+import { signedInSolver } from './visit/cookies.ts';
+import { CONSOLE, SETTINGS, SIGN_IN } from './visit/paths.ts';
+import type { SolverVisit, Visit } from './visit/route.ts';
 
 export const publicArea: Area<Visit> = {
   prefix: CONSOLE,

@@ -6,8 +6,8 @@ import {
   type SchedulerClientConfig,
 } from '@aws-sdk/client-scheduler';
 import { iso } from '../contract/time.ts';
+import type { Timers } from '../outbound/ports.ts';
 import { HOUR, SECOND } from '../rules/time.ts';
-import type { Timers } from '../usecases/context.ts';
 import { timeouts } from './client-config.ts';
 
 export interface TimerTarget {

@@ -1,5 +1,5 @@
 import { SESClient, type SESClientConfig, SendEmailCommand } from '@aws-sdk/client-ses';
-import { type Mailer, MailRefused } from '../usecases/context.ts';
+import { type Mailer, MailRefused } from '../outbound/ports.ts';
 import { type SdkError, timeouts } from './client-config.ts';
 
 export interface Sender {

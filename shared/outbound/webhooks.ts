@@ -3,8 +3,8 @@ import { request as httpsRequest } from 'node:https';
 import { Webhook } from 'standardwebhooks';
 import { ADDRESS_TIMEOUT } from '../connections.ts';
 import { SECOND } from '../rules/time.ts';
-import { ReceiverBusy, type Webhooks } from '../usecases/context.ts';
 import { dnsResolver, type Resolver } from './dns.ts';
+import { ReceiverBusy, type Webhooks } from './ports.ts';
 import { WebhookGuard } from './webhook-guard.ts';
 
 interface Options {

@@ -1,8 +1,9 @@
+import type { PauseRef } from '../outbound/ports.ts';
 import { decide } from '../rules/ledger.ts';
 import { quietly } from '../rules/scope.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { transact } from '../store/transact.ts';
-import type { Context, PauseRef } from './context.ts';
+import type { Context } from './context.ts';
 import { onLedger } from './ledger.ts';
 import { asEnded } from './pause-history.ts';
 

@@ -1,4 +1,5 @@
 import { Refusal } from '../errors.ts';
+import { MailRefused } from '../outbound/ports.ts';
 import { MINUTE } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
 import { type Link, linkQuotas, links, type Purpose } from '../store/kinds/sign-in.ts';
@@ -7,7 +8,7 @@ import { transact } from '../store/transact.ts';
 import type { Mail } from '../views/email.ts';
 import { linkEmail } from '../views/link-email.ts';
 import { counted } from '../views/words.ts';
-import { type Context, MailRefused, type PortalContext } from './context.ts';
+import type { Context, PortalContext } from './context.ts';
 import { hashOf, newSecret } from './keys.ts';
 import { isSuppressed } from './suppressions.ts';
 

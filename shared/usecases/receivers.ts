@@ -1,9 +1,10 @@
+import { ReceiverBusy, type Webhook } from '../outbound/ports.ts';
 import { DAY } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
 import { accounts } from '../store/kinds/accounts.ts';
 import { type Notice, receivers } from '../store/kinds/notices.ts';
 import { noticeView } from '../views/notice.ts';
-import { type PortalContext, ReceiverBusy, type Webhook } from './context.ts';
+import type { PortalContext } from './context.ts';
 
 export const RETRIED_FOR = DAY;
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { MailRefused } from '../../shared/outbound/ports.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
 import { keyOf } from '../../shared/store/table.ts';
-import { MailRefused } from '../../shared/usecases/context.ts';
 import { simulate } from './simulate.ts';
 import { Unstorable } from './world/table.ts';
 

@@ -2,11 +2,11 @@ import type { Child } from 'hono/jsx';
 import type { Link, Tenure } from '../../../shared/store/kinds/sign-in.ts';
 import { isCurrent } from '../../../shared/usecases/sessions.ts';
 import { listSolversAt } from '../../../shared/usecases/sign-in.ts';
-import { signedInSolver } from '../cookies.ts';
-import { SETTINGS, SIGN_IN, SIGN_UP, SWITCH_SOLVER, solverNamedIn, withQuery } from '../paths.ts';
-import { pathOf, type Screen, type Visit } from '../route.ts';
 import { Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
+import { signedInSolver } from '../visit/cookies.ts';
+import { SETTINGS, SIGN_IN, SIGN_UP, SWITCH_SOLVER, solverNamedIn, withQuery } from '../visit/paths.ts';
+import { pathOf, type Screen, type Visit } from '../visit/route.ts';
 import { SolverChoice } from './switch-solver.tsx';
 
 const screen = (title: string, content: Child): Screen => ({

@@ -5,9 +5,9 @@ import { findLink } from '../../../shared/usecases/links.ts';
 import { changeEmail } from '../../../shared/usecases/settings.ts';
 import { signIn } from '../../../shared/usecases/sign-in.ts';
 import { signUp } from '../../../shared/usecases/sign-up.ts';
-import { keepSession, signedInSolver } from '../cookies.ts';
-import { CONSOLE, SETTINGS } from '../paths.ts';
-import { done, type Route, readForm, type Visit } from '../route.ts';
+import { keepSession, signedInSolver } from '../visit/cookies.ts';
+import { CONSOLE, SETTINGS } from '../visit/paths.ts';
+import { done, type Route, readForm, type Visit } from '../visit/route.ts';
 
 import { linkScreen, spentScreen } from './link-screens.tsx';
 

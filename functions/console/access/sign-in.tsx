@@ -5,11 +5,11 @@ import { openOperatorSession } from '../../../shared/usecases/sessions.ts';
 import { requestSignIn } from '../../../shared/usecases/sign-in.ts';
 import { readSignUp, requestSignUp } from '../../../shared/usecases/sign-up.ts';
 import { durationInWords } from '../../../shared/views/words.ts';
-import { keepSession } from '../cookies.ts';
-import { INBOX, OPERATOR, OPERATOR_SIGN_IN, returnPath, SIGN_IN, SIGN_UP, solverNamedIn } from '../paths.ts';
-import { type Route, readForm, type Screen, type Visit } from '../route.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
+import { keepSession } from '../visit/cookies.ts';
+import { INBOX, OPERATOR, OPERATOR_SIGN_IN, returnPath, SIGN_IN, SIGN_UP, solverNamedIn } from '../visit/paths.ts';
+import { type Route, readForm, type Screen, type Visit } from '../visit/route.ts';
 
 export const linkSentScreen = ({ hasInbox }: Visit, to: string, condition = ''): Screen => ({
   title: 'Check your email',

@@ -1,8 +1,8 @@
 import type { SessionRole } from '../../../shared/usecases/sessions.ts';
-import { dropSession } from '../cookies.ts';
-import { done, type Route, type Visit } from '../route.ts';
 import { Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
+import { dropSession } from '../visit/cookies.ts';
+import { done, type Route, type Visit } from '../visit/route.ts';
 
 export const signOutRoute = (role: SessionRole, signInPath: string): Route<Visit> => ({
   path: '/sign-out',

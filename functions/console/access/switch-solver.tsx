@@ -3,10 +3,10 @@ import { solverId } from '../../../shared/contract/scalars.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Account } from '../../../shared/store/kinds/accounts.ts';
 import { switchSolver } from '../../../shared/usecases/sessions.ts';
-import { CONSOLE, returnPath, SWITCH_SOLVER, withQuery } from '../paths.ts';
-import { pathOf, type RecordVisit, type Route, readForm, type Screen, type SolverVisit } from '../route.ts';
 import { Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
+import { CONSOLE, returnPath, SWITCH_SOLVER, withQuery } from '../visit/paths.ts';
+import { pathOf, type RecordVisit, type Route, readForm, type Screen, type SolverVisit } from '../visit/route.ts';
 
 interface ChoiceProps {
   solvers: readonly Account[];

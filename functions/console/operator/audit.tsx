@@ -1,10 +1,10 @@
 import type { AuditAnswer } from '../../../shared/contract/admin.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { FILLWATCH, listAudit } from '../../../shared/usecases/audit.ts';
-import { type OperatorVisit, type Route, readQuery } from '../route.ts';
 import { Time } from '../ui/format.tsx';
 import { Badge, Heading } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
+import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
 import { SolverLink } from './parts.tsx';
 
 const Action = ({ action, details }: AuditAnswer) => (

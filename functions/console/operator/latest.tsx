@@ -2,10 +2,10 @@ import type { SolversPauseAnswer } from '../../../shared/contract/admin.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { LatestMiss } from '../../../shared/usecases/market-history.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
-import { inspectionPath, orderPath, swapPath } from '../paths.ts';
 import { PauseBadges } from '../record/badges.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card, Empty } from '../ui/parts.tsx';
+import { inspectionPath, orderPath, swapPath } from '../visit/paths.ts';
 import { type Names, PauseLink, SolverLink } from './parts.tsx';
 
 interface Props<Row> {

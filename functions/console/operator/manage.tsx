@@ -10,14 +10,14 @@ import { passTrialByHand, pauseByHand } from '../../../shared/usecases/overrides
 import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { counted, durationInWords, scopeName } from '../../../shared/views/words.ts';
-import { pausePath } from '../paths.ts';
 import { namedScopesOf, runningPauses, SCOPES_SHOWN } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
-import { done, type InspectionVisit, type Route, readForm } from '../route.ts';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
+import { pausePath } from '../visit/paths.ts';
+import { done, type InspectionVisit, type Route, readForm } from '../visit/route.ts';
 import { AddressLink } from './address-parts.tsx';
 import { operatorOf } from './operator.ts';
 import { Few, solverInWords } from './parts.tsx';

@@ -4,9 +4,9 @@ import { listLatestMisses, listLatestPauses } from '../../../shared/usecases/mar
 import { isOut, listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { scopeName } from '../../../shared/views/words.ts';
-import type { OperatorVisit, Route } from '../route.ts';
 import { capitalised } from '../ui/format.tsx';
 import { Card, Empty, Heading, Stat } from '../ui/parts.tsx';
+import type { OperatorVisit, Route } from '../visit/route.ts';
 import { FindForm } from './find.tsx';
 import { LatestMisses, LatestPauses } from './latest.tsx';
 import { Few } from './parts.tsx';

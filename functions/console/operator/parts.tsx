@@ -1,8 +1,8 @@
 import type { Child } from 'hono/jsx';
 import type { SolversPauseAnswer } from '../../../shared/contract/admin.ts';
 import { whereOf } from '../../../shared/views/words.ts';
-import { inspectionPath, pausePath } from '../paths.ts';
 import { capitalised } from '../ui/format.tsx';
+import { inspectionPath, pausePath } from '../visit/paths.ts';
 
 /** Names by solver id, for those that have one. */
 export type Names = ReadonlyMap<string, string>;

@@ -1,4 +1,4 @@
-import { OPERATOR, withQuery } from '../paths.ts';
+import { OPERATOR, withQuery } from '../visit/paths.ts';
 
 export const SOLVERS = `${OPERATOR}/solvers`;
 export const CHAINS = `${OPERATOR}/chains`;

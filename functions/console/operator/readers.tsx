@@ -5,12 +5,12 @@ import { parse } from '../../../shared/contract/parse.ts';
 import { type ReaderAnswer, readerRequest } from '../../../shared/contract/readers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listReaders, setReader, stopReader } from '../../../shared/usecases/reader/manage.ts';
-import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
+import { done, type OperatorVisit, type Route, readForm } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
 
 function State({ failing, ranAt }: ReaderAnswer) {

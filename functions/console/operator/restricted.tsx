@@ -3,10 +3,10 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import { readNames } from '../../../shared/usecases/directory.ts';
 import { listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
 import { scopeName } from '../../../shared/views/words.ts';
-import { withQuery } from '../paths.ts';
-import { type OperatorVisit, type Route, readQuery } from '../route.ts';
 import { roughly } from '../ui/format.tsx';
 import { Badge, Empty, Heading, type Tone } from '../ui/parts.tsx';
+import { withQuery } from '../visit/paths.ts';
+import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
 import { Few, type Names, SolverLink } from './parts.tsx';
 import { RESTRICTED } from './paths.ts';
 

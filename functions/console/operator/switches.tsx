@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
 import { readSignUp, setSignUp } from '../../../shared/usecases/sign-up.ts';
-import { inspectionPath, OPERATOR } from '../paths.ts';
-import { done, type OperatorVisit, type Route, readForm } from '../route.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
+import { inspectionPath, OPERATOR } from '../visit/paths.ts';
+import { done, type OperatorVisit, type Route, readForm } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
 import { solverInWords } from './parts.tsx';
 

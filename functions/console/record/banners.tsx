@@ -4,9 +4,9 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
 import { counted, whereOf } from '../../../shared/views/words.ts';
-import { pausePath, withQuery } from '../paths.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
+import { pausePath, withQuery } from '../visit/paths.ts';
 import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
 import { isFull, type NamedScope, namedScopesOf, runningPauses } from './standing.tsx';
 

@@ -1,9 +1,9 @@
 import type { PropsWithChildren } from 'hono/jsx';
 import { Refusal } from '../../../shared/errors.ts';
-import { withQuery } from '../paths.ts';
-import { pathOf, type Values, type Visit } from '../route.ts';
 import { Field } from '../ui/form.tsx';
 import { capitalised } from '../ui/format.tsx';
+import { withQuery } from '../visit/paths.ts';
+import { pathOf, type Values, type Visit } from '../visit/route.ts';
 
 export const ANY = ['', 'Any'] as const;
 

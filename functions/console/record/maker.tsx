@@ -4,10 +4,10 @@ import { SECOND } from '../../../shared/rules/time.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
 import { getOne } from '../../../shared/store/read.ts';
 import { counted, durationInWords, percent } from '../../../shared/views/words.ts';
-import { swapPath } from '../paths.ts';
-import type { RecordVisit } from '../route.ts';
 import { Time } from '../ui/format.tsx';
 import { Banner, Card, Stat } from '../ui/parts.tsx';
+import { swapPath } from '../visit/paths.ts';
+import type { RecordVisit } from '../visit/route.ts';
 import { MakerBadge } from './badges.tsx';
 import { gapInWords } from './timeline.tsx';
 

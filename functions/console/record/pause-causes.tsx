@@ -3,10 +3,10 @@ import type { PauseAnswer } from '../../../shared/contract/answers.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { listSwaps } from '../../../shared/usecases/history.ts';
 import { listMissesBehind } from '../../../shared/usecases/pause-misses.ts';
-import { withQuery } from '../paths.ts';
-import { type RecordVisit, readQuery } from '../route.ts';
 import { Card } from '../ui/parts.tsx';
 import { nothingFound, Pager } from '../ui/table.tsx';
+import { withQuery } from '../visit/paths.ts';
+import { type RecordVisit, readQuery } from '../visit/route.ts';
 import { OrdersTable, SwapsTable } from './tables.tsx';
 
 const GONE = 'None are left: they were corrected or excused, or their records have expired.';

@@ -5,10 +5,10 @@ import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/hist
 import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { hasDamagedRestriction } from '../../../shared/usecases/restricted-solvers.ts';
 import { counted, durationInWords, percent } from '../../../shared/views/words.ts';
-import { CONSOLE, SETTINGS } from '../paths.ts';
-import type { RecordVisit, Screen } from '../route.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
 import { Banner, Card, Heading } from '../ui/parts.tsx';
+import { CONSOLE, SETTINGS } from '../visit/paths.ts';
+import type { RecordVisit, Screen } from '../visit/route.ts';
 import { Banners } from './banners.tsx';
 import { Chart, ChartNumbers } from './chart.tsx';
 import { MakerCard, makerBanners } from './maker.tsx';

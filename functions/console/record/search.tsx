@@ -1,10 +1,10 @@
 import { Refusal } from '../../../shared/errors.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { readOrder, readSwap } from '../../../shared/usecases/history.ts';
-import { orderPath, swapPath } from '../paths.ts';
-import type { RecordVisit, Route } from '../route.ts';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
+import { orderPath, swapPath } from '../visit/paths.ts';
+import type { RecordVisit, Route } from '../visit/route.ts';
 import { subjectOf } from './order.tsx';
 
 export const SearchForm = ({ base, id }: { base: string; id?: string }) => (

@@ -1,8 +1,8 @@
 import type { Child } from 'hono/jsx';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { readSwap } from '../../../shared/usecases/history.ts';
-import type { RecordVisit, Screen } from '../route.ts';
 import { Card, Heading } from '../ui/parts.tsx';
+import type { RecordVisit, Screen } from '../visit/route.ts';
 import { subjectOf } from './order.tsx';
 import { gapInWords, Timeline, type TimelineEntry } from './timeline.tsx';
 import { Verdict } from './verdict.tsx';

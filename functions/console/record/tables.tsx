@@ -3,10 +3,10 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
 import { whereOf } from '../../../shared/views/words.ts';
-import { orderPath, pausePath, swapPath } from '../paths.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';
 import { Badge } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
+import { orderPath, pausePath, swapPath } from '../visit/paths.ts';
 import { OutcomeBadge, PauseBadges } from './badges.tsx';
 
 interface Props<Row> {

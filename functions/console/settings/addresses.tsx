@@ -4,13 +4,13 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { listAddresses, removeAddress } from '../../../shared/usecases/addresses.ts';
 import { counted } from '../../../shared/views/words.ts';
-import { REGISTER } from '../paths.ts';
-import { type Actions, done, readForm, type SolverVisit } from '../route.ts';
 import { Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Table } from '../ui/table.tsx';
+import { REGISTER } from '../visit/paths.ts';
+import { type Actions, done, readForm, type SolverVisit } from '../visit/route.ts';
 
 const ADDRESSES_SHOWN = 200;
 

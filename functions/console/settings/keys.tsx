@@ -3,12 +3,12 @@ import { label, line } from '../../../shared/contract/scalars.ts';
 import { iso } from '../../../shared/contract/time.ts';
 import { listKeys, revokeKey } from '../../../shared/usecases/keys.ts';
 import { createOwnKey, MOST_OWN_KEYS, readOwnKey } from '../../../shared/usecases/settings.ts';
-import { type Actions, done, readForm, type SolverVisit } from '../route.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card, Copyable } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Table } from '../ui/table.tsx';
+import { type Actions, done, readForm, type SolverVisit } from '../visit/route.ts';
 import { secretScreen } from './secret.tsx';
 
 /** An operator can give a solver more keys than it may make itself. */

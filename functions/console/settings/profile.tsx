@@ -4,11 +4,11 @@ import { iso } from '../../../shared/contract/time.ts';
 import { cancelEmailChange, readEmailChange, rename, requestEmailChange } from '../../../shared/usecases/settings.ts';
 import { isSuppressed } from '../../../shared/usecases/suppressions.ts';
 import { linkSentScreen } from '../access/sign-in.tsx';
-import { SETTINGS } from '../paths.ts';
-import { type Actions, done, readForm, type SolverVisit } from '../route.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
+import { SETTINGS } from '../visit/paths.ts';
+import { type Actions, done, readForm, type SolverVisit } from '../visit/route.ts';
 
 /** Such a solver hears of no pause, and cannot sign in again once this session ends. */
 export const mailWarning = async ({ context, session }: SolverVisit) =>

@@ -1,14 +1,14 @@
 import { spellAddress } from '../../../shared/contract/address.ts';
 import { registerForm } from '../../../shared/contract/registration.ts';
 import { isMessageUnused, issueMessage, registerByForm } from '../../../shared/usecases/registration.ts';
-import { ASSETS } from '../assets.ts';
-import { keepMessage, keptMessage } from '../cookies.ts';
-import { SETTINGS } from '../paths.ts';
-import { done, type Route, readForm, type SolverVisit } from '../route.ts';
+import { ASSETS } from '../ui/assets.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { forShell } from '../ui/format.tsx';
 import { Card, Copyable, Heading } from '../ui/parts.tsx';
+import { keepMessage, keptMessage } from '../visit/cookies.ts';
+import { SETTINGS } from '../visit/paths.ts';
+import { done, type Route, readForm, type SolverVisit } from '../visit/route.ts';
 
 /** The same message until it is used or expires, since its reader may have signed it before reloading the page. */
 async function messageFor(visit: SolverVisit): Promise<string> {

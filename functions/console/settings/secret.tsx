@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
-import { SETTINGS } from '../paths.ts';
-import type { Screen } from '../route.ts';
 import { Copyable, Heading } from '../ui/parts.tsx';
+import { SETTINGS } from '../visit/paths.ts';
+import type { Screen } from '../visit/route.ts';
 
 /** The answer to the form itself, so that the secret is in no URL and is never stored for showing. */
 export const secretScreen = (title: string, secret: string, use: Child): Screen => ({

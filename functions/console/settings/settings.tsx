@@ -1,5 +1,5 @@
-import type { Route, SolverVisit } from '../route.ts';
 import { Heading } from '../ui/parts.tsx';
+import type { Route, SolverVisit } from '../visit/route.ts';
 import { addressActions, addressesSection } from './addresses.tsx';
 import { keyActions, keysSection } from './keys.tsx';
 import { profileActions, profileSection } from './profile.tsx';

@@ -10,12 +10,12 @@ import {
   testWebhook,
 } from '../../../shared/usecases/webhooks.ts';
 import { counted, whereOf } from '../../../shared/views/words.ts';
-import { type Actions, done, notDone, readForm, readQuery, type SolverVisit } from '../route.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Badge, Card } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Pager, Table } from '../ui/table.tsx';
+import { type Actions, done, notDone, readForm, readQuery, type SolverVisit } from '../visit/route.ts';
 import { secretScreen } from './secret.tsx';
 
 const DELIVERIES_SHOWN = 10;

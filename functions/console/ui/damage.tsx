@@ -1,5 +1,5 @@
 import type { Key } from '../../../shared/store/table.ts';
-import type { Screen } from '../route.ts';
+import type { Screen } from '../visit/route.ts';
 import { forShell } from './format.tsx';
 import { Copyable, Heading } from './parts.tsx';
 

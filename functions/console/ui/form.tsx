@@ -1,5 +1,5 @@
 import { createContext, type PropsWithChildren, useContext } from 'hono/jsx';
-import type { Values } from '../route.ts';
+import type { Values } from '../visit/route.ts';
 import { capitalised } from './format.tsx';
 
 /** A form that was refused or cancelled, with what had been typed into it. */

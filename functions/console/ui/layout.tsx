@@ -1,7 +1,7 @@
-import { ASSETS } from '../assets.ts';
-import type { Result } from '../cookies.ts';
-import { CONSOLE, SWITCH_SOLVER } from '../paths.ts';
-import type { Screen } from '../route.ts';
+import type { Result } from '../visit/cookies.ts';
+import { CONSOLE, SWITCH_SOLVER } from '../visit/paths.ts';
+import type { Screen } from '../visit/route.ts';
+import { ASSETS } from './assets.ts';
 import { Form, inPlainWords, type Rejection, RejectionContext, SolverContext } from './form.tsx';
 import { Heading } from './parts.tsx';
 

@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx';
-import type { Screen, Visit } from '../route.ts';
+import type { Screen, Visit } from '../visit/route.ts';
 import { HiddenFields } from './form.tsx';
 import { Heading } from './parts.tsx';
 

@@ -3,8 +3,8 @@ import { writeCursor } from '../../../shared/contract/lists.ts';
 import type { Page } from '../../../shared/store/page.ts';
 import { instantOf } from '../../../shared/store/queues.ts';
 import { counted, timeInWords } from '../../../shared/views/words.ts';
-import { withQuery } from '../paths.ts';
-import { pathOf, type Visit } from '../route.ts';
+import { withQuery } from '../visit/paths.ts';
+import { pathOf, type Visit } from '../visit/route.ts';
 import { Empty } from './parts.tsx';
 
 export type Column<Row> = readonly [heading: string, cell: (row: Row) => Child];

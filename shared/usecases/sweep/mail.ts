@@ -1,3 +1,4 @@
+import { MailRefused } from '../../outbound/ports.ts';
 import { planMail } from '../../rules/mail.ts';
 import { isEnforced } from '../../rules/shadow.ts';
 import { MINUTE } from '../../rules/time.ts';
@@ -10,7 +11,7 @@ import { getOne } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { pauseEmail } from '../../views/pause-email.ts';
-import { MailRefused, type SweepContext } from '../context.ts';
+import type { SweepContext } from '../context.ts';
 import { momentOf } from '../ledger.ts';
 import { retryAt } from './queue.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspectionArea, operatorArea } from '../../../functions/console/areas.ts';
+import { inspectionArea, operatorArea } from '../../../functions/console/operator-areas.ts';
 import { publicArea, solverArea } from '../../../functions/console/solver-areas.ts';
 import { createService } from '../../../functions/service.ts';
 import { MINUTE, randomHex } from '../../support/events.ts';

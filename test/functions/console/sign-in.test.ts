@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { MailRefused } from '../../../shared/usecases/context.ts';
+import { MailRefused } from '../../../shared/outbound/ports.ts';
 import { LINK_LIMITS } from '../../../shared/usecases/links.ts';
 import { SIGN_IN_ANSWERED_AFTER } from '../../../shared/usecases/sign-in.ts';
 import { suppress } from '../../../shared/usecases/suppressions.ts';

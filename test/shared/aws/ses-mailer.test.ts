@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { timeouts } from '../../../shared/aws/client-config.ts';
 import { sesMailer } from '../../../shared/aws/ses-mailer.ts';
-import { MailRefused } from '../../../shared/usecases/context.ts';
+import { MailRefused } from '../../../shared/outbound/ports.ts';
 import { HANG_UP, serveAws, sesError, sesStandIn } from './stand-ins.ts';
 
 const SENDER = { address: 'alerts@example.com', configurationSet: 'feedback' };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
+import { MailRefused } from '../../../shared/outbound/ports.ts';
 import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
-import { MailRefused } from '../../../shared/usecases/context.ts';
 import { finishPause } from '../../../shared/usecases/finish-pause.ts';
 
 /** SES. What reaches a solver goes into `world.emails`. */

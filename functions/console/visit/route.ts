@@ -1,12 +1,12 @@
 import type { Context as Exchange } from 'hono';
 import type { Child } from 'hono/jsx';
 import type * as z from 'zod';
-import { parse } from '../../shared/contract/parse.ts';
-import type { Account } from '../../shared/store/kinds/accounts.ts';
-import type { ApiKey } from '../../shared/store/kinds/keys.ts';
-import type { PortalContext } from '../../shared/usecases/context.ts';
-import type { SignedIn } from '../../shared/usecases/sessions.ts';
-import type { AppEnv } from '../http/app.ts';
+import { parse } from '../../../shared/contract/parse.ts';
+import type { Account } from '../../../shared/store/kinds/accounts.ts';
+import type { ApiKey } from '../../../shared/store/kinds/keys.ts';
+import type { PortalContext } from '../../../shared/usecases/context.ts';
+import type { SignedIn } from '../../../shared/usecases/sessions.ts';
+import type { AppEnv } from '../../http/app.ts';
 import { leaveResult, type Result } from './cookies.ts';
 import { withQuery } from './paths.ts';
 

@@ -4,7 +4,6 @@ import { readAccount } from '../../shared/usecases/accounts.ts';
 import { findOperatorSession } from '../../shared/usecases/sessions.ts';
 import { signOutRoute } from './access/sign-out.tsx';
 import { type Area, recordTabs, toSignIn } from './area.ts';
-import { sessionSecret } from './cookies.ts';
 import { addressRoute } from './operator/address.tsx';
 import { addressesRoute } from './operator/addresses.tsx';
 import { auditRoute } from './operator/audit.tsx';
@@ -20,11 +19,12 @@ import { readersRoute } from './operator/readers.tsx';
 import { restrictedRoute } from './operator/restricted.tsx';
 import { solversRoute } from './operator/solvers.tsx';
 import { switchesRoute } from './operator/switches.tsx';
-import { INBOX, inspectionPath, OPERATOR, OPERATOR_SIGN_IN } from './paths.ts';
 import { listRoutes } from './record/lists.tsx';
 import { reputationPage } from './record/reputation.tsx';
-import type { InspectionVisit, OperatorVisit } from './route.ts';
 import type { Frame } from './ui/layout.tsx';
+import { sessionSecret } from './visit/cookies.ts';
+import { INBOX, inspectionPath, OPERATOR, OPERATOR_SIGN_IN } from './visit/paths.ts';
+import type { InspectionVisit, OperatorVisit } from './visit/route.ts';
 
 export const operatorArea: Area<OperatorVisit> = {
   prefix: OPERATOR,

@@ -1,6 +1,11 @@
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
-import { DAY, MINUTE, SECOND } from '../../shared/rules/time.ts';
-import { closeSession, findSolverSession, SESSION_LENGTHS, type SessionRole } from '../../shared/usecases/sessions.ts';
+import { DAY, MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import {
+  closeSession,
+  findSolverSession,
+  SESSION_LENGTHS,
+  type SessionRole,
+} from '../../../shared/usecases/sessions.ts';
 import type { Visit } from './route.ts';
 
 type Browser = Pick<Visit, 'context' | 'exchange'>;

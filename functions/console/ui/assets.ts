@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { CONSOLE } from './paths.ts';
-import { FORMS_SCRIPT } from './scripts/forms.ts';
-import { WALLETS_SCRIPT } from './scripts/wallets.ts';
-import { BASE_STYLES } from './styles/base.ts';
-import { FORM_STYLES } from './styles/forms.ts';
-import { OPERATOR_STYLES } from './styles/operator.ts';
-import { PART_STYLES } from './styles/parts.ts';
-import { RECORD_STYLES } from './styles/record.ts';
+import { FORMS_SCRIPT } from '../scripts/forms.ts';
+import { WALLETS_SCRIPT } from '../scripts/wallets.ts';
+import { BASE_STYLES } from '../styles/base.ts';
+import { FORM_STYLES } from '../styles/forms.ts';
+import { OPERATOR_STYLES } from '../styles/operator.ts';
+import { PART_STYLES } from '../styles/parts.ts';
+import { RECORD_STYLES } from '../styles/record.ts';
+import { CONSOLE } from '../visit/paths.ts';
 
 const JAVASCRIPT = 'text/javascript; charset=utf-8';
 

@@ -1,0 +1,42 @@
+import type { Mail } from '../views/email.ts';
+
+// What the use cases ask of SES, Scheduler and webhooks. The local server and the tests have stand-ins.
+
+/** The mail was certainly not sent. After any other error of a mailer, nobody knows. */
+export class MailRefused extends Error {}
+
+export interface Mailer {
+  send(mail: Mail): Promise<void>;
+}
+
+export interface PauseRef {
+  solverId: string;
+  pauseId: string;
+}
+
+export interface Timers {
+  /** Asks for one call of `finishPause` at `at`, which lies ahead. Asking again for the same pause is harmless. */
+  set(pause: PauseRef, at: number): Promise<void>;
+}
+
+export interface Webhook {
+  url: string;
+  secret: string;
+}
+
+/** A webhook's receiver asked to be left alone, for `wait` milliseconds if it said how long. */
+export class ReceiverBusy extends Error {
+  readonly wait: number;
+
+  constructor(status: number, wait: number) {
+    super(`HTTP ${status}`);
+    this.wait = wait;
+  }
+}
+
+export interface Webhooks {
+  /** Why this URL may not be called, as far as that shows without resolving it. */
+  objectionTo(url: string): string | undefined;
+  /** Signs and posts. It resolves to the receiver's status, and rejects with a cause that a solver may read. */
+  post(webhook: Webhook, id: string, body: string): Promise<number>;
+}
