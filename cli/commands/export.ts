@@ -1,8 +1,9 @@
 import { everyItem } from '../../shared/client/queries.ts';
-import type { OrderAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
 import { parse } from '../../shared/contract/parse.ts';
+import type { SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { counted } from '../../shared/views/words.ts';

@@ -1,5 +1,6 @@
-import type { IncidentAnswer, IncidentPreview, SolversPauseAnswer } from '../../shared/contract/admin.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
+import type { IncidentAnswer, IncidentPreview } from '../../shared/contract/incidents.ts';
+import type { SolversPauseAnswer } from '../../shared/contract/pause-answers.ts';
 import { counted, whereOf } from '../../shared/views/words.ts';
 import { admin, adminList, type Listing, type Noted, path } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';

@@ -1,6 +1,8 @@
-import type { OrderAnswer, PauseAnswer, ReliabilityAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
+import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
+import type { ReliabilityAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { orderLines, swapLines } from '../remote/explain.ts';
 import { connect, firstItems, type Listing, path, type Remote, refusedWith } from '../remote/service.ts';
 import { pauseTable, solverTable, statusLines } from '../remote/standing.ts';

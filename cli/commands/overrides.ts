@@ -1,6 +1,7 @@
 import type { ShadowAnswer } from '../../shared/contract/admin.ts';
-import type { OrderAnswer, PauseAnswer } from '../../shared/contract/answers.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
+import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { orderLines, swapLines } from '../remote/explain.ts';
 import { admin, type Noted, path, type Remote } from '../remote/service.ts';

@@ -1,6 +1,6 @@
-import type { OrderAnswer } from '../../shared/contract/answers.ts';
 import type { EventInput } from '../../shared/contract/events.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
 import type { SwapEvent } from '../../shared/rules/maker-facts.ts';
 import type { OrderEvent } from '../../shared/rules/order-facts.ts';
 import type { Annotations } from './read.ts';

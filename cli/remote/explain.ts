@@ -1,6 +1,6 @@
-import type { OrderAnswer } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 
 interface Happening {

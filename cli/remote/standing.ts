@@ -1,5 +1,6 @@
-import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/answers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
+import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
+import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { counted, percent, scopeName, whereOf } from '../../shared/views/words.ts';
 import { fields, number, table, when } from '../terminal/tables.ts';
 

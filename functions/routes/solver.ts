@@ -1,13 +1,15 @@
 import * as z from 'zod';
-import { orderAnswer, pauseAnswer, reliabilityAnswer } from '../../shared/contract/answers.ts';
 import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared/contract/lists.ts';
 import { swapAnswer } from '../../shared/contract/maker-answers.ts';
+import { orderAnswer } from '../../shared/contract/order-answers.ts';
+import { pauseAnswer } from '../../shared/contract/pause-answers.ts';
 import {
   ownIdentityAnswer,
   registerRequest,
   successAnswer,
   unregisterRequest,
 } from '../../shared/contract/registration.ts';
+import { reliabilityAnswer } from '../../shared/contract/reliability-answers.ts';
 import { id } from '../../shared/contract/scalars.ts';
 import {
   deliveryAnswer,

@@ -1,12 +1,9 @@
-export type {
-  OrderAnswer,
-  PauseAnswer,
-  ReliabilityAnswer,
-  SolverSummary,
-} from '../contract/answers.ts';
 export type { List } from '../contract/lists.ts';
 export type { MakerAnswer, SwapAnswer } from '../contract/maker-answers.ts';
+export type { OrderAnswer } from '../contract/order-answers.ts';
+export type { PauseAnswer } from '../contract/pause-answers.ts';
 export type { OwnIdentityAnswer as IdentityAnswer } from '../contract/registration.ts';
+export type { ReliabilityAnswer, SolverSummary } from '../contract/reliability-answers.ts';
 export type { DeliveryAnswer, NoticeBody, TestAnswer, WebhookAnswer } from '../contract/webhooks.ts';
 export type { MakerStatus } from '../rules/maker.ts';
 export type { Selection, SkipReason } from '../rules/selection.ts';

@@ -1,7 +1,9 @@
-import type { OrderAnswer, PauseAnswer, ReliabilityAnswer } from '../contract/answers.ts';
 import type { List } from '../contract/lists.ts';
 import type { SwapAnswer } from '../contract/maker-answers.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
+import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { OwnIdentityAnswer } from '../contract/registration.ts';
+import type { ReliabilityAnswer } from '../contract/reliability-answers.ts';
 import type { DeliveryAnswer, TestAnswer, WebhookAnswer } from '../contract/webhooks.ts';
 import type { Id } from './auction.ts';
 import { Connection, type ConnectionOptions } from './http.ts';

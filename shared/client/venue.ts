@@ -1,6 +1,8 @@
-import type { OrderAnswer, PauseAnswer, ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
 import type { List } from '../contract/lists.ts';
 import type { MakerAnswer, SwapAnswer } from '../contract/maker-answers.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
+import type { PauseAnswer } from '../contract/pause-answers.ts';
+import type { ReliabilityAnswer, SolverSummary } from '../contract/reliability-answers.ts';
 import type { Selection } from '../rules/selection.ts';
 import { SECOND } from '../rules/time.ts';
 import type { AuctionInput, Id } from './auction.ts';

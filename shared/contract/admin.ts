@@ -1,26 +1,23 @@
 import * as z from 'zod';
 import { DAY, SECOND } from '../rules/time.ts';
 import { address } from './address.ts';
-import { instant } from './answer-fields.ts';
-import { pauseAnswer } from './answers.ts';
+import { instant, text } from './answer-fields.ts';
 import { chain } from './chain.ts';
 import { optional } from './parse.ts';
 import { policyInput, policyOverride } from './policy.ts';
 import { ROLES } from './roles.ts';
 import { email, line, note, solverId } from './scalars.ts';
-import { time } from './time.ts';
 
 // An operator's requests are strict: a misspelt `chain` would otherwise widen an incident or a pause to everything.
 
-const text = z.string().nullable();
-const why = optional(note).describe('for the audit log');
+export const auditNote = optional(note).describe('for the audit log');
 
 export const accountRequest = z.strictObject({
   name: optional(line(100)),
   email: optional(z.union([z.literal(''), email], 'must be an email address, or "" to remove it')),
   emailConfirmed: optional(z.boolean()),
   policy: optional(policyInput).describe('a partial override, replaced whole; {} removes it'),
-  note: why,
+  note: auditNote,
 });
 export type AccountRequest = z.output<typeof accountRequest>;
 
@@ -34,10 +31,10 @@ export const accountAnswer = z.object({
 });
 export type AccountAnswer = z.infer<typeof accountAnswer>;
 
-export const addressRequest = z.strictObject({ account: address, chain, note: why });
+export const addressRequest = z.strictObject({ account: address, chain, note: auditNote });
 
 export const keyRequest = z
-  .strictObject({ role: z.enum(ROLES), solverId: optional(solverId), name: optional(line(100)), note: why })
+  .strictObject({ role: z.enum(ROLES), solverId: optional(solverId), name: optional(line(100)), note: auditNote })
   .refine((key) => (key.role === 'solver') === (key.solverId !== undefined), {
     path: ['solverId'],
     error: 'is required for a solver key, and for no other',
@@ -53,57 +50,6 @@ export const keyAnswer = z.object({
 export type KeyAnswer = z.infer<typeof keyAnswer>;
 
 export const newKeyAnswer = keyAnswer.extend({ key: z.string().describe('shown once, and stored hashed') });
-
-const incidentSpan = z
-  .strictObject({ chain: optional(chain), solverId: optional(solverId), from: time, to: optional(time) })
-  .refine(({ from, to = from }) => to >= from, { path: ['to'], error: 'must not be before from' });
-export type IncidentSpan = z.output<typeof incidentSpan>;
-
-export const incidentRequest = incidentSpan.safeExtend({ note });
-export type IncidentRequest = z.output<typeof incidentRequest>;
-
-export const incidentPreviewRequest = incidentSpan.safeExtend({ note: optional(note).describe('ignored') });
-
-export const incidentPreview = z.object({
-  misses: z.number().describe('missed orders and unfilled swaps, already judged, that it would excuse'),
-  solvers: z.number().describe('the solvers whose they are'),
-  pauses: z.number().describe('pauses and suspensions that it would void'),
-  complete: z.boolean().describe('false if there was too much to look at, and the real numbers may be higher'),
-  affected: z
-    .array(
-      z.object({
-        solverId: z.string(),
-        misses: z.number(),
-        pauses: z
-          .array(pauseAnswer.pick({ id: true, scope: true, chain: true }).extend({ running: z.boolean() }))
-          .describe('up to 20'),
-      }),
-    )
-    .describe('the 50 solvers most affected'),
-});
-export type IncidentPreview = z.infer<typeof incidentPreview>;
-
-export const solversPauseAnswer = pauseAnswer.extend({ solverId: z.string() });
-export type SolversPauseAnswer = z.infer<typeof solversPauseAnswer>;
-
-export const endIncidentRequest = z.strictObject({ to: optional(time).describe('now, if left out'), note: why });
-
-export const incidentAnswer = z.object({
-  id: z.string(),
-  chain: text,
-  solverId: text,
-  from: instant,
-  to: instant.nullable(),
-  note: z.string(),
-  declaredBy: z.enum(['operator', 'fillwatch']).describe('Fillwatch declares one itself after a chain has halted'),
-  createdAt: instant,
-  progress: z.object({
-    state: z.enum(['applying', 'rechecking', 'done']),
-    examined: z.number().describe('misses looked at, each counted once'),
-    excused: z.number().describe('misses already judged that it has excused'),
-  }),
-});
-export type IncidentAnswer = z.infer<typeof incidentAnswer>;
 
 export const noteRequest = z.strictObject({ note });
 export const noteQuery = z.object({ note: note.optional().describe('for the audit log') });

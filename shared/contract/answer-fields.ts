@@ -1,5 +1,7 @@
 import * as z from 'zod';
 
+// Schemas of answers type the routes and make up the OpenAPI document. The server does not validate by them.
+
 export const instant = z.string().meta({ format: 'date-time' });
 export const text = z.string().nullable();
 export const count = z.number();

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { address, isTwentyBytes } from './address.ts';
+import { auditNote } from './admin.ts';
 import { count, instant } from './answer-fields.ts';
 import { whole } from './event-fields.ts';
 import { list, optional } from './parse.ts';
-import { note } from './scalars.ts';
 import { httpUrl } from './webhooks.ts';
 
 const MAX_SETTLERS = 20;
@@ -17,7 +17,7 @@ export const readerRequest = z.strictObject({
   }),
   confirmations: whole(0, 10_000),
   url: optional(httpUrl).describe("the chain's RPC endpoint; left out: the one that is stored"),
-  note: optional(note).describe('for the audit log'),
+  note: auditNote,
 });
 export type ReaderRequest = z.output<typeof readerRequest>;
 

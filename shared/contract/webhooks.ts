@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { PAUSE_REASONS } from '../rules/pause.ts';
 import { instant } from './answer-fields.ts';
-import { evidenceAnswer } from './answers.ts';
+import { evidenceAnswer } from './pause-answers.ts';
 
 export const NOTICE_TYPES = [
   'paused',

@@ -1,6 +1,7 @@
-import type { OrderAnswer, PauseAnswer } from '../contract/answers.ts';
 import type { OrdersQuery, SwapsQuery } from '../contract/lists.ts';
 import type { SwapAnswer } from '../contract/maker-answers.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
+import type { PauseAnswer } from '../contract/pause-answers.ts';
 import { Refusal } from '../errors.ts';
 import type { Order } from '../rules/order.ts';
 import { eraOf } from '../rules/shadow.ts';

@@ -1,4 +1,4 @@
-import type { IncidentPreview, IncidentSpan } from '../contract/admin.ts';
+import type { IncidentPreview, IncidentSpan } from '../contract/incidents.ts';
 import { Refusal } from '../errors.ts';
 import type { Incident } from '../rules/incident.ts';
 import type { Decision } from '../rules/scope.ts';

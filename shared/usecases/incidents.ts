@@ -1,4 +1,4 @@
-import type { IncidentAnswer, IncidentRequest } from '../contract/admin.ts';
+import type { IncidentAnswer, IncidentRequest } from '../contract/incidents.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import type { Chain } from '../rules/ids.ts';

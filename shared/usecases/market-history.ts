@@ -1,6 +1,6 @@
-import type { SolversPauseAnswer } from '../contract/admin.ts';
-import type { OrderAnswer } from '../contract/answers.ts';
 import type { SwapAnswer } from '../contract/maker-answers.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
+import type { SolversPauseAnswer } from '../contract/pause-answers.ts';
 import { eraOf } from '../rules/shadow.ts';
 import { solverIdOf } from '../store/kinds/fields.ts';
 import { LATEST_MISSES } from '../store/kinds/latest-misses.ts';

@@ -1,5 +1,6 @@
-import type { OrderAnswer, PauseAnswer } from '../contract/answers.ts';
 import type { SwapAnswer } from '../contract/maker-answers.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
+import type { PauseAnswer } from '../contract/pause-answers.ts';
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import type { PauseRef } from '../outbound/ports.ts';

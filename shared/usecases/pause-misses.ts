@@ -1,5 +1,5 @@
-import type { OrderAnswer } from '../contract/answers.ts';
 import { MOST_AHEAD } from '../contract/events.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
 import { isCounted, type OwnedOrder, scopesOf } from '../rules/order.ts';
 import { isOwn } from '../rules/outcome.ts';
 import type { OrderEvidence } from '../rules/pause.ts';

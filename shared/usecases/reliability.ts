@@ -1,4 +1,4 @@
-import type { ReliabilityAnswer, SolverSummary } from '../contract/answers.ts';
+import type { ReliabilityAnswer, SolverSummary } from '../contract/reliability-answers.ts';
 import { chainOf } from '../rules/ids.ts';
 import { pauseId, settle } from '../rules/pause.ts';
 import { withOverride } from '../rules/policy.ts';

@@ -1,5 +1,5 @@
 import { spellAddress } from '../contract/address.ts';
-import type { OrderAnswer } from '../contract/answers.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import type { Address, Chain } from '../rules/ids.ts';
 import { destinationsOf, type OpenedOrder, unfilledOutputs } from '../rules/order.ts';

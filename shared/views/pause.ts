@@ -1,4 +1,4 @@
-import type { EvidenceAnswer, PauseAnswer } from '../contract/answers.ts';
+import type { EvidenceAnswer, PauseAnswer } from '../contract/pause-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import type { Evidence } from '../rules/pause.ts';

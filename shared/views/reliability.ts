@@ -1,4 +1,5 @@
-import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer } from '../contract/answers.ts';
+import type { PauseAnswer } from '../contract/pause-answers.ts';
+import type { ReliabilityAnswer, ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso } from '../contract/time.ts';
 import { EMPTY_COUNTER, horizonStart, LONG_TERM, stepsInside, tally } from '../rules/counts.ts';
 import { type ChainSignals, overdueInForce, overdueOfScope } from '../rules/giving-way.ts';

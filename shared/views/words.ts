@@ -1,5 +1,5 @@
-import type { PauseAnswer } from '../contract/answers.ts';
 import { chainName } from '../contract/chain-names.ts';
+import type { PauseAnswer } from '../contract/pause-answers.ts';
 import { iso } from '../contract/time.ts';
 import type { VoidCause } from '../rules/correction.ts';
 import type { ScopeKey } from '../rules/ids.ts';

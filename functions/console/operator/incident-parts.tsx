@@ -1,5 +1,5 @@
-import type { IncidentAnswer } from '../../../shared/contract/admin.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { IncidentAnswer } from '../../../shared/contract/incidents.ts';
 import { counted } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Badge } from '../ui/parts.tsx';

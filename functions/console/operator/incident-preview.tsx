@@ -1,6 +1,6 @@
-import type { IncidentPreview, IncidentRequest } from '../../../shared/contract/admin.ts';
 import type { BlackoutAnswer } from '../../../shared/contract/blackouts.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { IncidentPreview, IncidentRequest } from '../../../shared/contract/incidents.ts';
 import { iso, isoOrNull } from '../../../shared/contract/time.ts';
 import { DAY } from '../../../shared/rules/time.ts';
 import { counted, timeInWords } from '../../../shared/views/words.ts';

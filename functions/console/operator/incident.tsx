@@ -1,4 +1,4 @@
-import type { IncidentAnswer } from '../../../shared/contract/admin.ts';
+import type { IncidentAnswer } from '../../../shared/contract/incidents.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { parse } from '../../../shared/contract/parse.ts';
 import { label } from '../../../shared/contract/scalars.ts';

@@ -1,5 +1,5 @@
-import { incidentRequest } from '../../../shared/contract/admin.ts';
 import { chainOrName } from '../../../shared/contract/chain.ts';
+import { incidentRequest } from '../../../shared/contract/incidents.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { optional, parse } from '../../../shared/contract/parse.ts';
 import { iso } from '../../../shared/contract/time.ts';

@@ -1,5 +1,5 @@
-import type { SolversPauseAnswer } from '../../../shared/contract/admin.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { SolversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { LatestMiss } from '../../../shared/usecases/market-history.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
 import { PauseBadges } from '../record/badges.tsx';

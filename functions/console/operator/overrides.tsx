@@ -1,4 +1,4 @@
-import type { PauseAnswer } from '../../../shared/contract/answers.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { isIncidentId } from '../../../shared/rules/incident.ts';
 import { readOrder, readPause, readSwap } from '../../../shared/usecases/history.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';

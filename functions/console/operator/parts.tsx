@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx';
-import type { SolversPauseAnswer } from '../../../shared/contract/admin.ts';
+import type { SolversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
 import { inspectionPath, pausePath } from '../visit/paths.ts';

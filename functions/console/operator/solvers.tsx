@@ -1,6 +1,6 @@
-import type { SolverSummary } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
+import type { SolverSummary } from '../../../shared/contract/reliability-answers.ts';
 import { listSolvers } from '../../../shared/usecases/reliability.ts';
 import { MakerBadge, StatusBadge } from '../record/badges.tsx';
 import { missTone, OnTime } from '../record/standing.tsx';

@@ -1,5 +1,7 @@
-import type { OrderAnswer, PauseAnswer, ScopeAnswer } from '../../../shared/contract/answers.ts';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
+import type { ScopeAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';

@@ -1,6 +1,7 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
-import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
+import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
 import { counted, whereOf } from '../../../shared/views/words.ts';

@@ -1,4 +1,5 @@
-import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
+import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { iso } from '../../../shared/contract/time.ts';
 import { horizonStart, LONG_TERM } from '../../../shared/rules/counts.ts';
 import { DAY } from '../../../shared/rules/time.ts';

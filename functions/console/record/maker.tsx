@@ -1,4 +1,4 @@
-import type { ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { GONE_AFTER } from '../../../shared/rules/streams.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';

@@ -1,5 +1,5 @@
-import type { OrderAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
 import { gapInWords, type TimelineEntry } from './timeline.tsx';
 

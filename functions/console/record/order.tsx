@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import * as z from 'zod';
-import type { OrderAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { id } from '../../../shared/contract/scalars.ts';
 import { readOrder } from '../../../shared/usecases/history.ts';
 import { someOf } from '../../../shared/views/some-of.ts';

@@ -1,5 +1,5 @@
-import type { OrderAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { Badge, Card } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 

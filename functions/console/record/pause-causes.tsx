@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
-import type { PauseAnswer } from '../../../shared/contract/answers.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { listSwaps } from '../../../shared/usecases/history.ts';
 import { listMissesBehind } from '../../../shared/usecases/pause-misses.ts';
 import { Card } from '../ui/parts.tsx';

@@ -1,6 +1,7 @@
 import type { Child } from 'hono/jsx';
-import type { PauseAnswer, ReliabilityAnswer } from '../../../shared/contract/answers.ts';
 import { parse } from '../../../shared/contract/parse.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
+import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { label } from '../../../shared/contract/scalars.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { readPause } from '../../../shared/usecases/history.ts';

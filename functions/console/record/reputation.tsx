@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx';
-import type { ReliabilityAnswer } from '../../../shared/contract/answers.ts';
+import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';

@@ -1,5 +1,6 @@
-import type { PauseAnswer, ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
+import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/reliability-answers.ts';
 import { roomForMisses } from '../../../shared/rules/counts.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { counted, percent, scopeName } from '../../../shared/views/words.ts';

@@ -1,6 +1,7 @@
-import type { OrderAnswer, PauseAnswer } from '../../../shared/contract/answers.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
+import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { someOf } from '../../../shared/views/some-of.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';

@@ -1,5 +1,5 @@
-import type { OrderAnswer } from '../../../shared/contract/answers.ts';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
+import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { capitalised } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { OUTCOME_TONES } from './badges.tsx';

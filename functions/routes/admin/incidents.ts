@@ -1,14 +1,14 @@
 import * as z from 'zod';
+import { noteQuery } from '../../../shared/contract/admin.ts';
 import {
   endIncidentRequest,
   incidentAnswer,
   incidentPreview,
   incidentPreviewRequest,
   incidentRequest,
-  noteQuery,
-  solversPauseAnswer,
-} from '../../../shared/contract/admin.ts';
+} from '../../../shared/contract/incidents.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
+import { solversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { label } from '../../../shared/contract/scalars.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { previewIncident } from '../../../shared/usecases/incident-preview.ts';

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { noteRequest, passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
-import { orderAnswer, pauseAnswer } from '../../../shared/contract/answers.ts';
 import { swapAnswer } from '../../../shared/contract/maker-answers.ts';
+import { orderAnswer } from '../../../shared/contract/order-answers.ts';
+import { pauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { id, label, solverId } from '../../../shared/contract/scalars.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import {

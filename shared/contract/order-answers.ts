@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/outcome.ts';
+import { count, instant, recorded, text } from './answer-fields.ts';
+
+const onChain = { ...recorded, txHash: text };
+
+export const orderAnswer = z.object({
+  orderId: z.string(),
+  solverId: text,
+  outcome: z.enum(ORDER_OUTCOMES),
+  reason: z.enum(ORDER_REASONS),
+  explanation: z.string(),
+  openedAt: instant,
+  windowEndsAt: instant.nullable(),
+  waitEndsAt: instant.nullable(),
+  chains: z.array(z.string()).describe('its distinct destination chains'),
+  heldBy: text.describe('the chain whose indexer has not reached the end of the wait'),
+  overdueAt: instant.nullable().describe('when a sweep found it overdue'),
+  blackout: z
+    .object({ chain: z.string(), releaseAt: instant.nullable().describe('set once the chain has had a fill') })
+    .nullable()
+    .describe('the blackout that holds it'),
+  excusedBy: text.describe('the id of an incident, "operator", or "blackout" if it was held for 48 hours'),
+  backfilled: z.boolean(),
+  opening: z.object({
+    ...onChain,
+    originChain: z.string(),
+    fillDeadline: instant,
+    outputs: z.array(
+      z.object({
+        chain: z.string(),
+        hasCall: z.boolean(),
+        token: text,
+        amount: text,
+        settler: text,
+        hash: text,
+        filled: z.boolean(),
+      }),
+    ),
+    outputCount: count,
+    exclusiveFor: text,
+    exclusiveUntil: instant.nullable(),
+    inputAmount: text,
+    quote: z
+      .object({
+        solverId: z.string(),
+        quoteId: text,
+        issuedAt: instant,
+        expiresAt: instant,
+        inputAmount: z.string(),
+        outputs: z.array(z.object({ chain: z.string(), token: z.string(), amount: z.string() })).nullable(),
+        exclusiveFor: text,
+      })
+      .nullable(),
+  }),
+  fills: z.array(z.object({ ...onChain, outputIndex: count, filler: z.string(), own: z.boolean() })),
+  refusedFill: z
+    .object({ ...onChain, outputIndex: count.nullable(), outputHash: text, filler: z.string() })
+    .nullable()
+    .describe("a fill of the solver's own that was answered `conflict`"),
+  refund: z.object(onChain).nullable(),
+  withdrawal: z.object({ ...recorded, detail: text }).nullable(),
+});
+export type OrderAnswer = z.infer<typeof orderAnswer>;

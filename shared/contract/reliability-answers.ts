@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { count, instant, text } from './answer-fields.ts';
+import { makerStandingAnswer } from './maker-answers.ts';
+import { enforced, pauseAnswer } from './pause-answers.ts';
+import { policy } from './policy.ts';
+
+const status = z.enum(['active', 'paused', 'trial']);
+
+const onTime = {
+  fills: count.describe('orders filled on time'),
+  onTimeRate: count.nullable().describe('their share of the orders that are not pending; null if there are none'),
+};
+
+const scopeAnswer = z.object({
+  status,
+  orders: count,
+  ...onTime,
+  pending: count,
+  misses: count,
+  allowedMisses: count,
+  missesInARow: count,
+  countedFrom: instant,
+  pause: pauseAnswer.nullable(),
+  trial: z.object({ startedAt: instant, fills: count, pending: count, waiting: count, enforced }).nullable(),
+});
+export type ScopeAnswer = z.infer<typeof scopeAnswer>;
+
+export const reliabilityAnswer = z.object({
+  solverId: z.string(),
+  name: text,
+  shadow: z.boolean().describe('whether shadow mode applies to this solver'),
+  solver: scopeAnswer,
+  chains: z.array(
+    scopeAnswer.extend({
+      chain: z.string(),
+      overdue: count.describe('pending orders that are overdue, held ones included'),
+      held: count.describe('orders that a blackout of this chain holds'),
+      givesWay: z.boolean().describe('its quotes here win only if no other is left'),
+    }),
+  ),
+  longTermMisses: z.object({
+    days: count,
+    orders: count,
+    ...onTime,
+    misses: count,
+    rate: count,
+    daily: z.array(z.object({ day: instant, orders: count, fills: count, misses: count })).describe('days with orders'),
+  }),
+  maker: makerStandingAnswer.extend({ pause: pauseAnswer.nullable() }).nullable(),
+  limits: policy,
+});
+export type ReliabilityAnswer = z.infer<typeof reliabilityAnswer>;
+
+export const solverSummary = reliabilityAnswer
+  .pick({ solverId: true, name: true, shadow: true, solver: true, chains: true, maker: true })
+  .extend({ status });
+export type SolverSummary = z.infer<typeof solverSummary>;
