@@ -1,6 +1,7 @@
 import type { EventResult } from '../../shared/client/events.ts';
 import type { Connection } from '../../shared/client/http.ts';
-import { type Receipt, Reporter } from '../../shared/client/reporter.ts';
+import type { Receipt } from '../../shared/client/receipts.ts';
+import { Reporter } from '../../shared/client/reporter.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
 import { counted } from '../../shared/views/words.ts';

@@ -1,19 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { restrictionsAnswer } from '../contract/answers.ts';
-import type { LastLookAnswer } from '../contract/maker-answers.ts';
 import { parse } from '../contract/parse.ts';
-import type { Chain } from '../rules/ids.ts';
 import { type MakerStatus, makerStatus } from '../rules/maker.ts';
 import type { Restriction } from '../rules/restriction.ts';
 import { blackoutsOf, givesWay, type Selection, type SkipReason, select, skipReason } from '../rules/selection.ts';
 import type { LastLookSettings } from '../rules/swap.ts';
 import { SECOND } from '../rules/time.ts';
 import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction } from './auction.ts';
+import { LONGEST_BACKOFF, timerMs } from './backoff.ts';
 import { FillwatchError, notify, refusing, WRONG_KEY_OR_PATH, warn } from './error.ts';
-import { type Connection, LONGEST_BACKOFF, milliseconds } from './http.ts';
+import type { Connection } from './http.ts';
 import { LIVE, OwnMakers, withStreams } from './own-makers.ts';
 import { ServerClock } from './server-clock.ts';
+import { type Snapshot, snapshotOf } from './snapshot.ts';
 
 export interface GateOptions {
   /** The wait between two polls. Default 1 s. */
@@ -24,18 +23,11 @@ export interface GateOptions {
   onPollError?: (error: FillwatchError, failures: number) => void;
 }
 
-interface Snapshot {
-  etag: string | undefined;
-  restrictions: readonly Restriction[];
-  blackouts: ReadonlySet<Chain>;
-  lastLook: { makers: ReadonlyMap<string, LastLookSettings>; others: LastLookSettings } | undefined;
-}
-
 const POLL_TIMEOUT = 5 * SECOND;
 /** After an outage, heartbeats wait out their reporters' backoff while polls already succeed. */
 const RECOVERY = 2 * LONGEST_BACKOFF;
 
-const settings = z.object({ pollMs: milliseconds.default(SECOND) });
+const settings = z.object({ pollMs: timerMs.default(SECOND) });
 
 /** Selection and the maker gate in the caller's process: the server's rules, on a polled copy of its restrictions. */
 export class Gate {
@@ -145,7 +137,7 @@ export class Gate {
     const request = { etag: known?.etag, timeoutMs: POLL_TIMEOUT, signal: this.#stop.signal };
     const [sentAt, polled] = [this.now(), this.#makers.polling()];
     const { status, headers, answer } = await this.#connection.attempt('GET', '/api/v1/restrictions', request);
-    const snapshot = status === 304 && known ? known : this.#snapshotOf(answer, headers);
+    const snapshot = status === 304 && known ? known : snapshotOf(answer, headers, this.#connection.url);
     if (turn < this.#polls.applied) return;
 
     const before = this.now();
@@ -160,17 +152,6 @@ export class Gate {
     this.#polls = { ...this.#polls, applied: turn, failures: 0 };
     this.#snapshot = snapshot;
     polled(snapshot.restrictions, confirmedAt);
-  }
-
-  #snapshotOf(answer: unknown, headers: Headers): Snapshot {
-    const { solvers, lastLook } = restrictionsAnswer.safeParse(answer).data ?? {};
-    if (!solvers) throw new FillwatchError(`${this.#connection.url} did not answer with Fillwatch's restrictions`);
-    return {
-      etag: headers.get('etag') ?? undefined,
-      restrictions: solvers as Restriction[],
-      blackouts: blackoutsOf(solvers as Restriction[]),
-      lastLook: lastLook && byMaker(lastLook),
-    };
   }
 
   /** A gate that nobody started would let everyone through for ever, and never say so. */
@@ -200,8 +181,3 @@ export class Gate {
     }
   }
 }
-
-const byMaker = ({ makers, ...others }: LastLookAnswer): Snapshot['lastLook'] => ({
-  makers: new Map(makers.map(({ solverId, ...own }) => [solverId, own])),
-  others,
-});

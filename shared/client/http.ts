@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { errorAnswer } from '../contract/answers.ts';
 import { parse } from '../contract/parse.ts';
 import { SECOND } from '../rules/time.ts';
-import { type Failure, FillwatchError, refusing } from './error.ts';
+import { backoff, timerMs } from './backoff.ts';
+import { FillwatchError, refusing } from './error.ts';
 import { toJson } from './wire.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -35,17 +36,9 @@ export interface Answered<Answer> {
   answer: Answer;
 }
 
-const FIRST_BACKOFF = 200;
-export const LONGEST_BACKOFF = 5 * SECOND;
 /** A call that is told to wait for longer fails instead, and its caller decides. */
 const LONGEST_RETRY_AFTER = 30 * SECOND;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
-
-/** Timers overflow at 2^31 ms, and then fire at once. */
-export const milliseconds = z
-  .int()
-  .min(1)
-  .max(2 ** 31 - 1);
 
 const settings = z.object({
   url: z
@@ -59,16 +52,10 @@ const settings = z.object({
     .string()
     .trim()
     .regex(/^[ -~]+$/, 'must be an API key: one line of ASCII'),
-  timeoutMs: milliseconds.default(30 * SECOND),
+  timeoutMs: timerMs.default(30 * SECOND),
   retries: z.int().min(0).default(3),
   allowHttp: z.boolean().default(false),
 });
-
-/** How long to wait after this many failures: exponential with jitter, and never less than Retry-After. */
-export function backoff(failures: number, { retryAfterMs = 0 }: Failure, longest = LONGEST_BACKOFF): number {
-  const most = Math.min(longest, FIRST_BACKOFF * 2 ** (failures - 1));
-  return Math.max(retryAfterMs, most / 2) + (Math.random() * most) / 2;
-}
 
 /** One deployment and one key. */
 export class Connection {

@@ -25,6 +25,7 @@ export {
   type StandardOrder,
 } from './open-intents.ts';
 export { everyItem, type OrdersQuery, type PageQuery, type SwapsQuery } from './queries.ts';
-export { type Dropped, type Receipt, Reporter, type ReporterOptions } from './reporter.ts';
+export type { Dropped, Receipt } from './receipts.ts';
+export { Reporter, type ReporterOptions } from './reporter.ts';
 export { type ChainAddress as Account, SolverClient } from './solver.ts';
 export { VenueClient, type VenueOptions } from './venue.ts';

@@ -2,7 +2,7 @@ import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { judgeSwap, type SwapReason } from '../rules/swap.ts';
 import type { FillwatchEvent } from './events.ts';
 import type { Gate } from './gate.ts';
-import type { Receipt } from './reporter.ts';
+import type { Receipt } from './receipts.ts';
 import type { VenueReporter } from './venue-reporter.ts';
 
 export type Reply = Pick<Extract<FillwatchEvent, { type: 'swap.submitted' }>, 'swapId' | 'at'> & {

@@ -5,7 +5,8 @@ import { type Id, knownSolverId } from './auction.ts';
 import { encodeEvent } from './events.ts';
 import type { Gate } from './gate.ts';
 import type { OwnMakers } from './own-makers.ts';
-import type { Receipt, Reporter } from './reporter.ts';
+import type { Receipt } from './receipts.ts';
+import type { Reporter } from './reporter.ts';
 
 export interface LeaseOptions {
   solverId: Id;

@@ -6,8 +6,9 @@ import { type Encoded, encodeEvent, type FillwatchEvent, replyText } from './eve
 import type { Gate } from './gate.ts';
 import type { Connection } from './http.ts';
 import type { OwnMakers } from './own-makers.ts';
+import type { Receipt } from './receipts.ts';
 import { Recent } from './recent.ts';
-import { type Receipt, Reporter, type ReporterOptions } from './reporter.ts';
+import { Reporter, type ReporterOptions } from './reporter.ts';
 
 /** Ten seconds' worth at 2,000 offers a second. Only hashes are kept of their transactions. */
 export const SWAPS_KEPT = 20_000;

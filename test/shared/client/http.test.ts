@@ -1,7 +1,8 @@
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
+import { backoff } from '../../../shared/client/backoff.ts';
 import { FillwatchError } from '../../../shared/client/error.ts';
-import { backoff, Connection } from '../../../shared/client/http.ts';
+import { Connection } from '../../../shared/client/http.ts';
 import { answer, startStub } from './support.ts';
 
 const key = 'fw_a-secret-key';

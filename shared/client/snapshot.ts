@@ -1,0 +1,31 @@
+import { restrictionsAnswer } from '../contract/answers.ts';
+import type { LastLookAnswer } from '../contract/maker-answers.ts';
+import type { Chain } from '../rules/ids.ts';
+import type { Restriction } from '../rules/restriction.ts';
+import { blackoutsOf } from '../rules/selection.ts';
+import type { LastLookSettings } from '../rules/swap.ts';
+import { FillwatchError } from './error.ts';
+
+/** What one poll brought. */
+export interface Snapshot {
+  etag: string | undefined;
+  restrictions: readonly Restriction[];
+  blackouts: ReadonlySet<Chain>;
+  lastLook: { makers: ReadonlyMap<string, LastLookSettings>; others: LastLookSettings } | undefined;
+}
+
+export function snapshotOf(answer: unknown, headers: Headers, url: string): Snapshot {
+  const { solvers, lastLook } = restrictionsAnswer.safeParse(answer).data ?? {};
+  if (!solvers) throw new FillwatchError(`${url} did not answer with Fillwatch's restrictions`);
+  return {
+    etag: headers.get('etag') ?? undefined,
+    restrictions: solvers as Restriction[],
+    blackouts: blackoutsOf(solvers as Restriction[]),
+    lastLook: lastLook && byMaker(lastLook),
+  };
+}
+
+const byMaker = ({ makers, ...others }: LastLookAnswer): Snapshot['lastLook'] => ({
+  makers: new Map(makers.map(({ solverId, ...own }) => [solverId, own])),
+  others,
+});
