@@ -1,6 +1,6 @@
 import { html, raw } from 'hono/html';
-import { counted, durationInWords, whereOf } from '../../shared/views/words.ts';
-import { number, when } from '../terminal/tables.ts';
+import { counted, durationInWords, grouped, whereOf } from '../../shared/views/words.ts';
+import { when } from '../terminal/tables.ts';
 import { STYLE } from './page-style.ts';
 import type { Figures, PolicyReport, Report, SolverReport } from './report.ts';
 import { STEPS } from './score.ts';
@@ -74,7 +74,7 @@ function policyCard(policy: PolicyReport, report: Report) {
   const { name, settings, totals } = policy;
   const share = (kind: string, label: string, part: number, whole: number) => {
     const percent = whole === 0 ? 0 : Number(((100 * part) / whole).toFixed(1));
-    return html`<div><dt>${label}</dt><dd><strong>${number(part)}</strong> of ${number(whole)} (${percent}%)
+    return html`<div><dt>${label}</dt><dd><strong>${grouped(part)}</strong> of ${grouped(whole)} (${percent}%)
       <span class="meter"><i class="${kind}" style="width:${percent}%"></i></span></dd></div>`;
   };
   const values = comparedSettings(report, settings).map(({ text, isDefault }) =>
@@ -84,7 +84,7 @@ function policyCard(policy: PolicyReport, report: Report) {
     <dl class="totals">
       ${share('misses', 'Misses prevented', totals.missesPrevented, totals.misses)}
       ${share('fills', 'Good fills lost', totals.fillsLost, totals.fills)}
-      <div><dt>Pauses</dt><dd><b>${number(totals.pauses)}</b></dd></div>
+      <div><dt>Pauses</dt><dd><b>${grouped(totals.pauses)}</b></dd></div>
       <div><dt>Time paused</dt><dd><b>${pausedFor(totals)}</b> ${totals.pauses > 0 && html`<span class="sum">${summedOver(policy)}</span>`}</dd></div>
     </dl>
     <p class="settings">${values}</p>
@@ -95,7 +95,7 @@ function solverCard(runs: Run[], span: Span) {
   const [first] = runs;
   if (!first) return '';
   const { solverId, deals, fills, misses, timeline } = first.solver;
-  const outcomes = `${counted(deals, 'deal')}: ${number(fills)} filled, ${number(misses)} missed`;
+  const outcomes = `${counted(deals, 'deal')}: ${grouped(fills)} filled, ${grouped(misses)} missed`;
   // A policy with other windows judges the same orders differently.
   const judgedBy =
     runs.some(({ solver }) => solver.misses !== misses || solver.fills !== fills) && `, as ${first.policy} judges them`;
@@ -109,10 +109,10 @@ function solverCard(runs: Run[], span: Span) {
 }
 
 const COLUMNS: Record<string, (of: Figures) => string> = {
-  Pauses: (of) => number(of.pauses),
+  Pauses: (of) => grouped(of.pauses),
   'Time paused': pausedFor,
-  'Misses prevented': (of) => number(of.missesPrevented),
-  'Good fills lost': (of) => number(of.fillsLost),
+  'Misses prevented': (of) => grouped(of.missesPrevented),
+  'Good fills lost': (of) => grouped(of.fillsLost),
 };
 
 const figures = (of: Figures) =>

@@ -1,8 +1,8 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
-import { counted, durationInWords } from '../../shared/views/words.ts';
-import { number, when } from '../terminal/tables.ts';
+import { counted, durationInWords, grouped } from '../../shared/views/words.ts';
+import { when } from '../terminal/tables.ts';
 import type { Figures, PolicyReport, Report } from './report.ts';
 
 // What the table and the page both say.
@@ -89,7 +89,7 @@ export function notesOn({ history, addresses, policies }: Report): string[] {
     ),
     ...breakerOff.map(({ name }) => `The policy ${name} suspends no maker, since breaker.enabled is false.`),
     ...policies.flatMap(notesOnPolicy),
-    ...counts.filter(([count]) => count > 0).map(([count, text]) => text.replace('#', number(count))),
+    ...counts.filter(([count]) => count > 0).map(([count, text]) => text.replace('#', grouped(count))),
     ...history.firstConflicts.map(({ line, message }) => `Line ${line}: ${message}`),
   ];
 }

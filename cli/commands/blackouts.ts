@@ -1,16 +1,16 @@
 import type { BlackoutAnswer } from '../../shared/contract/blackouts.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
-import { counted } from '../../shared/views/words.ts';
+import { counted, grouped } from '../../shared/views/words.ts';
 import { admin, itemsOf, type Noted, path, type Remote } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
-import { fields, number, when } from '../terminal/tables.ts';
+import { fields, when } from '../terminal/tables.ts';
 
 function blackoutLines({ chain, since, explanation, solvers, solverCount }: BlackoutAnswer): string[] {
   const named = solvers.map(
-    ({ solverId, heldOrders, givesWay }) => `${solverId} (${number(heldOrders)} held${givesWay ? ', gives way' : ''})`,
+    ({ solverId, heldOrders, givesWay }) => `${solverId} (${grouped(heldOrders)} held${givesWay ? ', gives way' : ''})`,
   );
-  const more = solverCount > solvers.length ? ` and ${number(solverCount - solvers.length)} more` : '';
+  const more = solverCount > solvers.length ? ` and ${grouped(solverCount - solvers.length)} more` : '';
   return fields({
     Chain: `${chainName(chain)} (${chain})`,
     'Holding since': when(since),

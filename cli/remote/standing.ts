@@ -1,20 +1,20 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
-import { counted, percent, scopeName, whereOf } from '../../shared/views/words.ts';
-import { fields, number, table, when } from '../terminal/tables.ts';
+import { counted, grouped, onTimeShare, percent, scopeName, whereOf } from '../../shared/views/words.ts';
+import { fields, table, when } from '../terminal/tables.ts';
 
 const shadowed = ({ enforced }: { enforced: boolean }) => (enforced ? '' : ' (not enforced)');
 
 type ChainScope = ReliabilityAnswer['chains'][number];
 
-const onTime = ({ fills, onTimeRate }: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>) =>
-  onTimeRate === null ? null : `${number(fills)} (${percent(fills, fills === 0 ? 1 : Math.round(fills / onTimeRate))})`;
+const onTime = (scope: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>) =>
+  scope.onTimeRate === null ? null : `${grouped(scope.fills)} (${onTimeShare(scope)})`;
 
 const silenceOf = ({ overdue, held, givesWay }: ChainScope) =>
   [
-    held > 0 && `${number(held)} held by a blackout`,
-    overdue > held && `${number(overdue - held)} overdue`,
+    held > 0 && `${grouped(held)} held by a blackout`,
+    overdue > held && `${grouped(overdue - held)} overdue`,
     givesWay && 'gives way',
   ].filter((text) => text !== false);
 
@@ -66,9 +66,9 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       [`Last ${long.days} days`]:
         long.orders === 0
           ? 'no orders on record'
-          : `${number(long.misses)} of ${counted(long.orders, 'order')} missed (${percent(long.misses, long.orders)})`,
+          : `${grouped(long.misses)} of ${counted(long.orders, 'order')} missed (${percent(long.misses, long.orders)})`,
       'Filled on time': onTime(long),
-      Maker: maker && `${maker.status}: ${number(maker.filled)} filled, ${number(maker.unfilled)} unfilled`,
+      Maker: maker && `${maker.status}: ${grouped(maker.filled)} filled, ${grouped(maker.unfilled)} unfilled`,
       'Maker message': maker?.statusMessage,
     }),
     '',

@@ -1,12 +1,12 @@
 import { Refusal } from '../../shared/errors.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
-import { number } from './tables.ts';
+import { grouped } from '../../shared/views/words.ts';
 
 /** Digits, which may be grouped in threes: `1000000`, `1,000,000` or `1_000_000`. */
 export function wholeNumber(option: string, text: string, least: number, most: number): number {
   const value = /^(\d+|\d{1,3}([,_]\d{3})+)$/.test(text) ? Number(text.replace(/[,_]/g, '')) : Number.NaN;
   if (value >= least && value <= most) return value;
-  throw new Refusal(400, `${option}: must be a whole number from ${least} to ${number(most)}`);
+  throw new Refusal(400, `${option}: must be a whole number from ${least} to ${grouped(most)}`);
 }
 
 const UNITS = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };

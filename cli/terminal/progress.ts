@@ -1,6 +1,6 @@
 import { SECOND } from '../../shared/rules/time.ts';
+import { grouped } from '../../shared/views/words.ts';
 import { printable } from './printable.ts';
-import { number } from './tables.ts';
 
 export interface ProgressLine {
   /** Cheap enough to call for every event. */
@@ -19,7 +19,7 @@ export async function withProgress<Result>(work: (progress: ProgressLine) => Pro
       at(task, done, total) {
         if (performance.now() < nextAt) return;
         nextAt = performance.now() + interval;
-        const line = printable(`${task}: ${number(done)}${total === undefined ? '' : ` of ${number(total)}`}`);
+        const line = printable(`${task}: ${grouped(done)}${total === undefined ? '' : ` of ${grouped(total)}`}`);
         if (stderr.isTTY) stderr.write(CLEAR_LINE + line.slice(0, stderr.columns - 1 || undefined));
         else console.error('%s', line);
       },

@@ -1,14 +1,11 @@
 import stringWidth from 'string-width';
-import { timeInWords } from '../../shared/views/words.ts';
+import { grouped, timeInWords } from '../../shared/views/words.ts';
 import { printable } from './printable.ts';
 
 type Cell = string | number | null | undefined;
 
 /** Headings, each with the way to its cell. */
 export type Columns<Row> = Record<string, (row: Row) => Cell>;
-
-const grouped = new Intl.NumberFormat('en-US');
-export const number = (value: number): string => grouped.format(value);
 
 export const when = (time: string | null | undefined): string | undefined =>
   time ? timeInWords(Date.parse(time)) : undefined;
@@ -17,7 +14,7 @@ function layOut(rows: Cell[][], aligns: ('left' | 'right')[] = []): string[] {
   const widths: number[] = [];
   const measured = rows.map((row) =>
     row.map((cell, i) => {
-      const text = typeof cell === 'number' ? number(cell) : printable(cell || '-');
+      const text = typeof cell === 'number' ? grouped(cell) : printable(cell || '-');
       const width = stringWidth(text);
       widths[i] = Math.max(widths[i] ?? 0, width);
       return { text, width };

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { errorAnswer } from '../contract/answers.ts';
 import { parse } from '../contract/parse.ts';
-import { SECOND } from '../rules/time.ts';
+import { retryAfterMs } from '../retry-after.ts';
+import { HOUR, SECOND } from '../rules/time.ts';
 import { backoff, timerMs } from './backoff.ts';
 import { FillwatchError, refusing } from './error.ts';
 import { toJson } from './wire.ts';
@@ -154,7 +155,8 @@ export class Connection {
     const own = errorAnswer.loose().safeParse(answer).data;
     // A stranger's answer at an address that has worked is an outage. At one that never has, it may be a wrong URL.
     const transient = status === 408 || status === 429 || status >= 500 || (!own && this.hasWorked);
-    throw new FillwatchError(messages, { status, transient, retryAfterMs: retryAfter(headers), answer: own });
+    const wait = retryAfterMs(headers.get('retry-after'));
+    throw new FillwatchError(messages, { status, transient, retryAfterMs: wait && Math.min(wait, HOUR), answer: own });
   }
 }
 
@@ -186,11 +188,4 @@ function jsonOf(text: string): unknown {
 function causeOf(error: unknown): string {
   const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
   return code ?? message;
-}
-
-/** Retry-After is seconds or a date. */
-function retryAfter(headers: Headers): number | undefined {
-  const value = headers.get('retry-after') ?? '';
-  const ms = /^\d+$/.test(value) ? Number(value) * SECOND : Date.parse(value) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.min(Math.max(0, ms), 3600 * SECOND);
 }

@@ -11,7 +11,7 @@ import { Recent } from './recent.ts';
 import { Reporter, type ReporterOptions } from './reporter.ts';
 
 /** Ten seconds' worth at 2,000 offers a second. Only hashes are kept of their transactions. */
-export const SWAPS_KEPT = 20_000;
+const SWAPS_KEPT = 20_000;
 
 export interface OwnSwap extends JudgedSwap {
   /** The gate had not heard the maker's settings, so its terms are the defaults. */

@@ -2,6 +2,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { Webhook } from 'standardwebhooks';
 import { ADDRESS_TIMEOUT } from '../connections.ts';
+import { retryAfterMs } from '../retry-after.ts';
 import { SECOND } from '../rules/time.ts';
 import { dnsResolver, type Resolver } from './dns.ts';
 import { ReceiverBusy, type Webhooks } from './ports.ts';
@@ -56,14 +57,8 @@ export function httpWebhooks(options: Options = {}): Webhooks {
 }
 
 function statusUnlessBusy({ statusCode: status = 0, headers }: IncomingMessage): number {
-  const wait = waitOf(headers['retry-after']);
+  const wait = retryAfterMs(headers['retry-after']) ?? 0;
   if (OVERLOADED.includes(status) || (wait > 0 && status >= 300 && status !== 410))
     throw new ReceiverBusy(status, wait);
   return status;
-}
-
-/** `Retry-After` is a number of seconds or a date. Anything else asks for no wait. */
-function waitOf(header = ''): number {
-  const wait = /^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - Date.now();
-  return Math.max(wait, 0) || 0;
 }

@@ -26,8 +26,9 @@ export interface StoredRestriction extends Omit<Restriction, 'overdue'> {
   overdue?: readonly StoredOverdue[];
 }
 
-export const hasPause = ({ scopes }: Restriction, now: number): boolean =>
-  scopes.some(({ pausedUntil = 0 }) => now < pausedUntil);
+/** Such a restriction is not stored. */
+export const isEmpty = ({ scopes, streams, overdue }: StoredRestriction): boolean =>
+  scopes.length === 0 && !streams && !overdue;
 
 export function restrictionOfScope({ key, running, trial }: Scope): StoredRestriction['scopes'][number] | undefined {
   const era = running ? running.era : trial?.era;

@@ -115,3 +115,13 @@ export async function getReadable<Value extends Id, Id>(store: Store, kind: Kind
   const values = (await itemsIn(store, range)).map((item) => readable(store, kind, item));
   return values.filter((value) => value !== undefined);
 }
+
+/** Those of these items that exist and can be read, in any order. */
+export async function getUndamaged<Value extends Id, Id>(
+  store: Store,
+  kind: Kind<Value, Id>,
+  ids: readonly NoInfer<Id>[],
+): Promise<Value[]> {
+  const items = await getItems(store, ids.map(kind.key));
+  return [...items.values()].map((item) => readable(store, kind, item)).filter((value) => value !== undefined);
+}

@@ -3,10 +3,10 @@ import { checkedPolicy } from '../contract/policy.ts';
 import { iso } from '../contract/time.ts';
 import { decide } from '../rules/ledger.ts';
 import { quietly } from '../rules/scope.ts';
-import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
+import { type Account, ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
 import { mailboxes } from '../store/kinds/mail.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
-import { getOne, within } from '../store/read.ts';
+import { getOne } from '../store/read.ts';
 import { transact, transactAll, valuesOf } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
@@ -32,7 +32,7 @@ export async function readAccount(context: Context, solverId: string): Promise<A
 }
 
 export const listAccounts = async (context: Context, request: PageRequest): Promise<Page<AccountAnswer>> =>
-  mapPage(await getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, request), accountView);
+  mapPage(await getPage(context, accounts, ALL_ACCOUNTS, request), accountView);
 
 /** What the request leaves out stays. */
 export async function putAccount(

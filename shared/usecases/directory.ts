@@ -1,14 +1,13 @@
-import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
+import { type Account, ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
 import { getPage, type Page } from '../store/page.ts';
-import { scan, within } from '../store/read.ts';
+import { getUndamaged, scan } from '../store/read.ts';
 import type { Context } from './context.ts';
-import { getUndamaged } from './undamaged.ts';
 
 /** Counting reads an index entry for each, and anyone can sign up. */
 export const MOST_COUNTED = 20_000;
 
 export const countSolvers = async (context: Context): Promise<number> =>
-  (await scan(context, { ...within(SOLVERS), index: 'list' }, MOST_COUNTED)).length;
+  (await scan(context, ALL_ACCOUNTS, MOST_COUNTED)).length;
 
 /** The names of those of these solvers that have one, by id. */
 export async function readNames(context: Context, of: readonly { solverId: string }[]): Promise<Map<string, string>> {
@@ -24,5 +23,5 @@ export async function searchSolvers(
 ): Promise<Page<Pick<Account, 'solverId' | 'name' | 'email'>>> {
   const matches = ({ solverId, name, email }: Account) =>
     [solverId, name, email].some((text) => text?.toLowerCase().includes(letters.toLowerCase()));
-  return getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, { limit }, matches);
+  return getPage(context, accounts, ALL_ACCOUNTS, { limit }, matches);
 }

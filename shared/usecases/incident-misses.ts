@@ -5,12 +5,12 @@ import type { Ledger } from '../rules/ledger.ts';
 import { reviewMissedOrder } from '../rules/rejudge-order.ts';
 import { LONGEST_WINDOW } from '../rules/terms.ts';
 import { FOREVER, sortable } from '../rules/time.ts';
-import { SOLVERS } from '../store/kinds/accounts.ts';
+import { ALL_ACCOUNTS } from '../store/kinds/accounts.ts';
 import { solverIdOf } from '../store/kinds/fields.ts';
 import type { Review } from '../store/kinds/incidents.ts';
 import { missesOf, ORDER_PREFIX } from '../store/kinds/orders.ts';
 import { SWAP_PREFIX, unfilledOf } from '../store/kinds/swaps.ts';
-import { between, scan, sortKeyOf, within } from '../store/read.ts';
+import { between, scan, sortKeyOf } from '../store/read.ts';
 import type { Context } from './context.ts';
 
 const PAGE_SIZE = 200;
@@ -79,7 +79,7 @@ export async function* missesNear(
 
 async function nextSolvers(context: Context, { solverId }: Incident, cursor: string | undefined) {
   if (solverId !== undefined) return cursor === undefined ? [{ solverId, cursor: solverId }] : [];
-  const page = await scan(context, { ...within(SOLVERS), index: 'list', cursor }, SOLVERS_AT_ONCE);
+  const page = await scan(context, { ...ALL_ACCOUNTS, cursor }, SOLVERS_AT_ONCE);
   return page.map((entry) => ({ solverId: solverIdOf(entry), cursor: sortKeyOf(entry, 'list') }));
 }
 

@@ -10,15 +10,15 @@ import {
   type IncidentRecord,
   incidents,
   incidentsInForce,
+  NEW_REVIEW,
 } from '../store/kinds/incidents.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
-import { getOne, within } from '../store/read.ts';
+import { getOne, getUndamaged, within } from '../store/read.ts';
 import { newTimedId } from '../store/store.ts';
 import { transact } from '../store/transact.ts';
 import { audit, FILLWATCH, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
 import { requireTracked } from './tracking.ts';
-import { getUndamaged } from './undamaged.ts';
 
 // Those in force share one item, which every miss reads.
 const MOST_IN_FORCE = 500;
@@ -70,8 +70,18 @@ function declare(
   key: Operator['key'],
 ): IncidentAnswer {
   const id = newTimedId(context, tx.now);
-  const review = { pass: 1, list: 'orders', examined: 0, excused: 0 } as const;
-  const record = { id, chain, solverId, from, to, note, declaredBy, createdAt: tx.now, review, dueAt: tx.now };
+  const record = {
+    id,
+    chain,
+    solverId,
+    from,
+    to,
+    note,
+    declaredBy,
+    createdAt: tx.now,
+    review: NEW_REVIEW,
+    dueAt: tx.now,
+  };
   tx.create(incidents, record);
   putInForce(tx, id, record);
   audit(context, tx, { key, note }, 'incident.declare', { solverId, id, chain, from: iso(from), to: isoOrNull(to) });

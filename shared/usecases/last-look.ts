@@ -1,7 +1,7 @@
 import type { LastLookAnswer } from '../contract/maker-answers.ts';
 import type { Tx } from '../store/draft.ts';
 import { CorruptItem } from '../store/kind.ts';
-import { accounts, SOLVERS } from '../store/kinds/accounts.ts';
+import { ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
 import { solverIdOf } from '../store/kinds/fields.ts';
 import { LAST_LOOKS, lastLookOverrides, lastLooksCopied } from '../store/kinds/last-look.ts';
 import { getOne, getReadable, scan, within } from '../store/read.ts';
@@ -29,7 +29,7 @@ export async function readLastLook(context: Context): Promise<LastLookAnswer> {
 }
 
 async function copyEveryOverride(context: Context): Promise<void> {
-  const keys = await scan(context, { ...within(SOLVERS), index: 'list' }, Number.POSITIVE_INFINITY);
+  const keys = await scan(context, ALL_ACCOUNTS, Number.POSITIVE_INFINITY);
   const tasks = keys.map((key) => (tx: Tx) => copyLastLookOverride(tx, solverIdOf(key)));
   for (const result of await transactAll(context, tasks)) {
     // A damaged account must not keep every other maker's settings from the clients.

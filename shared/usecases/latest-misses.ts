@@ -1,4 +1,5 @@
 import type { Order } from '../rules/order.ts';
+import { isCounted } from '../rules/order.ts';
 import type { Swap } from '../rules/swap.ts';
 import { MINUTE } from '../rules/time.ts';
 import { unlessDamaged } from '../store/damage.ts';
@@ -15,8 +16,7 @@ const noteMiss = (tx: Tx, solverId: string, at: number) =>
   });
 
 export function noteMissedOrder(tx: Tx, order: Order): void {
-  if (!order.opening || order.terms.exclusion || order.verdict.outcome !== 'missed') return;
-  noteMiss(tx, order.terms.solverId, order.opening.at);
+  if (isCounted(order) && order.verdict.outcome === 'missed') noteMiss(tx, order.terms.solverId, order.opening.at);
 }
 
 export function noteUnfilledSwap(tx: Tx, swap: Swap): void {

@@ -4,7 +4,7 @@ import { pauseId, settle } from '../rules/pause.ts';
 import { withOverride } from '../rules/policy.ts';
 import { eraOf, type ShadowSwitches } from '../rules/shadow.ts';
 import { CorruptItem, uniqueSort } from '../store/kind.ts';
-import { type Account, accounts, SOLVERS } from '../store/kinds/accounts.ts';
+import { type Account, ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
 import { solverPartition } from '../store/kinds/fields.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { SCOPE_PREFIX, scopes } from '../store/kinds/scopes.ts';
@@ -60,7 +60,7 @@ const SOLVERS_AT_ONCE = 25;
 /** A solver with a damaged item is left out, and the page names the item. */
 export async function listSolvers(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
   const [page, shadow] = await Promise.all([
-    getPage(context, accounts, { ...within(SOLVERS), index: 'list' }, request),
+    getPage(context, accounts, ALL_ACCOUNTS, request),
     readShadowSwitches(context),
   ]);
   const data: SolverSummary[] = [];

@@ -6,11 +6,9 @@ import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
 import { destinationsOf } from '../rules/order.ts';
 import { respelled } from '../rules/spellings.ts';
-import { readable } from '../store/damage.ts';
 import { CorruptItem } from '../store/kind.ts';
 import { orders } from '../store/kinds/orders.ts';
-import { getItems } from '../store/read.ts';
-import { keyText } from '../store/table.ts';
+import { getUndamaged } from '../store/read.ts';
 import { PATIENCE, transactAll } from '../store/transact.ts';
 import type { Context } from './context.ts';
 import { onLedger } from './ledger.ts';
@@ -83,7 +81,6 @@ async function failureOf(context: Context, event: Event, error: unknown): Promis
 }
 
 async function destinations(context: Context, orderId: string): Promise<string[] | undefined> {
-  const key = orders.key({ orderId });
-  const order = readable(context, orders, (await getItems(context, [key])).get(keyText(key)));
+  const [order] = await getUndamaged(context, orders, [{ orderId }]);
   return order?.opening && destinationsOf(order.opening).map(respelled);
 }

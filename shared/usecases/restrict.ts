@@ -1,5 +1,5 @@
 import type { ScopeKey } from '../rules/ids.ts';
-import { restrictionOfScopes, type StoredRestriction } from '../rules/restriction.ts';
+import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../rules/restriction.ts';
 import type { Scope } from '../rules/scope.ts';
 import type { Presence } from '../rules/streams.ts';
 import { restrictionOfStreams } from '../rules/streams.ts';
@@ -45,7 +45,6 @@ export function changeRestriction(
   change: (restriction: StoredRestriction) => StoredRestriction,
 ): void {
   const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
-  if (restriction.scopes.length > 0 || restriction.streams || restriction.overdue)
-    tx.put(storedRestrictions, restriction);
-  else tx.delete(storedRestrictions, restriction);
+  if (isEmpty(restriction)) tx.delete(storedRestrictions, restriction);
+  else tx.put(storedRestrictions, restriction);
 }

@@ -5,7 +5,7 @@ import type { OrderReason } from '../rules/outcome.ts';
 import { MAX_OUTPUTS } from '../rules/terms.ts';
 import { timeInWords } from './words.ts';
 
-export const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
+const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
   no_solver: 'No solver has registered its exclusive address or quoted it, so it counts for nobody.',
   unsupported: `It has more than ${MAX_OUTPUTS} outputs, or would take its solver past ${MAX_CHAINS} chains, so it is not judged.`,
   no_quote: 'It was not built from a quote of this solver, and this venue counts only orders that were.',

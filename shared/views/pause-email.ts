@@ -5,11 +5,10 @@ import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import type { Mail, Site } from './email.ts';
 import { emailPage } from './email.ts';
-import { someOf } from './some-of.ts';
-import { counted, durationInWords, explainPause, scopeName, timeInWords } from './words.ts';
+import { counted, durationInWords, explainPause, scopeName, someOf, timeInWords } from './words.ts';
 
 /** A maker can be suspended 144 times in a day, and a solver paused on 200 chains at once. */
-export const MOST_SECTIONS = 10;
+const MOST_SECTIONS = 10;
 
 /** Solvers may share an address, and two of them can have a pause of the same id. */
 const linkTo = (site: Site, path: string, solverId: string): string => `${site.url}/console${path}?solver=${solverId}`;

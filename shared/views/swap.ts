@@ -4,7 +4,7 @@ import type { SwapReason } from '../rules/swap.ts';
 import { isTampered, isUnsigned, type OfferedSwap } from '../rules/swap.ts';
 import { recordedView } from './order.ts';
 
-export const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
+const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
   late_response: 'The maker answered after the last-look deadline.',
   tampered: 'The maker returned a changed or unreadable transaction, which takes it offline until it connects again.',
   confirmed: 'It was confirmed on chain.',

@@ -1,5 +1,6 @@
 import { chainName } from '../contract/chain-names.ts';
 import type { PauseAnswer } from '../contract/pause-answers.ts';
+import type { ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso } from '../contract/time.ts';
 import type { VoidCause } from '../rules/correction.ts';
 import type { ScopeKey } from '../rules/ids.ts';
@@ -8,8 +9,12 @@ import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
 
 // The plain words for every reason. The API, the emails, the console and the command line all say the same.
 
+const GROUPED = new Intl.NumberFormat('en-US');
+/** Such as `12,000`. */
+export const grouped = (value: number): string => GROUPED.format(value);
+
 export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+  `${grouped(count)} ${count === 1 ? one : many}`;
 
 /** Rounded down to a tenth, but never down to nothing: one in 1,101 is 0.09%. */
 export function percent(part: number, whole: number): string {
@@ -29,7 +34,7 @@ export function explainPause({ reason, evidence }: Pick<Pause, 'reason' | 'evide
     }
     case 'recent_misses': {
       const { orders, misses, pending, limit } = evidence as OrderEvidence;
-      const undecided = pending ? `, with ${pending.toLocaleString('en-US')} still pending` : '';
+      const undecided = pending ? `, with ${grouped(pending)} still pending` : '';
       return `Missed ${misses} of ${counted(orders, 'order')}${undecided}; the limit was ${counted(limit, 'miss', 'misses')}.`;
     }
     case 'fill_rate': {
@@ -78,4 +83,14 @@ export function durationInWords(length: number): string {
       return count > 0 ? [counted(count, name)] : [];
     })
     .join(' ');
+}
+
+/** The rate is of the orders that are decided, and the number of those follows from it. */
+export const onTimeShare = ({ fills, onTimeRate }: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>): string | undefined =>
+  onTimeRate === null ? undefined : percent(fills, fills === 0 ? 1 : Math.round(fills / onTimeRate));
+
+/** Such as `Base, Linea and 4 more`: a list that stays short however many there are. */
+export function someOf(names: readonly string[], most = 3): string {
+  const more = names.length - most;
+  return more > 1 ? `${names.slice(0, most).join(', ')} and ${more} more` : names.join(', ');
 }

@@ -3,7 +3,7 @@ import { countSolvers, MOST_COUNTED, readNames } from '../../../shared/usecases/
 import { listLatestMisses, listLatestPauses } from '../../../shared/usecases/market-history.ts';
 import { isOut, listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
-import { scopeName } from '../../../shared/views/words.ts';
+import { grouped, scopeName } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
 import { Card, Empty, Heading, Stat } from '../ui/parts.tsx';
 import type { OperatorVisit, Route } from '../visit/route.ts';
@@ -20,9 +20,9 @@ const ROWS_SHOWN = 8;
 
 function Totals({ solvers, restricted }: { solvers: number; restricted: readonly RestrictedSolver[] }) {
   const thatAre = (list: 'paused' | 'givesWay' | 'onTrial') => (
-    <a href={RESTRICTED}>{restricted.filter((solver) => solver[list].length > 0).length.toLocaleString('en-US')}</a>
+    <a href={RESTRICTED}>{grouped(restricted.filter((solver) => solver[list].length > 0).length)}</a>
   );
-  const all = `${solvers.toLocaleString('en-US')}${solvers === MOST_COUNTED ? '+' : ''}`;
+  const all = `${grouped(solvers)}${solvers === MOST_COUNTED ? '+' : ''}`;
   return (
     <div class="card stats totals">
       <Stat label="Solvers" value={<a href={SOLVERS}>{all}</a>} />

@@ -5,6 +5,7 @@ import { parse } from '../../../shared/contract/parse.ts';
 import { type ReaderAnswer, readerRequest } from '../../../shared/contract/readers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listReaders, setReader, stopReader } from '../../../shared/usecases/reader/manage.ts';
+import { grouped } from '../../../shared/views/words.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
@@ -23,7 +24,7 @@ const ReaderCard = (reader: ReaderAnswer) => (
     <Facts
       rows={[
         ['State', <State {...reader} />],
-        ['Last block', reader.block?.toLocaleString('en-US')],
+        ['Last block', reader.block !== null && grouped(reader.block)],
         ['Behind by', roughly(reader.lagSeconds * SECOND)],
         ['Last run', reader.ranAt && <Time at={reader.ranAt} />],
         [

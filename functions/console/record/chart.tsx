@@ -3,8 +3,7 @@ import type { ReliabilityAnswer } from '../../../shared/contract/reliability-ans
 import { iso } from '../../../shared/contract/time.ts';
 import { horizonStart, LONG_TERM } from '../../../shared/rules/counts.ts';
 import { DAY } from '../../../shared/rules/time.ts';
-import { someOf } from '../../../shared/views/some-of.ts';
-import { counted, whereOf } from '../../../shared/views/words.ts';
+import { counted, someOf, whereOf } from '../../../shared/views/words.ts';
 import { Table } from '../ui/table.tsx';
 import { dayPath } from './filters.tsx';
 

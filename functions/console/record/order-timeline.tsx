@@ -1,6 +1,6 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
-import { someOf } from '../../../shared/views/some-of.ts';
+import { someOf } from '../../../shared/views/words.ts';
 import { gapInWords, type TimelineEntry } from './timeline.tsx';
 
 function fillEntry({ windowEndsAt, opening }: OrderAnswer, fill: OrderAnswer['fills'][number]): TimelineEntry {

@@ -4,7 +4,7 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { id } from '../../../shared/contract/scalars.ts';
 import { readOrder } from '../../../shared/usecases/history.ts';
-import { someOf } from '../../../shared/views/some-of.ts';
+import { someOf } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { CONSOLE, REGISTER } from '../visit/paths.ts';

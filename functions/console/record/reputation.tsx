@@ -4,7 +4,7 @@ import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { hasDamagedRestriction } from '../../../shared/usecases/restricted-solvers.ts';
-import { counted, durationInWords, percent } from '../../../shared/views/words.ts';
+import { counted, durationInWords, grouped, onTimeShare, percent } from '../../../shared/views/words.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
 import { Banner, Card, Heading } from '../ui/parts.tsx';
 import { CONSOLE, SETTINGS } from '../visit/paths.ts';
@@ -12,7 +12,7 @@ import type { RecordVisit, Screen } from '../visit/route.ts';
 import { Banners } from './banners.tsx';
 import { Chart, ChartNumbers } from './chart.tsx';
 import { MakerCard, makerBanners } from './maker.tsx';
-import { onTimeShare, ScopesTable } from './standing.tsx';
+import { ScopesTable } from './standing.tsx';
 import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
 
 const RECENT = 5;
@@ -43,8 +43,8 @@ function longTermInWords(longTerm: ReliabilityAnswer['longTermMisses']): string 
   const { orders, fills, misses } = longTerm;
   const share = onTimeShare(longTerm);
   return (
-    `${counted(orders, 'order')}, ${fills.toLocaleString('en-US')} filled on time${share ? ` (${share} of those decided)` : ''}, ` +
-    `${misses.toLocaleString('en-US')} missed (${percent(misses, orders || 1)}). These figures never cause a pause.`
+    `${counted(orders, 'order')}, ${grouped(fills)} filled on time${share ? ` (${share} of those decided)` : ''}, ` +
+    `${grouped(misses)} missed (${percent(misses, orders || 1)}). These figures never cause a pause.`
   );
 }
 

@@ -3,7 +3,7 @@ import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/reliability-answers.ts';
 import { roomForMisses } from '../../../shared/rules/counts.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
-import { counted, percent, scopeName } from '../../../shared/views/words.ts';
+import { counted, onTimeShare, scopeName } from '../../../shared/views/words.ts';
 import { capitalised, timeLeft } from '../ui/format.tsx';
 import { Meter, type Tone } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
@@ -58,10 +58,6 @@ const Orders = ({ orders, pending, held }: NamedScope) => (
     )}
   </>
 );
-
-/** The rate is of the orders that are decided, and the number of those follows from it. */
-export const onTimeShare = ({ fills, onTimeRate }: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>): string | undefined =>
-  onTimeRate === null ? undefined : percent(fills, fills === 0 ? 1 : Math.round(fills / onTimeRate));
 
 export const OnTime = (scope: ScopeAnswer) => (
   <>

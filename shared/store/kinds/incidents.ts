@@ -31,6 +31,7 @@ const review = z.object({
   excused: count,
 });
 export type Review = z.infer<typeof review>;
+export const NEW_REVIEW: Review = { pass: 1, list: 'orders', examined: 0, excused: 0 };
 
 const record = incident.extend({ note: z.string(), createdAt: instant, review, dueAt: instant.optional() });
 export type IncidentRecord = z.infer<typeof record>;

@@ -1,7 +1,7 @@
 import type { ChainList } from '../../rules/chain-limit.ts';
 import { chainOf, type ScopeKey } from '../../rules/ids.ts';
 import { PAUSES_KEPT, pauseId, type StandingPause } from '../../rules/pause.ts';
-import { restrictionOfScopes, type StoredRestriction } from '../../rules/restriction.ts';
+import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/restriction.ts';
 import { runsFrom } from '../../rules/runs.ts';
 import { newScope, type Scope } from '../../rules/scope.ts';
 import { NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../../rules/shadow.ts';
@@ -11,18 +11,23 @@ import { SECOND } from '../../rules/time.ts';
 import { trialAfter } from '../../rules/trial.ts';
 import { AUDIT, auditEntries } from '../../store/kinds/audit.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
-import { INCIDENTS, type IncidentRecord, incidents, incidentsInForce } from '../../store/kinds/incidents.ts';
+import {
+  INCIDENTS,
+  type IncidentRecord,
+  incidents,
+  incidentsInForce,
+  NEW_REVIEW,
+} from '../../store/kinds/incidents.ts';
 import { PAUSE_PREFIX, type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
 import { restrictedSolverOf, storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { SCOPE_PREFIX, scopes, TRIALS } from '../../store/kinds/scopes.ts';
 import { presences } from '../../store/kinds/streams.ts';
-import { getOne, getRange, getReadable, scan, within } from '../../store/read.ts';
+import { getOne, getRange, getReadable, getUndamaged, scan, within } from '../../store/read.ts';
 import { salvaged } from '../../store/salvage.ts';
 import type { Item } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 import { stillInForce } from '../incidents.ts';
 import { readScopes } from '../reliability.ts';
-import { getUndamaged } from '../undamaged.ts';
 
 // Each makes an item anew from the other items that say the same.
 
@@ -30,7 +35,7 @@ export async function rebuildRestriction(context: Context, item: Item): Promise<
   const solverId = restrictedSolverOf(item);
   const [own, presence] = await Promise.all([readScopes(context, solverId), getOne(context, presences, { solverId })]);
   const restriction = { ...restrictionOfScopes(solverId, own), streams: presence && restrictionOfStreams(presence) };
-  return restriction.scopes.length > 0 || restriction.streams || restriction.overdue ? restriction : undefined;
+  return isEmpty(restriction) ? undefined : restriction;
 }
 
 /** It restarts now, so that it does not see the orders that it has forgotten. Its pauses come from the history. */
@@ -134,7 +139,12 @@ export async function rebuildIncidentsInForce(context: Context) {
 export async function rebuildIncident(context: Context, item: Item): Promise<IncidentRecord | undefined> {
   const incident = (await getOne(context, incidentsInForce, {}))?.incidents.find(({ id }) => id === item.sk);
   const now = context.clock.now();
-  const review = { pass: 1, list: 'orders', examined: 0, excused: 0 } as const;
-  const base = incident && { ...incident, note: 'Its note was damaged.', createdAt: now, review, dueAt: now };
+  const base = incident && {
+    ...incident,
+    note: 'Its note was damaged.',
+    createdAt: now,
+    review: NEW_REVIEW,
+    dueAt: now,
+  };
   return base && salvaged(incidents, item, base, ['note', 'createdAt']);
 }
