@@ -45,7 +45,12 @@ const emptySummary = (events: number, backfill: boolean) => ({
   problems: [] as { line: number; message: string }[],
 });
 
-const COUNT_OF = { recorded: 'recorded', duplicate: 'duplicates', conflict: 'conflicts', too_old: 'tooOld' } as const;
+const COUNT_OF = {
+  recorded: 'recorded',
+  duplicate: 'duplicates',
+  conflict: 'conflicts',
+  too_old: 'tooOld',
+} as const satisfies Record<EventResult['status'], keyof Summary>;
 const isStored = (receipt: Receipt): receipt is EventResult => Object.hasOwn(COUNT_OF, receipt.status);
 const PROBLEMS_NAMED = 20;
 const NOT_ALL_RECORDED = 2;

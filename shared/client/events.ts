@@ -84,8 +84,19 @@ function withinLimits(event: FillwatchEvent): unknown {
     case 'swap.withdrawn':
     case 'order.withdrawn':
       return { ...event, detail: detail.safeParse(event.detail).data ?? event.detail };
-    default:
+    case 'order.opened':
+    case 'output.filled':
+    case 'order.refunded':
+    case 'chain.indexed':
+    case 'stream.connected':
+    case 'stream.heartbeat':
+    case 'stream.disconnected':
+    case 'swap.confirmed':
+    case 'swap.expired':
       return event;
+    default:
+      // No event at all, which the schema will say.
+      return event satisfies never;
   }
 }
 

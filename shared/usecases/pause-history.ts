@@ -42,13 +42,22 @@ export function pauseHistoryOf(context: Context, tx: Tx) {
   return {
     record(solverId: string, change: Change): void {
       const { era } = change;
-      if (change.type === 'paused') {
-        tx.create(pauses, { ...change.pause, dueAt: tx.now });
-        if (change.replacedId) amendments.push({ solverId, pauseId: change.replacedId, type: 'replaced', era });
-        tx.afterCommit(() => context.metrics.add('PausesStarted'));
-      } else if (change.type === 'voided') {
-        amendments.push({ solverId, pauseId: change.pauseId, type: 'voided', voidedBy: change.cause, era });
-        tx.afterCommit(() => context.metrics.add('PausesVoided'));
+      switch (change.type) {
+        case 'paused':
+          tx.create(pauses, { ...change.pause, dueAt: tx.now });
+          if (change.replacedId) amendments.push({ solverId, pauseId: change.replacedId, type: 'replaced', era });
+          tx.afterCommit(() => context.metrics.add('PausesStarted'));
+          return;
+        case 'voided':
+          amendments.push({ solverId, pauseId: change.pauseId, type: 'voided', voidedBy: change.cause, era });
+          tx.afterCommit(() => context.metrics.add('PausesVoided'));
+          return;
+        case 'ended':
+        case 'trial_passed':
+        case 'warning':
+          return;
+        default:
+          change satisfies never;
       }
     },
     write(): void {

@@ -5,7 +5,7 @@ import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import type { Mail, Site } from './email.ts';
 import { emailPage } from './email.ts';
-import { counted, durationInWords, explainPause, scopeName, someOf, timeInWords } from './words.ts';
+import { COUNTS_A_SPAN, counted, durationInWords, explainPause, scopeName, someOf, timeInWords } from './words.ts';
 
 /** A maker can be suspended 144 times in a day, and a solver paused on 200 chains at once. */
 const MOST_SECTIONS = 10;
@@ -75,11 +75,10 @@ function sectionOf(pause: PauseRecord, site: Site, now: number) {
   const name = scopeName(scope);
   const where = `${name}${chainOf(scope) && name !== scope ? ` (${scope})` : ''}`;
   const title = `${scope === 'maker' ? 'Suspended' : 'Paused'}: ${where}${now < endsAt ? '' : ', now over'}`;
-  const isWindowed = pause.reason === 'recent_misses' || pause.reason === 'fill_rate';
   const rows: [string, string | false | undefined][] = [
     ['Why', explainPause(pause)],
     ["Operator's note", pause.note],
-    ['Counted', isWindowed && `${timeInWords(evidence.from)} to ${timeInWords(evidence.to)}`],
+    ['Counted', COUNTS_A_SPAN[pause.reason] && `${timeInWords(evidence.from)} to ${timeInWords(evidence.to)}`],
     'filled' in evidence ? ['Last swap', evidence.swapId] : ['Last missed order', evidence.orderId],
     ['From', timeInWords(startedAt)],
     [now < endsAt ? 'Until' : 'Ended', `${timeInWords(endsAt)} (${durationInWords(endsAt - startedAt)})`],

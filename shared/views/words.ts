@@ -4,7 +4,7 @@ import type { ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso } from '../contract/time.ts';
 import type { VoidCause } from '../rules/correction.ts';
 import type { ScopeKey } from '../rules/ids.ts';
-import type { OrderEvidence, Pause, SwapEvidence } from '../rules/pause.ts';
+import type { OrderEvidence, Pause, PauseReason, SwapEvidence } from '../rules/pause.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
 
 // The plain words for every reason. The API, the emails, the console and the command line all say the same.
@@ -21,6 +21,15 @@ export function percent(part: number, whole: number): string {
   const share = Math.floor((1000 * part) / whole) / 10;
   return `${share === 0 && part > 0 ? Number(((100 * part) / whole).toPrecision(1)) : share}%`;
 }
+
+/** Whether the rule counts over a span of time, which is then worth showing. */
+export const COUNTS_A_SPAN: Record<PauseReason, boolean> = {
+  recent_misses: true,
+  fill_rate: true,
+  misses_in_a_row: false,
+  trial_failed: false,
+  operator: false,
+};
 
 export function explainPause({ reason, evidence }: Pick<Pause, 'reason' | 'evidence'>): string {
   switch (reason) {

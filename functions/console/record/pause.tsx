@@ -6,7 +6,7 @@ import { label } from '../../../shared/contract/scalars.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { readPause } from '../../../shared/usecases/history.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
-import { counted, whereOf } from '../../../shared/views/words.ts';
+import { COUNTS_A_SPAN, counted, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner, Card, Facts, Heading } from '../ui/parts.tsx';
 import { pausePath } from '../visit/paths.ts';
@@ -54,7 +54,7 @@ function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
         ['Length', lengthOf(pause)],
         ['Ended', pause.state === 'ended' && <Time at={pause.endsAt} />],
         ['Voided', pause.voidedAt && <Time at={pause.voidedAt} />],
-        ['Counted from', (reason === 'recent_misses' || reason === 'fill_rate') && <Time at={evidence.from} />],
+        ['Counted from', COUNTS_A_SPAN[reason] && <Time at={evidence.from} />],
         ['Tipped by', tippingId && <Link base={base} id={tippingId} />],
         ['Last corrected', voidedBy?.correctedId && <Link base={base} id={voidedBy.correctedId} />],
         ['Voided with', voidedBy?.withPauseId && <a href={pausePath(base, voidedBy.withPauseId)}>An earlier pause</a>],
