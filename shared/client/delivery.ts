@@ -8,13 +8,13 @@ import type { EventResult } from './events.ts';
 import type { Connection } from './http.ts';
 
 /** What Fillwatch itself said of one event. */
-export type Word =
+export type EventAnswer =
   | EventResult
   | EventFailure
   | { status: 'malformed'; message: string }
   | { status: 'ahead'; message: string; waitMs: number };
 
-/** A date that is further ahead than this is no matter of clocks. */
+/** An event dated further ahead than this has a wrong date, not a fast clock, and is dropped. */
 const MOST_WAITED_FOR = 30 * MINUTE;
 
 // Loose, since a later server may know more outcomes and reasons.
@@ -26,10 +26,10 @@ export async function deliver(
   connection: Connection,
   batch: readonly Buffered[],
   { backfill, signal }: { backfill: boolean | undefined; signal: AbortSignal },
-): Promise<Word[]> {
+): Promise<EventAnswer[]> {
   const resultsIn = (answer: unknown) => {
     const results = answered.safeParse(answer).data?.results;
-    return results?.length === batch.length ? (results as Word[]) : undefined;
+    return results?.length === batch.length ? (results as EventAnswer[]) : undefined;
   };
   try {
     const body = { events: batch.map(({ event }) => event), backfill };
@@ -43,14 +43,14 @@ export async function deliver(
     const refusals = batch.map((entry, i) => (error.status === 400 ? refusalOf(entry, i, error) : undefined));
     const rest = batch.filter((_, i) => !refusals[i]);
     if (rest.length === batch.length) throw error;
-    // They go again by themselves. Joined by newer events, they might be refused for those, and so on for ever.
-    const words = rest.length > 0 ? await deliver(connection, rest, { backfill, signal }) : [];
-    return refusals.map((refusal) => refusal ?? (words.shift() as Word));
+    // The rest are sent again at once and alone. With newer events added, each next request might be refused too.
+    const answers = rest.length > 0 ? await deliver(connection, rest, { backfill, signal }) : [];
+    return refusals.map((refusal) => refusal ?? (answers.shift() as EventAnswer));
   }
 }
 
 /** In the words that `encodeEvent` would have used. */
-function refusalOf(entry: Buffered, index: number, { messages, answer }: FillwatchError): Word | undefined {
+function refusalOf(entry: Buffered, index: number, { messages, answer }: FillwatchError): EventAnswer | undefined {
   const field = `events[${index}].`;
   const message = messages.flatMap((said) => (said.startsWith(field) ? said.slice(field.length) : [])).join('\n');
   if (!message) return undefined;

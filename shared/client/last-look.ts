@@ -32,7 +32,7 @@ interface Client {
   swap(swapId: string): Promise<SwapAnswer>;
 }
 
-/** Reports a maker's reply, and judges it here if this client made the offer. Otherwise Fillwatch has `timeoutMs` to. */
+/** Reports a maker's reply, and judges it here if this client made the offer. Otherwise it waits up to `timeoutMs` for Fillwatch. */
 export async function lastLook(
   client: Client,
   reporter: VenueReporter,

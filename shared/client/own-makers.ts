@@ -36,7 +36,7 @@ export class OwnMakers {
     };
   }
 
-  /** The newest that can show whether this process was alive at a deadline. A later one only contradicts a replayed offer. */
+  /** The newest leased stream that connected before the deadline. Naming a later one would make a replayed offer a conflict. */
   leasedStream(solverId: string, deadline: number): string | undefined {
     return this.#held.get(solverId)?.findLast(({ lease }) => lease && lease.connectedAt < deadline)?.lease?.streamId;
   }
@@ -51,7 +51,10 @@ export class OwnMakers {
     if (at >= (this.#news.get(solverId)?.at ?? this.#confirmedAt)) this.#note(solverId, false, at, receipt);
   }
 
-  /** Call it as a poll leaves, and its result with what the poll brings. That reflects all news answered by now. */
+  /**
+   * Call it as a poll is sent, and call the function that it returns with the poll's answer. News that Fillwatch had
+   * stored before the poll was sent is in that answer, and is then forgotten here.
+   */
   polling(): (snapshot: readonly Restriction[], confirmedAt: number) => void {
     const reflected = [...this.#news].filter(([, news]) => news.answered);
     return (snapshot, confirmedAt) => {

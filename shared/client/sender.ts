@@ -3,7 +3,7 @@ import { MAX_EVENTS } from '../contract/events.ts';
 import { MINUTE, SECOND } from '../rules/time.ts';
 import { backoff } from './backoff.ts';
 import type { Buffered, EventBuffer } from './buffer.ts';
-import { deliver, type Word } from './delivery.ts';
+import { deliver, type EventAnswer } from './delivery.ts';
 import { FillwatchError, notify, WRONG_KEY_OR_PATH } from './error.ts';
 import type { Connection } from './http.ts';
 import type { Dropped, Receipt } from './receipts.ts';
@@ -84,7 +84,7 @@ export class Sender {
       for (const progress of stalled) this.#setAside(progress, 'It waits for an earlier fill that is not stored');
       if (batch.length === 0) break;
       await deliver(this.#connection, batch, { backfill: this.#settings.backfill, signal }).then(
-        (words) => this.#actOn(batch, words),
+        (answers) => this.#actOn(batch, answers),
         (error) => (signal.aborted ? undefined : this.#rideOut(batch, error, now)),
       );
     }
@@ -95,23 +95,23 @@ export class Sender {
     if (dueAt !== undefined) this.#nextTry = setTimeout(() => this.wake(), dueAt - performance.now());
   }
 
-  #actOn(batch: readonly Queued[], words: readonly Word[]): void {
+  #actOn(batch: readonly Queued[], answers: readonly EventAnswer[]): void {
     [this.#outage, this.#batchSize] = [undefined, MAX_EVENTS];
     const stored: Queued[] = [];
     let worst: { attempts: number; message: string } | undefined;
     for (const [i, queued] of batch.entries()) {
-      const word = words[i] as Word;
-      if (word.status === 'malformed') {
-        this.drop([queued], 'malformed', word.message);
-      } else if (word.status === 'failed' || word.status === 'ahead') {
-        const message = word.status === 'failed' ? `The event ${word.message}` : word.message;
-        const attempts = this.#postpone(queued, message, word.status === 'ahead' ? word.waitMs : undefined);
+      const said = answers[i] as EventAnswer;
+      if (said.status === 'malformed') {
+        this.drop([queued], 'malformed', said.message);
+      } else if (said.status === 'failed' || said.status === 'ahead') {
+        const message = said.status === 'failed' ? `The event ${said.message}` : said.message;
+        const attempts = this.#postpone(queued, message, said.status === 'ahead' ? said.waitMs : undefined);
         if (attempts > (worst?.attempts ?? 0)) worst = { attempts, message };
-        if (word.status === 'failed') this.#setAside(Object.assign(queued, { chains: word.chains }), message);
+        if (said.status === 'failed') this.#setAside(Object.assign(queued, { chains: said.chains }), message);
       } else {
         stored.push(queued);
         this.#buffer.noteStored(queued);
-        queued.settle(word);
+        queued.settle(said);
       }
     }
     this.#remove(stored);

@@ -52,8 +52,8 @@ const plus = (a: Tally, b: Tally, sign = 1): Tally => ({
 export const difference = (after: Tally, before: Tally): Tally => plus(after, before, -1);
 
 /**
- * The start of the step that is to count an order dated `at`. In a horizon that has just grown, the usual one may begin
- * before steps that were dropped, and then only its part after them is left.
+ * The start of the step that is to count an order dated `at`. After a horizon grows, its longer steps can reach back
+ * before `keptFrom`, where counts were dropped. Such a step starts at `keptFrom` instead.
  */
 export const stepFor = ({ keptFrom }: Counter, at: number, horizon: Horizon): number =>
   Math.max(stepStart(at, horizon), Math.min(at, keptFrom));

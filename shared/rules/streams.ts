@@ -47,9 +47,9 @@ export function liveUntil(stream: Stream): number {
 const endOf = (stream: Stream): number => liveUntil(stream) || (ofType(stream, 'stream.disconnected')[0]?.at ?? 0);
 
 /**
- * Silence on a leased stream may be the maker's, or that of a server which died with the reply unreported. A disconnect,
- * or any word from the deadline on, shows that the server lived, if it comes within the lease. Until one does, this is
- * the end of that lease.
+ * When a swap on a leased stream gets no reply, the venue's server may have died before reporting it. The server is known
+ * to have lived if, within the lease, it reports a disconnect or any fact dated from the deadline on. While that is in
+ * doubt, this gives the lease's end.
  */
 export function inDoubtUntil(stream: Stream, deadline: number): number | undefined {
   const lastBefore = (type: StreamFact['type']) => ofType(stream, type).find(({ at }) => at < deadline);

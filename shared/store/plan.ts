@@ -6,8 +6,8 @@ type Footprint = Pick<Draft<unknown>, 'guarded' | 'writes'>;
 const touchedBy = ({ guarded, writes }: Footprint) => [...guarded.keys(), ...writes.keys()];
 
 /**
- * Splits tasks into lanes that share no item, so that a conflict over one solver holds up no other. Tasks that touch a
- * single item are contended by nobody, and travel together. Each lane keeps its tasks in order.
+ * Splits tasks into lanes that share no item, so that a conflict over one solver holds up no other. Tasks whose only item
+ * is in no other lane share one, which saves transactions. Each lane keeps its tasks in order.
  */
 export function intoLanes<Task extends Footprint>(tasks: readonly Task[]): Task[][] {
   const parents = new Map<string, string>();

@@ -132,7 +132,8 @@ async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions
       return write.encode ? { put: write.encode(newRevision(store)), rev } : { delete: key, rev };
     });
   } catch (invalid) {
-    // Items read before and after a rival's commit can add up to nonsense. That is a conflict, unless the guards hold.
+    // Items read before and after a rival's commit can add up to an invalid value. Checking the guards turns that into a
+    // conflict, which is retried. If they hold, the fault is the task's.
     await store.table.write([...keys].map(check));
     throw invalid;
   }

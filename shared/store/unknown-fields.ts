@@ -19,7 +19,7 @@ export function rememberUnknown(data: unknown, value: unknown): void {
   }
 }
 
-/** Puts them back into `data`. The item's own also come from the value that it replaces, which may not be a copy. */
+/** Puts them back into `data`. Top-level ones come from `replaced`, in case the new value was built without a spread. */
 export function restoreUnknown(value: unknown, data: unknown, replaced?: unknown): void {
   if (data === value || !isObject(data) || !isObject(value)) return;
   for (const name of Object.keys(data)) restoreUnknown(value[name], data[name]);

@@ -28,6 +28,7 @@ export async function readLastLook(context: Context): Promise<LastLookAnswer> {
   return { swapTimeoutSeconds, makerSigner, makers };
 }
 
+/** Runs once, for a table of format 1, which had no copies. */
 async function copyEveryOverride(context: Context): Promise<void> {
   const keys = await scan(context, ALL_ACCOUNTS, Number.POSITIVE_INFINITY);
   const tasks = keys.map((key) => (tx: Tx) => copyLastLookOverride(tx, solverIdOf(key)));

@@ -29,7 +29,7 @@ function takeQuota(tx: Tx, name: string, most: number, whose: string): void {
   tx.put(linkQuotas, { name, takenUntil: [...taken, tx.now + LINK_LIFETIME] });
 }
 
-/** Each has an overall limit of its own, so that what any stranger can use up locks no working solver out. */
+/** Each pool has its own overall limit. Strangers can use up the last two, and a working solver can still sign in. */
 type Pool = 'sign-in' | 'newcomer-sign-in' | 'new-address';
 
 const poolOf = ({ type }: Purpose): Pool => (type === 'sign-in' ? 'sign-in' : 'new-address');

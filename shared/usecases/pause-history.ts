@@ -15,7 +15,7 @@ export const asEnded = (pause: PauseRecord, era: Era): PauseRecord => ({
   dueAt: undefined,
 });
 
-/** An amendment can be 800 bytes, and an item 400 KB. */
+/** An amendment can be 800 bytes, and an item holds 400 KB. */
 const AMENDMENTS_AN_ITEM = 400;
 
 /** Doing it twice changes nothing more. */

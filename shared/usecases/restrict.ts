@@ -6,8 +6,8 @@ import { restrictionOfStreams } from '../rules/streams.ts';
 import type { Tx } from '../store/draft.ts';
 import { storedRestrictions } from '../store/kinds/restrictions.ts';
 
-// Keeps each solver's stored restriction in step with its scopes and streams. Those, which are guarded, say whether it
-// changes: the restriction itself may be read half a transaction behind.
+// Keeps each solver's stored restriction in step with its scopes and streams. A change is found by comparing the scope or
+// presence before and after, since those are guarded. The restriction may have been read in the middle of a rival's commit.
 
 const differ = (a: object | undefined, b: object | undefined) => JSON.stringify(a) !== JSON.stringify(b);
 

@@ -58,7 +58,7 @@ export async function listRestrictedSolvers(context: Context): Promise<Restricte
   const solvers = [...new Set([...restrictions.keys(), ...onTrial.keys()])].map((solverId): RestrictedSolver => {
     const restriction = restrictions.get(solverId);
     const { scopes = [], overdue = [], streams } = restriction ?? {};
-    // That is how a restriction reads when it cannot be read.
+    // A damaged restriction is read as a pause without end.
     const isDamaged = scopes.some(({ pausedUntil }) => pausedUntil === FOREVER);
     const isOffline = streams !== undefined && makerStatus(restriction, now).status === 'offline';
     return {

@@ -67,7 +67,7 @@ export const findSolverSession = (context: Context, secret: string): Promise<Sig
     return session && account && { session, account };
   });
 
-/** Whoever has shown that an address is theirs may act for any solver that has it. The session ends no later for it. */
+/** Whoever has shown that an address is theirs may act for any solver that has it. Switching does not extend the session. */
 export const switchSolver = (context: Context, session: SolverSession, solverId: string): Promise<void> =>
   transact(context, (tx) => {
     const current = tx.get(solverSessions, session);

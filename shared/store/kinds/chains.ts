@@ -21,6 +21,6 @@ export const CHAINS = 'chains';
 export const chainProgress: Kind<ChainProgress, { chain: Chain }> = {
   key: ({ chain }) => ({ pk: CHAINS, sk: chain }),
   schema: stored(progress),
-  // Unread, so that its orders wait and their facts are still recorded.
+  // As if nothing of the chain had been read: its orders wait, and their facts are still recorded.
   standIn: ({ sk }) => ({ chain: sk as Chain, indexedTo: 0, reportedAt: 0 }),
 };

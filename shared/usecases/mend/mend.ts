@@ -17,7 +17,7 @@ const RESTORED = 'Its contents were sound, and nothing is lost.';
 
 /**
  * Replaces an item that cannot be read with what can still be known of it, or else removes it. The replacement is worked
- * out before the transaction: whatever would make it out of date has to write the damaged item, and so cannot happen.
+ * out before the transaction: it cannot go stale meanwhile, since any such change would have to read the damaged item.
  */
 export async function mend(context: Context, key: Key, operator: Operator): Promise<MendAnswer> {
   const remedy = remedyFor(key);

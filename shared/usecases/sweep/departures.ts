@@ -11,7 +11,7 @@ import { changeRestriction } from '../restrict.ts';
 // dates and does not wait for this. So one sweep an hour is enough, and no heartbeat pays for a place in a queue.
 const PAST_THE_HOUR = 47 * MINUTE;
 
-/** One that has no date is given the present, since its last stream may have ended a moment ago. */
+/** Format 1 kept no date of a disconnect. Such a maker is due at once, and `review` dates its last stream's end then. */
 const dueAt = (streams: StreamRestriction) => (lastStreamEnd(streams) === undefined ? 0 : goneAt(streams));
 
 const makersIn = (restrictions: readonly StoredRestriction[]) =>

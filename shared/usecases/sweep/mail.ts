@@ -73,7 +73,7 @@ function claim(context: SweepContext, tx: Tx, solverId: string, abandonedAt: num
   const to = account?.emailConfirmed ? account.email : undefined;
   const reachable = to !== undefined && !tx.peek(suppressions, { email: to });
   const untold = (reachable ? stored.untold : [])
-    // A pause that seems absent was read half a transaction early, and the guard on its absence brings a retry.
+    // A pause seems absent only if it was read while it was being committed. `get` guards that absence, which brings a retry.
     .flatMap((id) => tx.peek(pauses, { solverId, id }) ?? tx.get(pauses, { solverId, id }) ?? [])
     .filter((pause) => pause.voidedAt === undefined && isEnforced(pause.era, era));
   const { tell, takesSlot, held, heldUntil } = planMail(untold, stored.slotTakenAt, policy, now);
