@@ -1,5 +1,5 @@
 import { html, raw } from 'hono/html';
-import { counted, durationInWords, grouped, whereOf } from '../../shared/views/words.ts';
+import { durationInWords, grouped, plural, whereOf } from '../../shared/views/words.ts';
 import { when } from '../terminal/tables.ts';
 import { STYLE } from './page-style.ts';
 import type { Figures, PolicyReport, Report, SolverReport } from './report.ts';
@@ -95,7 +95,7 @@ function solverCard(runs: Run[], span: Span) {
   const [first] = runs;
   if (!first) return '';
   const { solverId, deals, fills, misses, timeline } = first.solver;
-  const outcomes = `${counted(deals, 'deal')}: ${grouped(fills)} filled, ${grouped(misses)} missed`;
+  const outcomes = `${plural(deals, 'deal')}: ${grouped(fills)} filled, ${grouped(misses)} missed`;
   // A policy with other windows judges the same orders differently.
   const judgedBy =
     runs.some(({ solver }) => solver.misses !== misses || solver.fills !== fills) && `, as ${first.policy} judges them`;

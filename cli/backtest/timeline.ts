@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import { iso } from '../../shared/contract/time.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
-import { counted } from '../../shared/views/words.ts';
+import { plural } from '../../shared/views/words.ts';
 import type { SolverReport } from './report.ts';
 import { STEPS } from './score.ts';
 import { merged, type Span, timeCovered } from './spans.ts';
@@ -85,5 +85,5 @@ export function policyTrack({ pauses, trials }: Timeline, span: Span) {
   const above = (heights: number[], lower: number[]) => heights.map((height, i) => height - (lower[i] ?? 0));
   const layers = { whole, chain: above(paused, whole), trial: above(restricted, paused) };
   return html`<svg class="track" viewBox="0 0 ${STEPS} ${HEIGHTS}" preserveAspectRatio="none" role="img"
-    aria-label="${counted(pauses.length, 'pause')} and ${counted(trials.length, 'trial')}">${stacked(layers, HEIGHTS)}</svg>`;
+    aria-label="${plural(pauses.length, 'pause')} and ${plural(trials.length, 'trial')}">${stacked(layers, HEIGHTS)}</svg>`;
 }

@@ -1,14 +1,14 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
-import { counted, durationInWords, grouped } from '../../shared/views/words.ts';
+import { durationInWords, grouped, plural } from '../../shared/views/words.ts';
 import { when } from '../terminal/tables.ts';
 import type { Figures, PolicyReport, Report } from './report.ts';
 
 // What the table and the page both say.
 
 export const summaryOf = ({ history }: Report): string =>
-  `${counted(history.events, 'event')} (${counted(history.orders, 'order')}, ${counted(history.swaps, 'swap')}) ` +
+  `${plural(history.events, 'event')} (${plural(history.orders, 'order')}, ${plural(history.swaps, 'swap')}) ` +
   `from ${when(history.from)} to ${when(history.to)}`;
 
 const settingsOf = (policy: Policy) =>
@@ -36,7 +36,7 @@ export function comparedSettings({ policies }: Report, policy: Policy): { text: 
 
 /** Why the total time paused can be longer than the history. */
 export const summedOver = ({ solvers }: PolicyReport): string =>
-  `summed over ${counted(solvers.filter(({ pauses }) => pauses > 0).length, 'paused solver')}`;
+  `summed over ${plural(solvers.filter(({ pauses }) => pauses > 0).length, 'paused solver')}`;
 
 export const pausedFor = ({ pauses, pausedSeconds }: Figures): string =>
   pauses === 0 ? '-' : durationInWords(pausedSeconds * SECOND);
@@ -49,10 +49,10 @@ function notesOnPolicy({ name, totals, halts }: PolicyReport): string[] {
   const declared = halts.filter(({ isDeclared }) => isDeclared);
   const spans = declared.map(({ chain, from, to }) => `${chainName(chain)} from ${when(from)} to ${when(to)}`);
   return [
-    declared.length > 0 && `declares ${counted(declared.length, 'halt')}: ${some(spans)}.`,
-    totals.excused > 0 && `excuses ${counted(totals.excused, 'miss', 'misses')} for halts and blackouts.`,
+    declared.length > 0 && `declares ${plural(declared.length, 'halt')}: ${some(spans)}.`,
+    totals.excused > 0 && `excuses ${plural(totals.excused, 'miss', 'misses')} for halts and blackouts.`,
     totals.gaveWay > 0 &&
-      `turns ${counted(totals.gaveWay, 'order')} away from solvers that give way, if their rivals of the last day quoted too.`,
+      `turns ${plural(totals.gaveWay, 'order')} away from solvers that give way, if their rivals of the last day quoted too.`,
   ].flatMap((text) => (text ? `The policy ${name} ${text}` : []));
 }
 

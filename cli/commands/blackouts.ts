@@ -1,7 +1,7 @@
 import type { BlackoutAnswer } from '../../shared/contract/blackouts.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
-import { counted, grouped } from '../../shared/views/words.ts';
+import { grouped, plural } from '../../shared/views/words.ts';
 import { admin, itemsOf, type Noted, path, type Remote } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
 import { fields, when } from '../terminal/tables.ts';
@@ -32,6 +32,6 @@ export async function releaseBlackout(chain: string, options: Noted): Promise<vo
   const body = { note: options.note };
   const released = await admin<{ heldOrders: number }>(options, 'POST', path`/blackouts/${chain}/release`, { body });
   show(options, released, ({ heldOrders }) => [
-    `Released ${counted(heldOrders, 'order')}. At the next sweep those still unfilled become misses, unless an incident excuses them.`,
+    `Released ${plural(heldOrders, 'order')}. At the next sweep those still unfilled become misses, unless an incident excuses them.`,
   ]);
 }

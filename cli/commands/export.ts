@@ -6,7 +6,7 @@ import { parse } from '../../shared/contract/parse.ts';
 import type { SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
-import { counted } from '../../shared/views/words.ts';
+import { plural } from '../../shared/views/words.ts';
 import { eventsOfOrder, eventsOfSwap, type Rebuilt } from '../history/rebuild.ts';
 import { connect, itemsOf, path, type Remote } from '../remote/service.ts';
 import { remark, writeLines } from '../terminal/output.ts';
@@ -66,7 +66,7 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
     options.out,
   );
   remark(
-    `Exported ${counted(lines.length, 'event')} of ${counted(counts.orders, 'order')} and ${counted(counts.swaps, 'swap')}.`,
+    `Exported ${plural(lines.length, 'event')} of ${plural(counts.orders, 'order')} and ${plural(counts.swaps, 'swap')}.`,
   );
   remark(
     "An export holds no pauses, incidents, streams, indexers' progress, transactions, or orders that are nobody's.",

@@ -4,7 +4,7 @@ import type { Receipt } from '../../shared/client/receipts.ts';
 import { Reporter } from '../../shared/client/reporter.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
-import { counted } from '../../shared/views/words.ts';
+import { plural } from '../../shared/views/words.ts';
 import { Annotated } from '../history/annotations.ts';
 import { partiesTo } from '../history/parties.ts';
 import { readHistory } from '../history/read.ts';
@@ -149,7 +149,7 @@ function summaryLines(summary: Summary): string[] {
     ...problems.map(({ line, message }) => `Line ${line}: ${message}`),
     undelivered > 0 && 'The import stopped early. Run it again: what is already recorded counts once.',
     unowned > 0 &&
-      `${counted(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,
+      `${plural(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,
     recorded > 0 && backfill && 'Imported as backfill: the events are counted, and start no pause.',
     recorded > 0 && 'Orders that were never filled stay pending until a sweep judges them.',
   ].filter((text) => text !== false);

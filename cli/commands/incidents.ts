@@ -1,7 +1,7 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { IncidentAnswer, IncidentPreview } from '../../shared/contract/incidents.ts';
 import type { SolversPauseAnswer } from '../../shared/contract/pause-answers.ts';
-import { counted, whereOf } from '../../shared/views/words.ts';
+import { plural, whereOf } from '../../shared/views/words.ts';
 import { admin, adminList, type Listing, type Noted, path } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
@@ -40,8 +40,8 @@ function previewLines({ misses, solvers, pauses, complete, affected }: IncidentP
   if (misses === 0 && complete) return ['It would excuse no miss so far. Check its chain and its times.'];
   const atLeast = complete ? '' : 'at least ';
   return [
-    `It would excuse ${atLeast}${counted(misses, 'miss', 'misses')} of ${counted(solvers, 'solver')}, ` +
-      `and void ${atLeast}${counted(pauses, 'pause')} for good. Nothing has been changed.`,
+    `It would excuse ${atLeast}${plural(misses, 'miss', 'misses')} of ${plural(solvers, 'solver')}, ` +
+      `and void ${atLeast}${plural(pauses, 'pause')} for good. Nothing has been changed.`,
     '',
     ...table(affected, {
       Solver: (row) => row.solverId,

@@ -3,7 +3,7 @@ import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import type { ReaderAnswer } from '../../shared/contract/readers.ts';
 import { SECOND } from '../../shared/rules/time.ts';
-import { counted, durationInWords } from '../../shared/views/words.ts';
+import { durationInWords, plural } from '../../shared/views/words.ts';
 import { admin, type Noted, path, type Remote } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
@@ -40,7 +40,7 @@ export async function setReader(chain: string, settlers: string[], options: Note
     throw new FillwatchError(error.messages.map((message) => message.replace(/^url: /, 'FILLWATCH_RPC_URL: ')));
   });
   show(options, reader, () => [
-    `The reader of ${chainName(reader.chain)} follows ${counted(reader.settlers.length, 'settler')}, and runs within a minute.`,
+    `The reader of ${chainName(reader.chain)} follows ${plural(reader.settlers.length, 'settler')}, and runs within a minute.`,
   ]);
 }
 

@@ -2,7 +2,7 @@ import { parse } from '../../shared/contract/parse.ts';
 import { iso, time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { DAY, MINUTE } from '../../shared/rules/time.ts';
-import { counted } from '../../shared/views/words.ts';
+import { plural } from '../../shared/views/words.ts';
 import { simulateMarket } from '../history/market.ts';
 import { wholeNumber } from '../terminal/options.ts';
 import { remark, writeLines } from '../terminal/output.ts';
@@ -37,5 +37,5 @@ export async function simulate(options: SimulateOptions): Promise<void> {
     }
     return writeLines(lines(), options.out);
   });
-  remark(`Wrote ${counted(market.events, 'simulated event')}, with --seed ${market.seed} --end ${iso(market.end)}`);
+  remark(`Wrote ${plural(market.events, 'simulated event')}, with --seed ${market.seed} --end ${iso(market.end)}`);
 }

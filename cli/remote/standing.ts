@@ -1,7 +1,7 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
-import { counted, grouped, onTimeShare, percent, scopeName, whereOf } from '../../shared/views/words.ts';
+import { grouped, onTimeShare, percent, plural, scopeName, whereOf } from '../../shared/views/words.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 
 const shadowed = ({ enforced }: { enforced: boolean }) => (enforced ? '' : ' (not enforced)');
@@ -66,7 +66,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       [`Last ${long.days} days`]:
         long.orders === 0
           ? 'no orders on record'
-          : `${grouped(long.misses)} of ${counted(long.orders, 'order')} missed (${percent(long.misses, long.orders)})`,
+          : `${grouped(long.misses)} of ${plural(long.orders, 'order')} missed (${percent(long.misses, long.orders)})`,
       'Filled on time': onTime(long),
       Maker: maker && `${maker.status}: ${grouped(maker.filled)} filled, ${grouped(maker.unfilled)} unfilled`,
       'Maker message': maker?.statusMessage,

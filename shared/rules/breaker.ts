@@ -4,11 +4,11 @@ import { isPaused, type SwapEvidence, startPause } from './pause.ts';
 import { basisPoints, type Policy, WHOLE } from './policy.ts';
 import { type Transition, withCounts } from './reputation.ts';
 import {
-  type Counted,
   countedFrom,
   type Decision,
   firstCounted,
   horizonOf,
+  type InScope,
   inTurn,
   type Moment,
   quietly,
@@ -25,7 +25,7 @@ const weightOf = (outcome: SwapOutcome): Tally => ({
 });
 
 /** Everything that follows, in the maker scope, from a swap's outcome changing. */
-export function countSwap(scope: Scope, swap: Counted, transition: Transition<SwapOutcome>, moment: Moment): Decision {
+export function countSwap(scope: Scope, swap: InScope, transition: Transition<SwapOutcome>, moment: Moment): Decision {
   const { from, to, mayPause } = transition;
   const change = difference(weightOf(to), weightOf(from));
   const checked = isDecided(to) && mayPause && moment.policy.breaker.enabled;
@@ -59,7 +59,7 @@ export const breaksFillRate: BreaksRule = (scope, moment) => {
   return moment.policy.breaker.enabled && unfilled > allowedUnfilled(filled, moment.policy);
 };
 
-function check(scope: Scope, swap: Counted, outcome: SwapOutcome, moment: Moment): Decision {
+function check(scope: Scope, swap: InScope, outcome: SwapOutcome, moment: Moment): Decision {
   if (isPaused(scope, moment)) return quietly(scope);
   const evidence = { swapId: swap.id, ...swapEvidence(scope, moment) };
   const margin = evidence.unfilled - allowedUnfilled(evidence.filled, moment.policy);

@@ -1,6 +1,6 @@
 import type { Change } from './change.ts';
 import { type Pause, pauseId, type StandingPause } from './pause.ts';
-import { type Counted, type Decision, inTurn, isFrom, type Mark, type Moment, quietly, type Scope } from './scope.ts';
+import { type Decision, type InScope, inTurn, isFrom, type Mark, type Moment, quietly, type Scope } from './scope.ts';
 
 /** What voided a pause: an operator, or the correction of an order or swap. */
 export interface VoidCause {
@@ -27,7 +27,7 @@ function inPeriod(pause: StandingPause, order: Mark): boolean {
  */
 export function moveMargin(
   scope: Scope,
-  order: Counted,
+  order: InScope,
   misses: number,
   breaksRule: BreaksRule,
   moment: Moment,

@@ -53,9 +53,9 @@ export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
 export type Order = EarlyOrder | OpenedOrder;
 
 /** An order that was not excluded from the start. */
-export type OwnedOrder = OpenedOrder & { terms: CountedTerms };
+export type CountedOrder = OpenedOrder & { terms: CountedTerms };
 
-export const isCounted = (order: Order | undefined): order is OwnedOrder =>
+export const isCounted = (order: Order | undefined): order is CountedOrder =>
   order?.opening !== undefined && !order.terms.exclusion;
 
 export const destinationsOf = (opening: Opening): Chain[] => [...new Set(opening.outputs.map(({ chain }) => chain))];

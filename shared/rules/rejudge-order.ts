@@ -2,7 +2,7 @@ import { mayHaveHalted } from './halt.ts';
 import { chainOf } from './ids.ts';
 import { excuses } from './incident.ts';
 import { decide, type Ledger } from './ledger.ts';
-import { destinationsOf, isCounted, type OpenedOrder, type OwnedOrder, scopesOf } from './order.ts';
+import { type CountedOrder, destinationsOf, isCounted, type OpenedOrder, scopesOf } from './order.ts';
 import { judgeOrder } from './outcome.ts';
 import { countOrder } from './reputation.ts';
 import { quietly } from './scope.ts';
@@ -59,14 +59,14 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
   }
 }
 
-const exposureOf = ({ terms, opening }: OwnedOrder) => ({
+const exposureOf = ({ terms, opening }: CountedOrder) => ({
   solverId: terms.solverId,
   chains: [opening.originChain, ...destinationsOf(opening)],
   from: opening.at,
   to: terms.windowEndsAt,
 });
 
-const incidentOver = (ledger: Ledger, order: OwnedOrder): string | undefined => {
+const incidentOver = (ledger: Ledger, order: CountedOrder): string | undefined => {
   const exposure = exposureOf(order);
   return ledger.incidents().find((incident) => excuses(incident, exposure))?.id;
 };

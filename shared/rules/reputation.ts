@@ -13,14 +13,14 @@ import {
 } from './counts.ts';
 import type { OrderOutcome } from './outcome.ts';
 import { isPaused, type OrderEvidence, startPause, type Trip } from './pause.ts';
-import { missesInARow, runHolding, runStart, withFill, withMiss, withoutMiss } from './runs.ts';
+import { cutAtFill, missesInARow, runHolding, runStart, withMiss, withoutMiss } from './runs.ts';
 import {
-  type Counted,
   countedFrom,
   type Decision,
   type Entry,
   firstCounted,
   horizonOf,
+  type InScope,
   inTurn,
   lastFilled,
   type Mark,
@@ -31,7 +31,7 @@ import {
 } from './scope.ts';
 import { isOnTrial, reviewTrial, takesOrders, withOrder, withOutcome } from './trial.ts';
 
-export interface CountedOrder extends Counted {
+export interface OrderInScope extends InScope {
   windowEndsAt: number;
 }
 
@@ -81,7 +81,7 @@ const withPending = (scope: Scope, order: Mark, change: 1 | -1): Scope =>
 /** Everything that follows, in one scope, from an order's outcome changing. */
 export function countOrder(
   scope: Scope,
-  order: CountedOrder,
+  order: OrderInScope,
   transition: Transition<OrderOutcome>,
   moment: Moment,
 ): Decision {
@@ -105,13 +105,13 @@ export function withCounts(scope: Scope, order: Entry & Mark, change: Tally, { n
   return { ...scope, recent, longTerm };
 }
 
-function withRunsAndTrial(scope: Scope, order: CountedOrder, { from, to }: Transition<OrderOutcome>, moment: Moment) {
+function withRunsAndTrial(scope: Scope, order: OrderInScope, { from, to }: Transition<OrderOutcome>, moment: Moment) {
   if (!sees(scope, order))
     return to === 'filled' ? { ...scope, lastFilledNumber: Math.max(lastFilled(scope), order.number) } : scope;
   let { runs, trial } = scope;
   if (from === 'missed') runs = withoutMiss(runs, order.number);
   if (to === 'missed') runs = withMiss(runs, order.number);
-  if (to === 'filled') runs = withFill(runs, order.number, moment.policy.pauses.missesInARow);
+  if (to === 'filled') runs = cutAtFill(runs, order.number, moment.policy.pauses.missesInARow);
   if (trial && trial.number === order.trial) trial = withOutcome(trial, order.windowEndsAt, from, to);
   return { ...scope, runs, trial };
 }
@@ -136,7 +136,7 @@ export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {
 export const breaksOrderRule: BreaksRule = (scope, moment) =>
   roomForMisses(orderEvidence(scope, moment), moment.policy) < 0;
 
-function check(scope: Scope, order: CountedOrder, moment: Moment): Decision {
+function check(scope: Scope, order: OrderInScope, moment: Moment): Decision {
   if (!sees(scope, order) || isPaused(scope, moment)) return quietly(scope);
   const evidence = { ...orderEvidence(scope, moment), orderId: order.id };
   const trip = tripOf(scope, order, evidence, moment);
@@ -147,7 +147,7 @@ function check(scope: Scope, order: CountedOrder, moment: Moment): Decision {
 }
 
 /** The table of pauses. The first row that applies decides. */
-function tripOf(scope: Scope, order: CountedOrder, evidence: OrderEvidence, moment: Moment): Trip | undefined {
+function tripOf(scope: Scope, order: OrderInScope, evidence: OrderEvidence, moment: Moment): Trip | undefined {
   const { trial, restart } = scope;
   const other = tripOfCounts(scope, order, evidence, moment);
   if (!trial || trial.number !== order.trial || !isOnTrial(scope, moment)) return other;
@@ -155,7 +155,7 @@ function tripOf(scope: Scope, order: CountedOrder, evidence: OrderEvidence, mome
   return { reason: 'trial_failed', margin: 1, periodFrom: restart, trialFrom, evidence: { ...evidence, limit: 0 } };
 }
 
-function tripOfCounts(scope: Scope, order: CountedOrder, evidence: OrderEvidence, moment: Moment): Trip | undefined {
+function tripOfCounts(scope: Scope, order: OrderInScope, evidence: OrderEvidence, moment: Moment): Trip | undefined {
   const over = evidence.misses - evidence.allowedMisses;
   if (over > 0) return { reason: 'recent_misses', margin: over, periodFrom: firstCounted(scope, moment), evidence };
 

@@ -1,12 +1,12 @@
 /** Order numbers from the first to the last, both included. */
-export type Span = readonly [first: number, last: number];
+export type NumberRange = readonly [first: number, last: number];
 
 /** Consecutive order numbers of a scope with no `filled` order among them. Its misses are one run. */
 export interface Stretch {
   first: number;
   /** Absent on the newest stretch, which takes the orders still to come. */
   last?: number;
-  misses: readonly Span[];
+  misses: readonly NumberRange[];
 }
 
 /** Oldest first. Stretches too short to hold a run that pauses are forgotten, which is what keeps this small. */
@@ -22,9 +22,9 @@ export const runsFrom = (first: number): Runs => [{ first, misses: [] }];
 const holds = (stretch: Stretch, number: number) => number >= stretch.first && number <= (stretch.last ?? number);
 const lengthOf = (stretch: Stretch) => stretch.misses.reduce((sum, [first, last]) => sum + last - first + 1, 0);
 
-const before = (spans: readonly Span[], number: number): Span[] =>
+const before = (spans: readonly NumberRange[], number: number): NumberRange[] =>
   spans.filter(([first]) => first < number).map(([first, last]) => [first, Math.min(last, number - 1)]);
-const after = (spans: readonly Span[], number: number): Span[] =>
+const after = (spans: readonly NumberRange[], number: number): NumberRange[] =>
   spans.filter(([, last]) => last > number).map(([first, last]) => [Math.max(first, number + 1), last]);
 
 export function withMiss(runs: Runs, number: number): Runs {
@@ -33,7 +33,7 @@ export function withMiss(runs: Runs, number: number): Runs {
     const [earlier, later] = [before(stretch.misses, number), after(stretch.misses, number)];
     const first = earlier.at(-1)?.[1] === number - 1 ? earlier.pop()?.[0] : undefined;
     const last = later[0]?.[0] === number + 1 ? later.shift()?.[1] : undefined;
-    const joined: Span = [first ?? number, last ?? number];
+    const joined: NumberRange = [first ?? number, last ?? number];
     return { ...stretch, misses: [...earlier, joined, ...later].slice(-SPANS_KEPT) };
   });
 }
@@ -47,7 +47,7 @@ export function withoutMiss(runs: Runs, number: number): Runs {
 }
 
 /** A fill cuts its stretch in two. `shortest` is the length of a run that pauses. */
-export function withFill(runs: Runs, number: number, shortest: number): Runs {
+export function cutAtFill(runs: Runs, number: number, shortest: number): Runs {
   return runs
     .flatMap((stretch): Stretch[] =>
       holds(stretch, number)

@@ -50,7 +50,7 @@ export interface Entry {
 }
 
 /** An order or swap as one scope knows it. */
-export interface Counted extends Entry, Mark {
+export interface InScope extends Entry, Mark {
   id: string;
   excusedBy?: string;
 }

@@ -1,5 +1,5 @@
 import type { Chain } from './ids.ts';
-import { type OwnedOrder, unfilledOutputs } from './order.ts';
+import { type CountedOrder, unfilledOutputs } from './order.ts';
 import { missesInARow } from './runs.ts';
 import { lastFilled, type Moment, type Scope } from './scope.ts';
 
@@ -18,7 +18,7 @@ export interface SilentOrder {
 }
 
 /** Orders in one state, with numbers from `oldest`'s to `newest`'s. Those two may have left it since. */
-export interface Group {
+export interface SilentGroup {
   state: SilentState;
   orders: number;
   oldest: SilentOrder;
@@ -29,7 +29,7 @@ export interface Group {
 /** What a chain's scope keeps of its solver's overdue orders. A scope that has none has no silence. */
 export interface Silence {
   /** By number. */
-  groups: readonly Group[];
+  groups: readonly SilentGroup[];
   heldSince?: number;
   /** `orders.maxOverdue` applies once the chain has been read to this instant, or at once if nobody reports that. */
   givesWayFrom?: number;
@@ -40,11 +40,11 @@ const GROUPS_KEPT = 8;
 /** The newest groups are never joined: they tell best what has happened since the last fill. */
 const NEWEST_APART = 3;
 
-export const newestOf = (group: Group): SilentOrder => group.newest ?? group.oldest;
-export const isPending = ({ state }: Pick<Group, 'state'>): boolean => state === 'overdue' || state === 'held';
-export const groupsOf = (scope: Scope | undefined): readonly Group[] => scope?.silence?.groups ?? [];
+export const newestOf = (group: SilentGroup): SilentOrder => group.newest ?? group.oldest;
+export const isPending = ({ state }: Pick<SilentGroup, 'state'>): boolean => state === 'overdue' || state === 'held';
+export const groupsOf = (scope: Scope | undefined): readonly SilentGroup[] => scope?.silence?.groups ?? [];
 
-export function silenceOn(order: OwnedOrder, chain: Chain): SilentState | undefined {
+export function silenceOn(order: CountedOrder, chain: Chain): SilentState | undefined {
   if (order.overdueAt === undefined) return undefined;
   switch (order.verdict.outcome) {
     case 'pending':
@@ -60,7 +60,7 @@ export function silenceOn(order: OwnedOrder, chain: Chain): SilentState | undefi
   }
 }
 
-const isUnfilledOn = (order: OwnedOrder, chain: Chain) =>
+const isUnfilledOn = (order: CountedOrder, chain: Chain) =>
   unfilledOutputs(order).some((output) => output.chain === chain);
 
 /** Moves an order from one state to another. Decided orders are forgotten once the chain has had a later fill. */
@@ -80,7 +80,12 @@ export function withSilence(
   return { ...scope, silence: { ...scope.silence, groups, heldSince } };
 }
 
-function changed(groups: readonly Group[], state: SilentState, order: SilentOrder, change: 1 | -1): Group[] {
+function changed(
+  groups: readonly SilentGroup[],
+  state: SilentState,
+  order: SilentOrder,
+  change: 1 | -1,
+): SilentGroup[] {
   const holder = groups.find(
     (group) => group.state === state && group.oldest.number <= order.number && order.number <= newestOf(group).number,
   );
@@ -97,7 +102,7 @@ function changed(groups: readonly Group[], state: SilentState, order: SilentOrde
   // The smallest pair, since a group counts for `maxOverdue` only once the chain has been read to its newest order.
   const older = inState.slice(0, -NEWEST_APART);
   const sizes = older.map((group, i) => group.orders + (older[i + 1]?.orders ?? Number.POSITIVE_INFINITY));
-  const [first, second] = older.slice(sizes.lastIndexOf(Math.min(...sizes))) as [Group, Group];
+  const [first, second] = older.slice(sizes.lastIndexOf(Math.min(...sizes))) as [SilentGroup, SilentGroup];
   const joined = { ...first, orders: first.orders + second.orders, newest: newestOf(second) };
   return all.filter((group) => group !== second).map((group) => (group === first ? joined : group));
 }

@@ -1,7 +1,7 @@
 import { isInBlackout, LONGEST_HOLD, pulseOf, suspect } from './blackout.ts';
 import type { Chain } from './ids.ts';
 import type { Ledger } from './ledger.ts';
-import { destinationsOf, isCounted, type Order, type OwnedOrder, unfilledOutputs } from './order.ts';
+import { type CountedOrder, destinationsOf, isCounted, type Order, unfilledOutputs } from './order.ts';
 import { rejudgeOrder } from './rejudge-order.ts';
 import { overdueFrom } from './terms.ts';
 import { SECOND } from './time.ts';
@@ -28,7 +28,8 @@ export function nextStepOf(order: Order | undefined): NextStep | undefined {
   return { awaits: 'judgement', at: terms.dueAt };
 }
 
-const mayBecomeOverdue = (order: OwnedOrder) => order.overdueAt === undefined && !order.backfilled && !order.unreadable;
+const mayBecomeOverdue = (order: CountedOrder) =>
+  order.overdueAt === undefined && !order.backfilled && !order.unreadable;
 
 /** Takes a pending order one step on, if that step is due, and says which it took. */
 export function sweepOrder(ledger: Ledger, orderId: string): NextStep | undefined {
@@ -41,14 +42,14 @@ export function sweepOrder(ledger: Ledger, orderId: string): NextStep | undefine
   return step;
 }
 
-function foundOverdue(ledger: Ledger, order: OwnedOrder): OwnedOrder {
+function foundOverdue(ledger: Ledger, order: CountedOrder): CountedOrder {
   if (isUnreadable(ledger, order)) return { ...order, unreadable: true };
   for (const chain of destinationsOf(order.opening)) suspect(ledger, chain, order.terms.solverId, order.opening.at);
   return { ...order, overdueAt: ledger.now };
 }
 
 /** The wait would be over. It is, unless a blackout holds the order or an indexer is behind. */
-function afterWait(ledger: Ledger, order: OwnedOrder): OwnedOrder {
+function afterWait(ledger: Ledger, order: CountedOrder): CountedOrder {
   const { now } = ledger;
   const { opening, terms } = order;
   if (order.blackout && now >= opening.at + LONGEST_HOLD) {
@@ -65,7 +66,7 @@ function afterWait(ledger: Ledger, order: OwnedOrder): OwnedOrder {
 }
 
 /** A fill on the chain gives the order one more wait, for its own fill to be made or reported. */
-function stillHeld(ledger: Ledger, { blackout, opening, terms }: OwnedOrder): OwnedOrder['blackout'] {
+function stillHeld(ledger: Ledger, { blackout, opening, terms }: CountedOrder): CountedOrder['blackout'] {
   if (!blackout) return undefined;
   const { latestFill, releasedTo = -1 } = pulseOf(ledger, blackout.chain);
   if (opening.at <= releasedTo) return undefined;
@@ -75,7 +76,7 @@ function stillHeld(ledger: Ledger, { blackout, opening, terms }: OwnedOrder): Ow
   return ledger.now < releaseAt ? { ...blackout, releaseAt } : undefined;
 }
 
-function newlyHeld(ledger: Ledger, { opening, terms, overdueAt }: OwnedOrder): OwnedOrder['blackout'] {
+function newlyHeld(ledger: Ledger, { opening, terms, overdueAt }: CountedOrder): CountedOrder['blackout'] {
   if (overdueAt === undefined || !ledger.momentOf(terms.solverId).policy.orders.holdInBlackouts) return undefined;
   const chain = destinationsOf(opening).find((candidate) =>
     isInBlackout(ledger, candidate, terms.solverId, opening.at),
@@ -84,7 +85,7 @@ function newlyHeld(ledger: Ledger, { opening, terms, overdueAt }: OwnedOrder): O
 }
 
 /** Whether an output could have been filled without Fillwatch hearing of it. */
-const isUnreadable = (ledger: Ledger, order: OwnedOrder): boolean =>
+const isUnreadable = (ledger: Ledger, order: CountedOrder): boolean =>
   unfilledOutputs(order).some(({ chain, hash, settler }) => {
     if (order.fillsDropped) return true;
     const { settlers, readFrom = 0 } = ledger.progress(chain) ?? {};

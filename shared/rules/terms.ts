@@ -40,7 +40,7 @@ export function ownerOf(opening: Opening, registrant: string | undefined): strin
 }
 
 /** Whose an order is, and what is known of that solver when the opening is recorded. */
-export interface Owner {
+export interface OwnerFacts {
   solverId: string | undefined;
   /** One of its exclusive orders has come with its quote. */
   quotesReported: boolean;
@@ -48,7 +48,7 @@ export interface Owner {
   hasRoom: boolean;
 }
 
-export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: Owner): Terms {
+export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: OwnerFacts): Terms {
   const { solverId } = owner;
   const quote = opening.quote?.solverId === solverId ? opening.quote : undefined;
   const windowEndsAt = windowEnd(opening, quote, orders);
@@ -77,7 +77,7 @@ function exclusionOf(
   quote: Quote | undefined,
   windowEndsAt: number,
   limits: Policy['orders'],
-  { quotesReported, hasRoom }: Owner,
+  { quotesReported, hasRoom }: OwnerFacts,
 ): Exclusion | undefined {
   if (opening.outputs.length > MAX_OUTPUTS || !hasRoom) return 'unsupported';
   if (!quote && (limits.requireQuote === 'auto' ? quotesReported : limits.requireQuote)) return 'no_quote';

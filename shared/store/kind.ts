@@ -12,7 +12,7 @@ import { rememberUnknown, restoreUnknown } from './unknown-fields.ts';
 export type Upgrade = (data: Record<string, unknown>) => Record<string, unknown>;
 
 /** A place in an index. Sort keys are printable ASCII. */
-export interface Place {
+export interface IndexPlace {
   partition: string;
   sort: string;
 }
@@ -28,8 +28,8 @@ export interface Kind<Value extends Id, Id> {
   /** What those who only read take a damaged item for, if many depend on it. It is never written. */
   standIn?(key: Key): Value;
   expiresAt?(value: Value): number | undefined;
-  list?(value: Value): Place | undefined;
-  sparse?(value: Value): Place | undefined;
+  list?(value: Value): IndexPlace | undefined;
+  sparse?(value: Value): IndexPlace | undefined;
 }
 
 export const versionOf = ({ upgrades = [] }: { upgrades?: readonly Upgrade[] }): number => upgrades.length + 1;

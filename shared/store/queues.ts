@@ -1,6 +1,6 @@
 import type { Chain } from '../rules/ids.ts';
 import { sortable } from '../rules/time.ts';
-import type { Place } from './kind.ts';
+import type { IndexPlace } from './kind.ts';
 
 // A partition takes 1,000 writes a second. One solver's orders stay in one shard, so they are judged in order.
 const JUDGE_SHARDS = 4;
@@ -26,16 +26,16 @@ export const overdueQueueOf = (solverId: string): string => `due#overdue#${shard
 export const judgeQueueOf = (solverId: string): string => `due#judge#${shardOf(solverId)}`;
 
 /** Orders that await a chain's indexer, by the end of the wait, so that a sweep reads only those that it has passed. */
-export const heldBy = (chain: Chain) => `held#${chain}`;
+export const indexerQueueOf = (chain: Chain) => `held#${chain}`;
 
 /** Orders that a chain's blackout holds, by their opening, so that a sweep reads only those that a fill has passed. */
-export const heldIn = (chain: Chain) => `held#blackout#${chain}`;
+export const blackoutQueueOf = (chain: Chain) => `held#blackout#${chain}`;
 
 export const isQueue = (partition: string): boolean => /^(due|held)#/.test(partition);
 
-export const byTime = (partition: string, at: number): Place => ({ partition, sort: sortable(at) });
+export const byTime = (partition: string, at: number): IndexPlace => ({ partition, sort: sortable(at) });
 
-export const dueIn = (queue: string, at: number | undefined): Place | undefined =>
+export const dueIn = (queue: string, at: number | undefined): IndexPlace | undefined =>
   at === undefined ? undefined : byTime(queue, at);
 
 /** The instant that a sort key begins with. */

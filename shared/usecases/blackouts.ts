@@ -14,27 +14,29 @@ import { onLedger } from './ledger.ts';
 import { readStoredRestrictions } from './restrictions.ts';
 
 /** Each solver's held orders on each chain. The restrictions count them, so no order is read. */
-export const holdsIn = (restrictions: readonly StoredRestriction[]) =>
+export const heldOrdersIn = (restrictions: readonly StoredRestriction[]) =>
   restrictions.flatMap(({ solverId, overdue = [] }) =>
     overdue.flatMap((part) => (part.held ? { ...part, solverId, held: part.held } : [])),
   );
 
-export const chainsOf = (holds: readonly { chain: Chain }[]): Chain[] => [...new Set(holds.map(({ chain }) => chain))];
+export const chainsInBlackout = (restrictions: readonly StoredRestriction[]): Chain[] => [
+  ...new Set(heldOrdersIn(restrictions).map(({ chain }) => chain)),
+];
 
 /** The chains that are holding orders, those with most first. */
 export async function listBlackouts(context: Context): Promise<BlackoutAnswer[]> {
   const { restrictions, shadow } = await readStoredRestrictions(context);
-  const holds = holdsIn(restrictions);
-  const signals = await readChainSignals(context, chainsOf(holds));
-  const views = chainsOf(holds).map((chain) => {
-    const solvers = holds
-      .filter((hold) => hold.chain === chain)
-      .map((hold) => ({
-        solverId: hold.solverId,
-        heldOrders: hold.held.orders,
-        since: hold.held.since,
-        newestAt: hold.held.newest.at,
-        givesWay: overdueInForce(hold, eraOf(shadow, hold.solverId), signals)?.givesWay ?? false,
+  const parts = heldOrdersIn(restrictions);
+  const signals = await readChainSignals(context, chainsInBlackout(restrictions));
+  const views = chainsInBlackout(restrictions).map((chain) => {
+    const solvers = parts
+      .filter((part) => part.chain === chain)
+      .map((part) => ({
+        solverId: part.solverId,
+        heldOrders: part.held.orders,
+        since: part.held.since,
+        newestAt: part.held.newest.at,
+        givesWay: overdueInForce(part, eraOf(shadow, part.solverId), signals)?.givesWay ?? false,
       }));
     return blackoutView(chain, solvers, signals.pulse(chain));
   });

@@ -7,7 +7,7 @@ import { getOne } from '../store/read.ts';
 import { transact } from '../store/transact.ts';
 import type { Mail } from '../views/email.ts';
 import { linkEmail } from '../views/link-email.ts';
-import { counted } from '../views/words.ts';
+import { plural } from '../views/words.ts';
 import type { Context, PortalContext } from './context.ts';
 import { hashOf, newSecret } from './keys.ts';
 import { isSuppressed } from './suppressions.ts';
@@ -20,7 +20,7 @@ function takeQuota(tx: Tx, name: string, most: number, whose: string): void {
   const taken = (tx.get(linkQuotas, { name })?.takenUntil ?? []).filter((until) => until > tx.now);
   const freeAt = taken.at(-most);
   if (freeAt !== undefined) {
-    const wait = counted(Math.ceil((freeAt - tx.now) / MINUTE), 'minute');
+    const wait = plural(Math.ceil((freeAt - tx.now) / MINUTE), 'minute');
     throw new Refusal(
       429,
       `Too many links have been sent ${whose}. Use one you already have, or try again in ${wait}.`,

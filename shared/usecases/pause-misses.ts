@@ -1,6 +1,6 @@
 import { MOST_AHEAD } from '../contract/events.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
-import { isCounted, type OwnedOrder, scopesOf } from '../rules/order.ts';
+import { type CountedOrder, isCounted, scopesOf } from '../rules/order.ts';
 import { isOwn } from '../rules/outcome.ts';
 import type { OrderEvidence } from '../rules/pause.ts';
 import { isFrom } from '../rules/scope.ts';
@@ -18,7 +18,7 @@ import { unknownPause } from './history.ts';
 const LONGEST_RUN = 200;
 
 /** When the first of the facts that make it a miss was recorded. */
-function missedAt(order: OwnedOrder): number {
+function missedAt(order: CountedOrder): number {
   const { opening, terms, refund, waitOverAt } = order;
   const lost = order.fills.filter(
     (fill) => !isOwn(fill, order) && (opening.exclusiveFor || fill.at > terms.windowEndsAt),
@@ -27,15 +27,15 @@ function missedAt(order: OwnedOrder): number {
   return Math.max(opening.recordedAt, first);
 }
 
-function numberIn({ scope }: PauseRecord, { opening, entries }: OwnedOrder): number | undefined {
+function numberIn({ scope }: PauseRecord, { opening, entries }: CountedOrder): number | undefined {
   return entries[scopesOf(opening).map(respelled).indexOf(respelled(scope))]?.number;
 }
 
 /** One sweep can find 30 misses in the same instant. It takes them as they fell due, and the sixth may start the pause. */
-function wasMissedBy(pause: PauseRecord, tipping: OwnedOrder | undefined, order: OwnedOrder): boolean {
+function wasMissedBy(pause: PauseRecord, tipping: CountedOrder | undefined, order: CountedOrder): boolean {
   const at = missedAt(order);
   if (at !== pause.startedAt || !tipping) return at <= pause.startedAt;
-  const dueAt = ({ waitOverAt, terms }: OwnedOrder) => (waitOverAt === at ? terms.dueAt : 0);
+  const dueAt = ({ waitOverAt, terms }: CountedOrder) => (waitOverAt === at ? terms.dueAt : 0);
   return (dueAt(order) - dueAt(tipping) || (numberIn(pause, order) ?? 0) - (numberIn(pause, tipping) ?? 0)) <= 0;
 }
 
@@ -56,7 +56,7 @@ export async function listMissesBehind(
   const isRun = pause.reason === 'misses_in_a_row';
   const start = pause.periodFrom ?? { at: isRun ? 0 : from, number: 0 };
 
-  const list = async (keep: (order: OwnedOrder) => boolean, request: PageRequest): Promise<Page<OwnedOrder>> => {
+  const list = async (keep: (order: CountedOrder) => boolean, request: PageRequest): Promise<Page<CountedOrder>> => {
     // The index goes by an opening's date, which may be a few minutes ahead of its recording.
     const span = between(missesOf(solverId), sortable(start.at), sortable(pause.startedAt + MOST_AHEAD));
     const page = await getPage(context, orders, { ...span, index: 'sparse' }, request, (order) => {
@@ -67,13 +67,13 @@ export async function listMissesBehind(
     });
     return { ...page, data: page.data.filter(isCounted) };
   };
-  const isCause = (order: OwnedOrder) =>
+  const isCause = (order: CountedOrder) =>
     pause.reason === 'trial_failed' ? order.orderId === orderId : wasMissedBy(pause, tipping, order);
   const [causes, later] = await Promise.all([
     list(isCause, isRun ? { limit: LONGEST_RUN } : request),
     list((order) => !wasMissedBy(pause, tipping, order), { limit: request.limit }),
   ]);
-  const viewOf = (page: Page<OwnedOrder>) => ({
+  const viewOf = (page: Page<CountedOrder>) => ({
     ...page,
     data: page.data.map((order) => withoutRivalQuote(orderView(order))),
   });
@@ -84,7 +84,7 @@ export async function listMissesBehind(
 }
 
 /** A pause keeps where its run begins, but not the fill that ends it. In format 1 it keeps neither. */
-function runAmong(misses: readonly OwnedOrder[], pause: PauseRecord, length: number): OwnedOrder[] {
+function runAmong(misses: readonly CountedOrder[], pause: PauseRecord, length: number): CountedOrder[] {
   const newestFirst = misses.toSorted((a, b) => (numberIn(pause, b) ?? 0) - (numberIn(pause, a) ?? 0));
   return pause.periodFrom ? newestFirst.slice(-length) : newestFirst.slice(0, length);
 }

@@ -3,7 +3,7 @@ import { chainName } from '../contract/chain-names.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import type { Pulse } from '../rules/blackout.ts';
 import type { Chain } from '../rules/ids.ts';
-import { counted, timeInWords } from './words.ts';
+import { plural, timeInWords } from './words.ts';
 
 const SOLVERS_NAMED = 20;
 
@@ -19,7 +19,7 @@ export function blackoutView(chain: Chain, solvers: readonly HeldSolver[], pulse
   const heldOrders = solvers.reduce((sum, solver) => sum + solver.heldOrders, 0);
   const { latestFill, releasedTo = -1 } = pulse ?? {};
   const newestAt = Math.max(...solvers.map((solver) => solver.newestAt));
-  const held = `${counted(heldOrders, 'order')} of ${counted(solvers.length, 'solver')} ${heldOrders === 1 ? 'is' : 'are'} held`;
+  const held = `${plural(heldOrders, 'order')} of ${plural(solvers.length, 'solver')} ${heldOrders === 1 ? 'is' : 'are'} held`;
   const explanation = () => {
     if (newestAt <= releasedTo)
       return `${held} on ${chainName(chain)}. An operator has released them, so the next sweep judges them, or the end of the one more wait that a fill gave them.`;

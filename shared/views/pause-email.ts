@@ -5,7 +5,7 @@ import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import type { Mail, Site } from './email.ts';
 import { emailPage } from './email.ts';
-import { COUNTS_A_SPAN, counted, durationInWords, explainPause, scopeName, someOf, timeInWords } from './words.ts';
+import { COUNTS_A_SPAN, durationInWords, explainPause, plural, scopeName, someOf, timeInWords } from './words.ts';
 
 /** A maker can be suspended 144 times in a day, and a solver paused on 200 chains at once. */
 const MOST_SECTIONS = 10;
@@ -104,7 +104,7 @@ function whatComesNext(pauses: readonly PauseRecord[], { trials, email }: Policy
   const suspensions = pauses.filter(({ scope }) => scope === 'maker');
   const isRunning = ({ endsAt }: PauseRecord) => now < endsAt;
   const trial =
-    `fill ${counted(trials.fillsToPass, 'order')} on time, with at most ${trials.slots} waiting at once. ` +
+    `fill ${plural(trials.fillsToPass, 'order')} on time, with at most ${trials.slots} waiting at once. ` +
     'One miss during a trial starts a new pause, and repeated pauses double in length.';
 
   const paragraphs: string[] = [];

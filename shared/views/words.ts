@@ -13,7 +13,7 @@ const GROUPED = new Intl.NumberFormat('en-US');
 /** Such as `12,000`. */
 export const grouped = (value: number): string => GROUPED.format(value);
 
-export const counted = (count: number, one: string, many = `${one}s`): string =>
+export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${grouped(count)} ${count === 1 ? one : many}`;
 
 /** Rounded down to a tenth, but never down to nothing: one in 1,101 is 0.09%. */
@@ -39,17 +39,17 @@ export function explainPause({ reason, evidence }: Pick<Pause, 'reason' | 'evide
       return 'Missed an order during a trial; a trial allows no misses.';
     case 'misses_in_a_row': {
       const { missesInARow, limit } = evidence as OrderEvidence;
-      return `Missed ${counted(missesInARow, 'order')} in a row; a run of ${limit} pauses.`;
+      return `Missed ${plural(missesInARow, 'order')} in a row; a run of ${limit} pauses.`;
     }
     case 'recent_misses': {
       const { orders, misses, pending, limit } = evidence as OrderEvidence;
       const undecided = pending ? `, with ${grouped(pending)} still pending` : '';
-      return `Missed ${misses} of ${counted(orders, 'order')}${undecided}; the limit was ${counted(limit, 'miss', 'misses')}.`;
+      return `Missed ${misses} of ${plural(orders, 'order')}${undecided}; the limit was ${plural(limit, 'miss', 'misses')}.`;
     }
     case 'fill_rate': {
       const { filled, unfilled, limit } = evidence as SwapEvidence;
       const rate = percent(filled, filled + unfilled);
-      return `Filled ${filled} of ${counted(filled + unfilled, 'swap')} (${rate}); the fill rate must be at least ${limit}%.`;
+      return `Filled ${filled} of ${plural(filled + unfilled, 'swap')} (${rate}); the fill rate must be at least ${limit}%.`;
     }
   }
 }
@@ -89,7 +89,7 @@ export function durationInWords(length: number): string {
     .flatMap(([size, name]) => {
       const count = Math.floor(left / size);
       left -= count * size;
-      return count > 0 ? [counted(count, name)] : [];
+      return count > 0 ? [plural(count, name)] : [];
     })
     .join(' ');
 }

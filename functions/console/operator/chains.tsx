@@ -7,7 +7,7 @@ import { Refusal } from '../../../shared/errors.ts';
 import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { listBlackouts, releaseBlackout } from '../../../shared/usecases/blackouts.ts';
 import { listChains } from '../../../shared/usecases/chains.ts';
-import { counted } from '../../../shared/views/words.ts';
+import { plural } from '../../../shared/views/words.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
@@ -40,7 +40,7 @@ const Blackout = ({ chain, since, explanation, solvers, solverCount }: BlackoutA
             total={solverCount}
             show={({ solverId, heldOrders }) => (
               <>
-                <SolverLink solverId={solverId} /> {counted(heldOrders, 'order')}
+                <SolverLink solverId={solverId} /> {plural(heldOrders, 'order')}
               </>
             )}
           />,
@@ -117,11 +117,11 @@ export const chainsRoute: Route<OperatorVisit> = {
             </p>
           </>
         );
-        const title = `Release ${counted(heldOrders, 'held order')} on ${chainName(id)}?`;
+        const title = `Release ${plural(heldOrders, 'held order')} on ${chainName(id)}?`;
         return askFirst(visit, { title, body, submit: 'Release orders' });
       }
       const { heldOrders } = await releaseBlackout(visit.context, id, operator);
-      return done(visit, `Released ${counted(heldOrders, 'order')} on ${chainName(id)}, for the next sweep to judge.`);
+      return done(visit, `Released ${plural(heldOrders, 'order')} on ${chainName(id)}, for the next sweep to judge.`);
     },
   },
 };

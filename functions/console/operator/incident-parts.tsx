@@ -1,6 +1,6 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { IncidentAnswer } from '../../../shared/contract/incidents.ts';
-import { counted } from '../../../shared/views/words.ts';
+import { plural } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Badge } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
@@ -27,7 +27,7 @@ export const IncidentProgress = ({ progress }: IncidentAnswer) => (
   <>
     <ProgressBadge {...progress} />
     <span class="detail">
-      {counted(progress.excused, 'earlier miss', 'earlier misses')} excused, {progress.examined} examined
+      {plural(progress.excused, 'earlier miss', 'earlier misses')} excused, {progress.examined} examined
     </span>
   </>
 );

@@ -3,7 +3,7 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { IncidentPreview, IncidentRequest } from '../../../shared/contract/incidents.ts';
 import { iso, isoOrNull } from '../../../shared/contract/time.ts';
 import { DAY } from '../../../shared/rules/time.ts';
-import { counted, timeInWords } from '../../../shared/views/words.ts';
+import { plural, timeInWords } from '../../../shared/views/words.ts';
 import { roughly, Time } from '../ui/format.tsx';
 import { Facts } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
@@ -28,7 +28,7 @@ const blackoutsUnder = ({ request, blackouts }: Props) =>
 
 /** A held order is no miss yet, so the preview's numbers leave it out. */
 function heldInWords({ chain, heldOrders, latestFillAt }: BlackoutAnswer, from: number): string {
-  const held = `A blackout of ${chainName(chain)} holds ${counted(heldOrders, 'order')}. Those that the incident covers will be excused.`;
+  const held = `A blackout of ${chainName(chain)} holds ${plural(heldOrders, 'order')}. Those that the incident covers will be excused.`;
   const silentFrom = latestFillAt === null ? from : Date.parse(latestFillAt);
   return from > silentFrom
     ? `${held} It may leave some out: it begins after the last fill there, at ${timeInWords(silentFrom)}.`
@@ -58,7 +58,7 @@ function Affected({ preview, names }: Props) {
     <>
       <p class="strong">
         It would excuse {complete ? '' : 'at least '}
-        {counted(misses, 'miss', 'misses')} of {counted(solvers, 'solver')}, and void {counted(pauses, 'pause')}. That
+        {plural(misses, 'miss', 'misses')} of {plural(solvers, 'solver')}, and void {plural(pauses, 'pause')}. That
         cannot be undone.
       </p>
       <Table
@@ -66,7 +66,7 @@ function Affected({ preview, names }: Props) {
         empty="Nobody is affected."
         columns={[
           ['Solver', ({ solverId }) => <SolverLink solverId={solverId} name={names.get(solverId)} />],
-          ['Excuses', (solver) => counted(solver.misses, 'miss', 'misses')],
+          ['Excuses', (solver) => plural(solver.misses, 'miss', 'misses')],
           [
             'Voids',
             ({ solverId, pauses }) => (
@@ -82,7 +82,7 @@ function Affected({ preview, names }: Props) {
           ],
         ]}
       />
-      {solvers > affected.length && <p class="muted">And {counted(solvers - affected.length, 'more solver')}.</p>}
+      {solvers > affected.length && <p class="muted">And {plural(solvers - affected.length, 'more solver')}.</p>}
     </>
   );
 }

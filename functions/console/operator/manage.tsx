@@ -9,7 +9,7 @@ import { listAddresses } from '../../../shared/usecases/addresses.ts';
 import { passTrialByHand, pauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
-import { counted, durationInWords, scopeName } from '../../../shared/views/words.ts';
+import { durationInWords, plural, scopeName } from '../../../shared/views/words.ts';
 import { namedScopesOf, runningPauses, SCOPES_SHOWN } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
@@ -61,7 +61,7 @@ export const manageRoute: Route<InspectionVisit> = {
             trial && (
               <Card
                 title={`Trial on ${name}`}
-                about={`${counted(trial.fills, 'fill')} so far. Passing it makes the scope active.`}
+                about={`${plural(trial.fills, 'fill')} so far. Passing it makes the scope active.`}
               >
                 <Form
                   action="pass-trial"

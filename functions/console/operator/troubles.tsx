@@ -7,7 +7,7 @@ import { listChains } from '../../../shared/usecases/chains.ts';
 import { listOpenIncidents } from '../../../shared/usecases/incidents.ts';
 import { listReaders } from '../../../shared/usecases/reader/manage.ts';
 import type { RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
-import { counted } from '../../../shared/views/words.ts';
+import { plural } from '../../../shared/views/words.ts';
 import { mendCommand } from '../ui/damage.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';
@@ -111,7 +111,7 @@ export const Troubles = ({ troubles }: { troubles: readonly Trouble[] }) => (
           {cases.slice(0, MOST_SHOWN).map((text) => (
             <p>{text}</p>
           ))}
-          {cases.length > MOST_SHOWN && <a href={path}>And {counted(cases.length - MOST_SHOWN, 'other')}</a>}
+          {cases.length > MOST_SHOWN && <a href={path}>And {plural(cases.length - MOST_SHOWN, 'other')}</a>}
         </div>
       </li>
     ))}

@@ -3,7 +3,7 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
-import { counted, someOf, whereOf } from '../../../shared/views/words.ts';
+import { plural, someOf, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { pausePath, withQuery } from '../visit/paths.ts';
@@ -56,15 +56,15 @@ function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
       {isFull(scope, limits) && (
         <>
           <p class="lead">
-            Quotes are being skipped, because {counted(trial.waiting, 'order is', 'orders are')} waiting.
+            Quotes are being skipped, because {plural(trial.waiting, 'order is', 'orders are')} waiting.
           </p>
           <p>A slot is freed when its order is filled or its window ends.</p>
         </>
       )}
       <p>
         {left > 0
-          ? `It passes after ${counted(left, 'more order')} filled on time.`
-          : `It passes once ${counted(trial.pending, 'pending order is', 'pending orders are')} decided.`}{' '}
+          ? `It passes after ${plural(left, 'more order')} filled on time.`
+          : `It passes once ${plural(trial.pending, 'pending order is', 'pending orders are')} decided.`}{' '}
         {trial.enforced && 'One miss starts a new pause.'}
       </p>
     </Banner>
@@ -77,7 +77,7 @@ function OverdueBanner({ scope, base }: { scope: ReliabilityAnswer['chains'][num
   return (
     <Banner
       tone="warn"
-      title={held > 0 ? `A blackout of ${name} holds ${counted(held, 'order')}` : `Giving way on ${name}`}
+      title={held > 0 ? `A blackout of ${name} holds ${plural(held, 'order')}` : `Giving way on ${name}`}
     >
       <p>
         {held > 0

@@ -3,7 +3,7 @@ import type { ReliabilityAnswer } from '../../../shared/contract/reliability-ans
 import { iso } from '../../../shared/contract/time.ts';
 import { horizonStart, LONG_TERM } from '../../../shared/rules/counts.ts';
 import { DAY } from '../../../shared/rules/time.ts';
-import { counted, someOf, whereOf } from '../../../shared/views/words.ts';
+import { plural, someOf, whereOf } from '../../../shared/views/words.ts';
 import { Table } from '../ui/table.tsx';
 import { dayPath } from './filters.tsx';
 
@@ -74,7 +74,7 @@ export function Chart(props: Props) {
   const sum = (part: 'fills' | 'misses') => days.reduce((total, day) => total + day[part], 0);
   const description =
     `Orders for each of the last ${days.length} days: ${sum('fills')} filled and ${sum('misses')} missed in all, ` +
-    `with a pause on ${counted(days.filter((day) => day.paused).length, 'day')}. A table of the numbers follows.`;
+    `with a pause on ${plural(days.filter((day) => day.paused).length, 'day')}. A table of the numbers follows.`;
   return (
     <figure class="chart">
       <div class="plot">

@@ -3,7 +3,7 @@ import { GONE_AFTER } from '../../../shared/rules/streams.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
 import { getOne } from '../../../shared/store/read.ts';
-import { counted, durationInWords, percent } from '../../../shared/views/words.ts';
+import { durationInWords, percent, plural } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Banner, Card, Stat } from '../ui/parts.tsx';
 import { swapPath } from '../visit/paths.ts';
@@ -124,10 +124,10 @@ export function MakerCard({ report: { maker, solver, limits }, base }: { report:
           {maker.quotesAccepted ? accepted : 'Quotes are rejected'}
         </Stat>
         <Stat label="Fill rate" value={decided > 0 ? percent(maker.filled, decided) : 'No swaps'}>
-          {maker.filled} of {counted(decided, 'swap')} within {durationInWords(breaker.windowSeconds * SECOND)}
+          {maker.filled} of {plural(decided, 'swap')} within {durationInWords(breaker.windowSeconds * SECOND)}
         </Stat>
         <Stat label="Suspended below" value={breaker.enabled ? `${breaker.thresholdPercent}%` : 'No limit'}>
-          {breaker.enabled ? `once there are ${counted(breaker.minSwaps, 'swap')}` : 'The breaker is off'}
+          {breaker.enabled ? `once there are ${plural(breaker.minSwaps, 'swap')}` : 'The breaker is off'}
         </Stat>
       </div>
       <Suspension maker={maker} base={base} />

@@ -6,7 +6,7 @@ import { label } from '../../../shared/contract/scalars.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { readPause } from '../../../shared/usecases/history.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
-import { COUNTS_A_SPAN, counted, whereOf } from '../../../shared/views/words.ts';
+import { COUNTS_A_SPAN, plural, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner, Card, Facts, Heading } from '../ui/parts.tsx';
 import { pausePath } from '../visit/paths.ts';
@@ -38,7 +38,7 @@ function consequences({ state, enforced, scope, voidedBy }: PauseAnswer, { trial
   if (state === 'ended') return ['When it ended, the counts started from zero and a trial began.'];
   return [
     `Quotes ${scope === 'chain' ? 'to this chain' : 'to every chain'} are skipped until it ends. Orders already won should still be filled.`,
-    `Then a trial begins: ${counted(trials.fillsToPass, 'order')} filled on time, with at most ${trials.slots} waiting at once.`,
+    `Then a trial begins: ${plural(trials.fillsToPass, 'order')} filled on time, with at most ${trials.slots} waiting at once.`,
     'One miss during the trial starts a new pause. Repeated pauses double in length.',
   ];
 }

@@ -4,7 +4,7 @@ import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
 import { readReliability } from '../../../shared/usecases/reliability.ts';
 import { hasDamagedRestriction } from '../../../shared/usecases/restricted-solvers.ts';
-import { counted, durationInWords, grouped, onTimeShare, percent } from '../../../shared/views/words.ts';
+import { durationInWords, grouped, onTimeShare, percent, plural } from '../../../shared/views/words.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
 import { Banner, Card, Heading } from '../ui/parts.tsx';
 import { CONSOLE, SETTINGS } from '../visit/paths.ts';
@@ -43,7 +43,7 @@ function longTermInWords(longTerm: ReliabilityAnswer['longTermMisses']): string 
   const { orders, fills, misses } = longTerm;
   const share = onTimeShare(longTerm);
   return (
-    `${counted(orders, 'order')}, ${grouped(fills)} filled on time${share ? ` (${share} of those decided)` : ''}, ` +
+    `${plural(orders, 'order')}, ${grouped(fills)} filled on time${share ? ` (${share} of those decided)` : ''}, ` +
     `${grouped(misses)} missed (${percent(misses, orders || 1)}). These figures never cause a pause.`
   );
 }

@@ -3,7 +3,7 @@ import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/reliability-answers.ts';
 import { roomForMisses } from '../../../shared/rules/counts.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
-import { counted, onTimeShare, scopeName } from '../../../shared/views/words.ts';
+import { onTimeShare, plural, scopeName } from '../../../shared/views/words.ts';
 import { capitalised, timeLeft } from '../ui/format.tsx';
 import { Meter, type Tone } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
@@ -86,11 +86,11 @@ function Outlook({ scope, report: { solver, limits }, now }: CellProps & { now: 
     const { fillsToPass, slots } = limits.trials;
     return (
       <>
-        {Math.min(trial.fills, fillsToPass)} of {counted(fillsToPass, 'fill')},{' '}
+        {Math.min(trial.fills, fillsToPass)} of {plural(fillsToPass, 'fill')},{' '}
         {isFull(scope, limits) ? (
           <strong class="caution">full: quotes are skipped</strong>
         ) : (
-          `${Math.max(0, slots - trial.waiting)} of ${counted(slots, 'slot')} free`
+          `${Math.max(0, slots - trial.waiting)} of ${plural(slots, 'slot')} free`
         )}
         <Meter value={trial.fills} most={fillsToPass} tone="good" />
       </>
@@ -99,7 +99,7 @@ function Outlook({ scope, report: { solver, limits }, now }: CellProps & { now: 
   if (solver.trial?.enforced) return <span class="muted">One miss fails the trial on all chains</span>;
   const room = roomForMisses(scope, limits);
   if (room <= 0) return <strong class="caution">The next miss may pause it</strong>;
-  return <span class="muted">Room for {counted(room, 'more miss', 'more misses')}</span>;
+  return <span class="muted">Room for {plural(room, 'more miss', 'more misses')}</span>;
 }
 
 /** A solver can have more chains than this only if they were counted before there was a bound. */
@@ -127,11 +127,11 @@ export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: n
       <Table rows={scopes.slice(0, SCOPES_UNFOLDED)} empty="No orders yet." columns={columns} />
       {folded.length > 0 && (
         <details>
-          <summary>Show {counted(folded.length, 'more chain')}</summary>
+          <summary>Show {plural(folded.length, 'more chain')}</summary>
           <Table rows={folded} empty="None." columns={columns} />
         </details>
       )}
-      {leftOut > 0 && <p class="muted">The API also lists {counted(leftOut, 'further chain')}.</p>}
+      {leftOut > 0 && <p class="muted">The API also lists {plural(leftOut, 'further chain')}.</p>}
     </>
   );
 }

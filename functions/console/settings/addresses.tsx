@@ -3,7 +3,7 @@ import { address } from '../../../shared/contract/address.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import { listAddresses, removeAddress } from '../../../shared/usecases/addresses.ts';
-import { counted } from '../../../shared/views/words.ts';
+import { plural } from '../../../shared/views/words.ts';
 import { Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
@@ -44,7 +44,7 @@ export async function addressesSection({ context, solverId }: SolverVisit) {
           ],
         ]}
       />
-      {leftOut > 0 && <p class="muted">The API also lists {counted(leftOut, 'older address', 'older addresses')}.</p>}
+      {leftOut > 0 && <p class="muted">The API also lists {plural(leftOut, 'older address', 'older addresses')}.</p>}
       <p>
         <a class="button plain" href={REGISTER}>
           Register an address

@@ -9,7 +9,7 @@ import {
   setWebhook,
   testWebhook,
 } from '../../../shared/usecases/webhooks.ts';
-import { counted, whereOf } from '../../../shared/views/words.ts';
+import { plural, whereOf } from '../../../shared/views/words.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Badge, Card } from '../ui/parts.tsx';
@@ -23,7 +23,7 @@ const DELIVERY_TONES = { delivered: 'good', pending: 'warn', abandoned: 'bad' } 
 
 const Attempts = ({ attempts, result, nextAttemptAt }: DeliveryAnswer) => (
   <>
-    {counted(attempts, 'attempt')}
+    {plural(attempts, 'attempt')}
     {result && `, last result: ${result}`}
     {nextAttemptAt && (
       <span class="detail">

@@ -2,7 +2,7 @@ import type { Child } from 'hono/jsx';
 import { writeCursor } from '../../../shared/contract/lists.ts';
 import type { Page } from '../../../shared/store/page.ts';
 import { instantOf } from '../../../shared/store/queues.ts';
-import { counted, timeInWords } from '../../../shared/views/words.ts';
+import { plural, timeInWords } from '../../../shared/views/words.ts';
 import { withQuery } from '../visit/paths.ts';
 import { pathOf, type Visit } from '../visit/route.ts';
 import { Empty } from './parts.tsx';
@@ -50,7 +50,7 @@ export function Pager({ visit, cursor, damaged }: { visit: Visit } & Pick<Page<u
   const isFirst = visit.query.cursor === undefined;
   return (
     <>
-      {damaged && <p class="note warn">Left out: {counted(damaged.length, 'record')} that cannot be read.</p>}
+      {damaged && <p class="note warn">Left out: {plural(damaged.length, 'record')} that cannot be read.</p>}
       {(cursor !== undefined || !isFirst) && (
         <nav class="pager" aria-label="Pages">
           {!isFirst && <a href={at()}>Newest</a>}

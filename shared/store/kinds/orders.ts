@@ -5,19 +5,19 @@ import { respelledAddress } from '../../rules/spellings.ts';
 import { type NextStep, nextStepOf } from '../../rules/sweep-order.ts';
 import { EXCLUSIONS } from '../../rules/terms.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
-import type { Kind, Place } from '../kind.ts';
-import { heldBy, heldIn, judgeQueueOf, overdueQueueOf } from '../queues.ts';
+import type { IndexPlace, Kind } from '../kind.ts';
+import { blackoutQueueOf, indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { absent, address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
 
 /** Stored with Tron's padding, it would differ from the same address in a later fact. */
-const account = address.overwrite(respelledAddress);
+const respeltAddress = address.overwrite(respelledAddress);
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
 
 const fill = z.object({
   ...recorded,
-  filler: account,
+  filler: respeltAddress,
   outputIndex: count.optional(),
   outputHash: z.string().optional(),
   fillerSolverId: z.string().optional(),
@@ -49,7 +49,7 @@ const opened = z.object({
     fillDeadline: instant,
     outputs: z.array(output),
     outputCount: count.optional(),
-    exclusiveFor: account.optional(),
+    exclusiveFor: respeltAddress.optional(),
     exclusiveUntil: instant.optional(),
     inputAmount: amount.optional(),
     quote: z
@@ -60,7 +60,7 @@ const opened = z.object({
         inputAmount: amount,
         quoteId: z.string().optional(),
         outputs: z.array(z.object({ chain, token: z.string(), amount })).optional(),
-        exclusiveFor: account.optional(),
+        exclusiveFor: respeltAddress.optional(),
       })
       .optional(),
   }),
@@ -120,13 +120,13 @@ function queueOf(step: NextStep, solverId: string): string {
     case 'judgement':
       return judgeQueueOf(solverId);
     case 'indexer':
-      return heldBy(step.chain);
+      return indexerQueueOf(step.chain);
     case 'fill':
-      return heldIn(step.chain);
+      return blackoutQueueOf(step.chain);
   }
 }
 
-const place = (order: OpenedOrder, partition: string, at: number): Place => ({
+const place = (order: OpenedOrder, partition: string, at: number): IndexPlace => ({
   partition,
   sort: inSequence(at, order.entries[0]?.number),
 });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../rules/swap.ts';
-import type { Kind, Place } from '../kind.ts';
+import type { IndexPlace, Kind } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { absent, alone, count, entry, flag, instant } from './fields.ts';
@@ -69,7 +69,7 @@ export const swaps: Kind<Swap, { swapId: string }> = {
   },
 };
 
-const place = (swap: OfferedSwap, partition: string, at: number): Place => ({
+const place = (swap: OfferedSwap, partition: string, at: number): IndexPlace => ({
   partition,
   sort: inSequence(at, swap.entry.number),
 });

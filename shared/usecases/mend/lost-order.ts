@@ -5,7 +5,7 @@ import { groupsOf, newestOf, type SilentState, withSilence } from '../../rules/s
 import type { Tx } from '../../store/draft.ts';
 import { ordersOf } from '../../store/kinds/orders.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
-import { heldIn, instantOf, QUEUES } from '../../store/queues.ts';
+import { blackoutQueueOf, instantOf, QUEUES } from '../../store/queues.ts';
 import type { Item } from '../../store/table.ts';
 
 /**
@@ -20,7 +20,7 @@ export function stopAwaiting(ledger: Ledger, tx: Tx, { listKey = '', listSort = 
   for (const { chain } of tx.get(storedRestrictions, { solverId })?.overdue ?? []) {
     // An order that a fill has passed is held for one more wait, in the queue for judgement.
     const wasHeld =
-      sparseKey === heldIn(chain) || (awaitedJudgement && at <= heldOrdersDueTo(ledger.pulse(chain), tx.now));
+      sparseKey === blackoutQueueOf(chain) || (awaitedJudgement && at <= heldOrdersDueTo(ledger.pulse(chain), tx.now));
     const holder = (state: SilentState) =>
       groupsOf(ledger.scope(solverId, chain)).find(
         (group) => group.state === state && group.oldest.at <= at && at <= newestOf(group).at,

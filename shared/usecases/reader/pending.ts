@@ -3,9 +3,9 @@ import { destinationsOf } from '../../rules/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { readable } from '../../store/damage.ts';
 import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
-import { heldBy, heldIn, QUEUES } from '../../store/queues.ts';
+import { blackoutQueueOf, indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { itemsAt, sortKeyOf } from '../../store/read.ts';
-import { chainsOf, holdsIn } from '../blackouts.ts';
+import { chainsInBlackout } from '../blackouts.ts';
 import { readChainProgress } from '../chains.ts';
 import type { Context } from '../context.ts';
 import { readStoredRestrictions } from '../restrictions.ts';
@@ -19,8 +19,8 @@ export async function pendingQueues(context: Context): Promise<string[]> {
   return [
     ...QUEUES.overdue,
     ...QUEUES.judge,
-    ...chains.map(({ chain }) => heldBy(chain)),
-    ...chainsOf(holdsIn(restrictions)).map(heldIn),
+    ...chains.map(({ chain }) => indexerQueueOf(chain)),
+    ...chainsInBlackout(restrictions).map(blackoutQueueOf),
   ];
 }
 

@@ -5,11 +5,11 @@ import type { Chain } from '../../rules/ids.ts';
 import type { StoredRestriction } from '../../rules/restriction.ts';
 import { SECOND } from '../../rules/time.ts';
 import { PULSE_PREFIX } from '../../store/kinds/pulses.ts';
-import { heldIn } from '../../store/queues.ts';
+import { blackoutQueueOf } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
-import { counted, durationInWords } from '../../views/words.ts';
-import { chainsOf, holdsIn } from '../blackouts.ts';
+import { durationInWords, plural } from '../../views/words.ts';
+import { chainsInBlackout, heldOrdersIn } from '../blackouts.ts';
 import { readChainSignals } from '../chain-signals.ts';
 import type { Context } from '../context.ts';
 import { declareHalt } from '../incidents.ts';
@@ -24,7 +24,7 @@ export const declareHalts = (context: Context, { pk }: Key): Promise<void> =>
     onLedger(context, (ledger, tx) => {
       const chain = pk.slice(PULSE_PREFIX.length) as Chain;
       for (const { from, to, silentSolvers, isDeclared } of takeHalts(ledger, chain)) {
-        const note = `${chainName(chain)} had no fill for ${durationInWords(to - from)}, while ${counted(silentSolvers, 'solver')} had overdue orders.`;
+        const note = `${chainName(chain)} had no fill for ${durationInWords(to - from)}, while ${plural(silentSolvers, 'solver')} had overdue orders.`;
         if (isDeclared) declareHalt(context, tx, { chain, from, to, note });
         else {
           tx.afterCommit(() => {
@@ -43,10 +43,10 @@ export const declareHalts = (context: Context, { pk }: Key): Promise<void> =>
 
 /** For each chain that is holding orders, those that are due. The others stay unread, however many they are. */
 export async function dueInBlackouts(context: Context, restrictions: readonly StoredRestriction[]): Promise<Due[]> {
-  const chains = chainsOf(holdsIn(restrictions));
+  const chains = chainsInBlackout(restrictions);
   const signals = await readChainSignals(context, chains);
   return chains.map((chain) => ({
-    queue: heldIn(chain),
+    queue: blackoutQueueOf(chain),
     by: heldOrdersDueTo(signals.pulse(chain), context.clock.now()),
   }));
 }
@@ -63,6 +63,6 @@ export async function nextReleaseAt(context: Context, restrictions: readonly Sto
 
 export function measureBlackoutAge(context: Context, restrictions: readonly StoredRestriction[]): void {
   const now = context.clock.now();
-  const since = holdsIn(restrictions).reduce((earliest, { held }) => Math.min(earliest, held.since), now);
+  const since = heldOrdersIn(restrictions).reduce((earliest, { held }) => Math.min(earliest, held.since), now);
   context.metrics.add('BlackoutAge', (now - since) / SECOND);
 }

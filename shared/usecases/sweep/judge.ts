@@ -5,7 +5,7 @@ import { FOREVER } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
-import { heldBy, QUEUES } from '../../store/queues.ts';
+import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger.ts';
@@ -13,7 +13,7 @@ import { type Due, drain, firstDueAt } from './queue.ts';
 
 /** Orders that await an indexer have a queue for each chain, so a stalled chain costs a sweep one empty query. */
 export const releasedBy = ({ chain, indexedTo = FOREVER }: ChainProgress): Due => ({
-  queue: heldBy(chain),
+  queue: indexerQueueOf(chain),
   by: indexedTo,
 });
 

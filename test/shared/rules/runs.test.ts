@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { missesInARow, runHolding, runsFrom, withFill, withMiss, withoutMiss } from '../../../shared/rules/runs.ts';
+import { cutAtFill, missesInARow, runHolding, runsFrom, withMiss, withoutMiss } from '../../../shared/rules/runs.ts';
 
 const SHORTEST = 4;
 
@@ -17,7 +17,7 @@ test('runs equal a recount, whatever the order in which outcomes become known', 
         if (outcomes[number] === 'filled' || outcomes[number] === to) continue;
         if (outcomes[number] === 'missed') runs = withoutMiss(runs, number);
         if (to === 'missed') runs = withMiss(runs, number);
-        if (to === 'filled') runs = withFill(runs, number, SHORTEST);
+        if (to === 'filled') runs = cutAtFill(runs, number, SHORTEST);
         outcomes[number] = to;
 
         const missesIn = (from, until) => outcomes.slice(from, until).filter((outcome) => outcome === 'missed').length;
@@ -36,7 +36,7 @@ test('runs equal a recount, whatever the order in which outcomes become known', 
 test('runs stay small under any traffic, and are reported up to 100', () => {
   let runs = runsFrom(1);
   for (let number = 1; number < 20_500; number += 2) {
-    runs = number % 1000 === 1 ? withFill(runs, number, 20) : withMiss(runs, number);
+    runs = number % 1000 === 1 ? cutAtFill(runs, number, 20) : withMiss(runs, number);
   }
   expect(missesInARow(runs)).toBe(100);
   expect(Math.max(...runs.map(({ misses }) => misses.length))).toBe(100);
