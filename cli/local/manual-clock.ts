@@ -4,8 +4,9 @@ import { systemClock } from '../../shared/system-clock.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
 import { pendingQueues } from '../../shared/usecases/reader/pending.ts';
 import { chainsWithReaders, readChains } from '../../shared/usecases/reader/read.ts';
+import { nextWorkAt } from '../../shared/usecases/sweep/next-work.ts';
 import { firstDueAt } from '../../shared/usecases/sweep/queue.ts';
-import { nextWorkAt, sweep } from '../../shared/usecases/sweep/sweep.ts';
+import { sweep } from '../../shared/usecases/sweep/sweep.ts';
 import type { LocalTimers } from './timers.ts';
 
 /** Time stands still until it is moved. Deadlines and retries still run on real time. */

@@ -16,19 +16,19 @@ import {
 } from './scope.ts';
 import type { SwapOutcome } from './swap.ts';
 
-const isDecided = (outcome: SwapOutcome) => outcome === 'filled' || outcome === 'unfilled';
-
-const weightOf = (outcome: SwapOutcome): Tally => ({
-  total: Number(isDecided(outcome)),
-  fills: Number(outcome === 'filled'),
-  misses: Number(outcome === 'unfilled'),
-});
+/** What a swap of each outcome adds to the counts. */
+const WEIGHTS: Record<SwapOutcome, Tally> = {
+  filled: { total: 1, fills: 1, misses: 0 },
+  unfilled: { total: 1, fills: 0, misses: 1 },
+  pending: { total: 0, fills: 0, misses: 0 },
+  excluded: { total: 0, fills: 0, misses: 0 },
+};
 
 /** Everything that follows, in the maker scope, from a swap's outcome changing. */
 export function countSwap(scope: Scope, swap: InScope, transition: Transition<SwapOutcome>, moment: Moment): Decision {
   const { from, to, mayPause } = transition;
-  const change = difference(weightOf(to), weightOf(from));
-  const checked = isDecided(to) && mayPause && moment.policy.breaker.enabled;
+  const change = difference(WEIGHTS[to], WEIGHTS[from]);
+  const checked = WEIGHTS[to].total > 0 && mayPause && moment.policy.breaker.enabled;
   return inTurn(
     withCounts(scope, swap, change, moment),
     (next) => moveMargin(next, swap, change.misses, breaksFillRate, moment),

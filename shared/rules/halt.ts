@@ -22,7 +22,7 @@ export const HALTS_A_DAY = 3;
 /** The latest fill is written again once it is this far behind, or this old. */
 const PULSE_STEP = MINUTE;
 /** One event must fit one transaction. Only an order with fills on more chains than this, all at once, loses any. */
-export const PULSES_AN_EVENT = 4;
+const PULSES_AN_EVENT = 4;
 
 /** The table of halts, but for its last row. */
 export function isHalt({ from, to, closedBy, orders }: Gap): boolean {

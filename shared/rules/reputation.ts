@@ -42,11 +42,14 @@ export interface Transition<Outcome> {
   mayPause: boolean;
 }
 
-const weightOf = (outcome: OrderOutcome): Tally => ({
-  total: Number(outcome !== 'excluded'),
-  fills: Number(outcome === 'filled'),
-  misses: Number(outcome === 'missed'),
-});
+/** What an order of each outcome adds to the counts. */
+const WEIGHTS: Record<OrderOutcome, Tally> = {
+  filled: { total: 1, fills: 1, misses: 0 },
+  missed: { total: 1, fills: 0, misses: 1 },
+  pending: { total: 1, fills: 0, misses: 0 },
+  neutral: { total: 1, fills: 0, misses: 0 },
+  excluded: { total: 0, fills: 0, misses: 0 },
+};
 
 /** Gives the next order or swap, dated `at`, its number and its step. */
 export function enter(scope: Scope, at: number, { policy }: Moment): { scope: Scope; entry: Entry } {
@@ -65,7 +68,7 @@ export function openOrder(
 ): Decision & { entry: Entry } {
   const { scope, entry } = enter(before, at, moment);
   const order = { at, ...entry };
-  const counted = withCounts(withPending(scope, order, 1), order, weightOf('pending'), moment);
+  const counted = withCounts(withPending(scope, order, 1), order, WEIGHTS.pending, moment);
   const { trial } = counted;
   if (!trial || !sees(counted, order) || !takesOrders(trial, moment)) return { entry, ...quietly(counted) };
   return {
@@ -86,7 +89,7 @@ export function countOrder(
   moment: Moment,
 ): Decision {
   const { from, to, mayPause } = transition;
-  const change = difference(weightOf(to), weightOf(from));
+  const change = difference(WEIGHTS[to], WEIGHTS[from]);
   const decided = from === 'pending' ? withPending(scope, order, -1) : scope;
   return inTurn(
     withRunsAndTrial(withCounts(decided, order, change, moment), order, transition, moment),

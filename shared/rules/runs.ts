@@ -20,7 +20,7 @@ const SPANS_KEPT = MOST_REPORTED;
 export const runsFrom = (first: number): Runs => [{ first, misses: [] }];
 
 const holds = (stretch: Stretch, number: number) => number >= stretch.first && number <= (stretch.last ?? number);
-const lengthOf = (stretch: Stretch) => stretch.misses.reduce((sum, [first, last]) => sum + last - first + 1, 0);
+export const missesIn = (stretch: Stretch) => stretch.misses.reduce((sum, [first, last]) => sum + last - first + 1, 0);
 
 const before = (spans: readonly NumberRange[], number: number): NumberRange[] =>
   spans.filter(([first]) => first < number).map(([first, last]) => [first, Math.min(last, number - 1)]);
@@ -64,13 +64,13 @@ export function cutAtFill(runs: Runs, number: number, shortest: number): Runs {
 /** The length of the run that holds a missed order. */
 export function runHolding(runs: Runs, number: number): number {
   const stretch = runs.find((candidate) => holds(candidate, number));
-  return stretch ? lengthOf(stretch) : 1;
+  return stretch ? missesIn(stretch) : 1;
 }
 
 /** The run after the last `filled` order. */
 export function missesInARow(runs: Runs): number {
   const newest = runs.at(-1);
-  return newest ? Math.min(lengthOf(newest), MOST_REPORTED) : 0;
+  return newest ? Math.min(missesIn(newest), MOST_REPORTED) : 0;
 }
 
 /** The number after the last fill before a missed order. */

@@ -1,5 +1,6 @@
 import { pauseId, type StandingPause } from '../rules/pause.ts';
 import type { Policy } from '../rules/policy.ts';
+import { missesIn } from '../rules/runs.ts';
 import type { Scope } from '../rules/scope.ts';
 import type { Tx } from '../store/draft.ts';
 import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
@@ -34,9 +35,7 @@ function learnt(
       return { periodFrom: { ...pause.periodFrom, at: evidence.from } };
     case 'misses_in_a_row': {
       // The runs restart at a pause's end. Until then, the oldest that is long enough can begin no later than its own.
-      const length = (run: Scope['runs'][number]) =>
-        run.misses.reduce((sum, [first, last]) => sum + last - first + 1, 0);
-      const run = pause === running ? runs.find((other) => length(other) >= evidence.limit) : undefined;
+      const run = pause === running ? runs.find((other) => missesIn(other) >= evidence.limit) : undefined;
       return run ? { periodFrom: { ...pause.periodFrom, number: run.first } } : {};
     }
     case 'trial_failed': {

@@ -6,7 +6,7 @@ import { FOREVER } from '../rules/time.ts';
 import { CorruptItem } from '../store/kind.ts';
 import { solverIdOf } from '../store/kinds/fields.ts';
 import { storedRestrictions } from '../store/kinds/restrictions.ts';
-import { SCOPE_PREFIX, TRIALS } from '../store/kinds/scopes.ts';
+import { scopeKeyOf, TRIALS } from '../store/kinds/scopes.ts';
 import { getOne, scan, sortKeyOf, within } from '../store/read.ts';
 import type { Context } from './context.ts';
 import { readRestrictions, readShadowSwitches } from './restrictions.ts';
@@ -51,7 +51,7 @@ export async function listRestrictedSolvers(context: Context): Promise<Restricte
   for (const entry of trials) {
     const solverId = solverIdOf(entry);
     if (!isEnforced(Number.parseInt(sortKeyOf(entry, 'sparse'), 10), eraOf(shadow, solverId))) continue;
-    const scope = respelled(entry.sk.slice(SCOPE_PREFIX.length) as ScopeKey);
+    const scope = respelled(scopeKeyOf(entry));
     onTrial.set(solverId, [...(onTrial.get(solverId) ?? []), scope]);
   }
 

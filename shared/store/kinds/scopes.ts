@@ -63,6 +63,7 @@ const standingPause = z.object({
 });
 
 export const SCOPE_PREFIX = 'scope#';
+export const scopeKeyOf = ({ sk }: { sk: string }) => sk.slice(SCOPE_PREFIX.length) as ScopeKey;
 /** Chain scopes by the hour of their latest order, so that the index is written once an hour and not once an order. */
 export const CHAIN_SCOPES = 'chain-scopes';
 /** Scopes on a trial that began outside shadow mode, by its era. */

@@ -20,7 +20,7 @@ import {
 } from '../../store/kinds/incidents.ts';
 import { PAUSE_PREFIX, type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
 import { restrictedSolverOf, storedRestrictions } from '../../store/kinds/restrictions.ts';
-import { SCOPE_PREFIX, scopes, TRIALS } from '../../store/kinds/scopes.ts';
+import { SCOPE_PREFIX, scopeKeyOf, scopes, TRIALS } from '../../store/kinds/scopes.ts';
 import { presences } from '../../store/kinds/streams.ts';
 import { getOne, getRange, getReadable, getUndamaged, scan, within } from '../../store/read.ts';
 import { salvaged } from '../../store/salvage.ts';
@@ -40,7 +40,7 @@ export async function rebuildRestriction(context: Context, item: Item): Promise<
 
 /** It restarts now, so that it does not see the orders that it has forgotten. Its pauses come from the history. */
 export async function rebuildScope(context: Context, item: Item): Promise<Scope> {
-  const [solverId, key, now] = [solverIdOf(item), item.sk.slice(SCOPE_PREFIX.length) as ScopeKey, context.clock.now()];
+  const [solverId, key, now] = [solverIdOf(item), scopeKeyOf(item), context.clock.now()];
   // Above any number that it has given out.
   const restart = { at: now, number: Math.floor(now / SECOND) };
   const history = (await getReadable(context, pauses, within(item.pk, PAUSE_PREFIX))).filter(
@@ -115,7 +115,7 @@ export async function rebuildPause(context: Context, item: Item): Promise<PauseR
 
 export async function rebuildChainList(context: Context, item: Item): Promise<ChainList> {
   const keys = await scan(context, within(item.pk, SCOPE_PREFIX), Number.POSITIVE_INFINITY);
-  const chains = keys.flatMap(({ sk }) => chainOf(sk.slice(SCOPE_PREFIX.length) as ScopeKey) ?? []);
+  const chains = keys.flatMap((key) => chainOf(scopeKeyOf(key)) ?? []);
   return { solverId: solverIdOf(item), chains, dueAt: context.clock.now() };
 }
 

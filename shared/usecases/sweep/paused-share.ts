@@ -4,7 +4,7 @@ import { respelled } from '../../rules/spellings.ts';
 import { DAY, FOREVER, sortable } from '../../rules/time.ts';
 import { type Census, censuses } from '../../store/kinds/census.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
-import { CHAIN_SCOPES, SCOPE_PREFIX } from '../../store/kinds/scopes.ts';
+import { CHAIN_SCOPES, scopeKeyOf } from '../../store/kinds/scopes.ts';
 import { between, getOne, scan, sortKeyOf } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
@@ -57,7 +57,7 @@ async function countActiveSolvers(context: Context, pausedIn: PausedIn): Promise
 function withScopes(counts: Census['counting'], keys: readonly Key[], pausedIn: PausedIn): Census['counting'] {
   const sums = new Map(counts.map((sum) => [sum.chain, sum]));
   for (const key of keys) {
-    const [chain, solverId] = [respelled(key.sk.slice(SCOPE_PREFIX.length) as Chain), solverIdOf(key)];
+    const [chain, solverId] = [respelled(scopeKeyOf(key) as Chain), solverIdOf(key)];
     const { solvers = 0, paused = 0 } = sums.get(chain) ?? {};
     const isPaused = pausedIn('solver').has(solverId) && !pausedIn(chain).has(solverId);
     sums.set(chain, { chain, solvers: solvers + 1, paused: paused + Number(isPaused) });

@@ -4,18 +4,18 @@ import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';
 import { transact } from '../../store/transact.ts';
 import { readChainProgress } from '../chains.ts';
-import type { Context, SweepContext } from '../context.ts';
+import type { SweepContext } from '../context.ts';
 import { onLedger } from '../ledger.ts';
 import { inForce, readStoredRestrictions } from '../restrictions.ts';
-import { declareHalts, dueInBlackouts, measureBlackoutAge, nextReleaseAt } from './blackouts.ts';
-import { forgetDepartedMakers, nextDepartureAt } from './departures.ts';
+import { declareHalts, dueInBlackouts, measureBlackoutAge } from './blackouts.ts';
+import { forgetDepartedMakers } from './departures.ts';
 import { measureIndexerLag, measureSweepLag } from './gauges.ts';
 import { reviewIncident } from './incidents.ts';
 import { findOverdue, judgeDue, releasedBy } from './judge.ts';
 import { sendPauseMail } from './mail.ts';
 import { deliverNotices } from './notices.ts';
 import { measurePausedShare } from './paused-share.ts';
-import { type Due, drainEach, dueEntries, firstDueAt } from './queue.ts';
+import { type Due, drainEach } from './queue.ts';
 import { tendPause } from './timers.ts';
 
 /** Work that is begun just before the end still has a few seconds to finish before the next minute. */
@@ -87,19 +87,4 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
     stored.then((read) => measurePausedShare(context, [...inForce(read).values()])),
   );
   context.metrics.add('Sweeps');
-}
-
-/** The earliest instant at which a sweep has anything to do, which lets a manual clock jump over idle time. */
-export async function nextWorkAt(context: Context): Promise<number | undefined> {
-  const chains = await readChainProgress(context);
-  const released = await Promise.all(chains.map((chain) => dueEntries(context, releasedBy(chain), 1)));
-  if (released.flat().length > 0) return context.clock.now();
-  const { restrictions } = await readStoredRestrictions(context);
-  const instants = await Promise.all([
-    firstDueAt(context, Object.values(QUEUES).flat()),
-    nextDepartureAt(context, restrictions),
-    nextReleaseAt(context, restrictions),
-  ]);
-  const known = instants.flat().filter((at) => at !== undefined);
-  return known.length > 0 ? Math.min(...known) : undefined;
 }

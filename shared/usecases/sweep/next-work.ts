@@ -1,0 +1,23 @@
+import { QUEUES } from '../../store/queues.ts';
+import { readChainProgress } from '../chains.ts';
+import type { Context } from '../context.ts';
+import { readStoredRestrictions } from '../restrictions.ts';
+import { nextReleaseAt } from './blackouts.ts';
+import { nextDepartureAt } from './departures.ts';
+import { releasedBy } from './judge.ts';
+import { dueEntries, firstDueAt } from './queue.ts';
+
+/** The earliest instant at which a sweep has anything to do, which lets a manual clock jump over idle time. */
+export async function nextWorkAt(context: Context): Promise<number | undefined> {
+  const chains = await readChainProgress(context);
+  const released = await Promise.all(chains.map((chain) => dueEntries(context, releasedBy(chain), 1)));
+  if (released.flat().length > 0) return context.clock.now();
+  const { restrictions } = await readStoredRestrictions(context);
+  const instants = await Promise.all([
+    firstDueAt(context, Object.values(QUEUES).flat()),
+    nextDepartureAt(context, restrictions),
+    nextReleaseAt(context, restrictions),
+  ]);
+  const known = instants.flat().filter((at) => at !== undefined);
+  return known.length > 0 ? Math.min(...known) : undefined;
+}
