@@ -7,7 +7,7 @@ import { HOUR } from './time.ts';
 /** An order older than this is no evidence of a blackout, and is held no longer. */
 export const LONGEST_HOLD = 48 * HOUR;
 
-/** Two are a blackout, and three rule out a coincidence. The others are spares, for those that have since been heard. */
+/** A blackout takes two silent solvers, and a halt three at most. The rest are spares, since a suspect may fill after all. */
 export const SUSPECTS_KEPT = 16;
 
 /** What is known of a chain's fills, whoever made them. Every solver shares it, so it is written seldom. */
@@ -15,7 +15,7 @@ export interface Pulse {
   chain: Chain;
   /** It may be up to a minute behind. */
   latestFill?: { at: number; recordedAt: number };
-  /** Solvers that had an overdue order opened after the latest fill, and by `until`. Their scopes have the last word. */
+  /** Solvers that had an overdue order opened after the latest fill, and by `until`. Only a hint: their scopes decide. */
   suspects: readonly { solverId: string; until: number }[];
   /** Gaps that look like halts, until the next sweep declares them. */
   gaps: readonly Gap[];

@@ -51,7 +51,10 @@ export function moveMargin(
 const hasLostTrial = ({ ended }: Scope, { trialFrom, number }: StandingPause): boolean =>
   trialFrom !== undefined && !ended.some((other) => other.number >= trialFrom && other.number < number);
 
-/** Running, it stops and resets nothing. Ended, it takes its trial along unless another pause still stands behind that. */
+/**
+ * A running pause just stops: the counts stay, and no trial begins. An ended one also cancels its trial, and voids a
+ * later pause for failing that trial, unless another pause that led to the trial still stands.
+ */
 export function voidPause(
   scope: Scope,
   pause: Pick<Pause, 'id' | 'number' | 'era'>,

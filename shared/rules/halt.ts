@@ -24,7 +24,7 @@ const PULSE_STEP = MINUTE;
 /** One event must fit one transaction. Only an order with fills on more chains than this, all at once, loses any. */
 const PULSES_AN_EVENT = 4;
 
-/** The table of halts, but for its last row. */
+/** The table of halts in docs/rules.md. Its limit of three a day is in `takeHalts`. */
 export function isHalt({ from, to, closedBy, orders }: Gap): boolean {
   const silent = orders.filter(({ at, windowEndsAt }) => at > from && windowEndsAt < to);
   const solversOf = (some: typeof silent) => new Set(some.map(({ solverId }) => solverId));
@@ -80,7 +80,7 @@ function silentOrders(scope: Scope | undefined, { from, to }: Pick<Gap, 'from' |
   const inGap = groupsOf(scope)
     .flatMap((group) => {
       const newest = newestOf(group);
-      // Of a group that began before the gap, the oldest orders are those that have left it.
+      // The group began before the gap, so its first order in the gap is estimated by counting back from its newest.
       const first = group.oldest.at > from ? group.oldest : { ...newest, number: newest.number - group.orders + 1 };
       return [first, newest];
     })

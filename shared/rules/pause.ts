@@ -127,7 +127,7 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
   const enforcedIn: Era = isEnforced(running.era, era) ? era : 'shadow';
   const ended = [...scope.ended, { ...running, era: enforcedIn, endsAt: at, endNumber: nextNumber }];
   const kept = ended.filter((pause) => pause.endsAt > keptFrom).slice(-PAUSES_KEPT);
-  // A pause that is forgotten still stands, so those for the trials that it led to can no longer fall with it.
+  // A pause that is dropped from this list was not voided, so a later pause for failing its trial keeps its cause for good.
   const forgotten = ended[ended.length - kept.length - 1]?.number ?? 0;
   return {
     scope: {

@@ -42,7 +42,7 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
       ...entry,
     };
     decide(ledger, terms.solverId, key, (stored, moment) => {
-      // Its chain made room for others after 60 idle days, and the scope that counted it is gone.
+      // The scope that counted this order has been deleted, after 60 idle days, to make room for other chains.
       if (entry.number >= stored.nextNumber) return quietly(stored);
       let scope = stored;
       if (chain && (was !== is || scope.silence)) {

@@ -99,7 +99,7 @@ function changed(
   const all = [...groups, { state, orders: 1, oldest: order }].sort((a, b) => a.oldest.number - b.oldest.number);
   const inState = all.filter((group) => group.state === state);
   if (inState.length <= GROUPS_KEPT) return all;
-  // The smallest pair, since a group counts for `maxOverdue` only once the chain has been read to its newest order.
+  // Joining delays `maxOverdue`, which counts a group only once the chain is read to its newest order. So join the smallest pair.
   const older = inState.slice(0, -NEWEST_APART);
   const sizes = older.map((group, i) => group.orders + (older[i + 1]?.orders ?? Number.POSITIVE_INFINITY));
   const [first, second] = older.slice(sizes.lastIndexOf(Math.min(...sizes))) as [SilentGroup, SilentGroup];
