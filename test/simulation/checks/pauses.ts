@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
+import { fillsOn } from './blackouts.ts';
 import { covers } from './judge.ts';
 import { horizonOf, isInside, runsOf, since, tallyOf } from './recount.ts';
 
@@ -40,7 +41,8 @@ export function checkHistory({ records }, name, scope) {
 /** How many fewer misses would keep the counts from breaking the rule of recent misses, or a maker's of its fill rate. */
 function excessOf(scope, seen, now, policy) {
   const { pauses, breaker } = policy;
-  const inside = seen.filter(({ at }) => isInside(at, now, horizonOf(scope, policy)));
+  // An instance whose clock is ahead may have dropped a step that this one would still count. `checkCounts` bounds that.
+  const inside = seen.filter(({ at }) => at >= scope.recent.keptFrom && isInside(at, now, horizonOf(scope, policy)));
   const { total, fills, misses } = tallyOf(scope, inside);
   if (scope.key !== 'maker') return misses - Math.floor((total * pauses.missPercent) / 100) - pauses.extraMisses;
   const trips = (outcomes) => outcomes >= breaker.minSwaps && fills * 100 < outcomes * breaker.thresholdPercent;
@@ -81,10 +83,16 @@ export function instantsOfAttempt({ policy, scheduler }, scope) {
 }
 
 /** A miss that the incident of a halt is about to excuse starts no pause. */
-const awaitsHalt = ({ records, scheduler }, judged) =>
-  judged.chains.some((chain) =>
-    records.lately('pulses', chain, scheduler.now).some((pulse) => pulse?.gaps.some((gap) => covers(gap, judged))),
-  );
+const awaitsHalt = (world, judged) =>
+  judged.chains.some((chain) => {
+    const pulses = world.records.lately('pulses', chain, world.scheduler.now);
+    if (pulses.some((pulse) => pulse?.gaps.some((gap) => covers(gap, judged)))) return true;
+    // One commit can close a gap with one fill and then, with an earlier one, show that it was none.
+    const [before, after] = [pulses.at(-2), pulses.at(-1)];
+    const isEarlier = ({ at, order, fill }) =>
+      at < after.latestFill.at && Math.max(fill.recordedAt, order.opening.recordedAt) === after.latestFill.recordedAt;
+    return before?.suspects.length > 1 && after.latestFill !== undefined && fillsOn(world, chain).some(isEarlier);
+  });
 
 /** Where a commit changed the outcome of just one order or swap, the scope is paused exactly if the rules say so. */
 export function checkDecision(world, name, scope, subjects, { id, judged }, started) {

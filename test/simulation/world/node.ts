@@ -59,7 +59,7 @@ export class Node {
 export function endpointOf({ node, scheduler, chance, faults }, { wait, trace }) {
   async function arrive(...numbers) {
     await wait(chance.between(5, 200));
-    if (faults.strikes('node rate-limits')) throw new NodeFailure('busy', 'is busy');
+    if (faults.strikes('node rate-limits')) throw new NodeFailure(chance.pick(['busy', 'limited']), 'is busy');
     if (faults.strikes('node times out')) {
       await wait(10 * SECOND);
       throw new NodeFailure('slow', 'did not answer in time');
