@@ -9,11 +9,11 @@ import { defineAlarms } from './alarms.ts';
 import { defineApi } from './api.ts';
 import { defineDashboard } from './dashboard.ts';
 import { defineFunctions, type Functions } from './functions.ts';
-import { defineTableGuard } from './guard.ts';
 import { defineMail } from './mail.ts';
 import { defineSchedules } from './schedules.ts';
 import { type FillwatchProps, settingsOf, withoutDefaults } from './settings.ts';
 import { defineTable } from './table.ts';
+import { defineTableGuard } from './table-guard.ts';
 
 /** One whole deployment of Fillwatch. */
 export class Fillwatch extends Construct {

@@ -1,45 +1,15 @@
-import {
-  decodeEventLog,
-  type Hex,
-  numberToHex,
-  parseAbi,
-  ResponseBodyTooLargeError,
-  RpcRequestError,
-  TimeoutError,
-  toEventSelector,
-} from 'viem';
+import { numberToHex, ResponseBodyTooLargeError, RpcRequestError, TimeoutError } from 'viem';
 import { getHttpRpcClient } from 'viem/utils';
 import * as z from 'zod';
-import { readAddress } from '../contract/address.ts';
-import { outputHash } from '../contract/output-hash.ts';
 import type { Address } from '../rules/ids.ts';
 import { SECOND } from '../rules/time.ts';
-import { type Block, type ChainNode, NodeFailure, type SettlerLog } from './chain-node.ts';
+import { type Block, type ChainNode, NodeFailure } from './chain-node.ts';
+import { hash, hex, quantity, type RawLog, rawLog, settlerLogOf, TOPICS } from './settler-logs.ts';
 
-export const SETTLER_EVENTS = parseAbi([
-  'struct MandateOutput { bytes32 oracle; bytes32 settler; uint256 chainId; bytes32 token; uint256 amount; bytes32 recipient; bytes callbackData; bytes context; }',
-  'event OutputFilled(bytes32 indexed orderId, bytes32 solver, uint32 timestamp, MandateOutput output, uint256 finalAmount)',
-  'event Refunded(bytes32 indexed orderId)',
-]);
-const TOPICS = SETTLER_EVENTS.map((event) => toEventSelector(event));
 /** A block cannot be split, and anyone can fill one with the settler's logs: 5 MB of them, in hex, would reach viem's limit. */
 const LARGEST_ANSWER = 64 * 2 ** 20;
 
-const hex = z.custom<Hex>((value) => typeof value === 'string' && /^0x[0-9a-f]*$/i.test(value));
-const quantity = hex.transform(Number).pipe(z.int());
-const hash = z.string().regex(/^0x[0-9a-f]{64}$/i);
 const header = z.object({ number: quantity, hash, timestamp: quantity }).nullable();
-const rawLog = z.object({
-  address: hex,
-  topics: z.tuple([hex], hex),
-  data: hex,
-  blockNumber: quantity,
-  blockTimestamp: quantity.nullish(),
-  transactionHash: hash,
-  removed: z.boolean().nullish(),
-});
-type RawLog = z.output<typeof rawLog>;
-
 type Call = [method: string, ...params: unknown[]];
 type Request = { id?: number; method: string; params: unknown[] };
 
@@ -127,35 +97,6 @@ function blockOf(result: unknown, wanted: number | 'latest'): Block {
   const block = read(header, result);
   if (!block) throw new NodeFailure('behind', `is behind: it does not have block ${wanted}`);
   return { number: block.number, hash: block.hash, at: block.timestamp * SECOND };
-}
-
-function settlerLogOf(log: RawLog): SettlerLog {
-  const event = decoded(log);
-  const common = { block: log.blockNumber, orderId: event.args.orderId.toLowerCase(), txHash: log.transactionHash };
-  switch (event.eventName) {
-    case 'OutputFilled': {
-      const { solver, timestamp, output } = event.args;
-      const { oracle, settler, token, recipient } = output;
-      const addresses = {
-        oracle: readAddress(oracle),
-        settler: readAddress(settler),
-        token: readAddress(token),
-        recipient: readAddress(recipient),
-      };
-      const fill = { at: timestamp * SECOND, filler: readAddress(solver) };
-      return { type: 'output.filled', ...common, ...fill, outputHash: outputHash({ ...output, ...addresses }) };
-    }
-    case 'Refunded':
-      return { type: 'order.refunded', ...common, at: log.blockTimestamp ? log.blockTimestamp * SECOND : undefined };
-  }
-}
-
-function decoded({ topics, data, blockNumber }: RawLog) {
-  try {
-    return decodeEventLog({ abi: SETTLER_EVENTS, topics, data });
-  } catch {
-    throw new NodeFailure('refused', `gave a log of block ${blockNumber} that is no Open Intents settler's`);
-  }
 }
 
 /** Every provider has its own codes, and some use one code for a rate limit and for a range that is too wide. */

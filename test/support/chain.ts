@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { encodeAbiParameters, encodeEventTopics, numberToHex, pad } from 'viem';
-import { SETTLER_EVENTS } from '../../shared/outbound/rpc-node.ts';
+import { SETTLER_EVENTS } from '../../shared/outbound/settler-logs.ts';
 import { randomHex } from './events.ts';
 
 const FILL_DATA = SETTLER_EVENTS[0].inputs.slice(1);

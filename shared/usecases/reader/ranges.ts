@@ -12,7 +12,7 @@ const GROWTH = 1.25;
  * Fetches logs in ranges as wide as the node allows. Every node words its cap differently, so any failure but a rate limit
  * halves the range.
  */
-export class Ranges {
+export class LogRanges {
   readonly #node: ChainNode;
   readonly #settlers: readonly Address[];
   /** Absent until a range has been too wide. */

@@ -1,0 +1,57 @@
+import { decodeEventLog, type Hex, parseAbi, toEventSelector } from 'viem';
+import * as z from 'zod';
+import { readAddress } from '../contract/address.ts';
+import { outputHash } from '../contract/output-hash.ts';
+import { SECOND } from '../rules/time.ts';
+import { NodeFailure, type SettlerLog } from './chain-node.ts';
+
+// The Open Intents settlers' logs, from a node's hex to facts.
+
+export const SETTLER_EVENTS = parseAbi([
+  'struct MandateOutput { bytes32 oracle; bytes32 settler; uint256 chainId; bytes32 token; uint256 amount; bytes32 recipient; bytes callbackData; bytes context; }',
+  'event OutputFilled(bytes32 indexed orderId, bytes32 solver, uint32 timestamp, MandateOutput output, uint256 finalAmount)',
+  'event Refunded(bytes32 indexed orderId)',
+]);
+export const TOPICS = SETTLER_EVENTS.map((event) => toEventSelector(event));
+export const hex = z.custom<Hex>((value) => typeof value === 'string' && /^0x[0-9a-f]*$/i.test(value));
+export const quantity = hex.transform(Number).pipe(z.int());
+export const hash = z.string().regex(/^0x[0-9a-f]{64}$/i);
+export const rawLog = z.object({
+  address: hex,
+  topics: z.tuple([hex], hex),
+  data: hex,
+  blockNumber: quantity,
+  blockTimestamp: quantity.nullish(),
+  transactionHash: hash,
+  removed: z.boolean().nullish(),
+});
+export type RawLog = z.output<typeof rawLog>;
+
+export function settlerLogOf(log: RawLog): SettlerLog {
+  const event = decoded(log);
+  const common = { block: log.blockNumber, orderId: event.args.orderId.toLowerCase(), txHash: log.transactionHash };
+  switch (event.eventName) {
+    case 'OutputFilled': {
+      const { solver, timestamp, output } = event.args;
+      const { oracle, settler, token, recipient } = output;
+      const addresses = {
+        oracle: readAddress(oracle),
+        settler: readAddress(settler),
+        token: readAddress(token),
+        recipient: readAddress(recipient),
+      };
+      const fill = { at: timestamp * SECOND, filler: readAddress(solver) };
+      return { type: 'output.filled', ...common, ...fill, outputHash: outputHash({ ...output, ...addresses }) };
+    }
+    case 'Refunded':
+      return { type: 'order.refunded', ...common, at: log.blockTimestamp ? log.blockTimestamp * SECOND : undefined };
+  }
+}
+
+function decoded({ topics, data, blockNumber }: RawLog) {
+  try {
+    return decodeEventLog({ abi: SETTLER_EVENTS, topics, data });
+  } catch {
+    throw new NodeFailure('refused', `gave a log of block ${blockNumber} that is no Open Intents settler's`);
+  }
+}
