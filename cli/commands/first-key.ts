@@ -5,8 +5,8 @@ import { tableName } from '../../shared/deployment.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
 import { systemClock } from '../../shared/system-clock.ts';
+import { createKey } from '../../shared/usecases/access/keys.ts';
 import type { Context } from '../../shared/usecases/context.ts';
-import { createKey } from '../../shared/usecases/keys.ts';
 
 /** How the audit log names a caller who had no key. */
 const OPERATOR = { key: { id: 'aws-credentials', name: 'fillwatch first-key' } };

@@ -3,9 +3,9 @@ import { CONSOLE, SIGN_IN } from '../../functions/console/visit/paths.ts';
 import type { App } from '../../functions/http/app.ts';
 import { accounts } from '../../shared/store/kinds/accounts.ts';
 import { transact } from '../../shared/store/transact.ts';
+import { openSolverSession } from '../../shared/usecases/access/sessions.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
-import { hashOf, newSecret } from '../../shared/usecases/keys.ts';
-import { openSolverSession } from '../../shared/usecases/sessions.ts';
+import { hashOf, newSecret } from '../../shared/usecases/secrets.ts';
 import { hasSampleMarket, SAMPLE_PAUSED_SOLVER } from './sample-market.ts';
 
 const PATH = '/local/sample';

@@ -1,6 +1,6 @@
 import { CONSOLE, INBOX, OPERATOR } from '../../functions/console/visit/paths.ts';
 import type { Context } from '../../shared/usecases/context.ts';
-import { readReliability } from '../../shared/usecases/reliability.ts';
+import { readReliability } from '../../shared/usecases/records/reliability.ts';
 import type { LocalKeys } from './first-start.ts';
 import { SAMPLE_PAUSED_SOLVER } from './sample-market.ts';
 import type { LocalServer } from './server.ts';

@@ -1,7 +1,7 @@
 import { parse } from '../../shared/contract/parse.ts';
 import { solverId as solverIdSchema } from '../../shared/contract/scalars.ts';
-import { readAccount } from '../../shared/usecases/accounts.ts';
-import { findOperatorSession } from '../../shared/usecases/sessions.ts';
+import { findOperatorSession } from '../../shared/usecases/access/sessions.ts';
+import { readAccount } from '../../shared/usecases/accounts/accounts.ts';
 import { signOutRoute } from './access/sign-out.tsx';
 import { type Area, recordTabs, toSignIn } from './area.ts';
 import { addressRoute } from './operator/address.tsx';

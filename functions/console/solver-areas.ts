@@ -1,4 +1,4 @@
-import { listSolversAt } from '../../shared/usecases/sign-in.ts';
+import { listSolversAt } from '../../shared/usecases/access/sign-in.ts';
 import { linkRoute } from './access/link.tsx';
 import { operatorSignInRoute, signInRoute, signUpRoute } from './access/sign-in.tsx';
 import { signOutRoute } from './access/sign-out.tsx';

@@ -5,8 +5,8 @@ import { parse } from '../../shared/contract/parse.ts';
 import { mayActAs, type Role } from '../../shared/contract/roles.ts';
 import { Refusal } from '../../shared/errors.ts';
 import type { ApiKey } from '../../shared/store/kinds/keys.ts';
+import { findKey } from '../../shared/usecases/access/keys.ts';
 import type { Context } from '../../shared/usecases/context.ts';
-import { findKey } from '../../shared/usecases/keys.ts';
 import { limitBody } from './body-limit.ts';
 import type { Endpoint } from './endpoint.ts';
 

@@ -1,8 +1,8 @@
 import type { SNSEvent } from 'aws-lambda';
 import * as z from 'zod';
 import { parse } from '../../shared/contract/parse.ts';
+import { suppress } from '../../shared/usecases/access/suppressions.ts';
 import type { Context } from '../../shared/usecases/context.ts';
-import { suppress } from '../../shared/usecases/suppressions.ts';
 import { lambdaHandler } from './handler.ts';
 
 const sesEvent = z.object({

@@ -18,12 +18,18 @@ import {
   webhookAnswer,
   webhookRequest,
 } from '../../shared/contract/webhooks.ts';
-import { removeAddress } from '../../shared/usecases/addresses.ts';
+import { removeAddress } from '../../shared/usecases/accounts/addresses.ts';
+import { issueMessage, listIdentities, register } from '../../shared/usecases/accounts/registration.ts';
+import {
+  listDeliveries,
+  readWebhook,
+  removeWebhook,
+  setWebhook,
+  testWebhook,
+} from '../../shared/usecases/accounts/webhooks.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
-import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/history.ts';
-import { issueMessage, listIdentities, register } from '../../shared/usecases/registration.ts';
-import { readReliability } from '../../shared/usecases/reliability.ts';
-import { listDeliveries, readWebhook, removeWebhook, setWebhook, testWebhook } from '../../shared/usecases/webhooks.ts';
+import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/records/records.ts';
+import { readReliability } from '../../shared/usecases/records/reliability.ts';
 import { endpointsOn, solverOfKey } from '../http/endpoint.ts';
 
 const endpoint = endpointsOn<PortalContext>();

@@ -9,11 +9,11 @@ import { reliabilityAnswer, solverSummary } from '../../shared/contract/reliabil
 import { id, solverId } from '../../shared/contract/scalars.ts';
 import { selectRequest } from '../../shared/contract/selection.ts';
 import { Refusal } from '../../shared/errors.ts';
+import { findKey } from '../../shared/usecases/access/keys.ts';
+import { readLastLook } from '../../shared/usecases/accounts/last-look.ts';
 import type { Context } from '../../shared/usecases/context.ts';
-import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/history.ts';
-import { findKey } from '../../shared/usecases/keys.ts';
-import { readLastLook } from '../../shared/usecases/last-look.ts';
-import { listSolvers, readReliability } from '../../shared/usecases/reliability.ts';
+import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/records/records.ts';
+import { listSolvers, readReliability } from '../../shared/usecases/records/reliability.ts';
 import { report } from '../../shared/usecases/report.ts';
 import { readMaker, readRestrictions, selectQuote } from '../../shared/usecases/restrictions.ts';
 import { endpointsOn } from '../http/endpoint.ts';

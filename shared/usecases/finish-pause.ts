@@ -4,8 +4,8 @@ import { quietly } from '../rules/scope.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { transact } from '../store/transact.ts';
 import type { Context } from './context.ts';
-import { onLedger } from './ledger.ts';
-import { asEnded } from './pause-history.ts';
+import { onLedger } from './ledger/ledger.ts';
+import { asEnded } from './ledger/pause-history.ts';
 
 /** What a pause's timer does: records its end and starts the trial. Early, late or repeated, it does no harm. */
 export const finishPause = (context: Context, { solverId, pauseId }: PauseRef): Promise<void> =>

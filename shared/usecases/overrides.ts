@@ -21,9 +21,9 @@ import { transact } from '../store/transact.ts';
 import { pauseView } from '../views/pause.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { readOrder, readSwap, unknownPause } from './history.ts';
-import { onLedger } from './ledger.ts';
-import { asEnded } from './pause-history.ts';
+import { onLedger } from './ledger/ledger.ts';
+import { asEnded } from './ledger/pause-history.ts';
+import { readOrder, readSwap, unknownPause } from './records/records.ts';
 import { requireTracked } from './tracking.ts';
 
 // An override goes through the same rules, timers and notices as an automatic change. It always says why.

@@ -11,7 +11,7 @@ import { orders } from '../store/kinds/orders.ts';
 import { getUndamaged } from '../store/read.ts';
 import { PATIENCE, transactAll } from '../store/transact.ts';
 import type { Context } from './context.ts';
-import { onLedger } from './ledger.ts';
+import { onLedger } from './ledger/ledger.ts';
 
 type Result = EventResult | EventFailure;
 

@@ -15,7 +15,7 @@ import {
 import { getItems, getOne, scan, within } from '../store/read.ts';
 import type { Item } from '../store/table.ts';
 import { makerView } from '../views/maker.ts';
-import { readChainSignals } from './chain-signals.ts';
+import { readChainSignals } from './chains/signals.ts';
 import type { Context } from './context.ts';
 
 /** Every stored restriction and the shadow switches, from one consistent query. `isWanted` saves decoding the others. */

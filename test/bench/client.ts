@@ -4,7 +4,7 @@ import { ConsecutiveBreaker, circuitBreaker, handleAll } from 'cockatiel';
 import Opossum from 'opossum';
 import { createService } from '../../functions/service.ts';
 import { Connection, Gate } from '../../shared/client/index.ts';
-import { createKey } from '../../shared/usecases/keys.ts';
+import { createKey } from '../../shared/usecases/access/keys.ts';
 import { ARBITRUM, repeat } from '../support/events.ts';
 import { amount, atMost, exactly, sideBySide } from './figures.ts';
 import { clientOf, instanceOn, newTable } from './instance.ts';

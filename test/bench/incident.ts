@@ -1,6 +1,6 @@
 import { incidents } from '../../shared/store/kinds/incidents.ts';
 import { transactAll, valuesOf } from '../../shared/store/transact.ts';
-import { declareIncident, readIncident } from '../../shared/usecases/incidents.ts';
+import { declareIncident, readIncident } from '../../shared/usecases/incidents/incidents.ts';
 import { reviewIncident } from '../../shared/usecases/sweep/incidents.ts';
 import { track } from '../../shared/usecases/tracking.ts';
 import { repeat } from '../support/events.ts';

@@ -3,8 +3,8 @@ import { createService } from '../../functions/service.ts';
 import { timeouts } from '../../shared/aws/client-config.ts';
 import { createTable } from '../../shared/aws/create-table.ts';
 import { DynamoTable, dynamoClient } from '../../shared/aws/dynamo-table.ts';
-import { addAddress } from '../../shared/usecases/addresses.ts';
-import { createKey } from '../../shared/usecases/keys.ts';
+import { createKey } from '../../shared/usecases/access/keys.ts';
+import { addAddress } from '../../shared/usecases/accounts/addresses.ts';
 import { contextOn } from '../support/context.ts';
 import { ARBITRUM, eventsOf, randomHex } from '../support/events.ts';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { serve } from '@hono/node-server';
 import { createService } from '../../functions/service.ts';
 import { VenueClient } from '../../shared/client/index.ts';
-import { createKey } from '../../shared/usecases/keys.ts';
+import { createKey } from '../../shared/usecases/access/keys.ts';
 import { ARBITRUM, DAY, eventsOf, repeat } from '../support/events.ts';
 import { ACCOUNTS, transactionOf } from '../support/transactions.ts';
 import { amount, atMost, exactly, sideBySide } from './figures.ts';

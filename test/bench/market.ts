@@ -1,8 +1,8 @@
 import { MemoryLevel } from 'memory-level';
 import { LevelTable } from '../../shared/store/level-table.ts';
-import { putAccount } from '../../shared/usecases/accounts.ts';
-import { addAddress } from '../../shared/usecases/addresses.ts';
-import { listPauses } from '../../shared/usecases/history.ts';
+import { putAccount } from '../../shared/usecases/accounts/accounts.ts';
+import { addAddress } from '../../shared/usecases/accounts/addresses.ts';
+import { listPauses } from '../../shared/usecases/records/records.ts';
 import { selectQuote } from '../../shared/usecases/restrictions.ts';
 import { chanceOf } from '../simulation/world/chance.ts';
 import { contextOn } from '../support/context.ts';

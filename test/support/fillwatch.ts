@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { startServer } from '../../cli/local/server.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
-import { createKey } from '../../shared/usecases/keys.ts';
+import { createKey } from '../../shared/usecases/access/keys.ts';
 import { ARBITRUM, DAY, eventsOf, randomHex } from './events.ts';
 import { memoryStorage } from './tables.ts';
 

@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { Link, Tenure } from '../../../shared/store/kinds/sign-in.ts';
-import { isCurrent } from '../../../shared/usecases/sessions.ts';
-import { listSolversAt } from '../../../shared/usecases/sign-in.ts';
+import { isCurrent } from '../../../shared/usecases/access/sessions.ts';
+import { listSolversAt } from '../../../shared/usecases/access/sign-in.ts';
 import { Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 import { signedInSolver } from '../visit/cookies.ts';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { solverId } from '../../../shared/contract/scalars.ts';
 import { Refusal } from '../../../shared/errors.ts';
-import { findLink } from '../../../shared/usecases/links.ts';
-import { changeEmail } from '../../../shared/usecases/settings.ts';
-import { signIn } from '../../../shared/usecases/sign-in.ts';
-import { signUp } from '../../../shared/usecases/sign-up.ts';
+import { findLink } from '../../../shared/usecases/access/links.ts';
+import { changeEmail } from '../../../shared/usecases/access/settings.ts';
+import { signIn } from '../../../shared/usecases/access/sign-in.ts';
+import { signUp } from '../../../shared/usecases/access/sign-up.ts';
 import { keepSession, signedInSolver } from '../visit/cookies.ts';
 import { CONSOLE, SETTINGS } from '../visit/paths.ts';
 import { done, type Route, readForm, type Visit } from '../visit/route.ts';

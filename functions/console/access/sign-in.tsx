@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { email, line } from '../../../shared/contract/scalars.ts';
-import { LINK_LIFETIME } from '../../../shared/usecases/links.ts';
-import { openOperatorSession } from '../../../shared/usecases/sessions.ts';
-import { requestSignIn } from '../../../shared/usecases/sign-in.ts';
-import { readSignUp, requestSignUp } from '../../../shared/usecases/sign-up.ts';
+import { LINK_LIFETIME } from '../../../shared/usecases/access/links.ts';
+import { openOperatorSession } from '../../../shared/usecases/access/sessions.ts';
+import { requestSignIn } from '../../../shared/usecases/access/sign-in.ts';
+import { readSignUp, requestSignUp } from '../../../shared/usecases/access/sign-up.ts';
 import { durationInWords } from '../../../shared/views/words.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';

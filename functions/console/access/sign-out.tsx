@@ -1,4 +1,4 @@
-import type { SessionRole } from '../../../shared/usecases/sessions.ts';
+import type { SessionRole } from '../../../shared/usecases/access/sessions.ts';
 import { Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 import { dropSession } from '../visit/cookies.ts';

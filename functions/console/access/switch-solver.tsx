@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { solverId } from '../../../shared/contract/scalars.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Account } from '../../../shared/store/kinds/accounts.ts';
-import { switchSolver } from '../../../shared/usecases/sessions.ts';
+import { switchSolver } from '../../../shared/usecases/access/sessions.ts';
 import { Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 import { CONSOLE, returnPath, SWITCH_SOLVER, withQuery } from '../visit/paths.ts';

@@ -1,7 +1,7 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
-import { listLatestAddresses, listUnowned } from '../../../shared/usecases/addresses.ts';
-import { readNames } from '../../../shared/usecases/directory.ts';
+import { listLatestAddresses, listUnowned } from '../../../shared/usecases/accounts/addresses.ts';
+import { readNames } from '../../../shared/usecases/records/directory.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Heading } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';

@@ -1,7 +1,7 @@
 import { address } from '../../../shared/contract/address.ts';
-import { readAccount } from '../../../shared/usecases/accounts.ts';
-import { lookUpAddress } from '../../../shared/usecases/addresses.ts';
-import { searchSolvers } from '../../../shared/usecases/directory.ts';
+import { readAccount } from '../../../shared/usecases/accounts/accounts.ts';
+import { lookUpAddress } from '../../../shared/usecases/accounts/addresses.ts';
+import { searchSolvers } from '../../../shared/usecases/records/directory.ts';
 import { orderScreen, subjectOf } from '../record/order.tsx';
 import { findRecord, unlessUnknown } from '../record/search.tsx';
 import { Field } from '../ui/form.tsx';

@@ -1,6 +1,6 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { SolversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
-import type { LatestMiss } from '../../../shared/usecases/market-history.ts';
+import type { LatestMiss } from '../../../shared/usecases/records/latest.ts';
 import { someOf } from '../../../shared/views/words.ts';
 import { PauseBadges } from '../record/badges.tsx';
 import { Time } from '../ui/format.tsx';

@@ -1,8 +1,8 @@
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { isIncidentId } from '../../../shared/rules/incident.ts';
-import { readOrder, readPause, readSwap } from '../../../shared/usecases/history.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
-import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { readOrder, readPause, readSwap } from '../../../shared/usecases/records/records.ts';
+import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { someOf, whereOf } from '../../../shared/views/words.ts';
 import { orderPage, subjectOf } from '../record/order.tsx';
 import { pauseIdOf, pausePage } from '../record/pause.tsx';

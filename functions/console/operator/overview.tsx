@@ -1,7 +1,11 @@
 import type { ScopeKey } from '../../../shared/rules/ids.ts';
-import { countSolvers, MOST_COUNTED, readNames } from '../../../shared/usecases/directory.ts';
-import { listLatestMisses, listLatestPauses } from '../../../shared/usecases/market-history.ts';
-import { isOut, listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
+import { countSolvers, MOST_COUNTED, readNames } from '../../../shared/usecases/records/directory.ts';
+import { listLatestMisses, listLatestPauses } from '../../../shared/usecases/records/latest.ts';
+import {
+  isOut,
+  listRestrictedSolvers,
+  type RestrictedSolver,
+} from '../../../shared/usecases/records/restricted-solvers.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { grouped, scopeName } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { chainName } from '../../../shared/contract/chain-names.ts';
-import { readNames } from '../../../shared/usecases/directory.ts';
-import { listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/restricted-solvers.ts';
+import { readNames } from '../../../shared/usecases/records/directory.ts';
+import { listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/records/restricted-solvers.ts';
 import { scopeName } from '../../../shared/views/words.ts';
 import { roughly } from '../ui/format.tsx';
 import { Badge, Empty, Heading, type Tone } from '../ui/parts.tsx';

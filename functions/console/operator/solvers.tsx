@@ -1,7 +1,7 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import type { SolverSummary } from '../../../shared/contract/reliability-answers.ts';
-import { listSolvers } from '../../../shared/usecases/reliability.ts';
+import { listSolvers } from '../../../shared/usecases/records/reliability.ts';
 import { MakerBadge, StatusBadge } from '../record/badges.tsx';
 import { missTone, OnTime } from '../record/standing.tsx';
 import { Badge, Card, Heading } from '../ui/parts.tsx';

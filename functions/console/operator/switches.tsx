@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { readSignUp, setSignUp } from '../../../shared/usecases/access/sign-up.ts';
 import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
-import { readSignUp, setSignUp } from '../../../shared/usecases/sign-up.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';

@@ -3,8 +3,8 @@ import { ordersQuery, pageQuery, swapsQuery } from '../../../shared/contract/lis
 import { parse } from '../../../shared/contract/parse.ts';
 import { ORDER_OUTCOMES } from '../../../shared/rules/outcome.ts';
 import { SWAP_OUTCOMES } from '../../../shared/rules/swap.ts';
-import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
-import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
+import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 import { nothingFound, Pager } from '../ui/table.tsx';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { id } from '../../../shared/contract/scalars.ts';
-import { readOrder } from '../../../shared/usecases/history.ts';
+import { readOrder } from '../../../shared/usecases/records/records.ts';
 import { someOf } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';

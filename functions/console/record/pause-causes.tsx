@@ -1,8 +1,8 @@
 import type { Child } from 'hono/jsx';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
-import { listSwaps } from '../../../shared/usecases/history.ts';
-import { listMissesBehind } from '../../../shared/usecases/pause-misses.ts';
+import { listMissesBehind } from '../../../shared/usecases/records/pause-misses.ts';
+import { listSwaps } from '../../../shared/usecases/records/records.ts';
 import { Card } from '../ui/parts.tsx';
 import { nothingFound, Pager } from '../ui/table.tsx';
 import { withQuery } from '../visit/paths.ts';

@@ -1,9 +1,9 @@
 import type { Child } from 'hono/jsx';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
-import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/history.ts';
-import { readReliability } from '../../../shared/usecases/reliability.ts';
-import { hasDamagedRestriction } from '../../../shared/usecases/restricted-solvers.ts';
+import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
+import { readReliability } from '../../../shared/usecases/records/reliability.ts';
+import { hasDamagedRestriction } from '../../../shared/usecases/records/restricted-solvers.ts';
 import { durationInWords, grouped, onTimeShare, percent, plural } from '../../../shared/views/words.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
 import { Banner, Card, Heading } from '../ui/parts.tsx';

@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/errors.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
-import { readOrder, readSwap } from '../../../shared/usecases/history.ts';
+import { readOrder, readSwap } from '../../../shared/usecases/records/records.ts';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 import { orderPath, swapPath } from '../visit/paths.ts';

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
-import { readSwap } from '../../../shared/usecases/history.ts';
+import { readSwap } from '../../../shared/usecases/records/records.ts';
 import { Card, Heading } from '../ui/parts.tsx';
 import type { RecordVisit, Screen } from '../visit/route.ts';
 import { subjectOf } from './order.tsx';

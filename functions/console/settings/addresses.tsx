@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { address } from '../../../shared/contract/address.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { Refusal } from '../../../shared/errors.ts';
-import { listAddresses, removeAddress } from '../../../shared/usecases/addresses.ts';
+import { listAddresses, removeAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import { plural } from '../../../shared/views/words.ts';
 import { Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';

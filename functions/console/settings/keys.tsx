@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { label, line } from '../../../shared/contract/scalars.ts';
 import { iso } from '../../../shared/contract/time.ts';
-import { listKeys, revokeKey } from '../../../shared/usecases/keys.ts';
-import { createOwnKey, MOST_OWN_KEYS, readOwnKey } from '../../../shared/usecases/settings.ts';
+import { listKeys, revokeKey } from '../../../shared/usecases/access/keys.ts';
+import { createOwnKey, MOST_OWN_KEYS, readOwnKey } from '../../../shared/usecases/access/settings.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card, Copyable } from '../ui/parts.tsx';

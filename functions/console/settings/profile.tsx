@@ -1,8 +1,13 @@
 import * as z from 'zod';
 import { email, line } from '../../../shared/contract/scalars.ts';
 import { iso } from '../../../shared/contract/time.ts';
-import { cancelEmailChange, readEmailChange, rename, requestEmailChange } from '../../../shared/usecases/settings.ts';
-import { isSuppressed } from '../../../shared/usecases/suppressions.ts';
+import {
+  cancelEmailChange,
+  readEmailChange,
+  rename,
+  requestEmailChange,
+} from '../../../shared/usecases/access/settings.ts';
+import { isSuppressed } from '../../../shared/usecases/access/suppressions.ts';
 import { linkSentScreen } from '../access/sign-in.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';

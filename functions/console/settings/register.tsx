@@ -1,6 +1,6 @@
 import { spellAddress } from '../../../shared/contract/address.ts';
 import { registerForm } from '../../../shared/contract/registration.ts';
-import { isMessageUnused, issueMessage, registerByForm } from '../../../shared/usecases/registration.ts';
+import { isMessageUnused, issueMessage, registerByForm } from '../../../shared/usecases/accounts/registration.ts';
 import { ASSETS } from '../ui/assets.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form } from '../ui/form.tsx';

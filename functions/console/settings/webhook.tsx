@@ -8,7 +8,7 @@ import {
   saveWebhook,
   setWebhook,
   testWebhook,
-} from '../../../shared/usecases/webhooks.ts';
+} from '../../../shared/usecases/accounts/webhooks.ts';
 import { plural, whereOf } from '../../../shared/views/words.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';

@@ -5,7 +5,7 @@ import {
   findSolverSession,
   SESSION_LENGTHS,
   type SessionRole,
-} from '../../../shared/usecases/sessions.ts';
+} from '../../../shared/usecases/access/sessions.ts';
 import type { Visit } from './route.ts';
 
 type Browser = Pick<Visit, 'context' | 'exchange'>;

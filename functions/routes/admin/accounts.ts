@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { accountAnswer, accountRequest, noteQuery, suppressionAnswer } from '../../../shared/contract/admin.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { email, solverId } from '../../../shared/contract/scalars.ts';
-import { listAccounts, putAccount, readAccount } from '../../../shared/usecases/accounts.ts';
+import { liftSuppression, listSuppressions } from '../../../shared/usecases/access/suppressions.ts';
+import { listAccounts, putAccount, readAccount } from '../../../shared/usecases/accounts/accounts.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
-import { liftSuppression, listSuppressions } from '../../../shared/usecases/suppressions.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
 const endpoint = endpointsOn<Context>();

@@ -4,7 +4,7 @@ import { addressRequest, noteQuery, unownedAnswer } from '../../../shared/contra
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { identityAnswer } from '../../../shared/contract/registration.ts';
 import { solverId } from '../../../shared/contract/scalars.ts';
-import { addAddress, listAddresses, listUnowned, removeAddress } from '../../../shared/usecases/addresses.ts';
+import { addAddress, listAddresses, listUnowned, removeAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 

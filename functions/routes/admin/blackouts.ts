@@ -3,7 +3,7 @@ import { noteRequest } from '../../../shared/contract/admin.ts';
 import { blackoutAnswer } from '../../../shared/contract/blackouts.ts';
 import { chain } from '../../../shared/contract/chain.ts';
 import { asList, listOf } from '../../../shared/contract/lists.ts';
-import { listBlackouts, releaseBlackout } from '../../../shared/usecases/blackouts.ts';
+import { listBlackouts, releaseBlackout } from '../../../shared/usecases/chains/blackouts.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 

@@ -4,10 +4,10 @@ import { chain } from '../../../shared/contract/chain.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { readerAnswer, readerRequest } from '../../../shared/contract/readers.ts';
 import { rpcAnswer, rpcRequest } from '../../../shared/contract/registration.ts';
-import { forgetChainProgress, listChains } from '../../../shared/usecases/chains.ts';
+import { forgetChainProgress, listChains } from '../../../shared/usecases/chains/progress.ts';
+import { listRpcEndpoints, putRpcEndpoint, removeRpcEndpoint } from '../../../shared/usecases/chains/rpc-endpoints.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { listReaders, setReader, stopReader } from '../../../shared/usecases/reader/manage.ts';
-import { listRpcEndpoints, putRpcEndpoint, removeRpcEndpoint } from '../../../shared/usecases/rpc-endpoints.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
 const endpoint = endpointsOn<Context>();

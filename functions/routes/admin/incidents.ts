@@ -11,15 +11,15 @@ import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { solversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { label } from '../../../shared/contract/scalars.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
-import { previewIncident } from '../../../shared/usecases/incident-preview.ts';
 import {
   declareIncident,
   endIncident,
   listIncidents,
   readIncident,
   removeIncident,
-} from '../../../shared/usecases/incidents.ts';
-import { listPausesVoidedBy } from '../../../shared/usecases/market-history.ts';
+} from '../../../shared/usecases/incidents/incidents.ts';
+import { previewIncident } from '../../../shared/usecases/incidents/preview.ts';
+import { listPausesVoidedBy } from '../../../shared/usecases/records/latest.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
 const endpoint = endpointsOn<Context>();

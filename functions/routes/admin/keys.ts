@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { keyAnswer, keyRequest, newKeyAnswer, noteQuery } from '../../../shared/contract/admin.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { label } from '../../../shared/contract/scalars.ts';
+import { createKey, listKeys, revokeKey } from '../../../shared/usecases/access/keys.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
-import { createKey, listKeys, revokeKey } from '../../../shared/usecases/keys.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
 const endpoint = endpointsOn<Context>();

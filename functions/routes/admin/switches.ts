@@ -1,8 +1,8 @@
 import { shadowAnswer, shadowRequest } from '../../../shared/contract/admin.ts';
 import { signUpSwitchAnswer, signUpSwitchRequest } from '../../../shared/contract/sign-up.ts';
+import { readSignUp, setSignUp } from '../../../shared/usecases/access/sign-up.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
-import { readSignUp, setSignUp } from '../../../shared/usecases/sign-up.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
 const endpoint = endpointsOn<Context>();

@@ -10,7 +10,7 @@ import { type Key, keyText, revisionOf } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
-import { onLedger } from '../ledger.ts';
+import { onLedger } from '../ledger/ledger.ts';
 import { remedyFor } from './remedies.ts';
 
 const RESTORED = 'Its contents were sound, and nothing is lost.';

@@ -26,8 +26,8 @@ import { getOne, getRange, getReadable, getUndamaged, scan, within } from '../..
 import { salvaged } from '../../store/salvage.ts';
 import type { Item } from '../../store/table.ts';
 import type { Context } from '../context.ts';
-import { stillInForce } from '../incidents.ts';
-import { readScopes } from '../reliability.ts';
+import { stillInForce } from '../incidents/incidents.ts';
+import { readScopes } from '../records/reliability.ts';
 
 // Each makes an item anew from the other items that say the same.
 

@@ -41,9 +41,9 @@ import { swaps } from '../../store/kinds/swaps.ts';
 import { getOne } from '../../store/read.ts';
 import { salvaged } from '../../store/salvage.ts';
 import type { Item, Key } from '../../store/table.ts';
+import { copyLastLookOverride } from '../accounts/last-look.ts';
 import type { Context } from '../context.ts';
-import { copyLastLookOverride } from '../last-look.ts';
-import { changeRestriction, withScope } from '../restrict.ts';
+import { changeRestriction, withScope } from '../ledger/restrict.ts';
 import { stopAwaiting } from './lost-order.ts';
 import * as anew from './rebuild.ts';
 

@@ -7,7 +7,7 @@ import { type Reader, readers } from '../../store/kinds/readers.ts';
 import { newId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { onLedger } from '../ledger.ts';
+import { onLedger } from '../ledger/ledger.ts';
 
 const TRAIL = { length: 4, spacing: 20 * MINUTE };
 

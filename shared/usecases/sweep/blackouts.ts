@@ -9,11 +9,11 @@ import { blackoutQueueOf } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { durationInWords, plural } from '../../views/words.ts';
-import { chainsInBlackout, heldOrdersIn } from '../blackouts.ts';
-import { readChainSignals } from '../chain-signals.ts';
+import { chainsInBlackout, heldOrdersIn } from '../chains/blackouts.ts';
+import { readChainSignals } from '../chains/signals.ts';
 import type { Context } from '../context.ts';
-import { declareHalt } from '../incidents.ts';
-import { onLedger } from '../ledger.ts';
+import { declareHalt } from '../incidents/incidents.ts';
+import { onLedger } from '../ledger/ledger.ts';
 import type { Due } from './queue.ts';
 import { firstDueAt } from './queue.ts';
 

@@ -5,7 +5,7 @@ import type { Tx } from '../../store/draft.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { changeRestriction } from '../restrict.ts';
+import { changeRestriction } from '../ledger/restrict.ts';
 
 // Every selection reads every restriction, so those of makers that have left are taken out. Selection goes by their
 // dates and does not wait for this. So one sweep an hour is enough, and no heartbeat pays for a place in a queue.

@@ -1,7 +1,7 @@
 import { SECOND } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { QUEUES } from '../../store/queues.ts';
-import { chainViews } from '../chains.ts';
+import { chainViews } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { releasedBy } from './judge.ts';
 import { firstDueAt } from './queue.ts';

@@ -6,8 +6,8 @@ import { getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact, transactAll } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { excuseMiss, type Miss, missesNear, START } from '../incident-misses.ts';
-import { onLedger } from '../ledger.ts';
+import { excuseMiss, type Miss, missesNear, START } from '../incidents/misses.ts';
+import { onLedger } from '../ledger/ledger.ts';
 
 /**
  * A miss that was being written as the incident was declared, or that the index did not show yet, escapes the first

@@ -8,7 +8,7 @@ import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { onLedger } from '../ledger.ts';
+import { onLedger } from '../ledger/ledger.ts';
 import { type Due, drain, firstDueAt } from './queue.ts';
 
 /** Orders that await an indexer have a queue for each chain, so a stalled chain costs a sweep one empty query. */

@@ -1,5 +1,5 @@
 import { QUEUES } from '../../store/queues.ts';
-import { readChainProgress } from '../chains.ts';
+import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { readStoredRestrictions } from '../restrictions.ts';
 import { nextReleaseAt } from './blackouts.ts';

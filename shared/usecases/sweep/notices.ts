@@ -5,8 +5,8 @@ import { type Notice, type Outbox, outboxes, receivers } from '../../store/kinds
 import { getAll, getOne } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
+import { heed, type PostResult, postNotice, RETRIED_FOR } from '../accounts/receivers.ts';
 import type { SweepContext } from '../context.ts';
-import { heed, type PostResult, postNotice, RETRIED_FOR } from '../receivers.ts';
 import { readShadowSwitches } from '../restrictions.ts';
 import { type Due, dueEntries, postpone, retryAt } from './queue.ts';
 

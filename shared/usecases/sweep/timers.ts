@@ -6,7 +6,7 @@ import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { SweepContext } from '../context.ts';
 import { finishPause } from '../finish-pause.ts';
-import { workOffBacklog } from '../pause-history.ts';
+import { workOffBacklog } from '../ledger/pause-history.ts';
 
 /** Scheduler is precise to a minute. After twice that, the sweep takes the timer for lost. */
 const TIMER_OVERDUE = 2 * MINUTE;

@@ -1,8 +1,8 @@
 import { Webhook } from 'standardwebhooks';
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
 import { expect, test } from 'vitest';
-import { MOST_OWN_KEYS } from '../../../shared/usecases/settings.ts';
-import { suppress } from '../../../shared/usecases/suppressions.ts';
+import { MOST_OWN_KEYS } from '../../../shared/usecases/access/settings.ts';
+import { suppress } from '../../../shared/usecases/access/suppressions.ts';
 import { DAY, MINUTE } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { startReceiver } from '../../support/receiver.ts';

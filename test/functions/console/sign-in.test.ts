@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { MailRefused } from '../../../shared/outbound/ports.ts';
-import { LINK_LIMITS } from '../../../shared/usecases/links.ts';
-import { SIGN_IN_ANSWERED_AFTER } from '../../../shared/usecases/sign-in.ts';
-import { suppress } from '../../../shared/usecases/suppressions.ts';
+import { LINK_LIMITS } from '../../../shared/usecases/access/links.ts';
+import { SIGN_IN_ANSWERED_AFTER } from '../../../shared/usecases/access/sign-in.ts';
+import { suppress } from '../../../shared/usecases/access/suppressions.ts';
 import { damage } from '../../support/damage.ts';
 import { DAY, MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';

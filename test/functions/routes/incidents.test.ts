@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { incidentsInForce } from '../../../shared/store/kinds/incidents.ts';
 import { getOne } from '../../../shared/store/read.ts';
 import { transact } from '../../../shared/store/transact.ts';
-import { declareHalt, declareIncident } from '../../../shared/usecases/incidents.ts';
+import { declareHalt, declareIncident } from '../../../shared/usecases/incidents/incidents.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
 import { ARBITRUM, BASE, eventsOf, HOUR, MINUTE, randomHex, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';

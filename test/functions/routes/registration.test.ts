@@ -15,7 +15,7 @@ import {
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { registerForm } from '../../../shared/contract/registration.ts';
-import { registerByForm } from '../../../shared/usecases/registration.ts';
+import { registerByForm } from '../../../shared/usecases/accounts/registration.ts';
 import { startAnvil } from '../../support/anvil.ts';
 import { DAY } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';

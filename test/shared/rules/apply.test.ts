@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addAddress } from '../../../shared/usecases/addresses.ts';
-import { readOrder, readSwap } from '../../../shared/usecases/history.ts';
-import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { addAddress } from '../../../shared/usecases/accounts/addresses.ts';
+import { readOrder, readSwap } from '../../../shared/usecases/records/records.ts';
+import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { readMaker } from '../../../shared/usecases/restrictions.ts';
 import { contextOn } from '../../support/context.ts';
 import { ARBITRUM, BASE, eventsOf, HOUR, RIVAL } from '../../support/events.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { listPauses } from '../../../shared/usecases/history.ts';
-import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { listPauses } from '../../../shared/usecases/records/records.ts';
+import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { selectQuote } from '../../../shared/usecases/restrictions.ts';
 import { contextOn } from '../../support/context.ts';
 import { ARBITRUM, BASE, eventsOf, HOUR } from '../../support/events.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { event } from '../../../shared/contract/events.ts';
-import { addAddress } from '../../../shared/usecases/addresses.ts';
+import { addAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import { report } from '../../../shared/usecases/report.ts';
 import { BASE, HOUR, MINUTE, randomHex, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { DAY, HOUR, RECORDS_KEPT } from '../../../shared/rules/time.ts';
-import { readReliability } from '../../../shared/usecases/reliability.ts';
+import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { SOLVERS } from '../workload/market.ts';
 import { SKEW } from '../world/world.ts';
 import { covers, isMiss, judge } from './judge.ts';

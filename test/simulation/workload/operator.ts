@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { MINUTE } from '../../../shared/rules/time.ts';
-import { putAccount } from '../../../shared/usecases/accounts.ts';
-import { addAddress } from '../../../shared/usecases/addresses.ts';
-import { releaseBlackout } from '../../../shared/usecases/blackouts.ts';
-import { forgetChainProgress } from '../../../shared/usecases/chains.ts';
-import { declareIncident, endIncident, removeIncident } from '../../../shared/usecases/incidents.ts';
+import { putAccount } from '../../../shared/usecases/accounts/accounts.ts';
+import { addAddress } from '../../../shared/usecases/accounts/addresses.ts';
+import { setWebhook } from '../../../shared/usecases/accounts/webhooks.ts';
+import { releaseBlackout } from '../../../shared/usecases/chains/blackouts.ts';
+import { forgetChainProgress } from '../../../shared/usecases/chains/progress.ts';
+import { declareIncident, endIncident, removeIncident } from '../../../shared/usecases/incidents/incidents.ts';
 import {
   endPauseByHand,
   excuseOrder,
@@ -14,7 +15,6 @@ import {
   voidPauseByHand,
 } from '../../../shared/usecases/overrides.ts';
 import { setShadow } from '../../../shared/usecases/shadow.ts';
-import { setWebhook } from '../../../shared/usecases/webhooks.ts';
 import { CHAINS, SOLVERS } from './market.ts';
 import { BURST } from './traffic.ts';
 

@@ -1,0 +1,64 @@
+import { Refusal } from '../../errors.ts';
+import { SECOND } from '../../rules/time.ts';
+import { type Account, accounts, accountsWithEmail } from '../../store/kinds/accounts.ts';
+import { scopes } from '../../store/kinds/scopes.ts';
+import { emailChanges } from '../../store/kinds/sign-in.ts';
+import { getAll, getReadable, within } from '../../store/read.ts';
+import { transact } from '../../store/transact.ts';
+import type { Context, PortalContext } from '../context.ts';
+import { issueLink, limitAddress, spentLink, takeLink } from './links.ts';
+import { accountAt, openSolverSession } from './sessions.ts';
+
+/** The solvers that an address signs in to, oldest first. The index may lag, so the accounts have the last word. */
+export async function listSolversAt(context: Context, email: string): Promise<Account[]> {
+  const partition = accountsWithEmail(email);
+  const listed = await getReadable(context, accounts, { ...within(partition), index: 'sparse' });
+  return listed.filter((account) => account.email && accountsWithEmail(account.email) === partition);
+}
+
+/** Solvers that signed themselves up and have had no order or swap. Anyone can make any number of them. */
+async function areNewcomers(context: Context, solvers: readonly Account[]): Promise<boolean> {
+  if (!solvers.every(({ signedUp }) => signedUp)) return false;
+  const keys = solvers.flatMap(({ solverId }) =>
+    (['solver', 'maker'] as const).map((key) => scopes.key({ solverId, key })),
+  );
+  return (await getAll(context, scopes, keys)).every((scope) => scope === undefined);
+}
+
+/** Well above what storing a link and handing it to SES take. */
+export const SIGN_IN_ANSWERED_AFTER = 1.5 * SECOND;
+
+/**
+ * Emails a link if the address is a solver's. The answer and its timing are the same if it is not, and so a failure to
+ * send shows only in the log and the metrics.
+ */
+export async function requestSignIn(context: PortalContext, email: string, next: string | undefined): Promise<void> {
+  const purpose = { type: 'sign-in', next } as const;
+  await limitAddress(context, email, purpose);
+  const send = async () => {
+    const solvers = await listSolversAt(context, email);
+    if (solvers.length === 0) return;
+    await issueLink(context, email, purpose, (await areNewcomers(context, solvers)) ? 'newcomer-sign-in' : 'sign-in');
+  };
+  await Promise.all([
+    context.clock.sleep(SIGN_IN_ANSWERED_AFTER),
+    send().catch((error) => {
+      if (error instanceof Refusal && error.status === 429) context.metrics.add('MailFailed');
+      context.log.error('A sign-in link was not sent', { error });
+    }),
+  ]);
+}
+
+/** Uses a link, which also confirms the address. One for signing up proves it as well as one for signing in. */
+export const signIn = (context: Context, token: string, solverId: string): Promise<{ secret: string; next?: string }> =>
+  transact(context, (tx) => {
+    const { email, issuedAt, purpose } = takeLink(tx, token, 'sign-in', 'sign-up');
+    const account = accountAt(tx, solverId, email);
+    const changedAt = tx.get(emailChanges, { solverId })?.lastAt ?? 0;
+    if (!account || issuedAt < changedAt) throw spentLink();
+    if (!account.emailConfirmed) tx.put(accounts, { ...account, emailConfirmed: true });
+    return {
+      secret: openSolverSession(tx, solverId, email),
+      next: purpose.type === 'sign-in' ? purpose.next : undefined,
+    };
+  });

@@ -1,0 +1,90 @@
+import { createHash } from 'node:crypto';
+import { parse } from '../../contract/parse.ts';
+import {
+  type OwnIdentityAnswer,
+  type RegisterForm,
+  type RegisterRequest,
+  signedClaim,
+} from '../../contract/registration.ts';
+import { iso } from '../../contract/time.ts';
+import { Refusal } from '../../errors.ts';
+import { checkSignature } from '../../outbound/signatures.ts';
+import { DAY } from '../../rules/time.ts';
+import type { Tx } from '../../store/draft.ts';
+import { registrationMessages } from '../../store/kinds/registration-messages.ts';
+import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
+import { getOne } from '../../store/read.ts';
+import { transact } from '../../store/transact.ts';
+import type { Context, PortalContext } from '../context.ts';
+import { hashOf, newSecret } from '../secrets.ts';
+import { type Claim, claimAddress, listAddresses } from './addresses.ts';
+
+/** One line, so that no terminal or editor on the way to the wallet changes its line ends. */
+export async function issueMessage(context: PortalContext, solverId: string): Promise<string> {
+  const expiresAt = context.clock.now() + DAY;
+  const message =
+    `Register the signing address for solver ${solverId} with Fillwatch at ${context.site.url} ` +
+    `(nonce ${newSecret()}, valid until ${iso(expiresAt)})`;
+  await transact(context, (tx) => tx.create(registrationMessages, { ...idOf(solverId, message), expiresAt }));
+  return message;
+}
+
+const idOf = (solverId: string, message: string) => ({ solverId, hash: hashOf(message.trim()) });
+
+export const isMessageUnused = async (context: Context, solverId: string, message: string): Promise<boolean> =>
+  (await getOne(context, registrationMessages, idOf(solverId, message))) !== undefined;
+
+const unknownMessage = () => new Refusal(400, 'message: is unknown, used or expired; ask for a new one');
+
+/** An attempt uses up the message whatever its result. A 503 is no result, and the same request can be sent again. */
+export async function register(context: Context, solverId: string, request: RegisterRequest): Promise<void> {
+  const { message } = request;
+  if (!(await isMessageUnused(context, solverId, message))) throw unknownMessage();
+  const prove = async () => provenClaim(context, { ...parse(signedClaim, request), message });
+  const claim = await prove().catch((error) => {
+    if (error instanceof Refusal && error.status !== 503) return error;
+    throw error;
+  });
+  const result = await transact(context, (tx) => {
+    useMessage(tx, solverId, message);
+    return claim instanceof Refusal ? claim : claimAddress(context, tx, solverId, claim);
+  });
+  if (result instanceof Refusal) throw result;
+}
+
+/** In a form, only success uses up the message, so that a slip such as the wrong chain costs no new signature. */
+export async function registerByForm(context: Context, solverId: string, form: RegisterForm): Promise<void> {
+  if (!(await isMessageUnused(context, solverId, form.message))) throw unknownMessage();
+  const claim = await provenClaim(context, form);
+  await transact(context, (tx) => {
+    useMessage(tx, solverId, form.message);
+    const result = claimAddress(context, tx, solverId, claim);
+    if (result instanceof Refusal) throw result;
+  });
+}
+
+function useMessage(tx: Tx, solverId: string, message: string): void {
+  const issued = idOf(solverId, message);
+  if (!tx.get(registrationMessages, issued)) throw unknownMessage();
+  tx.delete(registrationMessages, issued);
+}
+
+async function provenClaim(context: Context, signed: RegisterForm): Promise<Claim> {
+  await checkSignature(signed, async () => (await getOne(context, rpcEndpoints, { chain: signed.chain }))?.url);
+  return signed;
+}
+
+/** LI.FI's solver ids are numbers. One that is made from a name fits a signed 32-bit integer. */
+const numberOf = (solverId: string): number =>
+  /^\d+$/.test(solverId) && Number.isSafeInteger(Number(solverId))
+    ? Number(solverId)
+    : createHash('sha256').update(solverId).digest().readUInt32BE() >>> 1;
+
+export const listIdentities = async (context: Context, solverId: string): Promise<OwnIdentityAnswer[]> =>
+  (await listAddresses(context, solverId)).map(({ id, address, createdAt, updatedAt }) => ({
+    id,
+    address,
+    solverId: numberOf(solverId),
+    createdAt,
+    updatedAt,
+  }));

@@ -1,0 +1,99 @@
+import pLimit from 'p-limit';
+import { reviewUnfilledSwap } from '../../rules/apply-swap.ts';
+import type { Incident } from '../../rules/incident.ts';
+import type { Ledger } from '../../rules/ledger.ts';
+import { reviewMissedOrder } from '../../rules/rejudge-order.ts';
+import { LONGEST_WINDOW } from '../../rules/terms.ts';
+import { FOREVER, sortable } from '../../rules/time.ts';
+import { ALL_ACCOUNTS } from '../../store/kinds/accounts.ts';
+import { solverIdOf } from '../../store/kinds/fields.ts';
+import type { Review } from '../../store/kinds/incidents.ts';
+import { missesOf, ORDER_PREFIX } from '../../store/kinds/orders.ts';
+import { SWAP_PREFIX, unfilledOf } from '../../store/kinds/swaps.ts';
+import { between, scan, sortKeyOf } from '../../store/read.ts';
+import type { Context } from '../context.ts';
+
+const PAGE_SIZE = 200;
+const SOLVERS_AT_ONCE = 100;
+/** As many as the SDK has sockets. */
+const QUERIES_AT_ONCE = 50;
+
+const LISTS = {
+  orders: { partitionOf: missesOf, prefix: ORDER_PREFIX, review: reviewMissedOrder },
+  swaps: { partitionOf: unfilledOf, prefix: SWAP_PREFIX, review: reviewUnfilledSwap },
+};
+
+export type ReviewPlace = Pick<Review, 'solverCursor' | 'list' | 'cursor'>;
+export const START: ReviewPlace = { solverCursor: undefined, list: 'orders', cursor: undefined };
+
+/** A missed order or an unfilled swap. */
+export interface Miss {
+  solverId: string;
+  id: string;
+  /** The place just after it. */
+  place: ReviewPlace;
+}
+
+/** Excuses a miss if one of `incidents` covers it, and says whether it did. */
+export const excuseMiss = (ledger: Ledger, { id, place }: Miss, incidents: readonly Incident[]): boolean =>
+  LISTS[place.list].review({ ...ledger, incidents: () => incidents }, id);
+
+/**
+ * The misses that an incident might cover, in pages, each with the place to go on from. Most solvers have none, so many
+ * are asked at once, and a page may be empty.
+ */
+export async function* missesNear(
+  context: Context,
+  incident: Incident,
+  from: ReviewPlace,
+): AsyncGenerator<{ misses: Miss[]; place: ReviewPlace }> {
+  // An incident that names a chain excuses no swaps.
+  const names = incident.chain === undefined ? (['orders', 'swaps'] as const) : (['orders'] as const);
+  let place = from;
+  for (;;) {
+    const solvers = await nextSolvers(context, incident, place.solverCursor);
+    if (solvers.length === 0) return;
+    const starts = solvers.flatMap(({ solverId }, i) => {
+      const solverCursor = solvers[i - 1]?.cursor ?? place.solverCursor;
+      return names.map((list) => ({ solverId, place: { ...START, solverCursor, list } }));
+    });
+    const resumed = starts.slice(starts.findIndex((start) => start.place.list === place.list));
+    const firstPages = await pLimit(QUERIES_AT_ONCE).map(resumed, (start, i) =>
+      missesAfter(context, incident, i === 0 ? { ...start, place } : start),
+    );
+
+    const misses: Miss[] = [];
+    for (let page of firstPages) {
+      while (page.length > 0) {
+        for (const miss of page) {
+          if (misses.push(miss) === PAGE_SIZE) yield { misses: misses.splice(0), place: miss.place };
+        }
+        const last = page[PAGE_SIZE - 1];
+        page = last ? await missesAfter(context, incident, last) : [];
+      }
+    }
+    place = { ...START, solverCursor: solvers.at(-1)?.cursor };
+    yield { misses, place };
+  }
+}
+
+async function nextSolvers(context: Context, { solverId }: Incident, cursor: string | undefined) {
+  if (solverId !== undefined) return cursor === undefined ? [{ solverId, cursor: solverId }] : [];
+  const page = await scan(context, { ...ALL_ACCOUNTS, cursor }, SOLVERS_AT_ONCE);
+  return page.map((entry) => ({ solverId: solverIdOf(entry), cursor: sortKeyOf(entry, 'list') }));
+}
+
+async function missesAfter(
+  context: Context,
+  { from, to = FOREVER }: Incident,
+  { solverId, place }: Omit<Miss, 'id'>,
+): Promise<Miss[]> {
+  const { partitionOf, prefix } = LISTS[place.list];
+  const range = between(partitionOf(solverId), sortable(from - LONGEST_WINDOW), sortable(to));
+  const page = await scan(context, { ...range, index: 'sparse', cursor: place.cursor }, PAGE_SIZE);
+  return page.map((entry) => ({
+    solverId,
+    id: entry.pk.slice(prefix.length),
+    place: { ...place, cursor: sortKeyOf(entry, 'sparse') },
+  }));
+}

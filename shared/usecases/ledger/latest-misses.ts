@@ -1,0 +1,24 @@
+import type { Order } from '../../rules/order.ts';
+import { isCounted } from '../../rules/order.ts';
+import type { Swap } from '../../rules/swap.ts';
+import { MINUTE } from '../../rules/time.ts';
+import { unlessDamaged } from '../../store/damage.ts';
+import type { Tx } from '../../store/draft.ts';
+import { latestMisses } from '../../store/kinds/latest-misses.ts';
+
+// Misses are indexed by solver. To show the latest of everybody's, it is enough to know which solvers missed last.
+
+/** A damaged note must not keep a miss from being judged. */
+const noteMiss = (tx: Tx, solverId: string, at: number) =>
+  unlessDamaged(() => {
+    const noted = tx.peek(latestMisses, { solverId });
+    if (!noted || at - noted.at >= MINUTE) tx.put(latestMisses, { ...noted, solverId, at });
+  });
+
+export function noteMissedOrder(tx: Tx, order: Order): void {
+  if (isCounted(order) && order.verdict.outcome === 'missed') noteMiss(tx, order.terms.solverId, order.opening.at);
+}
+
+export function noteUnfilledSwap(tx: Tx, swap: Swap): void {
+  if (swap.offer && swap.verdict.outcome === 'unfilled') noteMiss(tx, swap.offer.solverId, swap.offer.at);
+}

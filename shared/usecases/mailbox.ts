@@ -1,9 +1,0 @@
-import type { Pause } from '../rules/pause.ts';
-import type { Tx } from '../store/draft.ts';
-import { mailboxes, UNTOLD_KEPT } from '../store/kinds/mail.ts';
-
-/** Leaves a pause for the next sweep to email. */
-export function queueMail(tx: Tx, { solverId, id }: Pause): void {
-  const mailbox = tx.get(mailboxes, { solverId }) ?? { solverId, untold: [], refusals: 0 };
-  tx.put(mailboxes, { ...mailbox, untold: [...mailbox.untold, id].slice(-UNTOLD_KEPT), dueAt: tx.now });
-}

@@ -1,0 +1,84 @@
+import type { OrdersQuery, SwapsQuery } from '../../contract/lists.ts';
+import type { SwapAnswer } from '../../contract/maker-answers.ts';
+import type { OrderAnswer } from '../../contract/order-answers.ts';
+import type { PauseAnswer } from '../../contract/pause-answers.ts';
+import { Refusal } from '../../errors.ts';
+import type { Order } from '../../rules/order.ts';
+import { eraOf } from '../../rules/shadow.ts';
+import { respelled } from '../../rules/spellings.ts';
+import type { Swap } from '../../rules/swap.ts';
+import { FOREVER, sortable } from '../../rules/time.ts';
+import { solverPartition } from '../../store/kinds/fields.ts';
+import { missesOf, orders, ordersOf } from '../../store/kinds/orders.ts';
+import { PAUSE_PREFIX, pauses } from '../../store/kinds/pauses.ts';
+import { swaps, swapsOf, unfilledOf } from '../../store/kinds/swaps.ts';
+import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
+import { between, getOne, type Scan, within } from '../../store/read.ts';
+import { orderView, withoutRivalQuote } from '../../views/order.ts';
+import { pauseView } from '../../views/pause.ts';
+import { swapView } from '../../views/swap.ts';
+import type { Context } from '../context.ts';
+import { readShadowSwitches } from '../restrictions.ts';
+
+/** With `solverId`, another solver's order is as unknown as one that was never opened. */
+export async function readOrder(context: Context, orderId: string, solverId?: string): Promise<OrderAnswer> {
+  const order = await getOne(context, orders, { orderId });
+  if (!order?.opening || (solverId !== undefined && order.terms.solverId !== solverId)) {
+    throw new Refusal(404, 'orderId: no such order has been opened, or its record has expired');
+  }
+  return solverId === undefined ? orderView(order) : withoutRivalQuote(orderView(order));
+}
+
+export async function readSwap(context: Context, swapId: string, solverId?: string): Promise<SwapAnswer> {
+  const swap = await getOne(context, swaps, { swapId });
+  if (!swap?.offer || (solverId !== undefined && swap.offer.solverId !== solverId)) {
+    throw new Refusal(404, 'swapId: no such swap has been offered, or its record has expired');
+  }
+  return swapView(swap);
+}
+
+/** Misses are few and are what people look for, so they have an index of their own. */
+function rangeOf(
+  all: string,
+  misses: string | false,
+  { from = 0, to = FOREVER }: { from?: number; to?: number },
+): Scan {
+  return { ...between(misses || all, sortable(from), sortable(to)), index: misses ? 'sparse' : 'list' };
+}
+
+export async function listOrders(context: Context, solverId: string, query: OrdersQuery): Promise<Page<OrderAnswer>> {
+  const { outcome, chain } = query;
+  const keep = (order: Order) =>
+    order.opening !== undefined &&
+    order.terms.solverId === solverId &&
+    (!outcome || order.verdict.outcome === outcome) &&
+    (!chain || order.opening.outputs.some((output) => respelled(output.chain) === chain));
+  const range = rangeOf(ordersOf(solverId), outcome === 'missed' && missesOf(solverId), query);
+  const page = await getPage(context, orders, range, query, keep);
+  return { ...page, data: page.data.flatMap((order) => (order.opening ? withoutRivalQuote(orderView(order)) : [])) };
+}
+
+export async function listSwaps(context: Context, solverId: string, query: SwapsQuery): Promise<Page<SwapAnswer>> {
+  const { outcome } = query;
+  const keep = (swap: Swap) =>
+    swap.offer !== undefined && swap.offer.solverId === solverId && (!outcome || swap.verdict.outcome === outcome);
+  const range = rangeOf(swapsOf(solverId), outcome === 'unfilled' && unfilledOf(solverId), query);
+  const page = await getPage(context, swaps, range, query, keep);
+  return { ...page, data: page.data.flatMap((swap) => (swap.offer ? swapView(swap) : [])) };
+}
+
+export async function listPauses(context: Context, solverId: string, request: PageRequest): Promise<Page<PauseAnswer>> {
+  const [page, shadow] = await Promise.all([
+    getPage(context, pauses, within(solverPartition(solverId), PAUSE_PREFIX), request),
+    readShadowSwitches(context),
+  ]);
+  return mapPage(page, (pause) => pauseView(pause, { now: context.clock.now(), era: eraOf(shadow, solverId) }));
+}
+
+export const unknownPause = () => new Refusal(404, 'pauseId: this solver has no such pause');
+
+export async function readPause(context: Context, solverId: string, id: string): Promise<PauseAnswer> {
+  const [pause, shadow] = await Promise.all([getOne(context, pauses, { solverId, id }), readShadowSwitches(context)]);
+  if (!pause) throw unknownPause();
+  return pauseView(pause, { now: context.clock.now(), era: eraOf(shadow, solverId) });
+}

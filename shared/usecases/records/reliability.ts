@@ -1,0 +1,88 @@
+import type { ReliabilityAnswer, SolverSummary } from '../../contract/reliability-answers.ts';
+import { chainOf } from '../../rules/ids.ts';
+import { pauseId, settle } from '../../rules/pause.ts';
+import { withOverride } from '../../rules/policy.ts';
+import { eraOf, type ShadowSwitches } from '../../rules/shadow.ts';
+import { CorruptItem, uniqueSort } from '../../store/kind.ts';
+import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
+import { solverPartition } from '../../store/kinds/fields.ts';
+import { pauses } from '../../store/kinds/pauses.ts';
+import { SCOPE_PREFIX, scopes } from '../../store/kinds/scopes.ts';
+import { presences } from '../../store/kinds/streams.ts';
+import { sizeOf } from '../../store/limits.ts';
+import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/page.ts';
+import { getAll, getOne, getRange, within } from '../../store/read.ts';
+import { reliabilityView } from '../../views/reliability.ts';
+import { readChainSignals } from '../chains/signals.ts';
+import type { Context } from '../context.ts';
+import { readShadowSwitches } from '../restrictions.ts';
+
+export const readScopes = (context: Context, solverId: string) =>
+  getRange(context, scopes, within(solverPartition(solverId), SCOPE_PREFIX));
+
+/** One round trip, and a second if a pause is running or an order overdue. A solver never seen before has a clean record. */
+export const readReliability = (context: Context, solverId: string): Promise<ReliabilityAnswer> =>
+  reliabilityWith(context, solverId, getOne(context, accounts, { solverId }), readShadowSwitches(context));
+
+/** A list has the account and the switches at hand. A single report reads them alongside the rest. */
+async function reliabilityWith(
+  context: Context,
+  solverId: string,
+  itsAccount: Account | Promise<Account | undefined>,
+  switches: ShadowSwitches | Promise<ShadowSwitches>,
+): Promise<ReliabilityAnswer> {
+  const [stored, account, presence, shadow] = await Promise.all([
+    readScopes(context, solverId),
+    itsAccount,
+    getOne(context, presences, { solverId }),
+    switches,
+  ]);
+  const policy = withOverride(context.policy, account?.policy);
+  const moment = { now: context.clock.now(), policy, era: eraOf(shadow, solverId) };
+  const settled = stored.map((scope) => settle(scope, moment).scope);
+  const keys = settled.flatMap((scope) =>
+    scope.running ? pauses.key({ solverId, id: pauseId(scope, scope.running) }) : [],
+  );
+  const silentOn = settled.flatMap((scope) => (scope.silence && chainOf(scope.key)) || []);
+  const [records, signals] = await Promise.all([getAll(context, pauses, keys), readChainSignals(context, silentOn)]);
+  const running = records.filter((pause) => pause !== undefined);
+  return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence, signals }, moment);
+}
+
+const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: ReliabilityAnswer): SolverSummary => ({
+  ...report,
+  status: report.solver.status,
+});
+
+/** Each may have 200 scopes, so a page reads no more of them than it turns out to have room for. */
+const SOLVERS_AT_ONCE = 25;
+
+/** A solver with a damaged item is left out, and the page names the item. */
+export async function listSolvers(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
+  const [page, shadow] = await Promise.all([
+    getPage(context, accounts, ALL_ACCOUNTS, request),
+    readShadowSwitches(context),
+  ]);
+  const data: SolverSummary[] = [];
+  const damaged = [...(page.damaged ?? [])];
+  const pageTo = (cursor: string | undefined) => ({ data, cursor, ...(damaged.length > 0 && { damaged }) });
+  const summarise = (account: Account) =>
+    reliabilityWith(context, account.solverId, account, shadow).then(summaryOf, (error) => {
+      if (!(error instanceof CorruptItem)) throw error;
+      damaged.push(error.item);
+    });
+
+  let bytes = 0;
+  for (let first = 0; first < page.data.length; first += SOLVERS_AT_ONCE) {
+    const group = page.data.slice(first, first + SOLVERS_AT_ONCE);
+    for (const [i, summary] of (await Promise.all(group.map(summarise))).entries()) {
+      if (!summary) continue;
+      data.push(summary);
+      bytes += sizeOf(summary);
+      if (bytes >= PAGE_BYTES && first + i + 1 < page.data.length) return pageTo(cursorAt(group[i] as Account));
+    }
+  }
+  return pageTo(page.cursor);
+}
+
+const cursorAt = (account: Account) => uniqueSort(accounts.list?.(account)?.sort ?? '', accounts.key(account));
