@@ -42,7 +42,10 @@ export function checkHistory({ records }, name, scope) {
 function excessOf(scope, seen, now, policy) {
   const { pauses, breaker } = policy;
   // An instance whose clock is ahead may have dropped a step that this one would still count. `checkCounts` bounds that.
-  const inside = seen.filter(({ at }) => at >= scope.recent.keptFrom && isInside(at, now, horizonOf(scope, policy)));
+  const horizon = horizonOf(scope, policy);
+  const inside = seen.filter(
+    ({ at }) => at - (at % horizon.step) >= scope.recent.keptFrom && isInside(at, now, horizon),
+  );
   const { total, fills, misses } = tallyOf(scope, inside);
   if (scope.key !== 'maker') return misses - Math.floor((total * pauses.missPercent) / 100) - pauses.extraMisses;
   const trips = (outcomes) => outcomes >= breaker.minSwaps && fills * 100 < outcomes * breaker.thresholdPercent;

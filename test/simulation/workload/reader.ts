@@ -24,12 +24,15 @@ async function run(world) {
 /** A run each minute, for as long as a burst's orders last. Between bursts there is none, so it has to catch up. */
 export function planReader(world, start) {
   const { scheduler, chance, faults, node } = world;
+  // Deeper than what every run reads again, so that only going back finds its logs.
+  if (chance.odds(0.4)) scheduler.at(start + 20 * MINUTE, () => node.reorganise(20 * MINUTE));
   const first = Math.ceil(start / MINUTE) * MINUTE;
   for (let minute = first; minute <= first + BURST + 3 * MINUTE; minute += MINUTE) {
     scheduler.at(minute + chance.between(0, SECOND), () => {
       // Half of them come in the middle of the run.
       const sometime = () => chance.between(0, chance.pick([SECOND, MINUTE]));
-      if (faults.strikes('deep reorganisation')) scheduler.after(sometime(), () => node.reorganise());
+      if (faults.strikes('deep reorganisation'))
+        scheduler.after(sometime(), () => node.reorganise(chance.between(MINUTE, 7 * MINUTE)));
       if (faults.strikes('reader skipped')) return undefined;
       if (faults.strikes('reader doubled'))
         scheduler.after(chance.between(0, chance.pick([50, 40 * SECOND])), () => run(world));

@@ -44,10 +44,10 @@ export class Node {
     (this.#world.chance.odds(0.3) ? this.#otherBranch : this.logs).push(log);
   }
 
-  /** Replaces far more blocks than the confirmations. The new ones have the old ones' fills, and may have more. */
-  reorganise() {
-    const { scheduler, chance } = this.#world;
-    const first = this.head - chance.between(30, 200);
+  /** Replaces the blocks of the last `depth` ms. The new ones have the old ones' fills, and may have more. */
+  reorganise(depth) {
+    const { scheduler } = this.#world;
+    const first = this.head - Math.ceil(depth / BLOCK_TIME);
     this.reorganisations.push({ first, at: scheduler.now });
     const shown = this.#otherBranch.filter(({ block }) => block >= first && block <= this.head);
     this.#otherBranch = this.#otherBranch.filter((log) => !shown.includes(log));
