@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { event } from '../../../shared/contract/events.ts';
-import { addAddress } from '../../../shared/usecases/accounts/addresses.ts';
-import { report } from '../../../shared/usecases/report.ts';
-import { BASE, HOUR, MINUTE, randomHex, repeat } from '../../support/events.ts';
-import { startFillwatch } from '../../support/fillwatch.ts';
+import { event } from '../../../../shared/contract/events.ts';
+import { addAddress } from '../../../../shared/usecases/accounts/addresses.ts';
+import { report } from '../../../../shared/usecases/report.ts';
+import { BASE, HOUR, MINUTE, randomHex, repeat } from '../../../support/events.ts';
+import { startFillwatch } from '../../../support/fillwatch.ts';
 
 const SOLANA = 'solana:1151111081099710';
 const EARLIER = 'solana:4sGjMW1sUnHzSxGspuhpqLDx6wiyjNtZ';

@@ -1,12 +1,12 @@
 import { Webhook } from 'standardwebhooks';
 import { expect, test, vi } from 'vitest';
-import { SolverClient } from '../../../shared/client/solver.ts';
-import { noticeBody } from '../../../shared/contract/webhooks.ts';
-import { saveWebhook, TESTS_A_MINUTE } from '../../../shared/usecases/accounts/webhooks.ts';
-import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE } from '../../support/events.ts';
-import { START, startFillwatch } from '../../support/fillwatch.ts';
-import { startReceiver } from '../../support/receiver.ts';
-import { onBothTables } from '../../support/tables.ts';
+import { SolverClient } from '../../../../shared/client/solver.ts';
+import { noticeBody } from '../../../../shared/contract/webhooks.ts';
+import { saveWebhook, TESTS_A_MINUTE } from '../../../../shared/usecases/accounts/webhooks.ts';
+import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE } from '../../../support/events.ts';
+import { START, startFillwatch } from '../../../support/fillwatch.ts';
+import { startReceiver } from '../../../support/receiver.ts';
+import { onBothTables } from '../../../support/tables.ts';
 
 onBothTables('webhooks', (storage) => {
   async function listening(fw, id, answer) {

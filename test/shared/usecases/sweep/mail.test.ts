@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest';
-import { MailRefused } from '../../../shared/outbound/ports.ts';
-import { suppress } from '../../../shared/usecases/access/suppressions.ts';
-import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
-import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE } from '../../support/events.ts';
-import { START, startFillwatch } from '../../support/fillwatch.ts';
-import { onBothTables } from '../../support/tables.ts';
+import { MailRefused } from '../../../../shared/outbound/ports.ts';
+import { suppress } from '../../../../shared/usecases/access/suppressions.ts';
+import { sweep } from '../../../../shared/usecases/sweep/sweep.ts';
+import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE } from '../../../support/events.ts';
+import { START, startFillwatch } from '../../../support/fillwatch.ts';
+import { onBothTables } from '../../../support/tables.ts';
 
 onBothTables('pause emails', (storage) => {
   /** Arbitrum is paused, and no sweep has run yet. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ARBITRUM, DAY, HOUR } from '../../support/events.ts';
-import { startFillwatch } from '../../support/fillwatch.ts';
+import { ARBITRUM, DAY, HOUR } from '../../../support/events.ts';
+import { startFillwatch } from '../../../support/fillwatch.ts';
 
 async function start() {
   const fw = await startFillwatch();
