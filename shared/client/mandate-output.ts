@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { address, isTwentyBytes } from '../contract/address.ts';
+import { address } from '../contract/address.ts';
 import { chain } from '../contract/chain.ts';
 import { outputHash } from '../contract/output-hash.ts';
 import { optional } from '../contract/parse.ts';
 import { amount } from '../contract/scalars.ts';
-import { type Chain, isEvm } from '../rules/ids.ts';
+import type { Chain } from '../rules/ids.ts';
 import type { Id } from './auction.ts';
 
 /** An output of the Open Intents Framework. Its 32-byte fields may also be given as addresses. */
@@ -69,12 +69,8 @@ function faultOfContext({ context, chain }: Output): string | undefined {
 
 /** An output that its settler would not revert on. Nobody can fill any other, so it must not become a miss. */
 export const fillableOutput = mandateOutput.superRefine((output, check) => {
-  const refuse = (field: string, message: string) => check.addIssue({ code: 'custom', path: [field], message });
   const fault = faultOfContext(output);
-  if (fault) refuse('context', fault);
-  for (const field of ['oracle', 'settler', 'token'] as const) {
-    if (isEvm(output.chain) && !isTwentyBytes(output[field])) refuse(field, 'must have 20 bytes on an EVM chain');
-  }
+  if (fault) check.addIssue({ code: 'custom', path: ['context'], message: fault });
 });
 
 export function exclusivityOf({ context }: Output): { exclusiveFor?: string; exclusiveUntil?: number } {

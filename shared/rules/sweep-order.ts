@@ -4,7 +4,7 @@ import type { Ledger } from './ledger.ts';
 import { type CountedOrder, destinationsOf, isCounted, type Order, unfilledOutputs } from './order.ts';
 import { rejudgeOrder } from './rejudge-order.ts';
 import { overdueFrom } from './terms.ts';
-import { SECOND } from './time.ts';
+import { OLDEST_FACT, SECOND } from './time.ts';
 
 /** What a pending order is waiting for next. */
 export type NextStep =
@@ -90,5 +90,7 @@ const isUnreadable = (ledger: Ledger, order: CountedOrder): boolean =>
     if (order.fillsDropped) return true;
     const { settlers, readFrom = 0 } = ledger.progress(chain) ?? {};
     if (!settlers) return false;
-    return hash === undefined || settler === undefined || !settlers.includes(settler) || order.opening.at < readFrom;
+    // A reader that was down for longer than facts are taken finds the fill, and cannot record it.
+    const isTooOld = order.opening.at < Math.max(readFrom, ledger.now - OLDEST_FACT);
+    return hash === undefined || settler === undefined || !settlers.includes(settler) || isTooOld;
   });

@@ -109,6 +109,19 @@ test("silence is no evidence for an output that the chain's reader cannot see", 
   expect(await fw.report(acme.fill(orders[1]))).toMatchObject([{ outcome: 'filled' }]);
 });
 
+test('nor is it once the reader has been down for longer than fills are taken', async () => {
+  const { fw, acme, read } = await start();
+  const order = acme.open(BASE, { outputs: [{ chain: BASE, settler: RIVAL, hash: '0x01' }] });
+  await transact(fw.context, (tx) =>
+    tx.put(chainProgress, { chain: BASE, reportedAt: 0, indexedTo: 0, settlers: [RIVAL] }),
+  );
+  await fw.report(order);
+  await fw.wait(29 * DAY);
+  await fw.report(acme.fill(order, { outputHash: '0x01' }), { type: 'chain.indexed', chain: BASE, at: fw.now() });
+  await fw.wait(MINUTE);
+  expect(await read(order)).toMatchObject({ outcome: 'excluded', reason: 'unsupported' });
+});
+
 describe('facts that turn out wrong', () => {
   test('a withdrawal voids the pause that its order caused, which then says so', async () => {
     const { fw, acme, last, read } = await start();

@@ -110,7 +110,6 @@ test.each([
   [{ context: '0x0000' }, 'context: must be 1 byte'],
   [{ context: '0x00ff', chainId: STELLAR }, 'context: must be 1 byte'],
   [{ context: '0x77' }, 'context: has the unknown order type 0x77'],
-  [{ oracle: `0x${'ff'.repeat(32)}` }, 'oracle: must have 20 bytes on an EVM chain'],
   [{ chainId: 'cosmos:hub' }, 'chainId: must be a chain whose id is a number'],
 ])('refuses an order whose second output has %o', (fields, message) => {
   expect(() => open([outputOf(), outputOf(fields)])).toThrow(`order.outputs[1].${message}`);

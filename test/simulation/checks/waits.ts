@@ -1,14 +1,18 @@
 import assert from 'node:assert/strict';
-import { SECOND } from '../../../shared/rules/time.ts';
+import { DAY, SECOND } from '../../../shared/rules/time.ts';
 import { SKEW } from '../world/world.ts';
 import { isGivenUp } from './blackouts.ts';
 import { judge } from './judge.ts';
 
 /** Whether a reader could not have seen the fill of one of the order's outputs. */
-const isUnreadable = ({ records }, { opening, fills }) =>
+const isUnreadable = ({ records }, { opening, fills, waitOverAt }) =>
   opening.outputs.some(({ chain, hash }, index) => {
     const { settlers, readFrom } = records.chains.get(chain) ?? {};
-    return settlers && !fills.some((fill) => fill.outputIndex === index) && (!hash || opening.at < readFrom);
+    return (
+      settlers &&
+      !fills.some((fill) => fill.outputIndex === index) &&
+      (!hash || opening.at < Math.max(readFrom, waitOverAt - 28 * DAY))
+    );
   });
 
 function checkOrder(world, id, before, after, subject) {
