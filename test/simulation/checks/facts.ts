@@ -75,8 +75,12 @@ function checkFacts({ records, scheduler }, id, before, after) {
   assert.ok(after.refusedFills || isOpenedNow || !before?.refusedFills, `A refused fill of ${id} is forgotten`);
   for (const fill of after.refusedFills ?? []) {
     const event = sent.find((other) => other.filler && says(fill, other) && outputsOf(after, other).length > 0);
+    // The fill that stood in its place before the opening may have been displaced since.
     const isRefused = (own) =>
-      own.at < scheduler.now - 27 * DAY || storedFor(after, { ...fill, type: own.type }).some((old) => !says(old, own));
+      own.at < scheduler.now - 27 * DAY ||
+      [after, ...records.ever('orders', id)].some((order) =>
+        storedFor(order, { ...fill, type: own.type }).some((old) => !says(old, own)),
+      );
     assert.ok(event && isOwn(after, fill) && isRefused(event), `${id} is contradicted by no fill of its solver's`);
   }
 }
