@@ -81,7 +81,8 @@ function silentOrders(scope: Scope | undefined, { from, to }: Pick<Gap, 'from' |
     .flatMap((group) => {
       const newest = newestOf(group);
       // The group began before the gap, so its first order in the gap is estimated by counting back from its newest.
-      const first = group.oldest.at > from ? group.oldest : { ...newest, number: newest.number - group.orders + 1 };
+      const estimate = Math.max(group.oldest.number + 1, newest.number - group.orders + 1);
+      const first = group.oldest.at > from ? group.oldest : { ...newest, number: estimate };
       return [first, newest];
     })
     .filter(({ at, windowEndsAt }) => at > from && windowEndsAt < to)

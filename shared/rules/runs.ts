@@ -67,10 +67,10 @@ export function runHolding(runs: Runs, number: number): number {
   return stretch ? missesIn(stretch) : 1;
 }
 
-/** The run after the last `filled` order. */
-export function missesInARow(runs: Runs): number {
+/** The run after the last `filled` order, or its part after the order with this number. */
+export function missesInARow(runs: Runs, afterNumber = 0): number {
   const newest = runs.at(-1);
-  return newest ? Math.min(missesIn(newest), MOST_REPORTED) : 0;
+  return newest ? Math.min(missesIn({ ...newest, misses: after(newest.misses, afterNumber) }), MOST_REPORTED) : 0;
 }
 
 /** The number after the last fill before a missed order. */

@@ -118,7 +118,7 @@ export function reviewSilence(scope: Scope, { policy }: Moment, isOnTrial: () =>
   let givesWayFrom: number | undefined;
   if (maxOverdue !== undefined) {
     const since = lastFilled(scope);
-    let lacking = isOnTrial() ? 1 : Math.max(1, maxOverdue - missesInARow(scope.runs));
+    let lacking = isOnTrial() ? 1 : Math.max(1, maxOverdue - missesInARow(scope.runs, since));
     const byWindowEnd = silence.groups
       .filter(isPending)
       .sort((a, b) => newestOf(a).windowEndsAt - newestOf(b).windowEndsAt);

@@ -276,6 +276,16 @@ describe('orders.maxOverdue', () => {
     expect(await winner()).toBe(expected);
   });
 
+  test('counts no miss from before a fill that the scope does not see', async () => {
+    const { fw, a, winner } = await withOverdue(0);
+    const { id } = await fw.admin('POST', '/solvers/a/pauses', { chain: ARBITRUM, seconds: 60, note: 'trying' });
+    await fw.wait(MINUTE);
+    await fw.admin('POST', `/solvers/a/pauses/${id}/void`, { note: 'tried' });
+    await fw.report(a.missed(2), a.filled(1, ARBITRUM, { at: fw.now() - 30 }), a.open());
+    await fw.wait(2 * MINUTE);
+    expect(await winner()).toBe('a');
+  });
+
   test('ends with the next fill, or when the setting is removed', async () => {
     const first = await withOverdue(5);
     await first.fw.report(first.a.filled(1));

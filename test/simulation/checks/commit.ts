@@ -82,10 +82,12 @@ function checkScope(world, name, changed, started, written) {
 
   const own = changed.filter(({ id }) => subjects.some((subject) => subject.id === id));
   const isSingle = own.length <= 1 && own.every(({ before, after }) => newFacts(before, after) <= 1);
-  // With several facts in one commit, an order may have been a miss only in between.
-  const wasMiss = ({ before, after }) => isMiss(before?.verdict?.outcome) || newFacts(before, after) > 1;
+  // With several facts in one commit, an order may have been a miss only in between, or have stopped being one only then.
   const corrected = own
-    .filter((change) => wasMiss(change) && !isMiss(change.after.verdict.outcome))
+    .filter(
+      ({ before, after }) =>
+        newFacts(before, after) > 1 || (isMiss(before?.verdict?.outcome) && !isMiss(after.verdict.outcome)),
+    )
     .map(({ id }) => id);
   checkCorrections(world, name, scope, subjects, { before: written ? written.before : scope, corrected, isSingle });
 

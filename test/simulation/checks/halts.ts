@@ -7,11 +7,11 @@ import { isOnTime, judge } from './judge.ts';
 const solversOf = (subjects) => new Set(subjects.map(({ solverId }) => solverId));
 
 /** The table of halts, but for its last row. `isFilled` says whether an order counts as filled before the gap. */
-function conditionsOf(world, { chain, from, to }, overdue, isFilled) {
+function conditionsOf(world, { chain, from, to, firstFrom = from }, overdue, isFilled) {
   const { records, policy } = world;
-  const silent = overdue
-    .map((order) => judge(order, policy))
-    .filter(({ startsAt, endsAt }) => startsAt > from && endsAt < to);
+  const silentSince = (instant) =>
+    overdue.map((order) => judge(order, policy)).filter(({ startsAt, endsAt }) => startsAt > instant && endsAt < to);
+  const silent = silentSince(from);
   const fills = [...records.orders.values()].filter(isFilled).map((order) => judge(order, policy));
   const wasFilling = ({ solverId, places }) => {
     const { number } = places.get(chain);
@@ -20,10 +20,11 @@ function conditionsOf(world, { chain, from, to }, overdue, isFilled) {
     );
   };
   const solvers = solversOf(silent);
+  const filling = solversOf(silentSince(firstFrom).filter((order) => solvers.has(order.solverId) && wasFilling(order)));
   const isThirds = ({ order, fill }) => isOnTime(order, fill) && !solvers.has(order.terms.solverId);
   const closers = fillsOn(world, chain).filter(({ at }) => at === to);
   return {
-    isSuspect: silent.some(({ waitEndsAt }) => waitEndsAt <= to) && solversOf(silent.filter(wasFilling)).size >= 2,
+    isSuspect: silent.some(({ waitEndsAt }) => waitEndsAt <= to) && filling.size >= 2,
     disprovedBy: closers.map((closer) => solvers.size === 2 && isThirds(closer)),
   };
 }
@@ -41,7 +42,15 @@ export function checkHalt(world, incident) {
 
   const isFilled = (order) =>
     order.verdict?.outcome === 'filled' && fills.some((fill) => fill.order === order && fill.at < to);
-  const { isSuspect, disprovedBy } = conditionsOf(world, { chain, from, to }, overdueTo(world, chain), isFilled);
+  // A late fill may have shortened the gap. Who was filling before it was settled when it was closed.
+  const closedAfter = world.records.ever('pulses', chain).map((pulse) => pulse?.latestFill?.at ?? 0);
+  const firstFrom = Math.min(from, Math.max(0, ...closedAfter.filter((at) => at < to)));
+  const { isSuspect, disprovedBy } = conditionsOf(
+    world,
+    { chain, from, to, firstFrom },
+    overdueTo(world, chain),
+    isFilled,
+  );
   assert.ok(
     world.policy.orders.holdInBlackouts && !incident.solverId && isSuspect && disprovedBy.includes(false),
     `A halt of ${chain} was declared against the rules`,
