@@ -7,11 +7,13 @@ import { isOnTime, judge } from './judge.ts';
 const solversOf = (subjects) => new Set(subjects.map(({ solverId }) => solverId));
 
 /** The table of halts, but for its last row. `isFilled` says whether an order counts as filled before the gap. */
-function conditionsOf(world, { chain, from, to, firstFrom = from }, overdue, isFilled) {
+function conditionsOf(world, { chain, from, to, asClosed = { from, to } }, overdue, isFilled) {
   const { records, policy } = world;
-  const silentSince = (instant) =>
-    overdue.map((order) => judge(order, policy)).filter(({ startsAt, endsAt }) => startsAt > instant && endsAt < to);
-  const silent = silentSince(from);
+  const silentIn = (gap) =>
+    overdue
+      .map((order) => judge(order, policy))
+      .filter(({ startsAt, endsAt }) => startsAt > gap.from && endsAt < gap.to);
+  const silent = silentIn({ from, to });
   const fills = [...records.orders.values()].filter(isFilled).map((order) => judge(order, policy));
   const wasFilling = ({ solverId, places }) => {
     const { number } = places.get(chain);
@@ -20,7 +22,7 @@ function conditionsOf(world, { chain, from, to, firstFrom = from }, overdue, isF
     );
   };
   const solvers = solversOf(silent);
-  const filling = solversOf(silentSince(firstFrom).filter((order) => solvers.has(order.solverId) && wasFilling(order)));
+  const filling = solversOf(silentIn(asClosed).filter((order) => solvers.has(order.solverId) && wasFilling(order)));
   const isThirds = ({ order, fill }) => isOnTime(order, fill) && !solvers.has(order.terms.solverId);
   const closers = fillsOn(world, chain).filter(({ at }) => at === to);
   return {
@@ -43,11 +45,14 @@ export function checkHalt(world, incident) {
   const isFilled = (order) =>
     order.verdict?.outcome === 'filled' && fills.some((fill) => fill.order === order && fill.at < to);
   // A late fill may have shortened the gap. Who was filling before it was settled when it was closed.
-  const closedAfter = world.records.ever('pulses', chain).map((pulse) => pulse?.latestFill?.at ?? 0);
-  const firstFrom = Math.min(from, Math.max(0, ...closedAfter.filter((at) => at < to)));
+  const latest = world.records.ever('pulses', chain).map((pulse) => pulse?.latestFill?.at ?? 0);
+  const asClosed = {
+    from: Math.min(from, Math.max(0, ...latest.filter((at) => at < to))),
+    to: Math.min(...latest.filter((at) => at >= to)),
+  };
   const { isSuspect, disprovedBy } = conditionsOf(
     world,
-    { chain, from, to, firstFrom },
+    { chain, from, to, asClosed },
     overdueTo(world, chain),
     isFilled,
   );
