@@ -44,7 +44,8 @@ export async function* reader(endpoint) {
       const order = { originChainId: 1, fillDeadline: at + 2 * DAY, inputs: [[1, 5000]], outputs: [output] };
       const { quote } = solvers[i % SOLVERS].open();
       chain.fill(orderId, output, address, { at: at + 10 });
-      const quoted = { ...quote, issuedAt: at, expiresAt: at + 60, inputAmount: 5000, exclusiveFor: address };
+      const outputs = [{ chain: output.chainId, token: output.token, amount: output.amount }];
+      const quoted = { ...quote, outputs, issuedAt: at, expiresAt: at + 60, inputAmount: 5000, exclusiveFor: address };
       return orderOpened(order, { orderId, at, quote: quoted });
     });
     await fw.send(openings);
