@@ -27,8 +27,9 @@ export const chainsInBlackout = (restrictions: readonly StoredRestriction[]): Ch
 export async function listBlackouts(context: Context): Promise<BlackoutAnswer[]> {
   const { restrictions, shadow } = await readStoredRestrictions(context);
   const parts = heldOrdersIn(restrictions);
-  const signals = await readChainSignals(context, chainsInBlackout(restrictions));
-  const views = chainsInBlackout(restrictions).map((chain) => {
+  const chains = chainsInBlackout(restrictions);
+  const signals = await readChainSignals(context, chains);
+  const views = chains.map((chain) => {
     const solvers = parts
       .filter((part) => part.chain === chain)
       .map((part) => ({
