@@ -9,6 +9,8 @@ export type Address = Normalised<'address'>;
 /** A solver is judged as a whole, on each destination chain, and as a streaming maker. */
 export type ScopeKey = 'solver' | 'maker' | Chain;
 
+export const hasAddressForm = (text: string): text is Address => /^0x([0-9a-f]{40}|[0-9a-f]{64})$/.test(text);
+
 export const isEvm = (chain: Chain): boolean => chain.startsWith('eip155:');
 
 export const chainOf = (scope: ScopeKey): Chain | undefined =>

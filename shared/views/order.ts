@@ -1,7 +1,7 @@
 import { spellAddress } from '../contract/address.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
-import type { Address, Chain } from '../rules/ids.ts';
+import { type Address, type Chain, hasAddressForm } from '../rules/ids.ts';
 import { destinationsOf, type OpenedOrder, unfilledOutputs } from '../rules/order.ts';
 import { isOwn } from '../rules/outcome.ts';
 import { explainOrder } from './order-words.ts';
@@ -16,8 +16,7 @@ const onChainView = (fact: { at: number; recordedAt: number; txHash?: string }) 
   txHash: fact.txHash ?? null,
 });
 
-const spellToken = (token: string, chain: Chain) =>
-  /^0x([0-9a-f]{40}|[0-9a-f]{64})$/.test(token) ? spellAddress(token as Address, chain) : token;
+const spellToken = (token: string, chain: Chain) => (hasAddressForm(token) ? spellAddress(token, chain) : token);
 
 export function orderView(order: OpenedOrder): OrderAnswer {
   const { opening, terms, verdict, blackout, withdrawal } = order;

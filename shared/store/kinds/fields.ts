@@ -1,15 +1,15 @@
 import * as z from 'zod';
-import type { Address, Chain, ScopeKey } from '../../rules/ids.ts';
+import { type Address, type Chain, hasAddressForm, type ScopeKey } from '../../rules/ids.ts';
 
 export const instant = z.int();
 export const count = z.int().nonnegative();
 export const flag = z.literal(true).optional();
 
-const matching = <Text extends string>(pattern: RegExp) =>
-  z.custom<Text>((value) => typeof value === 'string' && pattern.test(value));
+const matching = <Text extends string>(hasForm: (text: string) => boolean) =>
+  z.custom<Text>((value) => typeof value === 'string' && hasForm(value));
 
-export const chain = matching<Chain>(/^[-a-z0-9]+:[-_a-zA-Z0-9]+$/);
-export const address = matching<Address>(/^0x([0-9a-f]{40}|[0-9a-f]{64})$/);
+export const chain = matching<Chain>((text) => /^[-a-z0-9]+:[-_a-zA-Z0-9]+$/.test(text));
+export const address = matching<Address>(hasAddressForm);
 export const scopeKey: z.ZodType<ScopeKey, string> = z.union([z.enum(['solver', 'maker']), chain]);
 /** Tells the cases of a union apart, where `strictObject` would refuse the fields of a later version. */
 export const absent = z.undefined().optional();
