@@ -5,8 +5,8 @@ import { solverId as solverIdSchema } from '../../shared/contract/scalars.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readJsonFile } from '../../shared/json-file.ts';
 import type { Address } from '../../shared/rules/ids.ts';
+import { windowEnd } from '../../shared/rules/orders/terms.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
-import { windowEnd } from '../../shared/rules/terms.ts';
 import { partiesTo } from '../history/parties.ts';
 import type { Fact } from './history.ts';
 

@@ -1,9 +1,9 @@
 import type { Chain } from '../../shared/rules/ids.ts';
-import { makerStatus } from '../../shared/rules/maker.ts';
-import { destinationsOf } from '../../shared/rules/order.ts';
-import { enforced, type Restriction, restrictionOfScopes } from '../../shared/rules/restriction.ts';
-import { givesWay, type SkipReason, select, skipReason } from '../../shared/rules/selection.ts';
-import { ownerOf } from '../../shared/rules/terms.ts';
+import { makerStatus } from '../../shared/rules/makers/status.ts';
+import { destinationsOf } from '../../shared/rules/orders/order.ts';
+import { ownerOf } from '../../shared/rules/orders/terms.ts';
+import { enforced, type Restriction, restrictionOfScopes } from '../../shared/rules/selection/restriction.ts';
+import { givesWay, type SkipReason, select, skipReason } from '../../shared/rules/selection/selection.ts';
 import { DAY } from '../../shared/rules/time.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
 import { type Deal, type History, heardAt } from './history.ts';

@@ -1,5 +1,5 @@
 import type { Event } from '../../shared/rules/facts.ts';
-import type { OpenedEvent, Output, QuotedOutput } from '../../shared/rules/order-facts.ts';
+import type { OpenedEvent, Output, QuotedOutput } from '../../shared/rules/orders/facts.ts';
 import type { Deal } from './history.ts';
 
 type Shared = <Value>(value: Value, key?: unknown) => Value;

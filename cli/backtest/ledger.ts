@@ -1,13 +1,13 @@
-import type { Pulse } from '../../shared/rules/blackout.ts';
-import type { ChainList } from '../../shared/rules/chain-limit.ts';
 import type { Address, Chain, ScopeKey } from '../../shared/rules/ids.ts';
-import type { Incident } from '../../shared/rules/incident.ts';
 import type { Ledger, Progress } from '../../shared/rules/ledger.ts';
-import type { Order } from '../../shared/rules/order.ts';
+import type { Presence, Stream } from '../../shared/rules/makers/streams.ts';
+import type { Swap } from '../../shared/rules/makers/swap.ts';
+import type { Incident } from '../../shared/rules/operator/incident.ts';
+import type { ChainList } from '../../shared/rules/orders/chain-limit.ts';
+import type { Order } from '../../shared/rules/orders/order.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
-import type { Decision, Scope } from '../../shared/rules/scope.ts';
-import type { Presence, Stream } from '../../shared/rules/streams.ts';
-import type { Swap } from '../../shared/rules/swap.ts';
+import type { Decision, Scope } from '../../shared/rules/scopes/scope.ts';
+import type { Pulse } from '../../shared/rules/unfilled/blackout.ts';
 
 /** The rules' ledger on plain maps: one policy for everybody, always enforced, and no incidents but halts. */
 export class MemoryLedger implements Ledger {

@@ -1,10 +1,10 @@
 import type { EventResult } from '../../shared/rules/apply.ts';
 import type { ScopeKey } from '../../shared/rules/ids.ts';
-import type { OpenedOrder } from '../../shared/rules/order.ts';
-import type { Pause } from '../../shared/rules/pause.ts';
-import type { Decision, Scope } from '../../shared/rules/scope.ts';
-import type { SkipReason } from '../../shared/rules/selection.ts';
-import type { OfferedSwap } from '../../shared/rules/swap.ts';
+import type { OfferedSwap } from '../../shared/rules/makers/swap.ts';
+import type { OpenedOrder } from '../../shared/rules/orders/order.ts';
+import type { Pause } from '../../shared/rules/pauses/pause.ts';
+import type { Decision, Scope } from '../../shared/rules/scopes/scope.ts';
+import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { Fact, History } from './history.ts';
 import type { ChainHalt } from './sweeper.ts';
 

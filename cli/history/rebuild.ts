@@ -1,8 +1,8 @@
 import type { EventInput } from '../../shared/contract/events.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
-import type { SwapEvent } from '../../shared/rules/maker-facts.ts';
-import type { OrderEvent } from '../../shared/rules/order-facts.ts';
+import type { SwapEvent } from '../../shared/rules/makers/facts.ts';
+import type { OrderEvent } from '../../shared/rules/orders/facts.ts';
 import type { Annotations } from './read.ts';
 
 export type Rebuilt = EventInput & Annotations & { at: string };

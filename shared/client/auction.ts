@@ -3,7 +3,7 @@ import { chain } from '../contract/chain.ts';
 import { parse } from '../contract/parse.ts';
 import { readAmount, solverId } from '../contract/scalars.ts';
 import { MAX_DESTINATIONS, MAX_QUOTES, selectRequest } from '../contract/selection.ts';
-import type { Auction } from '../rules/selection.ts';
+import type { Auction } from '../rules/selection/selection.ts';
 import { refusing } from './error.ts';
 import { asSent, type Loose } from './wire.ts';
 

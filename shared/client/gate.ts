@@ -1,10 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { parse } from '../contract/parse.ts';
-import { type MakerStatus, makerStatus } from '../rules/maker.ts';
-import type { Restriction } from '../rules/restriction.ts';
-import { blackoutsOf, givesWay, type Selection, type SkipReason, select, skipReason } from '../rules/selection.ts';
-import type { LastLookSettings } from '../rules/swap.ts';
+import { type MakerStatus, makerStatus } from '../rules/makers/status.ts';
+import type { LastLookSettings } from '../rules/makers/swap.ts';
+import type { Restriction } from '../rules/selection/restriction.ts';
+import {
+  blackoutsOf,
+  givesWay,
+  type Selection,
+  type SkipReason,
+  select,
+  skipReason,
+} from '../rules/selection/selection.ts';
 import { SECOND } from '../rules/time.ts';
 import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction } from './auction.ts';
 import { LONGEST_BACKOFF, timerMs } from './backoff.ts';

@@ -1,5 +1,5 @@
 import type { SwapAnswer } from '../contract/maker-answers.ts';
-import { judgeSwap, type SwapReason } from '../rules/swap.ts';
+import { judgeSwap, type SwapReason } from '../rules/makers/swap.ts';
 import type { FillwatchEvent } from './events.ts';
 import type { Gate } from './gate.ts';
 import type { Receipt } from './receipts.ts';

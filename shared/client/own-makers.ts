@@ -1,4 +1,4 @@
-import type { Restriction } from '../rules/restriction.ts';
+import type { Restriction } from '../rules/selection/restriction.ts';
 import { FOREVER } from '../rules/time.ts';
 
 /** A tampered reply, or the connect that clears one, which the gate's snapshot may not show yet. */

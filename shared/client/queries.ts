@@ -1,6 +1,6 @@
 import type { List } from '../contract/lists.ts';
-import type { OrderOutcome } from '../rules/outcome.ts';
-import type { SwapOutcome } from '../rules/swap.ts';
+import type { SwapOutcome } from '../rules/makers/swap.ts';
+import type { OrderOutcome } from '../rules/orders/outcome.ts';
 import type { Id } from './auction.ts';
 import { FillwatchError } from './error.ts';
 

@@ -1,9 +1,9 @@
 import { restrictionsAnswer } from '../contract/answers.ts';
 import type { LastLookAnswer } from '../contract/maker-answers.ts';
 import type { Chain } from '../rules/ids.ts';
-import type { Restriction } from '../rules/restriction.ts';
-import { blackoutsOf } from '../rules/selection.ts';
-import type { LastLookSettings } from '../rules/swap.ts';
+import type { LastLookSettings } from '../rules/makers/swap.ts';
+import type { Restriction } from '../rules/selection/restriction.ts';
+import { blackoutsOf } from '../rules/selection/selection.ts';
 import { FillwatchError } from './error.ts';
 
 /** What one poll brought. */

@@ -1,7 +1,7 @@
 import { examineReply } from '../contract/maker-events.ts';
-import type { SwapEvent } from '../rules/maker-facts.ts';
+import type { SwapEvent } from '../rules/makers/facts.ts';
+import { compareReplies, FIELD_OF, isTampered, type JudgedSwap, termsOfOffer } from '../rules/makers/swap.ts';
 import { DEFAULT_POLICY } from '../rules/policy.ts';
-import { compareReplies, FIELD_OF, isTampered, type JudgedSwap, termsOfOffer } from '../rules/swap.ts';
 import { type Encoded, encodeEvent, type FillwatchEvent, replyText } from './events.ts';
 import type { Gate } from './gate.ts';
 import type { Connection } from './http.ts';

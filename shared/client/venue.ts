@@ -3,7 +3,7 @@ import type { MakerAnswer, SwapAnswer } from '../contract/maker-answers.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ReliabilityAnswer, SolverSummary } from '../contract/reliability-answers.ts';
-import type { Selection } from '../rules/selection.ts';
+import type { Selection } from '../rules/selection/selection.ts';
 import { SECOND } from '../rules/time.ts';
 import type { AuctionInput, Id } from './auction.ts';
 import { Gate, type GateOptions } from './gate.ts';

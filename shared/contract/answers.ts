@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { EVENT_STATUSES } from '../rules/apply.ts';
-import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/outcome.ts';
-import { SKIP_REASONS } from '../rules/selection.ts';
-import { SWAP_OUTCOMES, SWAP_REASONS } from '../rules/swap.ts';
+import { SWAP_OUTCOMES, SWAP_REASONS } from '../rules/makers/swap.ts';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/orders/outcome.ts';
+import { SKIP_REASONS } from '../rules/selection/selection.ts';
 import { count, milliseconds, text } from './answer-fields.ts';
 import { lastLookAnswer, streamsAnswer } from './maker-answers.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { ORDER_OUTCOMES } from '../rules/outcome.ts';
-import { SWAP_OUTCOMES } from '../rules/swap.ts';
+import { SWAP_OUTCOMES } from '../rules/makers/swap.ts';
+import { ORDER_OUTCOMES } from '../rules/orders/outcome.ts';
 import { chain } from './chain.ts';
 import { scalar, Unreadable } from './parse.ts';
 import { time } from './time.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { MAKER_STATUSES } from '../rules/maker.ts';
-import { SWAP_OUTCOMES, SWAP_REASONS } from '../rules/swap.ts';
+import { MAKER_STATUSES } from '../rules/makers/status.ts';
+import { SWAP_OUTCOMES, SWAP_REASONS } from '../rules/makers/swap.ts';
 import { count, instant, milliseconds, recorded, text } from './answer-fields.ts';
 
 export const swapAnswer = z.object({

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Offer, Submission } from '../rules/maker-facts.ts';
+import type { Offer, Submission } from '../rules/makers/facts.ts';
 import { DAY, SECOND } from '../rules/time.ts';
 import { detail, isTrue, txHash, whole } from './event-fields.ts';
 import { optional, scalar, Unreadable } from './parse.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/outcome.ts';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/orders/outcome.ts';
 import { count, instant, recorded, text } from './answer-fields.ts';
 
 const onChain = { ...recorded, txHash: text };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PAUSE_REASONS } from '../rules/pause.ts';
+import { PAUSE_REASONS } from '../rules/pauses/pause.ts';
 import { count, instant, text } from './answer-fields.ts';
 
 const span = { limit: count, from: instant, to: instant };

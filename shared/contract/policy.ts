@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { Refusal } from '../errors.ts';
+import { LONGEST_WINDOW } from '../rules/orders/terms.ts';
 import { DEFAULT_POLICY, type Policy, type PolicyOverride, withOverride } from '../rules/policy.ts';
-import { MOST_REPORTED } from '../rules/runs.ts';
-import { LONGEST_WINDOW } from '../rules/terms.ts';
+import { MOST_REPORTED } from '../rules/scopes/runs.ts';
 import { DAY, HOUR, RECORDS_KEPT, SECOND } from '../rules/time.ts';
 import { parse } from './parse.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Auction, SWAP_TYPES } from '../rules/selection.ts';
+import { type Auction, SWAP_TYPES } from '../rules/selection/selection.ts';
 import { chain } from './chain.ts';
 import { list, optional } from './parse.ts';
 import { amount, label, solverId } from './scalars.ts';

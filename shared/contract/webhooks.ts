@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PAUSE_REASONS } from '../rules/pause.ts';
+import { PAUSE_REASONS } from '../rules/pauses/pause.ts';
 import { instant } from './answer-fields.ts';
 import { evidenceAnswer } from './pause-answers.ts';
 

@@ -1,11 +1,11 @@
-import { applyOrderEvent, refuseOldFill } from './apply-order.ts';
-import { applyStreamEvent } from './apply-stream.ts';
-import { applySwapEvent } from './apply-swap.ts';
 import type { Event, Repeat } from './facts.ts';
 import type { Chain } from './ids.ts';
 import type { Ledger } from './ledger.ts';
-import type { OrderVerdict } from './outcome.ts';
-import type { SwapVerdict } from './swap.ts';
+import { applyStreamEvent } from './makers/apply-stream.ts';
+import { applySwapEvent } from './makers/apply-swap.ts';
+import type { SwapVerdict } from './makers/swap.ts';
+import { applyOrderEvent, refuseOldFill } from './orders/apply.ts';
+import type { OrderVerdict } from './orders/outcome.ts';
 import { OLDEST_FACT } from './time.ts';
 
 // On Node 20, `{ ...value, newField }` makes a new hidden class on every call, which doubles a backtest's time. So the

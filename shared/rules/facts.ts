@@ -1,6 +1,6 @@
 import type { Chain } from './ids.ts';
-import type { StreamEvent, SwapEvent } from './maker-facts.ts';
-import type { OrderEvent } from './order-facts.ts';
+import type { StreamEvent, SwapEvent } from './makers/facts.ts';
+import type { OrderEvent } from './orders/facts.ts';
 import { respelled } from './spellings.ts';
 
 export type Event = OrderEvent | SwapEvent | StreamEvent | { type: 'chain.indexed'; chain: Chain; at: number };

@@ -1,14 +1,14 @@
-import type { Pulse } from './blackout.ts';
-import type { ChainList } from './chain-limit.ts';
 import type { Address, Chain, ScopeKey } from './ids.ts';
-import type { Incident } from './incident.ts';
-import type { Order } from './order.ts';
-import { settle } from './pause.ts';
-import { type Decision, inTurn, type Moment, newScope, quietly, type Scope } from './scope.ts';
-import { reviewSilence } from './silence.ts';
-import type { Presence, Stream } from './streams.ts';
-import type { Swap } from './swap.ts';
-import { isOnTrial } from './trial.ts';
+import type { Presence, Stream } from './makers/streams.ts';
+import type { Swap } from './makers/swap.ts';
+import type { Incident } from './operator/incident.ts';
+import type { ChainList } from './orders/chain-limit.ts';
+import type { Order } from './orders/order.ts';
+import { settle } from './pauses/pause.ts';
+import { isOnTrial } from './pauses/trial.ts';
+import { type Decision, inTurn, type Moment, newScope, quietly, type Scope } from './scopes/scope.ts';
+import type { Pulse } from './unfilled/blackout.ts';
+import { reviewSilence } from './unfilled/silence.ts';
 
 /** How far a chain has been read. With a reader of Fillwatch's own, also for which settlers and from when. */
 export interface Progress {

@@ -1,6 +1,6 @@
 import type { PauseRef } from '../outbound/ports.ts';
 import { decide } from '../rules/ledger.ts';
-import { quietly } from '../rules/scope.ts';
+import { quietly } from '../rules/scopes/scope.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import { transact } from '../store/transact.ts';
 import type { Context } from './context.ts';

@@ -4,7 +4,7 @@ import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
-import { destinationsOf } from '../rules/order.ts';
+import { destinationsOf } from '../rules/orders/order.ts';
 import { respelled } from '../rules/spellings.ts';
 import { CorruptItem } from '../store/kind.ts';
 import { orders } from '../store/kinds/orders.ts';

@@ -1,9 +1,9 @@
 import type { MakerAnswer } from '../contract/maker-answers.ts';
-import type { ChainSignals } from '../rules/giving-way.ts';
-import { enforced, type Restriction, type StoredRestriction } from '../rules/restriction.ts';
-import { type Auction, type Selection, select } from '../rules/selection.ts';
-import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/shadow.ts';
+import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/operator/shadow.ts';
+import { enforced, type Restriction, type StoredRestriction } from '../rules/selection/restriction.ts';
+import { type Auction, type Selection, select } from '../rules/selection/selection.ts';
 import { FOREVER } from '../rules/time.ts';
+import type { ChainSignals } from '../rules/unfilled/giving-way.ts';
 import { readable, readValue } from '../store/damage.ts';
 import {
   RESTRICTIONS,

@@ -1,5 +1,5 @@
 import type { ShadowAnswer } from '../contract/admin.ts';
-import { isOn, NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../rules/shadow.ts';
+import { isOn, NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../rules/operator/shadow.ts';
 import { shadowSwitches } from '../store/kinds/restrictions.ts';
 import { transact } from '../store/transact.ts';
 import { audit, type Operator } from './audit.ts';

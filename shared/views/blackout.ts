@@ -1,8 +1,8 @@
 import type { BlackoutAnswer } from '../contract/blackouts.ts';
 import { chainName } from '../contract/chain-names.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
-import type { Pulse } from '../rules/blackout.ts';
 import type { Chain } from '../rules/ids.ts';
+import type { Pulse } from '../rules/unfilled/blackout.ts';
 import { plural, timeInWords } from './words.ts';
 
 const SOLVERS_NAMED = 20;

@@ -1,10 +1,10 @@
 import type { MakerAnswer, MakerStandingAnswer } from '../contract/maker-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
-import { swapEvidence } from '../rules/breaker.ts';
-import { makerStatus } from '../rules/maker.ts';
-import { enforced, type Restriction, restrictionOfScope } from '../rules/restriction.ts';
-import type { Moment, Scope } from '../rules/scope.ts';
-import { lastStreamEnd, newPresence, type Presence, restrictionOfStreams } from '../rules/streams.ts';
+import { swapEvidence } from '../rules/makers/breaker.ts';
+import { makerStatus } from '../rules/makers/status.ts';
+import { lastStreamEnd, newPresence, type Presence, restrictionOfStreams } from '../rules/makers/streams.ts';
+import type { Moment, Scope } from '../rules/scopes/scope.ts';
+import { enforced, type Restriction, restrictionOfScope } from '../rules/selection/restriction.ts';
 
 export function makerView(restriction: Restriction | undefined, now: number): MakerAnswer {
   const status = makerStatus(restriction, now);

@@ -1,8 +1,8 @@
 import { chainName } from '../contract/chain-names.ts';
-import { MAX_CHAINS } from '../rules/chain-limit.ts';
-import type { OpenedOrder } from '../rules/order.ts';
-import type { OrderReason } from '../rules/outcome.ts';
-import { MAX_OUTPUTS } from '../rules/terms.ts';
+import { MAX_CHAINS } from '../rules/orders/chain-limit.ts';
+import type { OpenedOrder } from '../rules/orders/order.ts';
+import type { OrderReason } from '../rules/orders/outcome.ts';
+import { MAX_OUTPUTS } from '../rules/orders/terms.ts';
 import { timeInWords } from './words.ts';
 
 const ORDER_EXPLANATIONS: Record<OrderReason, string> = {

@@ -2,8 +2,8 @@ import { spellAddress } from '../contract/address.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { type Address, type Chain, hasAddressForm } from '../rules/ids.ts';
-import { destinationsOf, type OpenedOrder, unfilledOutputs } from '../rules/order.ts';
-import { isOwn } from '../rules/outcome.ts';
+import { destinationsOf, type OpenedOrder, unfilledOutputs } from '../rules/orders/order.ts';
+import { isOwn } from '../rules/orders/outcome.ts';
 import { explainOrder } from './order-words.ts';
 
 export const recordedView = (fact: { at: number; recordedAt: number }) => ({

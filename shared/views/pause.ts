@@ -1,9 +1,9 @@
 import type { EvidenceAnswer, PauseAnswer } from '../contract/pause-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
-import type { Evidence } from '../rules/pause.ts';
-import type { Moment } from '../rules/scope.ts';
-import { isEnforced } from '../rules/shadow.ts';
+import { isEnforced } from '../rules/operator/shadow.ts';
+import type { Evidence } from '../rules/pauses/pause.ts';
+import type { Moment } from '../rules/scopes/scope.ts';
 import { respelled } from '../rules/spellings.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { explainPause, explainVoiding } from './words.ts';

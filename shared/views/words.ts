@@ -2,9 +2,9 @@ import { chainName } from '../contract/chain-names.ts';
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso } from '../contract/time.ts';
-import type { VoidCause } from '../rules/correction.ts';
 import type { ScopeKey } from '../rules/ids.ts';
-import type { OrderEvidence, Pause, PauseReason, SwapEvidence } from '../rules/pause.ts';
+import type { VoidCause } from '../rules/pauses/correction.ts';
+import type { OrderEvidence, Pause, PauseReason, SwapEvidence } from '../rules/pauses/pause.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
 
 // The plain words for every reason. The API, the emails, the console and the command line all say the same.

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DynamoTable } from '../../shared/aws/dynamo-table.ts';
 import { METRICS } from '../../shared/metrics.ts';
 import { httpWebhooks } from '../../shared/outbound/webhooks.ts';
-import { HALTS_A_DAY } from '../../shared/rules/halt.ts';
+import { HALTS_A_DAY } from '../../shared/rules/unfilled/halt.ts';
 import { setWebhook } from '../../shared/usecases/accounts/webhooks.ts';
 import { cancelled, HANG_UP, jsonError, serveAws, sesError } from '../shared/aws/stand-ins.ts';
 import { chainOf } from '../shared/usecases/reader/support.ts';

@@ -1,9 +1,9 @@
 import { NOTICE_TYPES } from '../../shared/contract/webhooks.ts';
 import { EVENT_STATUSES } from '../../shared/rules/apply.ts';
-import { ORDER_REASONS } from '../../shared/rules/outcome.ts';
-import { PAUSE_REASONS } from '../../shared/rules/pause.ts';
-import { SKIP_REASONS } from '../../shared/rules/selection.ts';
-import { SWAP_REASONS } from '../../shared/rules/swap.ts';
+import { SWAP_REASONS } from '../../shared/rules/makers/swap.ts';
+import { ORDER_REASONS } from '../../shared/rules/orders/outcome.ts';
+import { PAUSE_REASONS } from '../../shared/rules/pauses/pause.ts';
+import { SKIP_REASONS } from '../../shared/rules/selection/selection.ts';
 import { FAULTS } from './world/faults.ts';
 
 /** These are fixed by an opening alone, so no fault can bear on them. Any other reason must occur, a new one too. */

@@ -1,5 +1,5 @@
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
-import { isIncidentId } from '../../../shared/rules/incident.ts';
+import { isIncidentId } from '../../../shared/rules/operator/incident.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readOrder, readPause, readSwap } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';

@@ -1,7 +1,7 @@
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { iso } from '../../../shared/contract/time.ts';
-import { horizonStart, LONG_TERM } from '../../../shared/rules/counts.ts';
+import { horizonStart, LONG_TERM } from '../../../shared/rules/scopes/counts.ts';
 import { DAY } from '../../../shared/rules/time.ts';
 import { plural, someOf, whereOf } from '../../../shared/views/words.ts';
 import { Table } from '../ui/table.tsx';

@@ -1,8 +1,8 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { ordersQuery, pageQuery, swapsQuery } from '../../../shared/contract/lists.ts';
 import { parse } from '../../../shared/contract/parse.ts';
-import { ORDER_OUTCOMES } from '../../../shared/rules/outcome.ts';
-import { SWAP_OUTCOMES } from '../../../shared/rules/swap.ts';
+import { SWAP_OUTCOMES } from '../../../shared/rules/makers/swap.ts';
+import { ORDER_OUTCOMES } from '../../../shared/rules/orders/outcome.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { Field } from '../ui/form.tsx';

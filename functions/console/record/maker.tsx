@@ -1,5 +1,5 @@
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
-import { GONE_AFTER } from '../../../shared/rules/streams.ts';
+import { GONE_AFTER } from '../../../shared/rules/makers/streams.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
 import { getOne } from '../../../shared/store/read.ts';

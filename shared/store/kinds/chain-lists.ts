@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ChainList } from '../../rules/chain-limit.ts';
+import type { ChainList } from '../../rules/orders/chain-limit.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { LastLookSettings } from '../../rules/swap.ts';
+import type { LastLookSettings } from '../../rules/makers/swap.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { alone, count, instant } from './fields.ts';

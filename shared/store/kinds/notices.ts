@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { noticeType } from '../../contract/webhooks.ts';
-import { PAUSE_REASONS } from '../../rules/pause.ts';
+import { PAUSE_REASONS } from '../../rules/pauses/pause.ts';
 import { DAY } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { isCounted, type OpenedOrder, type Order } from '../../rules/order.ts';
-import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/outcome.ts';
+import { isCounted, type OpenedOrder, type Order } from '../../rules/orders/order.ts';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/orders/outcome.ts';
+import { EXCLUSIONS } from '../../rules/orders/terms.ts';
+import { type NextStep, nextStepOf } from '../../rules/orders/waiting.ts';
 import { respelledAddress } from '../../rules/spellings.ts';
-import { type NextStep, nextStepOf } from '../../rules/sweep-order.ts';
-import { EXCLUSIONS } from '../../rules/terms.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { blackoutQueueOf, indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { VoidCause } from '../../rules/correction.ts';
-import { isIncidentId } from '../../rules/incident.ts';
-import { PAUSE_REASONS, type Pause } from '../../rules/pause.ts';
+import { isIncidentId } from '../../rules/operator/incident.ts';
+import type { VoidCause } from '../../rules/pauses/correction.ts';
+import { PAUSE_REASONS, type Pause } from '../../rules/pauses/pause.ts';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';

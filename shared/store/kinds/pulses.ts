@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Pulse } from '../../rules/blackout.ts';
 import type { Chain } from '../../rules/ids.ts';
 import { RECORDS_KEPT } from '../../rules/time.ts';
+import type { Pulse } from '../../rules/unfilled/blackout.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';

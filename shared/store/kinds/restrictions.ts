@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { StoredRestriction } from '../../rules/restriction.ts';
-import type { ShadowSwitches } from '../../rules/shadow.ts';
+import type { ShadowSwitches } from '../../rules/operator/shadow.ts';
+import type { StoredRestriction } from '../../rules/selection/restriction.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';

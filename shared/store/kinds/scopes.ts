@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import type { Step } from '../../rules/counts.ts';
 import { chainOf, type ScopeKey } from '../../rules/ids.ts';
-import { PAUSE_REASONS } from '../../rules/pause.ts';
-import type { Scope } from '../../rules/scope.ts';
-import { SILENT_STATES } from '../../rules/silence.ts';
+import { PAUSE_REASONS } from '../../rules/pauses/pause.ts';
+import type { Step } from '../../rules/scopes/counts.ts';
+import type { Scope } from '../../rules/scopes/scope.ts';
 import { HOUR, sortable } from '../../rules/time.ts';
+import { SILENT_STATES } from '../../rules/unfilled/silence.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { count, era, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { liveUntil, type Presence, type Stream } from '../../rules/streams.ts';
+import { liveUntil, type Presence, type Stream } from '../../rules/makers/streams.ts';
 import { FOREVER, RECORDS_KEPT } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';

@@ -2,7 +2,7 @@ import type { AccountAnswer, AccountRequest } from '../../contract/admin.ts';
 import { checkedPolicy } from '../../contract/policy.ts';
 import { iso } from '../../contract/time.ts';
 import { decide } from '../../rules/ledger.ts';
-import { quietly } from '../../rules/scope.ts';
+import { quietly } from '../../rules/scopes/scope.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
 import { mailboxes } from '../../store/kinds/mail.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';

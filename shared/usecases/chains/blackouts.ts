@@ -1,10 +1,10 @@
 import type { BlackoutAnswer } from '../../contract/blackouts.ts';
 import { Refusal } from '../../errors.ts';
-import { pulseOf } from '../../rules/blackout.ts';
-import { overdueInForce } from '../../rules/giving-way.ts';
 import type { Chain } from '../../rules/ids.ts';
-import type { StoredRestriction } from '../../rules/restriction.ts';
-import { eraOf } from '../../rules/shadow.ts';
+import { eraOf } from '../../rules/operator/shadow.ts';
+import type { StoredRestriction } from '../../rules/selection/restriction.ts';
+import { pulseOf } from '../../rules/unfilled/blackout.ts';
+import { overdueInForce } from '../../rules/unfilled/giving-way.ts';
 import { transact } from '../../store/transact.ts';
 import { blackoutView } from '../../views/blackout.ts';
 import { audit, type Operator } from '../audit.ts';

@@ -1,5 +1,5 @@
-import type { ChainSignals } from '../../rules/giving-way.ts';
 import type { Chain } from '../../rules/ids.ts';
+import type { ChainSignals } from '../../rules/unfilled/giving-way.ts';
 import { readable } from '../../store/damage.ts';
 import type { Kind } from '../../store/kind.ts';
 import { chainProgress } from '../../store/kinds/chains.ts';

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
-import { reviewUnfilledSwap } from '../../rules/apply-swap.ts';
-import type { Incident } from '../../rules/incident.ts';
 import type { Ledger } from '../../rules/ledger.ts';
-import { reviewMissedOrder } from '../../rules/rejudge-order.ts';
-import { LONGEST_WINDOW } from '../../rules/terms.ts';
+import { reviewUnfilledSwap } from '../../rules/makers/apply-swap.ts';
+import type { Incident } from '../../rules/operator/incident.ts';
+import { reviewMissedOrder } from '../../rules/orders/rejudge.ts';
+import { LONGEST_WINDOW } from '../../rules/orders/terms.ts';
 import { FOREVER, sortable } from '../../rules/time.ts';
 import { ALL_ACCOUNTS } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';

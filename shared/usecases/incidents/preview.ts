@@ -1,7 +1,7 @@
 import type { IncidentPreview, IncidentSpan } from '../../contract/incidents.ts';
 import { Refusal } from '../../errors.ts';
-import type { Incident } from '../../rules/incident.ts';
-import type { Decision } from '../../rules/scope.ts';
+import type { Incident } from '../../rules/operator/incident.ts';
+import type { Decision } from '../../rules/scopes/scope.ts';
 import { SECOND } from '../../rules/time.ts';
 import { transactAll } from '../../store/transact.ts';
 import { scopeKeyView } from '../../views/pause.ts';

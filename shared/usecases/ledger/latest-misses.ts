@@ -1,6 +1,6 @@
-import type { Order } from '../../rules/order.ts';
-import { isCounted } from '../../rules/order.ts';
-import type { Swap } from '../../rules/swap.ts';
+import type { Swap } from '../../rules/makers/swap.ts';
+import type { Order } from '../../rules/orders/order.ts';
+import { isCounted } from '../../rules/orders/order.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';

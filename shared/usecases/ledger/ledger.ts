@@ -1,7 +1,7 @@
 import type { Ledger } from '../../rules/ledger.ts';
+import { eraOf, isEnforced, NEVER_SWITCHED } from '../../rules/operator/shadow.ts';
 import { withOverride } from '../../rules/policy.ts';
-import type { Moment } from '../../rules/scope.ts';
-import { eraOf, isEnforced, NEVER_SWITCHED } from '../../rules/shadow.ts';
+import type { Moment } from '../../rules/scopes/scope.ts';
 import { spellingsOf } from '../../rules/spellings.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Task, Tx } from '../../store/draft.ts';

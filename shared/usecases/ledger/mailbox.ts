@@ -1,4 +1,4 @@
-import type { Pause } from '../../rules/pause.ts';
+import type { Pause } from '../../rules/pauses/pause.ts';
 import type { Tx } from '../../store/draft.ts';
 import { mailboxes, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Change } from '../../rules/change.ts';
-import type { Scope } from '../../rules/scope.ts';
+import type { Change } from '../../rules/scopes/change.ts';
+import type { Scope } from '../../rules/scopes/scope.ts';
 import type { Notice } from '../../store/kinds/notices.ts';
 
 /** What a solver's webhook hears of a change. */

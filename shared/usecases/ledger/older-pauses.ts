@@ -1,7 +1,7 @@
-import { pauseId, type StandingPause } from '../../rules/pause.ts';
+import { pauseId, type StandingPause } from '../../rules/pauses/pause.ts';
 import type { Policy } from '../../rules/policy.ts';
-import { missesIn } from '../../rules/runs.ts';
-import type { Scope } from '../../rules/scope.ts';
+import { missesIn } from '../../rules/scopes/runs.ts';
+import type { Scope } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
 

@@ -1,5 +1,5 @@
-import type { Change } from '../../rules/change.ts';
-import { type Era, isEnforced } from '../../rules/shadow.ts';
+import { type Era, isEnforced } from '../../rules/operator/shadow.ts';
+import type { Change } from '../../rules/scopes/change.ts';
 import type { Tx } from '../../store/draft.ts';
 import { type Amendment, backlogs } from '../../store/kinds/amendments.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';

@@ -1,8 +1,8 @@
 import type { ScopeKey } from '../../rules/ids.ts';
-import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/restriction.ts';
-import type { Scope } from '../../rules/scope.ts';
-import type { Presence } from '../../rules/streams.ts';
-import { restrictionOfStreams } from '../../rules/streams.ts';
+import type { Presence } from '../../rules/makers/streams.ts';
+import { restrictionOfStreams } from '../../rules/makers/streams.ts';
+import type { Scope } from '../../rules/scopes/scope.ts';
+import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
 import type { Tx } from '../../store/draft.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 

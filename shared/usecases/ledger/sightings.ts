@@ -1,4 +1,4 @@
-import type { OpenedOrder } from '../../rules/order.ts';
+import type { OpenedOrder } from '../../rules/orders/order.ts';
 import { HOUR } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';

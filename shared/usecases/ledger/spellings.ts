@@ -1,5 +1,5 @@
 import type { Address, Chain, ScopeKey } from '../../rules/ids.ts';
-import type { Scope } from '../../rules/scope.ts';
+import type { Scope } from '../../rules/scopes/scope.ts';
 import { spellingsOf, spellingsOfAddress } from '../../rules/spellings.ts';
 import type { Tx } from '../../store/draft.ts';
 import { type Registration, registrations } from '../../store/kinds/addresses.ts';

@@ -1,7 +1,7 @@
-import { heldOrdersDueTo } from '../../rules/blackout.ts';
 import { decide, type Ledger } from '../../rules/ledger.ts';
-import { quietly } from '../../rules/scope.ts';
-import { groupsOf, newestOf, type SilentState, withSilence } from '../../rules/silence.ts';
+import { quietly } from '../../rules/scopes/scope.ts';
+import { heldOrdersDueTo } from '../../rules/unfilled/blackout.ts';
+import { groupsOf, newestOf, type SilentState, withSilence } from '../../rules/unfilled/silence.ts';
 import type { Tx } from '../../store/draft.ts';
 import { ordersOf } from '../../store/kinds/orders.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';

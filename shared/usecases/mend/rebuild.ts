@@ -1,14 +1,14 @@
-import type { ChainList } from '../../rules/chain-limit.ts';
 import { chainOf, type ScopeKey } from '../../rules/ids.ts';
-import { PAUSES_KEPT, pauseId, type StandingPause } from '../../rules/pause.ts';
-import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/restriction.ts';
-import { runsFrom } from '../../rules/runs.ts';
-import { newScope, type Scope } from '../../rules/scope.ts';
-import { NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../../rules/shadow.ts';
-import type { Silence } from '../../rules/silence.ts';
-import { restrictionOfStreams } from '../../rules/streams.ts';
+import { restrictionOfStreams } from '../../rules/makers/streams.ts';
+import { NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../../rules/operator/shadow.ts';
+import type { ChainList } from '../../rules/orders/chain-limit.ts';
+import { PAUSES_KEPT, pauseId, type StandingPause } from '../../rules/pauses/pause.ts';
+import { trialAfter } from '../../rules/pauses/trial.ts';
+import { runsFrom } from '../../rules/scopes/runs.ts';
+import { newScope, type Scope } from '../../rules/scopes/scope.ts';
+import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
 import { SECOND } from '../../rules/time.ts';
-import { trialAfter } from '../../rules/trial.ts';
+import type { Silence } from '../../rules/unfilled/silence.ts';
 import { AUDIT, auditEntries } from '../../store/kinds/audit.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Address, Chain } from '../../rules/ids.ts';
 import type { Ledger } from '../../rules/ledger.ts';
-import { newPresence, restrictionOfStreams } from '../../rules/streams.ts';
+import { newPresence, restrictionOfStreams } from '../../rules/makers/streams.ts';
 import { SECOND } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';

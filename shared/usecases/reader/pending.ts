@@ -1,5 +1,5 @@
 import type { Chain } from '../../rules/ids.ts';
-import { destinationsOf } from '../../rules/order.ts';
+import { destinationsOf } from '../../rules/orders/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { readable } from '../../store/damage.ts';
 import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';

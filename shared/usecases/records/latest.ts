@@ -1,7 +1,7 @@
 import type { SwapAnswer } from '../../contract/maker-answers.ts';
 import type { OrderAnswer } from '../../contract/order-answers.ts';
 import type { SolversPauseAnswer } from '../../contract/pause-answers.ts';
-import { eraOf } from '../../rules/shadow.ts';
+import { eraOf } from '../../rules/operator/shadow.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { LATEST_MISSES } from '../../store/kinds/latest-misses.ts';
 import { PAUSES, pauses, voidedByIncident } from '../../store/kinds/pauses.ts';

@@ -1,9 +1,9 @@
 import { MOST_AHEAD } from '../../contract/events.ts';
 import type { OrderAnswer } from '../../contract/order-answers.ts';
-import { type CountedOrder, isCounted, scopesOf } from '../../rules/order.ts';
-import { isOwn } from '../../rules/outcome.ts';
-import type { OrderEvidence } from '../../rules/pause.ts';
-import { isFrom } from '../../rules/scope.ts';
+import { type CountedOrder, isCounted, scopesOf } from '../../rules/orders/order.ts';
+import { isOwn } from '../../rules/orders/outcome.ts';
+import type { OrderEvidence } from '../../rules/pauses/pause.ts';
+import { isFrom } from '../../rules/scopes/scope.ts';
 import { respelled } from '../../rules/spellings.ts';
 import { FOREVER, sortable, timeOf } from '../../rules/time.ts';
 import { missesOf, orders } from '../../store/kinds/orders.ts';

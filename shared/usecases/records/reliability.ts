@@ -1,8 +1,8 @@
 import type { ReliabilityAnswer, SolverSummary } from '../../contract/reliability-answers.ts';
 import { chainOf } from '../../rules/ids.ts';
-import { pauseId, settle } from '../../rules/pause.ts';
+import { eraOf, type ShadowSwitches } from '../../rules/operator/shadow.ts';
+import { pauseId, settle } from '../../rules/pauses/pause.ts';
 import { withOverride } from '../../rules/policy.ts';
-import { eraOf, type ShadowSwitches } from '../../rules/shadow.ts';
 import { CorruptItem, uniqueSort } from '../../store/kind.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';

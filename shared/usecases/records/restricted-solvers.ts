@@ -1,6 +1,6 @@
 import type { Chain, ScopeKey } from '../../rules/ids.ts';
-import { makerStatus } from '../../rules/maker.ts';
-import { eraOf, isEnforced } from '../../rules/shadow.ts';
+import { makerStatus } from '../../rules/makers/status.ts';
+import { eraOf, isEnforced } from '../../rules/operator/shadow.ts';
 import { respelled } from '../../rules/spellings.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { CorruptItem } from '../../store/kind.ts';

@@ -1,9 +1,9 @@
 import { chainName } from '../../contract/chain-names.ts';
-import { heldOrdersDueTo, LONGEST_HOLD } from '../../rules/blackout.ts';
-import { takeHalts } from '../../rules/halt.ts';
 import type { Chain } from '../../rules/ids.ts';
-import type { StoredRestriction } from '../../rules/restriction.ts';
+import type { StoredRestriction } from '../../rules/selection/restriction.ts';
 import { SECOND } from '../../rules/time.ts';
+import { heldOrdersDueTo, LONGEST_HOLD } from '../../rules/unfilled/blackout.ts';
+import { takeHalts } from '../../rules/unfilled/halt.ts';
 import { PULSE_PREFIX } from '../../store/kinds/pulses.ts';
 import { blackoutQueueOf } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';

@@ -1,5 +1,5 @@
-import type { StoredRestriction } from '../../rules/restriction.ts';
-import { goneAt, lastStreamEnd, type StreamRestriction } from '../../rules/streams.ts';
+import { goneAt, lastStreamEnd, type StreamRestriction } from '../../rules/makers/streams.ts';
+import type { StoredRestriction } from '../../rules/selection/restriction.ts';
 import { FOREVER, HOUR, MINUTE } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';

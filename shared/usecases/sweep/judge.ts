@@ -1,6 +1,6 @@
 import { Refusal } from '../../errors.ts';
-import { sweepSwap } from '../../rules/apply-swap.ts';
-import { sweepOrder } from '../../rules/sweep-order.ts';
+import { sweepSwap } from '../../rules/makers/apply-swap.ts';
+import { sweepOrder } from '../../rules/orders/waiting.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';

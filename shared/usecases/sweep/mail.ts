@@ -1,6 +1,6 @@
 import { MailRefused } from '../../outbound/ports.ts';
-import { planMail } from '../../rules/mail.ts';
-import { isEnforced } from '../../rules/shadow.ts';
+import { isEnforced } from '../../rules/operator/shadow.ts';
+import { planMail } from '../../rules/pauses/mail.ts';
 import { MINUTE } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';

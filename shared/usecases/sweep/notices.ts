@@ -1,4 +1,4 @@
-import { eraOf } from '../../rules/shadow.ts';
+import { eraOf } from '../../rules/operator/shadow.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Notice, type Outbox, outboxes, receivers } from '../../store/kinds/notices.ts';

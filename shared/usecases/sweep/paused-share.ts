@@ -1,5 +1,5 @@
 import type { Chain, ScopeKey } from '../../rules/ids.ts';
-import type { Restriction } from '../../rules/restriction.ts';
+import type { Restriction } from '../../rules/selection/restriction.ts';
 import { respelled } from '../../rules/spellings.ts';
 import { DAY, FOREVER, sortable } from '../../rules/time.ts';
 import { type Census, censuses } from '../../store/kinds/census.ts';

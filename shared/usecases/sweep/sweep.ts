@@ -1,4 +1,4 @@
-import { makeRoom } from '../../rules/chain-limit.ts';
+import { makeRoom } from '../../rules/orders/chain-limit.ts';
 import { SECOND } from '../../rules/time.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { unavailable } from '../../../shared/errors.ts';
-import { SUSPECTS_KEPT } from '../../../shared/rules/blackout.ts';
 import { sortable } from '../../../shared/rules/time.ts';
+import { SUSPECTS_KEPT } from '../../../shared/rules/unfilled/blackout.ts';
 import { uniqueSort } from '../../../shared/store/kind.ts';
 import { orders as storedOrders } from '../../../shared/store/kinds/orders.ts';
 import { judgeQueueOf } from '../../../shared/store/queues.ts';

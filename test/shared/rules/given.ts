@@ -1,9 +1,9 @@
-import { countSwap } from '../../../shared/rules/breaker.ts';
-import { voidPause } from '../../../shared/rules/correction.ts';
-import { settle } from '../../../shared/rules/pause.ts';
+import { countSwap } from '../../../shared/rules/makers/breaker.ts';
+import { voidPause } from '../../../shared/rules/pauses/correction.ts';
+import { settle } from '../../../shared/rules/pauses/pause.ts';
 import { DEFAULT_POLICY, withOverride } from '../../../shared/rules/policy.ts';
-import { breaksOrderRule, countOrder, enter, openOrder } from '../../../shared/rules/reputation.ts';
-import { newScope, quietly, statusOf } from '../../../shared/rules/scope.ts';
+import { breaksOrderRule, countOrder, enter, openOrder } from '../../../shared/rules/scopes/reputation.ts';
+import { newScope, quietly, statusOf } from '../../../shared/rules/scopes/scope.ts';
 import { MINUTE } from '../../../shared/rules/time.ts';
 
 export const START = Date.UTC(2027, 0, 4);

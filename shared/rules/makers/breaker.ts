@@ -1,0 +1,75 @@
+import { type BreaksRule, moveMargin } from '../pauses/correction.ts';
+import { isPaused, type SwapEvidence, startPause } from '../pauses/pause.ts';
+import { basisPoints, type Policy, WHOLE } from '../policy.ts';
+import { difference, type Tally, tally } from '../scopes/counts.ts';
+import { type Transition, withCounts } from '../scopes/reputation.ts';
+import {
+  countedFrom,
+  type Decision,
+  firstCounted,
+  horizonOf,
+  type InScope,
+  inTurn,
+  type Moment,
+  quietly,
+  type Scope,
+} from '../scopes/scope.ts';
+import type { SwapOutcome } from './swap.ts';
+
+/** What a swap of each outcome adds to the counts. */
+const WEIGHTS: Record<SwapOutcome, Tally> = {
+  filled: { total: 1, fills: 1, misses: 0 },
+  unfilled: { total: 1, fills: 0, misses: 1 },
+  pending: { total: 0, fills: 0, misses: 0 },
+  excluded: { total: 0, fills: 0, misses: 0 },
+};
+
+/** Everything that follows, in the maker scope, from a swap's outcome changing. */
+export function countSwap(scope: Scope, swap: InScope, transition: Transition<SwapOutcome>, moment: Moment): Decision {
+  const { from, to, mayPause } = transition;
+  const change = difference(WEIGHTS[to], WEIGHTS[from]);
+  const checked = WEIGHTS[to].total > 0 && mayPause && moment.policy.breaker.enabled;
+  return inTurn(
+    withCounts(scope, swap, change, moment),
+    (next) => moveMargin(next, swap, change.misses, breaksFillRate, moment),
+    (next) => (checked ? check(next, swap, to, moment) : quietly(next)),
+  );
+}
+
+/** A maker's counts as they stand. */
+export function swapEvidence(scope: Scope, moment: Moment): SwapEvidence {
+  const { fills, misses } = tally(scope.recent, horizonOf(scope, moment.policy), moment.now);
+  const { minSwaps, thresholdPercent } = moment.policy.breaker;
+  const [from, to] = [countedFrom(scope, moment), moment.now];
+  return { filled: fills, unfilled: misses, minSwaps, limit: thresholdPercent, from, to };
+}
+
+/**
+ * The most unfilled swaps that leave a maker alone: either there are too few outcomes to judge, or the rate holds.
+ * By default 4 filled allow 5 (nine outcomes), and 8 filled allow 8 (exactly half).
+ */
+function allowedUnfilled(filled: number, { breaker }: Policy): number {
+  const threshold = basisPoints(breaker.thresholdPercent);
+  if (threshold === 0) return Number.POSITIVE_INFINITY;
+  return Math.max(breaker.minSwaps - 1, Math.floor((filled * WHOLE) / threshold)) - filled;
+}
+
+export const breaksFillRate: BreaksRule = (scope, moment) => {
+  const { filled, unfilled } = swapEvidence(scope, moment);
+  return moment.policy.breaker.enabled && unfilled > allowedUnfilled(filled, moment.policy);
+};
+
+function check(scope: Scope, swap: InScope, outcome: SwapOutcome, moment: Moment): Decision {
+  if (isPaused(scope, moment)) return quietly(scope);
+  const evidence = { swapId: swap.id, ...swapEvidence(scope, moment) };
+  const margin = evidence.unfilled - allowedUnfilled(evidence.filled, moment.policy);
+  if (margin > 0)
+    return startPause(
+      scope,
+      { reason: 'fill_rate', margin, periodFrom: firstCounted(scope, moment), evidence },
+      moment,
+    );
+
+  const atLimit = margin === 0 && outcome === 'unfilled';
+  return { scope, changes: atLimit ? [{ type: 'warning', at: moment.now, era: moment.era, evidence }] : [] };
+}

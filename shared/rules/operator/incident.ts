@@ -1,0 +1,30 @@
+import type { Chain } from '../ids.ts';
+import { respelled } from '../spellings.ts';
+
+/** A span of time in which misses are nobody's fault: for a chain, a solver, both or everything. */
+export interface Incident {
+  id: string;
+  chain?: Chain;
+  solverId?: string;
+  from: number;
+  /** Absent while it lasts. */
+  to?: number;
+}
+
+/** An order from its opening to its window's end, or a swap from its offer to its deadline. A swap has no chains. */
+export interface Exposure {
+  solverId: string;
+  chains: readonly Chain[];
+  from: number;
+  to: number;
+}
+
+export const excuses = (incident: Omit<Incident, 'id'>, exposure: Exposure): boolean =>
+  (incident.solverId === undefined || incident.solverId === exposure.solverId) &&
+  (incident.chain === undefined || exposure.chains.map(respelled).includes(respelled(incident.chain))) &&
+  exposure.to >= incident.from &&
+  exposure.from <= (incident.to ?? exposure.from);
+
+/** What excuses a miss is an incident's id, unless it is one of these. */
+export const isIncidentId = (excusedBy: string | undefined): excusedBy is string =>
+  excusedBy !== undefined && excusedBy !== 'operator' && excusedBy !== 'blackout';

@@ -1,0 +1,122 @@
+import { compareFacts, type Repeat } from '../facts.ts';
+import { decide, type Ledger } from '../ledger.ts';
+import { openOrder } from '../scopes/reputation.ts';
+import { type Entry, quietly } from '../scopes/scope.ts';
+import { DAY, OLDEST_FACT, timeOf } from '../time.ts';
+import { noteFills } from '../unfilled/halt.ts';
+import { admitChains, hasRoomFor } from './chain-limit.ts';
+import type { FilledEvent, OpenedEvent, OrderEvent } from './facts.ts';
+import { withEarlyFills, withFill, withRefused } from './fills.ts';
+import {
+  destinationsOf,
+  type EarlyOrder,
+  keptOpening,
+  type OpenedOrder,
+  type Order,
+  repeatOfOpening,
+  scopesOf,
+} from './order.ts';
+import { rejudgeOrder } from './rejudge.ts';
+import { ownerOf, type Terms, termsOf } from './terms.ts';
+
+const orderOf = (ledger: Ledger, orderId: string): Order => ledger.order(orderId) ?? { orderId, fills: [] };
+
+/** Records a fact about an order, unless it is a repeat. */
+export function applyOrderEvent(ledger: Ledger, event: OrderEvent, backfill: boolean): Repeat | undefined {
+  const order = orderOf(ledger, event.orderId);
+  const { next, repeat } = withFact(ledger, order, event, backfill);
+  if (next === order) return repeat;
+  // Before the judgement, since a fill that ends a halt must not pause anybody for it.
+  if (next.opening) noteFills(ledger, next, next.fills.slice(order.opening ? order.fills.length : 0));
+  keep(ledger, next, !backfill);
+  return repeat;
+}
+
+const keep = (ledger: Ledger, order: Order, mayPause: boolean) =>
+  order.opening ? rejudgeOrder(ledger, order, mayPause) : ledger.putOrder(order);
+
+function withFact(
+  ledger: Ledger,
+  order: Order,
+  event: OrderEvent,
+  backfill: boolean,
+): { next: Order; repeat?: Repeat } {
+  const recordedAt = ledger.now;
+  switch (event.type) {
+    case 'order.opened': {
+      const { type, orderId, quoteRequired, ...opening } = event;
+      if (order.opening) return { next: order, repeat: repeatOfOpening(order.opening, opening) };
+      return { next: open(ledger, order, opening, quoteRequired, backfill) };
+    }
+    case 'output.filled': {
+      const { order: next, repeat, isStray } = withFill(order, recordedFill(ledger, event));
+      return { next, repeat: isStray && event.fromLog ? { status: 'duplicate' } : repeat };
+    }
+    case 'order.refunded': {
+      const { type, orderId, ...refund } = event;
+      // An order with inputs on several chains is refunded on each, so a further refund contradicts nothing.
+      if (order.refund) return { next: order, repeat: { status: 'duplicate' } };
+      return { next: { ...order, refund: { ...refund, recordedAt } } };
+    }
+    case 'order.withdrawn': {
+      const { type, orderId, ...withdrawal } = event;
+      if (order.withdrawal)
+        return { next: order, repeat: compareFacts('The withdrawal', order.withdrawal, withdrawal) };
+      return { next: { ...order, withdrawal: { ...withdrawal, recordedAt } } };
+    }
+  }
+}
+
+const recordedFill = (ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent) => ({
+  recordedAt: ledger.now,
+  fillerSolverId: ledger.registrantOf(fill.filler),
+  ...fill,
+});
+
+/**
+ * A fill dated before anything that is kept cannot be of a recent order: its date is wrong, as when a node gives a block
+ * time of 0. It is not recorded, but a solver whose fill it is has not been silent.
+ */
+export function refuseOldFill(ledger: Ledger, event: FilledEvent): Repeat | undefined {
+  const order = orderOf(ledger, event.orderId);
+  if (order.opening && order.opening.at < ledger.now - OLDEST_FACT + DAY) return undefined;
+  const next = withRefused(order, recordedFill(ledger, event));
+  if (next !== order) keep(ledger, next, false);
+  return (
+    order.opening && { status: 'conflict', message: 'The fill is dated over 28 days back, before its order was opened' }
+  );
+}
+
+function open(
+  ledger: Ledger,
+  early: EarlyOrder,
+  reported: Omit<OpenedEvent, 'type' | 'orderId'>,
+  quoteRequired: boolean | undefined,
+  backfill: boolean,
+): OpenedOrder {
+  const opening = keptOpening(reported, ledger.now);
+  const owner = ownerOf(reported, reported.exclusiveFor && ledger.registrantOf(reported.exclusiveFor));
+  const isQuoted = owner !== undefined && ledger.scope(owner, 'solver')?.quotesReported === true;
+  const terms: Terms = termsOf({ recordedAt: ledger.now, ...reported }, ledger.momentOf(owner).policy, {
+    solverId: owner,
+    quotesReported: quoteRequired ?? isQuoted,
+    hasRoom: owner === undefined || hasRoomFor(ledger, owner, destinationsOf(opening)),
+  });
+  if (owner !== undefined && !isQuoted && reported.exclusiveFor && reported.quote?.solverId === owner) {
+    decide(ledger, owner, 'solver', (scope) => quietly({ ...scope, quotesReported: true }));
+  }
+
+  const entries: Entry[] = [];
+  if (!terms.exclusion) {
+    admitChains(ledger, terms.solverId, destinationsOf(opening));
+    for (const key of scopesOf(opening)) {
+      decide(ledger, terms.solverId, key, (scope, moment) => {
+        const opened = openOrder(scope, timeOf(opening), terms.windowEndsAt, moment);
+        entries.push(opened.entry);
+        return opened;
+      });
+    }
+  }
+  const verdict = { outcome: 'pending', reason: 'waiting' } as const;
+  return withEarlyFills({ terms, entries, verdict, backfilled: backfill || undefined, ...early, opening });
+}

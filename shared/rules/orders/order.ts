@@ -1,0 +1,98 @@
+import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
+import type { Chain, ScopeKey } from '../ids.ts';
+import type { Entry } from '../scopes/scope.ts';
+import type { Fill, Opening, Output, Refund, Withdrawal } from './facts.ts';
+import type { OrderVerdict } from './outcome.ts';
+import { type CountedTerms, MAX_OUTPUTS, type Terms } from './terms.ts';
+
+export interface RecordedFill extends Recorded<Fill> {
+  /** Who had registered the filler's address when the fill was recorded. */
+  fillerSolverId?: string;
+}
+
+export interface RecordedOpening extends Recorded<Opening> {
+  /** Set when there were more outputs than are kept. */
+  outputCount?: number;
+}
+
+/** What is known of an order whose opening has not been reported yet. */
+export interface EarlyOrder {
+  orderId: string;
+  /** Once the order is opened, each has its output's index. */
+  fills: readonly RecordedFill[];
+  /** Fills that were answered `conflict`. Once the order is opened, only one of the solver's own is kept. */
+  refusedFills?: readonly RecordedFill[];
+  /** More fills came before the opening than are kept, so the real one may be among those that are not. */
+  fillsDropped?: true;
+  refund?: Recorded<Refund>;
+  withdrawal?: Recorded<Withdrawal>;
+  opening?: undefined;
+}
+
+export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
+  opening: RecordedOpening;
+  terms: Terms;
+  /** Its place in each of `scopesOf(order)`; empty if it was excluded from the start. */
+  entries: readonly Entry[];
+  verdict: OrderVerdict;
+  backfilled?: true;
+  /** When a sweep found it overdue. */
+  overdueAt?: number;
+  /** The blackout that holds it. `releaseAt` is set once its chain has had a fill. */
+  blackout?: { chain: Chain; releaseAt?: number };
+  /** The destination chain whose indexer is still short of the wait's end. */
+  heldBy?: Chain;
+  /** Fillwatch would not have seen an output's fill, so its silence is no evidence. */
+  unreadable?: true;
+  /** When a sweep declared the wait over. */
+  waitOverAt?: number;
+  /** The incident, `operator` or `blackout` that excuses it if it is missed. */
+  excusedBy?: string;
+}
+
+export type Order = EarlyOrder | OpenedOrder;
+
+/** An order that was not excluded from the start. */
+export type CountedOrder = OpenedOrder & { terms: CountedTerms };
+
+export const isCounted = (order: Order | undefined): order is CountedOrder =>
+  order?.opening !== undefined && !order.terms.exclusion;
+
+export const destinationsOf = (opening: Opening): Chain[] => [...new Set(opening.outputs.map(({ chain }) => chain))];
+
+export const scopesOf = (opening: Opening): ScopeKey[] => ['solver', ...destinationsOf(opening)];
+
+export const unfilledOutputs = ({ opening, fills }: Pick<OpenedOrder, 'opening' | 'fills'>): Output[] =>
+  opening.outputs.filter((_, index) => !fills.some((fill) => fill.outputIndex === index));
+
+/** An order too large to judge keeps its first outputs and their number, so that its record stays small. */
+export function keptOpening(opening: Opening, recordedAt: number): RecordedOpening {
+  const { outputs, quote } = opening;
+  const kept: RecordedOpening = { recordedAt, ...opening };
+  if (outputs.length > MAX_OUTPUTS)
+    Object.assign(kept, { outputs: outputs.slice(0, MAX_OUTPUTS), outputCount: outputs.length });
+  if (quote?.outputs && quote.outputs.length > MAX_OUTPUTS)
+    kept.quote = { ...quote, outputs: quote.outputs.slice(0, MAX_OUTPUTS) };
+  return kept;
+}
+
+/** Details of the outputs that only one of the two reports gives are no contradiction. */
+export function repeatOfOpening(recorded: RecordedOpening, reported: Opening): Repeat {
+  const kept = keptOpening(reported, recorded.recordedAt);
+  return compareFacts('The opening', withDetailsOf(recorded, kept), withDetailsOf(kept, recorded));
+}
+
+function withDetailsOf(opening: Opening, other: Opening): Opening {
+  const outputs = opening.outputs.map((output, index) => {
+    const { token, amount, settler, hash } = other.outputs[index] ?? {};
+    return {
+      ...output,
+      token: output.token ?? token,
+      amount: output.amount ?? amount,
+      settler: output.settler ?? settler,
+      hash: output.hash ?? hash,
+    };
+  });
+  const quote = opening.quote && { ...opening.quote, outputs: opening.quote.outputs ?? other.quote?.outputs };
+  return { ...opening, outputs, quote };
+}

@@ -1,0 +1,111 @@
+import type { Recorded } from '../facts.ts';
+import { isEvm } from '../ids.ts';
+import { basisPoints, type Policy, WHOLE } from '../policy.ts';
+import { DAY, SECOND } from '../time.ts';
+import type { Opening, Output, Quote, QuotedOutput } from './facts.ts';
+
+/** One event writes every scope of its order, and must fit one transaction. A test holds the widest to that. */
+export const MAX_OUTPUTS = 32;
+export const LONGEST_WINDOW = DAY;
+
+export const EXCLUSIONS = [
+  'no_solver',
+  'unsupported',
+  'no_quote',
+  'destination_call',
+  'quote_expired',
+  'input_mismatch',
+  'output_mismatch',
+  'window_too_short',
+] as const;
+export type Exclusion = (typeof EXCLUSIONS)[number];
+
+export interface CountedTerms {
+  solverId: string;
+  windowEndsAt: number;
+  waitEndsAt: number;
+  /** When a sweep may declare the wait over. */
+  dueAt: number;
+  exclusion?: undefined;
+}
+
+/** Fixed when the opening is recorded: later registrations and settings do not rewrite them. */
+export type Terms = CountedTerms | { solverId?: string; windowEndsAt?: number; exclusion: Exclusion };
+
+/** `registrant` is the solver who has registered the order's exclusive address, if any has. */
+export function ownerOf(opening: Opening, registrant: string | undefined): string | undefined {
+  const { exclusiveFor, quote } = opening;
+  if (!exclusiveFor) return quote?.solverId;
+  return registrant ?? (quote?.exclusiveFor === exclusiveFor ? quote.solverId : undefined);
+}
+
+/** Whose an order is, and what is known of that solver when the opening is recorded. */
+export interface OwnerFacts {
+  solverId: string | undefined;
+  /** One of its exclusive orders has come with its quote. */
+  quotesReported: boolean;
+  /** The order's chains do not take it past its limit. */
+  hasRoom: boolean;
+}
+
+export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: OwnerFacts): Terms {
+  const { solverId } = owner;
+  const quote = opening.quote?.solverId === solverId ? opening.quote : undefined;
+  const windowEndsAt = windowEnd(opening, quote, orders);
+  if (solverId === undefined || windowEndsAt === undefined) return { windowEndsAt, exclusion: 'no_solver' };
+
+  const exclusion = exclusionOf(opening, quote, windowEndsAt, orders, owner);
+  if (exclusion) return { solverId, windowEndsAt, exclusion };
+
+  const waitEndsAt = Math.min(opening.fillDeadline, windowEndsAt + orders.lateFillWaitSeconds * SECOND);
+  const dueAt = Math.max(waitEndsAt, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
+  return { solverId, windowEndsAt, waitEndsAt, dueAt };
+}
+
+/** When a pending order becomes overdue: the same grace as `dueAt` has, but after the window and not the wait. */
+export const overdueFrom = ({ windowEndsAt, waitEndsAt, dueAt }: CountedTerms, recordedAt: number): number =>
+  Math.max(windowEndsAt, recordedAt) + dueAt - Math.max(waitEndsAt, recordedAt);
+
+export function windowEnd(opening: Opening, quote: Quote | undefined, limits: Policy['orders']): number | undefined {
+  const seconds = isEvm(opening.originChain) ? limits.evmWindowSeconds : limits.otherWindowSeconds;
+  const end = opening.exclusiveUntil ?? (quote && quote.issuedAt + seconds * SECOND);
+  return end === undefined ? undefined : Math.min(end, opening.fillDeadline, opening.at + LONGEST_WINDOW);
+}
+
+function exclusionOf(
+  opening: Opening,
+  quote: Quote | undefined,
+  windowEndsAt: number,
+  limits: Policy['orders'],
+  { quotesReported, hasRoom }: OwnerFacts,
+): Exclusion | undefined {
+  if (opening.outputs.length > MAX_OUTPUTS || !hasRoom) return 'unsupported';
+  if (!quote && (limits.requireQuote === 'auto' ? quotesReported : limits.requireQuote)) return 'no_quote';
+  if (opening.outputs.some((output) => output.hasCall)) return 'destination_call';
+  if (quote && opening.at > quote.expiresAt) return 'quote_expired';
+  if (quote && opening.inputAmount && !matches(opening.inputAmount, quote.inputAmount, limits)) return 'input_mismatch';
+  if (quote?.outputs && !asksAsQuoted(opening.outputs, quote.outputs, limits)) return 'output_mismatch';
+  if (windowEndsAt - opening.at < limits.minWindowSeconds * SECOND) return 'window_too_short';
+  return undefined;
+}
+
+/** Above zero if `amount` is over that percentage of `quoted`, and below zero if it is under. */
+const excess = (amount: string, percent: number, quoted: string): bigint =>
+  BigInt(amount) * BigInt(WHOLE) - BigInt(quoted) * BigInt(basisPoints(percent));
+
+const matches = (input: string, quoted: string, limits: Policy['orders']): boolean =>
+  excess(input, limits.minInputPercent, quoted) >= 0n && excess(input, limits.maxInputPercent, quoted) <= 0n;
+
+/** The outputs may stand in another order than the quote's. Of those with one token, the largest meets the largest. */
+function asksAsQuoted(outputs: readonly Output[], quoted: readonly QuotedOutput[], limits: Policy['orders']): boolean {
+  if (outputs.length !== quoted.length) return false;
+  const sorted = (list: readonly Output[]) =>
+    list
+      .map(({ chain, token, amount = '0' }) => ({ asset: `${chain} ${token}`, amount }))
+      .sort((a, b) => (a.asset === b.asset ? Number(BigInt(a.amount) - BigInt(b.amount)) : a.asset < b.asset ? -1 : 1));
+  const offers = sorted(quoted);
+  return sorted(outputs).every(({ asset, amount }, index) => {
+    const offer = offers[index];
+    return asset === offer?.asset && excess(amount, limits.maxInputPercent, offer.amount) <= 0n;
+  });
+}

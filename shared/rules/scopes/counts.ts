@@ -1,0 +1,96 @@
+import { basisPoints, type Policy, WHOLE } from '../policy.ts';
+import { DAY, SECOND } from '../time.ts';
+
+export interface Tally {
+  total: number;
+  fills: number;
+  misses: number;
+}
+
+/** Steps are known by their span, not by an index, so they keep their meaning when a horizon's length changes. */
+export interface Step extends Tally {
+  start: number;
+  end: number;
+}
+
+export interface Counter {
+  /** Steps that start before this were dropped. They must not come back, half full, if the horizon grows. */
+  keptFrom: number;
+  /** Oldest first. */
+  steps: readonly Step[];
+}
+
+/**
+ * How far back a count looks: `pauses.windowSeconds`, say. (A window is the time in which to fill an order.) It moves in
+ * steps, so that a decision reads a few dozen numbers however many orders there are.
+ */
+export interface Horizon {
+  length: number;
+  steps: number;
+}
+
+export const EMPTY_COUNTER: Counter = { keptFrom: 0, steps: [] };
+const NOTHING: Tally = { total: 0, fills: 0, misses: 0 };
+
+export const LONG_TERM: Horizon = { length: 28 * DAY, steps: 28 };
+export const recentHorizon = ({ pauses }: Policy): Horizon => ({ length: pauses.windowSeconds * SECOND, steps: 48 });
+export const breakerHorizon = ({ breaker }: Policy): Horizon => ({ length: breaker.windowSeconds * SECOND, steps: 60 });
+
+/** The start of the step that holds `at`, or of the one `back` steps before it. */
+export function stepStart(at: number, { length, steps }: Horizon, back = 0): number {
+  return Math.ceil(((Math.floor((at * steps) / length) - back) * length) / steps);
+}
+
+export const horizonStart = (now: number, horizon: Horizon): number => stepStart(now, horizon, horizon.steps - 1);
+
+const plus = (a: Tally, b: Tally, sign = 1): Tally => ({
+  total: a.total + sign * b.total,
+  fills: a.fills + sign * b.fills,
+  misses: a.misses + sign * b.misses,
+});
+
+export const difference = (after: Tally, before: Tally): Tally => plus(after, before, -1);
+
+/**
+ * The start of the step that is to count an order dated `at`. After a horizon grows, its longer steps can reach back
+ * before `keptFrom`, where counts were dropped. Such a step starts at `keptFrom` instead.
+ */
+export const stepFor = ({ keptFrom }: Counter, at: number, horizon: Horizon): number =>
+  Math.max(stepStart(at, horizon), Math.min(at, keptFrom));
+
+/** Adds `change` to the step at `start`, and drops the steps that have left the horizon. */
+export function add(counter: Counter, start: number, change: Tally, horizon: Horizon, now: number): Counter {
+  const steps = [...counter.steps];
+  const index = steps.findLastIndex((step) => step.start <= start);
+  const step = steps[index];
+  const end = stepStart(start, horizon, -1);
+  if (step?.start === start) steps[index] = { start, end: Math.max(step.end, end), ...plus(step, change) };
+  else if (start >= counter.keptFrom) steps.splice(index + 1, 0, { start, end, ...change });
+
+  const from = horizonStart(now, horizon);
+  const newestDropped = steps.findLast((other) => other.end <= from);
+  if (!newestDropped) return { ...counter, steps };
+  return {
+    ...counter,
+    keptFrom: Math.max(counter.keptFrom, newestDropped.start + 1),
+    steps: steps.filter((other) => other.end > from),
+  };
+}
+
+export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {
+  const from = horizonStart(now, horizon);
+  return counter.steps.filter((step) => step.end > from);
+}
+
+export const tally = (counter: Counter, horizon: Horizon, now: number): Tally =>
+  stepsInside(counter, horizon, now).reduce<Tally>((sum, step) => plus(sum, step), NOTHING);
+
+/** By default ⌊12% of 50⌋ + 2 = 8, so among 50 orders the ninth miss is one too many. */
+export const allowedMisses = (orders: number, { pauses }: Policy): number =>
+  Math.floor((orders * basisPoints(pauses.missPercent)) / WHOLE) + pauses.extraMisses;
+
+/** How many more misses a scope can take, as its counts stand, before one pauses it. */
+export const roomForMisses = (
+  counts: { misses: number; allowedMisses: number; missesInARow: number },
+  { pauses }: Policy,
+): number => Math.min(counts.allowedMisses - counts.misses, pauses.missesInARow - 1 - counts.missesInARow);

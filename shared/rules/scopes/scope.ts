@@ -1,0 +1,119 @@
+import type { ScopeKey } from '../ids.ts';
+import type { Era } from '../operator/shadow.ts';
+import type { StandingPause } from '../pauses/pause.ts';
+import type { Trial } from '../pauses/trial.ts';
+import type { Policy } from '../policy.ts';
+import type { Silence } from '../unfilled/silence.ts';
+import type { Change } from './change.ts';
+import { breakerHorizon, type Counter, EMPTY_COUNTER, type Horizon, horizonStart, recentHorizon } from './counts.ts';
+import { type Runs, runsFrom } from './runs.ts';
+
+/** A point in a scope's history. The number tells apart orders recorded within the same millisecond. */
+export interface Mark {
+  at: number;
+  number: number;
+}
+
+/** Everything that a decision about one scope reads. The maker scope counts swaps, and has no runs and no trial. */
+export interface Scope {
+  solverId: string;
+  key: ScopeKey;
+  nextNumber: number;
+  lastCountedAt: number;
+  restart: Mark;
+  recent: Counter;
+  /** Only the solver scope has it. */
+  longTerm?: Counter;
+  runs: Runs;
+  /** The number of the latest `filled` order that the runs do not show, being from before the restart. */
+  lastFilledNumber?: number;
+  /** How many of the orders that it sees are pending. */
+  pending?: number;
+  /** Only the solver scope has it: one of the solver's exclusive orders has come with its quote. */
+  quotesReported?: true;
+  /** Only a chain's scope has it. */
+  silence?: Silence;
+  pauseCount: number;
+  running?: StandingPause;
+  /** Recent pauses that ran their course and are not voided, oldest first. */
+  ended: readonly StandingPause[];
+  trial?: Trial;
+}
+
+/** What an order or swap remembers of its place in one scope. */
+export interface Entry {
+  number: number;
+  /** The start of the step that counts it. */
+  step: number;
+  /** The trial it is an order of. */
+  trial?: number;
+}
+
+/** An order or swap as one scope knows it. */
+export interface InScope extends Entry, Mark {
+  id: string;
+  excusedBy?: string;
+}
+
+/** What a decision depends on, apart from the scope itself. */
+export interface Moment {
+  now: number;
+  policy: Policy;
+  era: Era;
+}
+
+export interface Decision {
+  scope: Scope;
+  changes: readonly Change[];
+}
+
+export type Status = 'active' | 'paused' | 'trial';
+
+export function newScope(solverId: string, key: ScopeKey): Scope {
+  return {
+    solverId,
+    key,
+    nextNumber: 1,
+    lastCountedAt: 0,
+    restart: { at: 0, number: 1 },
+    recent: EMPTY_COUNTER,
+    runs: runsFrom(1),
+    pauseCount: 0,
+    ended: [],
+  };
+}
+
+export const statusOf = (scope: Scope): Status => (scope.running ? 'paused' : scope.trial ? 'trial' : 'active');
+
+/** The number of its latest `filled` order, or 0 if it has had none. */
+export function lastFilled({ lastFilledNumber = 0, runs, restart }: Scope): number {
+  const afterFill = runs.at(-1)?.first ?? 0;
+  return Math.max(lastFilledNumber, afterFill > restart.number ? afterFill - 1 : 0);
+}
+
+export const isFrom = (start: Mark, order: Mark): boolean => order.at >= start.at && order.number >= start.number;
+
+/** A scope sees only orders from its last restart onwards. */
+export const sees = (scope: Scope, order: Mark): boolean => isFrom(scope.restart, order);
+
+export const horizonOf = (scope: Scope, policy: Policy): Horizon =>
+  scope.key === 'maker' ? breakerHorizon(policy) : recentHorizon(policy);
+
+export const countedFrom = (scope: Scope, { now, policy }: Moment): number =>
+  Math.max(scope.restart.at, horizonStart(now, horizonOf(scope, policy)));
+
+/** The first order or swap that the scope's counts hold. */
+export const firstCounted = (scope: Scope, moment: Moment): Mark => ({
+  at: countedFrom(scope, moment),
+  number: scope.restart.number,
+});
+
+export const quietly = (scope: Scope): Decision => ({ scope, changes: [] });
+
+/** Applies rules one after another, each to the scope that the last one left. */
+export function inTurn(scope: Scope, ...rules: ((scope: Scope) => Decision)[]): Decision {
+  return rules.reduce((decision, rule) => {
+    const next = rule(decision.scope);
+    return decision.changes.length ? { scope: next.scope, changes: [...decision.changes, ...next.changes] } : next;
+  }, quietly(scope));
+}
