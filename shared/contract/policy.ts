@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { Refusal } from '../errors.ts';
 import { LONGEST_WINDOW } from '../rules/orders/terms.ts';
 import { DEFAULT_POLICY, type Policy, type PolicyOverride, withOverride } from '../rules/policy.ts';
-import { MOST_REPORTED } from '../rules/scopes/runs.ts';
 import { DAY, HOUR, RECORDS_KEPT, SECOND } from '../rules/time.ts';
 import { parse } from './parse.ts';
 
@@ -37,7 +36,11 @@ const sections = {
     minWindowSeconds: seconds(0, LONGEST_WINDOW),
     requireQuote: z.literal([true, false, 'auto'], orUnquoted('must be "auto", or true or false')),
     holdInBlackouts: yesOrNo,
-    maxOverdue: whole(1, MOST_REPORTED).optional(),
+    maxOverdue: z.union(
+      [whole(1, 100), z.literal(false)],
+      orUnquoted('must be a whole number from 1 to 100, or false'),
+    ),
+    lateIsMiss: yesOrNo,
     minInputPercent: percent(10_000),
     maxInputPercent: percent(10_000),
     lateFillWaitSeconds: seconds(0, 7 * DAY),

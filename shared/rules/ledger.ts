@@ -23,8 +23,8 @@ export interface Progress {
  */
 export interface Ledger {
   readonly now: number;
-  /** The policy and era that apply to a solver, or to an order that is nobody's. */
-  momentOf(solverId: string | undefined): Moment;
+  /** The policy and era that apply to one of a solver's scopes, by default its own, or to an order that is nobody's. */
+  momentOf(solverId: string | undefined, key?: ScopeKey): Moment;
   registrantOf(address: Address): string | undefined;
   incidents(): readonly Incident[];
 
@@ -56,7 +56,7 @@ export function decide(
   key: ScopeKey,
   rule: (scope: Scope, moment: Moment) => Decision,
 ): void {
-  const moment = ledger.momentOf(solverId);
+  const moment = ledger.momentOf(solverId, key);
   const wholeSolver = () => settle(ledger.peekScope(solverId, 'solver') ?? newScope(solverId, 'solver'), moment).scope;
   ledger.putDecision(
     inTurn(

@@ -6,8 +6,9 @@ export interface Policy {
     /** `auto`: once one of the solver's exclusive orders has come with its quote. */
     requireQuote: boolean | 'auto';
     holdInBlackouts: boolean;
-    /** Unset: only a blackout makes a solver give way. */
-    maxOverdue?: number;
+    /** The streak at which a solver gives way. `false`: it never does. */
+    maxOverdue: number | false;
+    lateIsMiss: boolean;
     minInputPercent: number;
     maxInputPercent: number;
     lateFillWaitSeconds: number;
@@ -48,6 +49,8 @@ export const DEFAULT_POLICY: Policy = {
     minWindowSeconds: 10,
     requireQuote: 'auto',
     holdInBlackouts: true,
+    maxOverdue: false,
+    lateIsMiss: false,
     minInputPercent: 98,
     maxInputPercent: 105,
     lateFillWaitSeconds: 600,

@@ -11,6 +11,8 @@ export type Change = { at: number; era: Era } & (
   | { type: 'ended'; pauseId: string }
   | { type: 'voided'; pauseId: string; wasRunning: boolean; cause: VoidCause }
   | { type: 'trial_passed'; trial: number }
+  /** Its streak on the chain has reached the limit. It is next tried at `until`, unless it fills an order on time. */
+  | { type: 'gives_way'; orders: number; until: number }
   /** The next miss would pause the scope. */
   | { type: 'warning'; evidence: Evidence }
 );

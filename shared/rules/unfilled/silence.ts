@@ -116,7 +116,7 @@ export function reviewSilence(scope: Scope, { policy }: Moment, isOnTrial: () =>
   if (!silence) return scope;
   const { maxOverdue } = policy.orders;
   let givesWayFrom: number | undefined;
-  if (maxOverdue !== undefined) {
+  if (maxOverdue !== false) {
     const since = lastFilled(scope);
     let lacking = isOnTrial() ? 1 : Math.max(1, maxOverdue - missesInARow(scope.runs, since));
     const byWindowEnd = silence.groups

@@ -9,7 +9,9 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).p
 export const policyOverride = z.object({
   orders: section({
     ...numbers('evmWindowSeconds', 'otherWindowSeconds', 'minWindowSeconds', 'minInputPercent', 'maxInputPercent'),
-    ...numbers('lateFillWaitSeconds', 'reportGraceSeconds', 'maxOverdue'),
+    ...numbers('lateFillWaitSeconds', 'reportGraceSeconds'),
+    maxOverdue: z.union([z.number(), z.literal(false)]),
+    lateIsMiss: z.boolean(),
     requireQuote: z.literal([true, false, 'auto']),
     holdInBlackouts: z.boolean(),
   }),

@@ -1,41 +1,28 @@
 import type { Ledger } from '../../rules/ledger.ts';
-import { eraOf, isEnforced, NEVER_SWITCHED } from '../../rules/operator/shadow.ts';
-import { withOverride } from '../../rules/policy.ts';
-import type { Moment } from '../../rules/scopes/scope.ts';
+import { isEnforced } from '../../rules/operator/shadow.ts';
 import { spellingsOf } from '../../rules/spellings.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Task, Tx } from '../../store/draft.ts';
-import { accounts } from '../../store/kinds/accounts.ts';
 import { chainLists } from '../../store/kinds/chain-lists.ts';
 import { chainProgress } from '../../store/kinds/chains.ts';
 import { incidentsInForce } from '../../store/kinds/incidents.ts';
-import { type Notice, outboxes } from '../../store/kinds/notices.ts';
 import { orders } from '../../store/kinds/orders.ts';
 import { pulses } from '../../store/kinds/pulses.ts';
-import { shadowSwitches } from '../../store/kinds/restrictions.ts';
 import { scopes } from '../../store/kinds/scopes.ts';
 import { presences, streams } from '../../store/kinds/streams.ts';
 import { swaps } from '../../store/kinds/swaps.ts';
-import { newTimedId } from '../../store/store.ts';
 import type { Context } from '../context.ts';
 import { track } from '../tracking.ts';
 import { noteMissedOrder, noteUnfilledSwap } from './latest-misses.ts';
 import { queueMail } from './mailbox.ts';
-import { noticesOf } from './notices.ts';
+import { momentOf } from './moment.ts';
+import type { Notices } from './notices.ts';
+import { outboxOf } from './notices.ts';
 import { withOlderPauses } from './older-pauses.ts';
 import { type PauseHistory, pauseHistoryOf } from './pause-history.ts';
 import { restrictScope, restrictStreams } from './restrict.ts';
 import { noteUnownedAddress } from './sightings.ts';
 import { findRegistrations, findScope, progressSpellings } from './spellings.ts';
-
-/** One correction can void two thousand pauses, whose notices would not fit one item. */
-const NOTICES_AN_OUTBOX = 500;
-
-export const momentOf = (context: Context, tx: Tx, solverId: string): Moment => ({
-  now: tx.now,
-  policy: withOverride(context.policy, tx.peek(accounts, { solverId })?.policy),
-  era: eraOf(tx.peek(shadowSwitches, {}) ?? NEVER_SWITCHED, solverId),
-});
 
 /**
  * A task that runs rules on the table. Whatever must follow from their decisions (the restriction, the history, the timer, the
@@ -44,26 +31,19 @@ export const momentOf = (context: Context, tx: Tx, solverId: string): Moment => 
 export const onLedger =
   <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result): Task<Result> =>
   (tx) => {
-    const notices = new Map<string, Notice[]>();
+    const notices = outboxOf(context, tx);
     const history = pauseHistoryOf(context, tx);
     const result = work(ledgerOf(context, tx, notices, history), tx);
-    const { now } = tx;
-    for (const [solverId, list] of notices) {
-      while (list.length > 0) {
-        const id = newTimedId(context, now);
-        tx.create(outboxes, { solverId, id, createdAt: now, notices: list.splice(0, NOTICES_AN_OUTBOX), dueAt: now });
-      }
-    }
+    notices.write();
     history.write();
     return result;
   };
 
-function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>, history: PauseHistory): Ledger {
+function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHistory): Ledger {
   const { now } = tx;
   return {
     now,
-    momentOf: (solverId) =>
-      solverId === undefined ? { now, policy: context.policy, era: 'shadow' } : momentOf(context, tx, solverId),
+    momentOf: (solverId, key) => momentOf(context, tx, solverId, key),
     registrantOf: (address) => findRegistrations(tx, address)[0]?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
     // Pulses and other solvers' scopes only hint at blackouts. One that is damaged must not stop everybody's events.
@@ -122,14 +102,14 @@ function ledgerOf(context: Context, tx: Tx, notices: Map<string, Notice[]>, hist
     },
     putDecision({ scope, changes }) {
       const { solverId } = scope;
-      const { webhook } = track(tx, solverId);
+      track(tx, solverId);
       restrictScope(tx, tx.get(scopes, scope), scope);
       tx.put(scopes, scope);
       for (const change of changes) {
         const told = isEnforced(change.era, momentOf(context, tx, solverId).era);
         history.record(solverId, change);
         if (told && change.type === 'paused') queueMail(tx, change.pause);
-        if (told && webhook) notices.set(solverId, [...(notices.get(solverId) ?? []), ...noticesOf(scope, change)]);
+        notices.record(scope, change, told);
       }
     },
   };

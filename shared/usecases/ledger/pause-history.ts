@@ -55,6 +55,7 @@ export function pauseHistoryOf(context: Context, tx: Tx) {
         case 'ended':
         case 'trial_passed':
         case 'warning':
+        case 'gives_way':
           return;
         default:
           change satisfies never;

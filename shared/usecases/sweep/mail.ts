@@ -12,7 +12,7 @@ import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { pauseEmail } from '../../views/pause-email.ts';
 import type { SweepContext } from '../context.ts';
-import { momentOf } from '../ledger/ledger.ts';
+import { momentOf } from '../ledger/moment.ts';
 import { retryAt } from './queue.ts';
 
 /** Longer than any sweep runs: a claim this old belongs to one that died. */

@@ -18,7 +18,7 @@ function trialStates({ records, scheduler: { now } }, scope) {
 
 /** How far the chain must have been read for `orders.maxOverdue` to apply, if it can. */
 function givesWayFrom(scope, subjects, overdue, isOnTrial, maxOverdue) {
-  if (maxOverdue === undefined) return undefined;
+  if (maxOverdue === false) return undefined;
   const lastFilled = subjects.findLast(({ outcome }) => outcome === 'filled')?.number ?? 0;
   const later = subjects.filter(({ number }) => number > lastFilled);
   const misses = since(scope.restart, later).filter(({ outcome }) => outcome === 'missed');

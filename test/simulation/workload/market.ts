@@ -23,7 +23,7 @@ export const policyOf = ({ pick, odds }) =>
       reportGraceSeconds: 5,
       requireQuote: pick(['auto', 'auto', false]),
       holdInBlackouts: odds(0.9),
-      maxOverdue: pick([undefined, 1, 2, 3]),
+      maxOverdue: pick([false, 1, 2, 3]),
     },
     pauses: {
       windowSeconds: pick([240, 2880, 172_800]),
