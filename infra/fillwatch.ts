@@ -11,7 +11,7 @@ import { defineDashboard } from './dashboard.ts';
 import { defineFunctions, type Functions } from './functions.ts';
 import { defineMail } from './mail.ts';
 import { defineSchedules } from './schedules.ts';
-import { type FillwatchProps, settingsOf, withoutDefaults } from './settings.ts';
+import { type FillwatchProps, policyVariable, settingsOf } from './settings.ts';
 import { defineTable } from './table.ts';
 import { defineTableGuard } from './table-guard.ts';
 
@@ -43,7 +43,7 @@ export class Fillwatch extends Construct {
     const variables = {
       FILLWATCH_NAME: name,
       FILLWATCH_TABLE: table.tableName,
-      FILLWATCH_POLICY: JSON.stringify(withoutDefaults(settings.policy)),
+      FILLWATCH_POLICY: policyVariable(settings.policy),
     };
     const functions = defineFunctions(this, { bundles, memoryMb, table, deadLetters, variables });
     const api = defineApi(this, name, functions);

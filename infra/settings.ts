@@ -4,13 +4,14 @@ import { parse } from '../shared/contract/parse.ts';
 import { deploymentPolicy } from '../shared/contract/policy.ts';
 import { email, supportUrl } from '../shared/contract/scalars.ts';
 import { tableName } from '../shared/deployment.ts';
-import { DEFAULT_POLICY, type Policy, type PolicyOverride } from '../shared/rules/policy.ts';
+import { Refusal } from '../shared/errors.ts';
+import { DEFAULT_POLICY, type Policy, type PolicyLayer, type PolicyWithChains } from '../shared/rules/policy.ts';
 
 export interface FillwatchProps {
   /** The address that mail comes from. It, or its domain, must be verified in SES in this account and region. */
   readonly sender: string;
-  /** What differs from the default policy. */
-  readonly policy?: PolicyOverride;
+  /** What differs from the default policy, with `chains` for what differs on one chain. */
+  readonly policy?: PolicyLayer;
   /** Where a solver gets help: an https:// or mailto: link. */
   readonly supportUrl?: string;
   /** Subscribed to the alarms' topic. Default: the sender. */
@@ -28,7 +29,7 @@ export interface FillwatchProps {
 }
 
 export interface Settings extends FillwatchProps {
-  readonly policy: Policy;
+  readonly policy: PolicyWithChains;
   readonly memoryMb: number;
   readonly bundles: string;
 }
@@ -83,14 +84,23 @@ export function settingsOf(props: FillwatchProps, isToken: (value: unknown) => b
   return { ...parse(schema, text, 'props'), policy: deploymentPolicy(policy), bundles };
 }
 
+/** What the other variables leave of the 4 KB, at their longest. */
+const MOST_POLICY_BYTES = 1500;
+
 /**
- * CloudFormation changes a function's variables before its code, so in an upgrade the old code starts with the new
- * policy, and would refuse every setting that has been added since.
+ * The policy as the functions get it, without the defaults. CloudFormation changes a function's variables before its
+ * code, so in an upgrade the old code starts with the new policy, and would refuse every setting that has been added since.
  */
-export function withoutDefaults(policy: Policy): PolicyOverride {
+export function policyVariable(policy: PolicyWithChains): string {
   const sections = Object.entries(DEFAULT_POLICY).map(([name, defaults]) => {
     const settings = Object.entries(policy[name as keyof Policy]);
     return [name, Object.fromEntries(settings.filter(([setting, value]) => value !== defaults[setting]))];
   });
-  return Object.fromEntries(sections);
+  const text = JSON.stringify({ ...Object.fromEntries(sections), chains: policy.chains });
+  if (text.length <= MOST_POLICY_BYTES) return text;
+  throw new Refusal(
+    400,
+    `policy.chains: makes the policy ${text.length} bytes, and a function's variables have room for ${MOST_POLICY_BYTES}. ` +
+      "Move some chains to the operator's policy: fillwatch policy set",
+  );
 }

@@ -1,37 +1,58 @@
 import * as z from 'zod';
 import { PAUSE_REASONS } from '../rules/pauses/pause.ts';
 import { instant } from './answer-fields.ts';
-import { evidenceAnswer } from './pause-answers.ts';
+import { enforced, evidenceAnswer } from './pause-answers.ts';
 
-export const NOTICE_TYPES = [
+export const noticeType = z.enum([
+  // To a solver and to the venue.
   'paused',
+  'suspended',
   'voided',
+  'test',
+  // To a solver.
   'trial_started',
   'trial_passed',
-  'suspended',
   'restored',
   'warning',
-] as const;
+  'gives_way',
+  // To the venue.
+  'blackout_started',
+  'blackout_ended',
+  'chain_behind',
+  'chain_caught_up',
+  'signed_up',
+  'policy_changed',
+]);
 
-/** Besides the changes, a solver can ask for a test. */
-export const noticeType = z.enum([...NOTICE_TYPES, 'test']);
+const words = z.array(z.string());
+const scope = z.enum(['solver', 'chain', 'maker']);
 
 /** The body of a webhook. */
 export const noticeBody = z.object({
   id: z.string(),
   type: noticeType,
   timestamp: instant,
+  text: z.string().describe('one plain sentence, for a chat tool to show'),
   data: z.object({
-    solverId: z.string(),
-    scope: z.enum(['solver', 'chain', 'maker']),
+    solverId: z.string().nullable().describe('null if the venue is told of something that concerns no one solver'),
+    scope: scope.nullable(),
     chain: z.string().nullable(),
     pauseId: z.string().nullable(),
     reason: z.enum(PAUSE_REASONS).nullable(),
     endsAt: instant.nullable(),
     evidence: evidenceAnswer.nullable(),
+    enforced: enforced.optional().describe('to the venue: false in shadow mode'),
+    orders: z.number().optional().describe('`gives_way`: the length of the streak'),
+    until: instant.optional().describe('`gives_way`: when the solver is next tried, unless it fills an order on time'),
+    from: instant.optional().describe("a blackout's start"),
+    to: instant.optional().describe("a blackout's end, as far as it is known"),
+    witnesses: words.optional().describe('the solvers whose overdue orders show a blackout'),
+    indexedTo: instant.optional().describe('how far a chain has been read'),
+    changes: words.optional().describe('`policy_changed`: the settings that differ'),
+    ignored: words.optional().describe('`policy_changed`: the layers that no longer fit after a deployment'),
   }),
 });
-export type NoticeBody = z.infer<typeof noticeBody>;
+export type AnyNoticeBody = z.infer<typeof noticeBody>;
 
 export const deliveryAnswer = noticeBody.extend({
   state: z.enum(['pending', 'delivered', 'abandoned']),
@@ -40,7 +61,12 @@ export const deliveryAnswer = noticeBody.extend({
   nextAttemptAt: instant.nullable(),
   result: z.string().nullable().describe("the receiver's HTTP status, or why there was none"),
 });
-export type DeliveryAnswer = z.infer<typeof deliveryAnswer>;
+export type AnyDelivery = z.infer<typeof deliveryAnswer>;
+
+/** A solver's notices are always about that solver. */
+type OfSolver = { data: { solverId: string; scope: z.infer<typeof scope> } };
+export type NoticeBody = AnyNoticeBody & OfSolver;
+export type DeliveryAnswer = AnyDelivery & OfSolver;
 
 export const httpUrl = z
   .string()

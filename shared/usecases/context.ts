@@ -1,5 +1,5 @@
 import type { Mailer, Timers, Webhooks } from '../outbound/ports.ts';
-import type { Policy } from '../rules/policy.ts';
+import type { PolicyWithChains } from '../rules/policy.ts';
 import type { ApiKey } from '../store/kinds/keys.ts';
 import type { Store } from '../store/store.ts';
 import type { Site } from '../views/email.ts';
@@ -11,7 +11,8 @@ export interface Log {
 
 /** What every use case runs on. One instance of the service has one. */
 export interface Context extends Store {
-  policy: Policy;
+  /** The deployment's layer alone. `policyFor` gives the policy that decides. */
+  policy: PolicyWithChains;
   log: Log;
   /** Keys that were looked up lately, by id. */
   keyCache: Map<string, { key: ApiKey; readAt: number }>;

@@ -5,6 +5,7 @@ import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import type { Presence } from '../rules/makers/streams.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
 import { waiting } from '../rules/pauses/trial.ts';
+import { policyFor } from '../rules/policy.ts';
 import { EMPTY_COUNTER, horizonStart, LONG_TERM, stepsInside, tally } from '../rules/scopes/counts.ts';
 import { orderEvidence } from '../rules/scopes/reputation.ts';
 import { missesInARow } from '../rules/scopes/runs.ts';
@@ -27,6 +28,7 @@ export interface Standing {
   signals?: ChainSignals;
 }
 
+/** `moment.policy` is the solver's effective policy, with its `chains`. */
 export function reliabilityView(standing: Standing, moment: Moment): ReliabilityAnswer {
   const { solverId, scopes, presence } = standing;
   const scopeAt = (key: ScopeKey) => scopes.find((scope) => scope.key === key);
@@ -34,6 +36,7 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
     const pause = standing.running.find(({ scope }) => scope === key);
     return pause ? pauseView(pause, moment) : null;
   };
+  const on = (key: ScopeKey) => ({ ...moment, policy: policyFor({ deployment: moment.policy }, key) });
   const solver = scopeAt('solver') ?? newScope(solverId, 'solver');
   const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, moment);
   return {
@@ -45,8 +48,8 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
       .filter((scope) => chainOf(scope.key) && isCurrent(scope, moment))
       .map((scope) => ({
         chain: respelled(scope.key),
-        ...scopeView(scope, pauseOf(scope.key), moment),
-        ...overdueView(scope, standing.signals, moment),
+        ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
+        ...overdueView(scope, standing.signals, on(scope.key)),
       })),
     longTermMisses: longTermView(solver, moment),
     maker: maker ? { ...maker, pause: pauseOf('maker') } : null,

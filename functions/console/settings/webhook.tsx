@@ -1,5 +1,5 @@
 import { pageQuery } from '../../../shared/contract/lists.ts';
-import { type DeliveryAnswer, webhookRequest } from '../../../shared/contract/webhooks.ts';
+import { type AnyDelivery, webhookRequest } from '../../../shared/contract/webhooks.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import {
   listDeliveries,
@@ -9,7 +9,7 @@ import {
   setWebhook,
   testWebhook,
 } from '../../../shared/usecases/accounts/webhooks.ts';
-import { plural, whereOf } from '../../../shared/views/words.ts';
+import { plural } from '../../../shared/views/words.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Badge, Card } from '../ui/parts.tsx';
@@ -21,7 +21,7 @@ import { secretScreen } from './secret.tsx';
 const DELIVERIES_SHOWN = 10;
 const DELIVERY_TONES = { delivered: 'good', pending: 'warn', abandoned: 'bad' } as const;
 
-const Attempts = ({ attempts, result, nextAttemptAt }: DeliveryAnswer) => (
+const Attempts = ({ attempts, result, nextAttemptAt }: AnyDelivery) => (
   <>
     {plural(attempts, 'attempt')}
     {result && `, last result: ${result}`}
@@ -70,7 +70,7 @@ export async function webhookSection(visit: SolverVisit) {
             empty="Nothing in the last week."
             columns={[
               ['Notice', ({ type }) => <code>{type}</code>],
-              ['About', ({ type, data }) => type !== 'test' && capitalised(whereOf(data))],
+              ['About', ({ text }) => text],
               ['At', ({ timestamp }) => <Time at={timestamp} />],
               ['State', ({ state }) => <Badge tone={DELIVERY_TONES[state]}>{capitalised(state)}</Badge>],
               ['Attempts', Attempts],

@@ -8,16 +8,30 @@ import { stored } from '../stored.ts';
 import { count, instant, scopeKey, solverPartition } from './fields.ts';
 import { evidence } from './pauses.ts';
 
+/** A recipient of notices is a solver, by its id, or the venue. No solver can have this id. */
+export const VENUE = '@venue';
+
 const notice = z.object({
   /** The same on every attempt to deliver it. */
   id: z.string(),
   type: noticeType,
   at: instant,
-  scope: scopeKey,
+  /** In the venue's outbox: whom it is about, and whether shadow mode was off. */
+  solverId: z.string().optional(),
+  enforced: z.boolean().optional(),
+  scope: scopeKey.optional(),
   pauseId: z.string().optional(),
   reason: z.enum(PAUSE_REASONS).optional(),
   endsAt: instant.optional(),
   evidence: evidence.optional(),
+  orders: count.optional(),
+  until: instant.optional(),
+  from: instant.optional(),
+  to: instant.optional(),
+  witnesses: z.array(z.string()).optional(),
+  indexedTo: instant.optional(),
+  changes: z.array(z.string()).optional(),
+  ignored: z.array(z.string()).optional(),
   delivery: z.object({
     state: z.enum(['pending', 'delivered', 'abandoned']),
     attempts: count,
@@ -29,6 +43,7 @@ const notice = z.object({
 export type Notice = z.infer<typeof notice>;
 
 const outbox = z.object({
+  /** The recipient. */
   solverId: z.string(),
   /** Sorts by time. */
   id: z.string(),
@@ -36,7 +51,7 @@ const outbox = z.object({
   notices: z.array(notice),
   dueAt: instant.optional(),
 });
-/** The notices of one change, for the solver's webhook. */
+/** The notices of one change, for one recipient's webhook. */
 export type Outbox = z.infer<typeof outbox>;
 
 export const OUTBOX_PREFIX = 'outbox#';
@@ -44,6 +59,8 @@ export const OUTBOX_PREFIX = 'outbox#';
 export const outboxes: Kind<Outbox, { solverId: string; id: string }> = {
   key: ({ solverId, id }) => ({ pk: solverPartition(solverId), sk: OUTBOX_PREFIX + id }),
   schema: stored(outbox),
+  // Version 2 has more types of notice.
+  upgrades: [(data) => data],
   expiresAt: ({ createdAt, dueAt }) => (dueAt === undefined ? createdAt + 7 * DAY : undefined),
   sparse: ({ dueAt }) => dueIn(QUEUES.notices, dueAt),
 };

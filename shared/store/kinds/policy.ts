@@ -28,3 +28,8 @@ export const policyOverride = z.object({
     makerSigner: z.union([z.number(), z.literal(false)]),
   }),
 });
+
+const { orders, pauses, trials } = policyOverride.shape;
+const chainOverride = z.object({ orders: orders.unwrap().pick({ maxOverdue: true }).optional(), pauses, trials });
+
+export const policyLayer = policyOverride.extend({ chains: z.record(z.string(), chainOverride).optional() });

@@ -1,6 +1,6 @@
 import type { AccountAnswer, AccountRequest } from '../../contract/admin.ts';
-import { checkedPolicy } from '../../contract/policy.ts';
 import { iso } from '../../contract/time.ts';
+import { Refusal } from '../../errors.ts';
 import { decide } from '../../rules/ledger.ts';
 import { quietly } from '../../rules/scopes/scope.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
@@ -8,10 +8,12 @@ import { mailboxes } from '../../store/kinds/mail.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
 import { getOne } from '../../store/read.ts';
 import { transact, transactAll, valuesOf } from '../../store/transact.ts';
+import { ignoredOverride } from '../../views/policy.ts';
 import { endTenure } from '../access/sessions.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
+import { layersOf } from '../ledger/moment.ts';
 import { readScopes } from '../records/reliability.ts';
 import { track, unknownSolver } from '../tracking.ts';
 import { copyLastLookOverride } from './last-look.ts';
@@ -42,8 +44,9 @@ export async function putAccount(
   operator: Operator,
 ): Promise<AccountAnswer> {
   const { name, email, emailConfirmed, policy } = request;
-  if (policy) checkedPolicy(context.policy, policy);
   const account = await transact(context, (tx) => {
+    const misfits = policy ? ignoredOverride({ ...layersOf(context, tx, solverId), solver: policy }, solverId) : [];
+    if (misfits.length > 0) throw new Refusal(400, misfits);
     const before = track(tx, solverId);
     const address = (email ?? before.email) || undefined;
     const isSameAddress = address?.toLowerCase() === before.email?.toLowerCase();

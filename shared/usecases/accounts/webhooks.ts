@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { iso } from '../../contract/time.ts';
-import type { DeliveryAnswer, TestAnswer, WebhookAnswer } from '../../contract/webhooks.ts';
+import type { AnyDelivery, TestAnswer, WebhookAnswer } from '../../contract/webhooks.ts';
 import { Refusal } from '../../errors.ts';
 import { MINUTE } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
@@ -101,7 +101,7 @@ export async function listDeliveries(
   context: Context,
   solverId: string,
   request: PageRequest,
-): Promise<Page<DeliveryAnswer>> {
+): Promise<Page<AnyDelivery>> {
   const page = await getPage(context, outboxes, within(solverPartition(solverId), OUTBOX_PREFIX), request);
   return { ...page, data: page.data.flatMap(deliveryViews) };
 }

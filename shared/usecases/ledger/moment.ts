@@ -1,18 +1,27 @@
 import type { ScopeKey } from '../../rules/ids.ts';
 import { eraOf, NEVER_SWITCHED } from '../../rules/operator/shadow.ts';
-import { withOverride } from '../../rules/policy.ts';
+import { type Layers, policyFor } from '../../rules/policy.ts';
 import type { Moment } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { shadowSwitches } from '../../store/kinds/restrictions.ts';
+import { UNREADABLE_SETTINGS, venueSettings } from '../../store/kinds/venue.ts';
 import type { Context } from '../context.ts';
 
+export const layersOf = (context: Context, tx: Tx, solverId: string | undefined): Layers => ({
+  deployment: context.policy,
+  operator: tx.peek(venueSettings, {})?.policy,
+  solver: solverId === undefined ? undefined : tx.peek(accounts, { solverId })?.policy,
+});
+
 /** The policy and era that apply to one of a solver's scopes or, with no solver, to the deployment. */
-export function momentOf(context: Context, tx: Tx, solverId: string | undefined, _key: ScopeKey = 'solver'): Moment {
-  if (solverId === undefined) return { now: tx.now, policy: context.policy, era: 'shadow' };
+export function momentOf(context: Context, tx: Tx, solverId: string | undefined, key: ScopeKey = 'solver'): Moment {
+  const policy = policyFor(layersOf(context, tx, solverId), key);
+  // The operator's policy may be the more lenient, so a pause that is decided without it must not bind.
+  const binds = solverId !== undefined && tx.peek(venueSettings, {}) !== UNREADABLE_SETTINGS;
   return {
     now: tx.now,
-    policy: withOverride(context.policy, tx.peek(accounts, { solverId })?.policy),
-    era: eraOf(tx.peek(shadowSwitches, {}) ?? NEVER_SWITCHED, solverId),
+    policy,
+    era: binds ? eraOf(tx.peek(shadowSwitches, {}) ?? NEVER_SWITCHED, solverId) : 'shadow',
   };
 }

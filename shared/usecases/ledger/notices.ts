@@ -1,33 +1,69 @@
 import { createHash } from 'node:crypto';
+import type { Chain } from '../../rules/ids.ts';
+import { isOn, NEVER_SWITCHED } from '../../rules/operator/shadow.ts';
 import type { Change } from '../../rules/scopes/change.ts';
 import type { Scope } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
-import type { Notice } from '../../store/kinds/notices.ts';
-import { outboxes } from '../../store/kinds/notices.ts';
+import { type Notice, outboxes, VENUE } from '../../store/kinds/notices.ts';
+import { shadowSwitches } from '../../store/kinds/restrictions.ts';
+import { venueSettings } from '../../store/kinds/venue.ts';
 import { newTimedId } from '../../store/store.ts';
 import type { Context } from '../context.ts';
 
 /** One correction can void two thousand pauses, whose notices would not fit one item. */
 const NOTICES_AN_OUTBOX = 500;
 
-/** Gathers one task's notices. `write` leaves them for the sweep to deliver. */
+/** The changes of a scope that the venue hears of too. */
+const FOR_THE_VENUE: readonly Notice['type'][] = ['paused', 'suspended', 'voided'];
+
+/** What the venue hears of besides. */
+export type VenueNotice =
+  | { type: 'blackout_started' | 'blackout_ended'; chain: Chain; from: number; to: number; witnesses: string[] }
+  | { type: 'chain_behind' | 'chain_caught_up'; chain: Chain; indexedTo?: number }
+  | { type: 'signed_up'; solverId: string }
+  | { type: 'policy_changed'; changes: string[]; ignored: string[] };
+
+export const webhookOf = (tx: Tx, recipient: string) =>
+  (recipient === VENUE ? tx.peek(venueSettings, {}) : tx.peek(accounts, { solverId: recipient }))?.webhook;
+
+const idOf = (subject: unknown) =>
+  `msg_${createHash('sha256').update(JSON.stringify(subject)).digest('hex').slice(0, 32)}`;
+
+const UNSENT = { state: 'pending', attempts: 0 } as const;
+
+function leaveInOutbox(context: Context, tx: Tx, recipient: string, all: readonly Notice[]): void {
+  if (all.length === 0 || !webhookOf(tx, recipient)) return;
+  for (let first = 0; first < all.length; first += NOTICES_AN_OUTBOX) {
+    const [id, notices] = [newTimedId(context, tx.now), all.slice(first, first + NOTICES_AN_OUTBOX)];
+    tx.create(outboxes, { solverId: recipient, id, createdAt: tx.now, notices, dueAt: tx.now });
+  }
+}
+
+/** Leaves a notice for the venue's webhook, if it has one, in the transaction of what the notice tells. */
+export function tellVenue(context: Context, tx: Tx, told: VenueNotice): void {
+  const { chain: scope, ...fields } = { chain: undefined, ...told };
+  const enforced = !isOn((tx.peek(shadowSwitches, {}) ?? NEVER_SWITCHED).deployment);
+  const id = idOf(newTimedId(context, tx.now));
+  leaveInOutbox(context, tx, VENUE, [{ ...fields, id, at: tx.now, scope, enforced, delivery: UNSENT }]);
+}
+
+/** Gathers the notices of one task's changes. `write` leaves them for the sweep to deliver. */
 export function outboxOf(context: Context, tx: Tx) {
-  const notices = new Map<string, Notice[]>();
+  const byRecipient = new Map<string, Notice[]>();
+  const add = (recipient: string, notice: Notice) =>
+    byRecipient.set(recipient, [...(byRecipient.get(recipient) ?? []), notice]);
   return {
-    record(scope: Scope, change: Change, isEnforced: boolean): void {
+    record(scope: Scope, change: Change, enforced: boolean): void {
       const { solverId } = scope;
-      if (!isEnforced || !tx.peek(accounts, { solverId })?.webhook) return;
-      notices.set(solverId, [...(notices.get(solverId) ?? []), ...noticesOf(scope, change)]);
+      for (const notice of noticesOf(scope, change)) {
+        if (enforced) add(solverId, notice);
+        // One receiver may serve the venue and a solver, and would take the same id for a repeat.
+        if (FOR_THE_VENUE.includes(notice.type)) add(VENUE, { ...notice, id: idOf(notice.id), solverId, enforced });
+      }
     },
     write(): void {
-      const { now } = tx;
-      for (const [solverId, list] of notices) {
-        while (list.length > 0) {
-          const id = newTimedId(context, now);
-          tx.create(outboxes, { solverId, id, createdAt: now, notices: list.splice(0, NOTICES_AN_OUTBOX), dueAt: now });
-        }
-      }
+      for (const [recipient, notices] of byRecipient) leaveInOutbox(context, tx, recipient, notices);
     },
   };
 }
@@ -37,14 +73,11 @@ export type Notices = ReturnType<typeof outboxOf>;
 function noticesOf(scope: Scope, change: Change): Notice[] {
   const isMaker = scope.key === 'maker';
   const notice = (type: Notice['type'], subject: unknown, fields: Partial<Notice> = {}): Notice => ({
-    id: `msg_${createHash('sha256')
-      .update(JSON.stringify([scope.solverId, scope.key, type, subject, change.at]))
-      .digest('hex')
-      .slice(0, 32)}`,
+    id: idOf([scope.solverId, scope.key, type, subject, change.at]),
     type,
     at: change.at,
     scope: scope.key,
-    delivery: { state: 'pending', attempts: 0 },
+    delivery: UNSENT,
     ...fields,
   });
   const about = (type: Notice['type'], pauseId: string, fields?: Partial<Notice>) =>
@@ -63,7 +96,7 @@ function noticesOf(scope: Scope, change: Change): Notice[] {
         ...(isMaker && change.wasRunning ? [about('restored', change.pauseId)] : []),
       ];
     case 'gives_way':
-      return [];
+      return [notice('gives_way', change.until, { orders: change.orders, until: change.until })];
     case 'trial_passed':
       return [notice('trial_passed', change.trial)];
     case 'warning':

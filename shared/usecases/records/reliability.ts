@@ -1,14 +1,15 @@
 import type { ReliabilityAnswer, SolverSummary } from '../../contract/reliability-answers.ts';
 import { chainOf } from '../../rules/ids.ts';
-import { eraOf, type ShadowSwitches } from '../../rules/operator/shadow.ts';
+import { eraOf } from '../../rules/operator/shadow.ts';
 import { pauseId, settle } from '../../rules/pauses/pause.ts';
-import { withOverride } from '../../rules/policy.ts';
+import { effectivePolicy, policyFor } from '../../rules/policy.ts';
 import { CorruptItem, uniqueSort } from '../../store/kind.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';
 import { pauses } from '../../store/kinds/pauses.ts';
 import { SCOPE_PREFIX, scopes } from '../../store/kinds/scopes.ts';
 import { presences } from '../../store/kinds/streams.ts';
+import { venueSettings } from '../../store/kinds/venue.ts';
 import { sizeOf } from '../../store/limits.ts';
 import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/page.ts';
 import { getAll, getOne, getRange, within } from '../../store/read.ts';
@@ -20,26 +21,29 @@ import { readShadowSwitches } from '../restrictions.ts';
 export const readScopes = (context: Context, solverId: string) =>
   getRange(context, scopes, within(solverPartition(solverId), SCOPE_PREFIX));
 
+/** What holds for every solver. */
+const readCommon = (context: Context) => Promise.all([readShadowSwitches(context), getOne(context, venueSettings, {})]);
+
 /** One round trip, and a second if a pause is running or an order overdue. A solver never seen before has a clean record. */
 export const readReliability = (context: Context, solverId: string): Promise<ReliabilityAnswer> =>
-  reliabilityWith(context, solverId, getOne(context, accounts, { solverId }), readShadowSwitches(context));
+  reliabilityWith(context, solverId, getOne(context, accounts, { solverId }), readCommon(context));
 
-/** A list has the account and the switches at hand. A single report reads them alongside the rest. */
+/** A list has the account at hand. A single report reads it alongside the rest. */
 async function reliabilityWith(
   context: Context,
   solverId: string,
   itsAccount: Account | Promise<Account | undefined>,
-  switches: ShadowSwitches | Promise<ShadowSwitches>,
+  common: ReturnType<typeof readCommon>,
 ): Promise<ReliabilityAnswer> {
-  const [stored, account, presence, shadow] = await Promise.all([
+  const [stored, account, presence, [shadow, venue]] = await Promise.all([
     readScopes(context, solverId),
     itsAccount,
     getOne(context, presences, { solverId }),
-    switches,
+    common,
   ]);
-  const policy = withOverride(context.policy, account?.policy);
-  const moment = { now: context.clock.now(), policy, era: eraOf(shadow, solverId) };
-  const settled = stored.map((scope) => settle(scope, moment).scope);
+  const layers = { deployment: context.policy, operator: venue?.policy, solver: account?.policy };
+  const moment = { now: context.clock.now(), policy: effectivePolicy(layers), era: eraOf(shadow, solverId) };
+  const settled = stored.map((scope) => settle(scope, { ...moment, policy: policyFor(layers, scope.key) }).scope);
   const keys = settled.flatMap((scope) =>
     scope.running ? pauses.key({ solverId, id: pauseId(scope, scope.running) }) : [],
   );
@@ -59,15 +63,13 @@ const SOLVERS_AT_ONCE = 25;
 
 /** A solver with a damaged item is left out, and the page names the item. */
 export async function listSolvers(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
-  const [page, shadow] = await Promise.all([
-    getPage(context, accounts, ALL_ACCOUNTS, request),
-    readShadowSwitches(context),
-  ]);
+  const common = readCommon(context);
+  const [page] = await Promise.all([getPage(context, accounts, ALL_ACCOUNTS, request), common]);
   const data: SolverSummary[] = [];
   const damaged = [...(page.damaged ?? [])];
   const pageTo = (cursor: string | undefined) => ({ data, cursor, ...(damaged.length > 0 && { damaged }) });
   const summarise = (account: Account) =>
-    reliabilityWith(context, account.solverId, account, shadow).then(summaryOf, (error) => {
+    reliabilityWith(context, account.solverId, account, common).then(summaryOf, (error) => {
       if (!(error instanceof CorruptItem)) throw error;
       damaged.push(error.item);
     });
