@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { FillwatchError } from '../shared/client/error.ts';
 import { Refusal } from '../shared/errors.ts';
@@ -21,6 +22,7 @@ const withoutValue = (error: string) => error.replace(/(unknown option '[^=']+)=
 
 const program = new Command('fillwatch')
   .description('Solver reputation and maker circuit breaker')
+  .version(createRequire(import.meta.url)('fillwatch/package.json').version)
   .configureOutput({ outputError: (text, write) => write(withoutValue(text).split('\n').map(printable).join('\n')) })
   .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options\] ?/, '')}` })
   .showHelpAfterError('(add --help to see how it is used)')

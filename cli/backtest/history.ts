@@ -1,7 +1,7 @@
 import { Refusal } from '../../shared/errors.ts';
 import { OLDEST_FACT } from '../../shared/rules/time.ts';
 import { partiesTo } from '../history/parties.ts';
-import { type Line, readHistory } from '../history/read.ts';
+import { type HistoryFile, type Line, readHistory } from '../history/read.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
 import { compactor } from './compact.ts';
 
@@ -30,10 +30,16 @@ export interface History {
   deals: Deal[];
   from: number;
   to: number;
+  /** The fields or columns that played no part. */
+  ignored: string[];
 }
 
 /** Reads a history. It is taken to be complete up to `until`, or else up to its last event. */
-export async function loadHistory(path: string, until: number | undefined, progress: ProgressLine): Promise<History> {
+export async function loadHistory(
+  file: HistoryFile,
+  until: number | undefined,
+  progress: ProgressLine,
+): Promise<History> {
   const facts: Fact[] = [];
   const deals = { order: new Map<string, Deal>(), swap: new Map<string, Deal>() };
   const dealOf = ({ kind, id }: Pick<Deal, 'kind' | 'id'>): Deal => {
@@ -43,7 +49,7 @@ export async function loadHistory(path: string, until: number | undefined, progr
   };
   const compact = compactor();
 
-  await readHistory(path, progress, ({ number, event, ...annotations }) => {
+  const ignored = await readHistory(file, progress, ({ number, event, ...annotations }) => {
     if (until !== undefined && event.at > until) return;
     const about = partiesTo(event).deal;
     const deal = about && dealOf(about);
@@ -68,6 +74,7 @@ export async function loadHistory(path: string, until: number | undefined, progr
     deals: [...deals.order.values(), ...deals.swap.values()],
     from: heardAt(first),
     to: until ?? heardAt(last),
+    ignored,
   };
 }
 

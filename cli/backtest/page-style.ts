@@ -23,6 +23,10 @@ small { font-size: 13px; font-weight: 400; color: var(--quiet); margin-left: 8px
 .policies { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 360px), 1fr)); gap: 14px; margin-top: 22px }
 .totals { display: grid; grid-template-columns: 1fr 1fr; gap: 14px 24px; font-size: 13px }
 .totals strong { font-size: 28px; line-height: 1.2 }
+.wide { grid-column: 1 / -1 }
+.warnings { margin: 18px 0 }
+.warnings section { border-left: 4px solid var(--misses); padding: 10px 16px 6px; background: var(--card) }
+.warnings h2 { margin: 0 }
 .totals b { font-size: 16px }
 .meter { display: block; height: 6px; margin-top: 4px; border-radius: 3px; background: var(--track); overflow: hidden }
 .meter i { display: block; height: 100% }

@@ -6,7 +6,16 @@ import type { Figures, PolicyReport, Report, SolverReport } from './report.ts';
 import { STEPS } from './score.ts';
 import type { Span } from './spans.ts';
 import { axis, policyTrack, traffic } from './timeline.ts';
-import { comparedSettings, notesOn, pausedFor, summaryOf, summedOver } from './words.ts';
+import {
+  byReason,
+  comparedSettings,
+  DEFINITIONS,
+  notesOn,
+  pausedFor,
+  summaryOf,
+  summedOver,
+  warningsOn,
+} from './words.ts';
 
 /** One solver under one policy. */
 interface Run {
@@ -43,15 +52,17 @@ export async function reportPage(report: Report, title: string): Promise<string>
 <body>
 <main>
 <header><p class="brand">Fillwatch</p><h1>Backtest of ${title}</h1><p class="quiet">${summaryOf(report)}</p></header>
+<div class="warnings">${list('Warnings', warningsOn(report))}</div>
+<p>${DEFINITIONS}</p>
 <div class="policies">${report.policies.map((policy) => policyCard(policy, report))}</div>
 <p class="quiet footnote">Settings in bold differ from the defaults. Those not shown are at their defaults.</p>
+<div class="notes">${list('About this history', notesOn(report))}${list('What a replay cannot know', report.unknowable)}</div>
 <h2>Timeline</h2>
 <p class="quiet">The bars are each solver's orders and swaps as they really ended. Beneath them is what each policy
 would have done: each bar stands for ${durationInWords((span.to - span.from) / STEPS)}, and is as tall as the share of
-that time for which the solver was paused or on trial. Times are UTC.</p>
+that time for which the solver was paused or on trial. Times are UTC. The solvers that are most affected come first.</p>
 <p class="legend">${Object.entries(LEGEND).map(([kind, label]) => html`<span><i class="${kind}"></i>${label}</span>`)}</p>
 ${bySolver(report).map((runs) => solverCard(runs, span))}
-<div class="notes">${list('About this history', notesOn(report))}${list('What a replay cannot know', report.unknowable)}</div>
 </main>
 </body>
 </html>
@@ -71,7 +82,7 @@ function bySolver({ policies }: Report): Run[][] {
 }
 
 function policyCard(policy: PolicyReport, report: Report) {
-  const { name, settings, totals } = policy;
+  const { name, settings, totals, excludedBy } = policy;
   const share = (kind: string, label: string, part: number, whole: number) => {
     const percent = whole === 0 ? 0 : Number(((100 * part) / whole).toFixed(1));
     return html`<div><dt>${label}</dt><dd><strong>${grouped(part)}</strong> of ${grouped(whole)} (${percent}%)
@@ -86,6 +97,7 @@ function policyCard(policy: PolicyReport, report: Report) {
       ${share('fills', 'Good fills lost', totals.fillsLost, totals.fills)}
       <div><dt>Pauses</dt><dd><b>${grouped(totals.pauses)}</b></dd></div>
       <div><dt>Time paused</dt><dd><b>${pausedFor(totals)}</b> ${totals.pauses > 0 && html`<span class="sum">${summedOver(policy)}</span>`}</dd></div>
+      <div class="wide"><dt>Excluded, by reason</dt><dd>${byReason(excludedBy) || 'none'}</dd></div>
     </dl>
     <p class="settings">${values}</p>
   </section>`;
@@ -94,11 +106,13 @@ function policyCard(policy: PolicyReport, report: Report) {
 function solverCard(runs: Run[], span: Span) {
   const [first] = runs;
   if (!first) return '';
-  const { solverId, deals, fills, misses, timeline } = first.solver;
-  const outcomes = `${plural(deals, 'deal')}: ${grouped(fills)} filled, ${grouped(misses)} missed`;
+  const { solverId, deals, fills, misses, excluded, excludedBy, timeline } = first.solver;
+  const exclusions = excluded > 0 ? `, ${grouped(excluded)} excluded (${byReason(excludedBy)})` : '';
+  const outcomes = `${plural(deals, 'deal')}: ${grouped(fills)} filled, ${grouped(misses)} missed${exclusions}`;
   // A policy with other windows judges the same orders differently.
   const judgedBy =
-    runs.some(({ solver }) => solver.misses !== misses || solver.fills !== fills) && `, as ${first.policy} judges them`;
+    runs.some(({ solver }) => solver.misses !== misses || solver.fills !== fills || solver.excluded !== excluded) &&
+    `, as ${first.policy} judges them`;
   return html`<section class="card solver"><h3>${solverId} <small>${outcomes}${judgedBy}</small></h3>
     <div class="row head"><span></span><div>${traffic(timeline)}</div>
       <div class="figures" aria-hidden="true">${Object.keys(COLUMNS).map((heading) => html`<span>${heading}</span>`)}</div></div>

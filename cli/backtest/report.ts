@@ -34,6 +34,7 @@ const FIGURES = [
   'fills',
   'misses',
   'pending',
+  'excluded',
   'pauses',
   'voidedPauses',
   'pausedSeconds',
@@ -75,6 +76,7 @@ export function backtestOf(
       unowned,
       neverOpened: deals.length - started.length,
       unknownSolvers: unknownSolvers(facts, addresses),
+      ignored: history.ignored,
       ...lines,
     },
     addresses: [...registrations].map(([address, registration]) => ({ address, ...registration })),
@@ -85,14 +87,22 @@ export function backtestOf(
       const sumOf = (figure: keyof Figures) => solvers.reduce((sum, solver) => sum + solver[figure], 0);
       const totals = Object.fromEntries(FIGURES.map((figure) => [figure, sumOf(figure)])) as Figures;
       const halts = score.halts.map((halt) => ({ ...halt, from: iso(halt.from), to: iso(halt.to) }));
-      return { name, settings, totals, halts, solvers };
+      const excludedBy = summed([...solvers.map((solver) => solver.excludedBy), { no_solver: score.unowned }]);
+      return { name, settings, totals, excludedBy, halts, solvers };
     }),
     unknowable: UNKNOWABLE,
   };
 }
 
+/** Counts added up by their names, the largest first. */
+function summed(counts: Record<string, number>[]): Record<string, number> {
+  const sums = new Map<string, number>();
+  for (const [name, count] of counts.flatMap(Object.entries)) if (count) sums.set(name, (sums.get(name) ?? 0) + count);
+  return Object.fromEntries([...sums].sort(([a, x], [b, y]) => y - x || a.localeCompare(b)));
+}
+
 function solverReport(solverId: string, score: SolverScore, end: number) {
-  const { all, turnedAway, excused, skips, steps, pauses, trials } = score;
+  const { all, turnedAway, excused, exclusions, skips, steps, pauses, trials } = score;
   const total = ({ fills, misses, other, pending }: SolverScore['all']) => fills + misses + other + pending;
   return {
     solverId,
@@ -100,6 +110,8 @@ function solverReport(solverId: string, score: SolverScore, end: number) {
     fills: all.fills,
     misses: all.misses,
     pending: all.pending,
+    excluded: Object.values(exclusions).reduce((sum, count) => sum + count, 0),
+    excludedBy: summed([exclusions]),
     pauses: pauses.length,
     voidedPauses: pauses.filter((pause) => pause.voidedAt !== undefined).length,
     pausedSeconds: Math.round(timePaused(pauses, end) / SECOND),

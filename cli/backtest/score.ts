@@ -25,6 +25,8 @@ export interface SolverScore {
   turnedAway: Outcomes;
   /** Would-be misses that a halt or a blackout excused. */
   excused: number;
+  /** Those that count neither for it nor against it, by their reason. */
+  exclusions: Record<string, number>;
   skips: Partial<Record<SkipReason, number>>;
   steps: Outcomes[];
   pauses: (Pause & { voidedAt?: number })[];
@@ -78,6 +80,8 @@ export class Score {
     solver.all[column]++;
     if (step) step[column]++;
     if (record.verdict.reason === 'excused' && record.excusedBy !== 'operator') solver.excused++;
+    const { outcome, reason } = record.verdict;
+    if (outcome === 'excluded') solver.exclusions[reason] = (solver.exclusions[reason] ?? 0) + 1;
     if (!skip) return;
     solver.turnedAway[column]++;
     solver.skips[skip] = (solver.skips[skip] ?? 0) + 1;
@@ -100,7 +104,16 @@ export class Score {
     let solver = this.solvers.get(solverId);
     if (!solver) {
       const steps = Array.from({ length: STEPS }, noOutcomes);
-      solver = { all: noOutcomes(), turnedAway: noOutcomes(), excused: 0, skips: {}, steps, pauses: [], trials: [] };
+      solver = {
+        all: noOutcomes(),
+        turnedAway: noOutcomes(),
+        excused: 0,
+        exclusions: {},
+        skips: {},
+        steps,
+        pauses: [],
+        trials: [],
+      };
       this.solvers.set(solverId, solver);
     }
     return solver;

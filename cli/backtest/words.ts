@@ -2,6 +2,7 @@ import { chainName } from '../../shared/contract/chain-names.ts';
 import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { durationInWords, grouped, plural } from '../../shared/views/words.ts';
+import { ignoredInWords } from '../history/read.ts';
 import { when } from '../terminal/tables.ts';
 import type { Figures, PolicyReport, Report } from './report.ts';
 
@@ -56,7 +57,49 @@ function notesOnPolicy({ name, totals, halts }: PolicyReport): string[] {
   ].flatMap((text) => (text ? `The policy ${name} ${text}` : []));
 }
 
-/** What a reader should know about this history before trusting its figures. */
+/** Such as `3 window_too_short, 1 withdrawn`. */
+export const byReason = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .map(([reason, count]) => `${grouped(count)} ${reason}`)
+    .join(', ');
+
+export const DEFINITIONS =
+  'A deal is an order or a swap, and an excluded one counts neither for its solver nor against it. A policy turns away ' +
+  'the deals that a solver won while it would have been paused, out of trial slots or giving way. Of those, misses ' +
+  'prevented are the ones that it really missed, and good fills lost are the ones that it really filled on time.';
+
+function warningsOnPolicy({ name, settings, solvers }: PolicyReport, swaps: number): string[] {
+  const unjudged = solvers
+    .filter(({ excluded, deals }) => 2 * excluded > deals)
+    .map(({ solverId, deals, excludedBy }) => `${solverId} (of ${grouped(deals)}: ${byReason(excludedBy)})`);
+  return [
+    unjudged.length > 0 &&
+      `has excluded most deals of these solvers, so few misses do not clear them: ${some(unjudged)}.`,
+    swaps > 0 && !settings.breaker.enabled && 'suspends no maker, since breaker.enabled is false.',
+  ].flatMap((text) => (text ? `The policy ${name} ${text}` : []));
+}
+
+/** Whatever may make a bad solver look good. */
+export function warningsOn({ history, policies }: Report): string[] {
+  const { ignored, unowned, orders, swaps, unknownSolvers } = history;
+  const spellings = new Map<string, string[]>();
+  for (const { solverId } of policies[0]?.solvers ?? []) {
+    spellings.set(solverId.toLowerCase(), [...(spellings.get(solverId.toLowerCase()) ?? []), solverId]);
+  }
+  const alike = [...spellings.values()].filter((ids) => ids.length > 1).map((ids) => ids.join(' and '));
+  return [
+    ...policies.flatMap((policy) => warningsOnPolicy(policy, swaps)),
+    2 * unowned > orders && `Most orders are nobody's, and are excluded: ${grouped(unowned)} of ${grouped(orders)}.`,
+    ignored.length > 0 && ignoredInWords(ignored),
+    alike.length > 0 && `Solver ids that differ only in letter case are judged apart: ${alike.join('; ')}.`,
+    ...unknownSolvers.map(
+      (solverId) =>
+        `--addresses names the solver ${solverId}, which the history never mentions. Check its spelling and letter case.`,
+    ),
+  ].filter((text) => text !== false);
+}
+
+/** What else a reader should know about this history before trusting its figures. */
 export function notesOn({ history, addresses, policies }: Report): string[] {
   const most = (figure: keyof Figures) => Math.max(...policies.map(({ totals }) => totals[figure]));
   const inferred = (basis: string) => addresses.filter((address) => address.basis === basis);
@@ -71,7 +114,6 @@ export function notesOn({ history, addresses, policies }: Report): string[] {
       inferred('unnamed').length,
       'Exclusive addresses replayed as solvers of their own: #. Name them with --addresses.',
     ],
-    [history.unowned, "Orders that are nobody's, and count for nobody: #."],
     [history.neverOpened, 'Orders and swaps left out because their opening or offer is not in the history: #.'],
     [
       most('pending'),
@@ -81,13 +123,7 @@ export function notesOn({ history, addresses, policies }: Report): string[] {
     [history.duplicates, 'Repeated events, counted once: #.'],
     [history.conflicts, 'Events ignored because they contradict an earlier one: #.'],
   ];
-  const breakerOff = policies.filter(({ settings }) => history.swaps > 0 && !settings.breaker.enabled);
   return [
-    ...history.unknownSolvers.map(
-      (solverId) =>
-        `--addresses names the solver ${solverId}, which the history never mentions. Check its spelling and letter case.`,
-    ),
-    ...breakerOff.map(({ name }) => `The policy ${name} suspends no maker, since breaker.enabled is false.`),
     ...policies.flatMap(notesOnPolicy),
     ...counts.filter(([count]) => count > 0).map(([count, text]) => text.replace('#', grouped(count))),
     ...history.firstConflicts.map(({ line, message }) => `Line ${line}: ${message}`),

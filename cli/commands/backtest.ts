@@ -12,7 +12,9 @@ import { readAddressFile } from '../backtest/addresses.ts';
 import { loadHistory } from '../backtest/history.ts';
 import { reportPage } from '../backtest/page.ts';
 import { backtestOf, type NamedPolicy } from '../backtest/report.ts';
-import { reportLines } from '../backtest/table.ts';
+import { reportLines } from '../backtest/terminal.ts';
+import { warningsOn } from '../backtest/words.ts';
+import { inUtc } from '../history/cells.ts';
 import { type Format, fileFailure, remark, show } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
@@ -21,30 +23,31 @@ export interface BacktestOptions extends Format {
   addresses?: string;
   infer: boolean;
   until?: string;
+  utc?: boolean;
   html?: string;
 }
 
 const DEFAULTS = 'default';
 
 export async function backtest(file: string, options: BacktestOptions): Promise<void> {
-  const { policy: paths = [DEFAULTS], infer, html } = options;
+  const { policy: paths = [DEFAULTS], infer, html, utc } = options;
   // Everything else is checked before the history, which may take a while.
   const policies = readPolicies([...new Set(paths)]);
-  const until = parse(time.optional(), options.until, '--until');
+  const until = parse(time.optional(), utc && options.until ? inUtc(options.until) : options.until, '--until');
   const addresses = options.addresses === undefined ? new Map() : readAddressFile(options.addresses);
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
   // The history stays in memory, and by default V8 lets a heap grow to four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=30');
   const report = await withProgress(async (progress) =>
-    backtestOf(await loadHistory(file, until, progress), policies, { addresses, infer }, progress),
+    backtestOf(await loadHistory({ path: file, utc }, until, progress), policies, { addresses, infer }, progress),
   );
   if (html !== undefined) {
     const title = file === '-' ? 'standard input' : basename(file);
     await writeFile(html, await reportPage(report, title)).catch(fileFailure(html, 'written'));
     remark(`Wrote ${html}`);
   }
-  show(options, report, reportLines);
+  show(options, { warnings: warningsOn(report), ...report }, reportLines);
 }
 
 /** A policy goes by its file's name, or by its whole path if another has that name. */

@@ -8,6 +8,7 @@ import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { plural } from '../../shared/views/words.ts';
 import { eventsOfOrder, eventsOfSwap, type Rebuilt } from '../history/rebuild.ts';
+import { HEADER, rowOf } from '../history/rows.ts';
 import { connect, itemsOf, path, type Remote } from '../remote/service.ts';
 import { remark, writeLines } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
@@ -17,11 +18,13 @@ interface ExportOptions extends Remote {
   from?: string;
   to?: string;
   out?: string;
+  format?: 'jsonl' | 'csv';
 }
 
 /** Nothing is written until everything is read, so a failure leaves no file that looks complete. */
 export async function exportEvents(options: ExportOptions): Promise<void> {
   const { solver, from, to } = options;
+  const isTable = options.format ? options.format === 'csv' : /\.csv(\.gz)?$/i.test(options.out ?? '');
   const connection = connect(options, 'venue');
   const every = <Item>(route: string, query = {}) =>
     everyItem(async (page) => {
@@ -46,27 +49,29 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
       for (const event of events.reverse()) {
         lines.push({ at: Date.parse(event.at), text: JSON.stringify(event, (_, value) => value ?? undefined) });
       }
-      progress.at('Exporting events', lines.length);
     };
     for (const solverId of solverIds) {
       for await (const order of every<OrderAnswer>(path`/solvers/${solverId}/orders`, { from, to })) {
-        counts.orders++;
-        keep(eventsOfOrder(order));
+        progress.at('Exporting orders', ++counts.orders);
+        if (isTable) lines.push({ at: Date.parse(order.openedAt), text: rowOf(order) });
+        else keep(eventsOfOrder(order));
       }
+      if (isTable) continue;
       for await (const swap of every<SwapAnswer>(path`/solvers/${solverId}/swaps`, { from, to })) {
-        counts.swaps++;
+        progress.at('Exporting swaps', ++counts.swaps);
         keep(eventsOfSwap(swap));
       }
     }
   });
   // Lists come newest first. Turned round, orders of the same instant are in the order in which they were recorded.
   lines.reverse().sort((a, b) => a.at - b.at);
-  await writeLines(
-    lines.map(({ text }) => text),
-    options.out,
-  );
+  const texts = lines.map(({ text }) => text);
+  await writeLines(isTable ? [HEADER, ...texts] : texts, options.out);
+  const orders = plural(counts.orders, 'order');
   remark(
-    `Exported ${plural(lines.length, 'event')} of ${plural(counts.orders, 'order')} and ${plural(counts.swaps, 'swap')}.`,
+    isTable
+      ? `Exported ${orders}. A table holds no swaps, and one output of each order.`
+      : `Exported ${plural(lines.length, 'event')} of ${orders} and ${plural(counts.swaps, 'swap')}.`,
   );
   remark(
     "An export holds no pauses, incidents, streams, indexers' progress, transactions, or orders that are nobody's.",

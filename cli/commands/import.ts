@@ -7,13 +7,14 @@ import { MINUTE } from '../../shared/rules/time.ts';
 import { plural } from '../../shared/views/words.ts';
 import { Annotated } from '../history/annotations.ts';
 import { partiesTo } from '../history/parties.ts';
-import { readHistory } from '../history/read.ts';
+import { ignoredInWords, readHistory } from '../history/read.ts';
 import { connect, type Remote, refusedWith } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { type ProgressLine, withProgress } from '../terminal/progress.ts';
 import { fields } from '../terminal/tables.ts';
 
 interface ImportOptions extends Remote {
+  utc?: boolean;
   live?: boolean;
   eventsOnly?: boolean;
 }
@@ -28,9 +29,10 @@ interface Unsent {
 
 type Summary = ReturnType<typeof emptySummary>;
 
-const emptySummary = (events: number, backfill: boolean) => ({
+const emptySummary = (events: number, backfill: boolean, ignored: string[]) => ({
   events,
   backfill,
+  ignored,
   recorded: 0,
   duplicates: 0,
   conflicts: 0,
@@ -60,8 +62,9 @@ export async function importEvents(file: string, options: ImportOptions): Promis
   const summary = await withProgress(async (progress) => {
     const lines: Unsent[] = [];
     const annotated = new Annotated();
-    await readHistory(file, progress, (line, text) => {
+    const ignored = await readHistory({ path: file, utc: options.utc }, progress, (line, json) => {
       const { number, event, refused = false } = line;
+      const text = JSON.stringify(json);
       lines.push({ number, at: event.at, text, isStart: partiesTo(event).deal?.isStart ?? false, refused });
       if (!options.eventsOnly) annotated.add(line);
     });
@@ -77,7 +80,7 @@ export async function importEvents(file: string, options: ImportOptions): Promis
       lines.reduce((latest, line) => (line.at >= latest.at ? line : latest)),
     );
 
-    const summary = emptySummary(lines.length, !options.live);
+    const summary = emptySummary(lines.length, !options.live, ignored);
     if (operator) summary.addressesRegistered = await annotated.registerAddresses(operator);
     await send(connection, lines, summary, progress);
     if (operator && summary.undelivered === 0) summary.excused = await annotated.excuse(operator);
@@ -144,9 +147,10 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
 }
 
 function summaryLines(summary: Summary): string[] {
-  const { events, backfill, recorded, undelivered, unowned, problems } = summary;
+  const { events, backfill, ignored, recorded, undelivered, unowned, problems } = summary;
   const remarks = [
     ...problems.map(({ line, message }) => `Line ${line}: ${message}`),
+    ignored.length > 0 && ignoredInWords(ignored),
     undelivered > 0 && 'The import stopped early. Run it again: what is already recorded counts once.',
     unowned > 0 &&
       `${plural(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,

@@ -1,13 +1,19 @@
+import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import * as z from 'zod';
 import { event as eventSchema } from '../../shared/contract/events.ts';
 import { optional, parse } from '../../shared/contract/parse.ts';
 import { solverId } from '../../shared/contract/scalars.ts';
+import { NO_OFFSET } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
-import { isNotUtf8, NOT_UTF_8, utf8 } from '../../shared/json-file.ts';
+import { isNotUtf8, NOT_UTF_8 } from '../../shared/json-file.ts';
 import type { Event } from '../../shared/rules/facts.ts';
 import { fileFailure } from '../terminal/output.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
+import { readJsonLines } from './json-lines.ts';
+import { readTable } from './table.ts';
 
 /** What a service knew beside an event. The API ignores these fields, so every line of a history is still an event. */
 const annotations = z.object({
@@ -25,81 +31,112 @@ export interface Line extends Annotations {
   event: Event;
 }
 
+export interface HistoryFile {
+  /** `-` is standard input. */
+  path: string;
+  /** Its times that have no offset are in UTC. */
+  utc?: boolean;
+}
+
+/** What the reader of a format reports to. */
+export interface Reading {
+  utc: boolean;
+  /** The fields or columns that play no part. */
+  ignored: Set<string>;
+  /** Takes one line's events, as the API would be sent them. A `Refusal` from `eventsOf` makes it a bad line. */
+  line(number: number, eventsOf: () => object[]): void;
+}
+
 /** The same schema with the same messages, at about twice the speed. */
 const compiledEvent = z.compile(eventSchema);
 
-/** No request could carry a longer one. */
-const LONGEST_LINE = 1_000_000;
 const MOST_BAD_LINES = 20;
-const FORMAT = 'A history is JSON Lines in UTF-8: one whole event on each line.';
+const MOST_IGNORED = 200;
+const FORMATS = 'A history is JSON Lines in UTF-8 with one whole event on each line, or CSV with a row for each order.';
 
-/** Hands each event of a file, or of standard input for `-`, to `take`. A file with any bad line is refused. */
+/** Hands each event of a file to `take`, and returns the names that it ignored. A file with any bad line is refused. */
 export async function readHistory(
-  path: string,
+  { path, utc = false }: HistoryFile,
   progress: ProgressLine,
-  take: (line: Line, text: string) => void,
-): Promise<void> {
+  take: (line: Line, json: object) => void,
+): Promise<string[]> {
   const name = path === '-' ? 'standard input' : path;
   const complaints: string[] = [];
-  let [number, events, badLines] = [0, 0, 0];
-  try {
-    for await (const texts of linesOf(path === '-' ? process.stdin : createReadStream(path))) {
-      for (const untrimmed of texts) {
-        number++;
-        // This also drops the byte order marks of files that were joined together.
-        const text = untrimmed.trim();
-        if (text === '' || badLines === MOST_BAD_LINES) continue;
-        try {
-          take(readLine(text, number), text);
-          events++;
-        } catch (error) {
-          if (!(error instanceof Refusal)) throw error;
-          complaints.push(...error.messages.map((message) => `${name}, line ${number}: ${message}`));
-          badLines++;
-        }
+  const ignored = new Set<string>();
+  let [events, badLines] = [0, 0];
+  const line: Reading['line'] = (number, eventsOf) => {
+    try {
+      for (const json of eventsOf()) {
+        take(lineOf(json, number, ignored), json);
+        if (++events % 1000 === 0) progress.at('Reading events', events);
       }
-      if (badLines === MOST_BAD_LINES) break;
-      progress.at('Reading events', events);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      complaints.push(...error.messages.map((message) => `${name}, line ${number}: ${message}`));
+      // Every other line would say the same.
+      if (!utc && error.message.includes(NO_OFFSET))
+        throw new Refusal(400, [...complaints, 'If the times with no offset are in UTC, give --utc.']);
+      if (++badLines < MOST_BAD_LINES) return;
+      throw new Refusal(400, [...complaints, `Stopped after ${MOST_BAD_LINES} bad lines. ${FORMATS}`]);
     }
+  };
+  try {
+    const bytes = await unzipped(path === '-' ? process.stdin : createReadStream(path));
+    const head = (await peek(bytes)).toString();
+    // Only spaces or a byte order mark can stand before the first brace.
+    const isJson = /^[^!-~]*[{[]/.test(head) || (/\.(jsonl?|ndjson)$/i.test(path) && head.includes('{'));
+    if (head) await (isJson ? readJsonLines : readTable)(bytes, { utc, ignored, line }, head);
   } catch (error) {
     if (isNotUtf8(error)) throw new Refusal(400, `${name} ${NOT_UTF_8}`);
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code?.startsWith('Z_')) throw new Refusal(400, `${name} cannot be unzipped: ${message}`);
     fileFailure(name, 'read')(error);
   }
-  if (badLines === MOST_BAD_LINES) complaints.push(`Stopped after ${MOST_BAD_LINES} bad lines.`);
-  if (events === 0) complaints.push(`${name} holds no events. ${FORMAT}`);
+  if (events === 0) complaints.push(`${name} holds no events. ${FORMATS}`);
   if (complaints.length > 0) throw new Refusal(400, complaints);
+  return [...ignored];
 }
 
-/** Not `readline`, which has no limit on a line, and from Node 22 on also breaks at separators that JSON may hold. */
-async function* linesOf(input: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {
-  const decoder = utf8();
-  let rest = '';
-  for await (const chunk of input) {
-    // A carriage return that ends a chunk may be the first half of a CRLF.
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r?\n|\r(?!$)/);
-    rest = lines.pop() ?? '';
-    yield lines;
-    if (rest.trim().length > LONGEST_LINE) break;
-  }
-  yield [rest];
+export const ignoredInWords = (names: readonly string[]): string =>
+  `These fields or columns were ignored: ${names.join(', ')}.`;
+
+/** The first bytes of a stream, which stay in it. */
+async function peek(stream: Readable): Promise<Buffer> {
+  await once(stream, 'readable');
+  const head: Buffer = stream.read() ?? Buffer.alloc(0);
+  stream.unshift(head);
+  return head;
 }
 
-function readLine(text: string, number: number): Line {
-  if (text.length > LONGEST_LINE) throw new Refusal(400, 'is longer than 1 MB');
-  const json = jsonOf(text);
+async function unzipped(stream: Readable): Promise<Readable> {
+  // No text begins with gzip's first byte. A failure reaches whoever reads the pipeline's last stream.
+  return (await peek(stream))[0] === 0x1f ? pipeline(stream, createGunzip({ chunkSize: 1 << 16 }), () => {}) : stream;
+}
+
+function lineOf(json: object, number: number, ignored: Set<string>): Line {
   const event = parse(compiledEvent, json, 'event');
+  noteIgnored(json, event, '', ignored);
   return 'registeredTo' in json || 'excused' in json || 'refused' in json
     ? { number, event, ...parse(annotations, json) }
     : { number, event };
 }
 
-function jsonOf(text: string): object {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch (error) {
-    throw new Refusal(400, `is not JSON: ${(error as Error).message}`);
+/** A transaction is read, though only its hash is kept. */
+const READ_BESIDE = new Set([...Object.keys(annotations.shape), 'transaction']);
+
+/** A misspelt field changes what an event means without making it wrong, so whatever parsing dropped is named. */
+function noteIgnored(json: object, parsed: object, prefix: string, ignored: Set<string>): void {
+  for (const field in json) {
+    const [given, kept] = [json[field as never], parsed[field as never]];
+    if (given == null) continue;
+    if (typeof kept === 'object')
+      noteIgnored(given, kept, Array.isArray(json) ? prefix : `${prefix}${field}.`, ignored);
+    else if (
+      kept === undefined &&
+      !(field in parsed) &&
+      !READ_BESIDE.has(prefix + field) &&
+      ignored.size < MOST_IGNORED
+    )
+      ignored.add(prefix + field.slice(0, 64));
   }
-  if (typeof json !== 'object' || json === null || Array.isArray(json)) throw new Refusal(400, 'must be a JSON object');
-  return json;
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { examples, listing, remote, withUrl } from './parts.ts';
 
 const look = () => import('../commands/look.ts');
@@ -41,18 +41,25 @@ export function addLookCommands(program: Command): void {
 
 export function addHistoryCommands(program: Command): void {
   program.commandsGroup('Move a history:');
-  remote(program, 'import <file>', 'check a JSON Lines file of events, then send it; - for standard input')
+  remote(program, 'import <file>', 'check JSON Lines or CSV, gzipped or not, then send it; - for standard input')
+    .option('--utc', 'read times that have no offset as UTC')
     .option('--live', 'let the events pause solvers now; by default they are only counted')
     .option('--events-only', "ignore the file's registeredTo and excused fields")
     .addHelpText('after', '\nIt exits with 2 if some events were ignored as conflicts or as too old.')
     .addHelpText('after', examples('import market.jsonl'))
     .action(async (file, options) => (await import('../commands/import.ts')).importEvents(file, options));
   inSpan(
-    withUrl(program.command('export').description("write the orders' and swaps' events as JSON Lines")),
+    withUrl(
+      program.command('export').description("write the orders' and swaps' events as JSON Lines, or the orders as CSV"),
+    ),
     'opened or offered',
   )
     .option('--solver <solver>', "only this solver's")
     .option('--out <file>', 'write here instead of to standard output')
-    .addHelpText('after', examples('export --out history.jsonl', 'export --solver flaky | fillwatch backtest -'))
+    .addOption(new Option('--format <format>', 'by default csv if --out ends in .csv').choices(['jsonl', 'csv']))
+    .addHelpText(
+      'after',
+      examples('export --out history.jsonl', 'export --out orders.csv', 'export --solver flaky | fillwatch backtest -'),
+    )
     .action(async (options) => (await import('../commands/export.ts')).exportEvents(options));
 }

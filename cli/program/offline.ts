@@ -31,7 +31,8 @@ export function addOfflineCommands(program: Command): void {
       'Replay a history through the rules. For each policy and solver it gives the pauses, the time paused, the ' +
         'misses that would have been prevented and the good fills that would have been lost.',
     )
-    .argument('<file>', 'events as JSON Lines, in any order; - for standard input')
+    .argument('<file>', 'events as JSON Lines or orders as CSV, gzipped or not; - for standard input')
+    .option('--utc', 'read times that have no offset as UTC')
     .option(
       '--policy <file>',
       'a JSON file of settings, or the word "default"; repeat it to compare',
@@ -45,7 +46,7 @@ export function addOfflineCommands(program: Command): void {
     .addHelpText(
       'after',
       examples(
-        'backtest market.jsonl',
+        'backtest orders.csv --utc',
         'backtest market.jsonl --policy default --policy strict.json --html report.html',
       ),
     )

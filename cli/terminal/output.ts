@@ -1,5 +1,7 @@
 import { createWriteStream } from 'node:fs';
+import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 import { Refusal } from '../../shared/errors.ts';
 import { printable } from './printable.ts';
 
@@ -26,10 +28,11 @@ export function show<Answer>({ json }: Format, answer: Answer, lines: (answer: A
 /** A remark that is not part of the answer. */
 export const remark = (text: string): void => console.error('%s', printable(text));
 
-/** Writes to a file, or else to standard output, no faster than it is taken. */
+/** Writes to a file, gzipped if its name says so, or else to standard output, no faster than it is taken. */
 export async function writeLines(lines: Iterable<string>, path: string | undefined): Promise<void> {
   if (path === undefined || path === '-') return pipeline(chunksOf(lines), process.stdout, { end: false });
-  await pipeline(chunksOf(lines), createWriteStream(path)).catch(fileFailure(path, 'written'));
+  const packer = /\.gz$/i.test(path) ? createGzip() : new PassThrough();
+  await pipeline(chunksOf(lines), packer, createWriteStream(path)).catch(fileFailure(path, 'written'));
 }
 
 function* chunksOf(lines: Iterable<string>): Generator<string> {

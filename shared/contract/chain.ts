@@ -13,6 +13,9 @@ const NAMESPACES = new Map([
   ['9271000000000010', 'aptos'],
 ]);
 
+/** Across has an id of its own for Solana. */
+const ACROSS_SOLANA = '34268394551451';
+
 const FORMS = 'a CAIP-2 chain such as eip155:42161, or a bare chain id';
 
 export function readChain(value: string | number): Chain {
@@ -20,6 +23,7 @@ export function readChain(value: string | number): Chain {
     throw new Unreadable('exceeds 2^53, where a JSON number loses digits; send it as a string');
   }
   const [, prefix, reference = ''] = /^(?:([-a-z0-9]{3,8}):)?([-\w]{1,32})$/i.exec(String(value).trim()) ?? [];
+  if (reference === ACROSS_SOLANA) return 'solana:1151111081099710' as Chain;
   const namespace = prefix?.toLowerCase();
   if (namespace && namespace !== 'eip155') {
     return respelled(`${namespace}:${reference.startsWith('0x') ? reference.toLowerCase() : reference}` as Chain);
@@ -34,8 +38,10 @@ export const chain = scalar(FORMS, readChain);
 const TYPED_FORMS = "a chain's name, such as Arbitrum, or its id, such as 42161";
 
 /** For what people type: it also takes the names that pages show. */
-export const chainOrName = scalar(TYPED_FORMS, (value) => {
+export function readChainOrName(value: string | number): Chain {
   const named = chainNamed(String(value));
   if (!named && /^[^\d:][^:]*$/.test(String(value).trim())) throw new Unreadable(`must be ${TYPED_FORMS}`);
   return readChain(named ?? value);
-});
+}
+
+export const chainOrName = scalar(TYPED_FORMS, readChainOrName);

@@ -9,6 +9,8 @@ const ISO_8601 =
 
 const FORMS = 'an ISO 8601 time with an offset, or Unix seconds';
 
+export const NO_OFFSET = 'has no offset; add Z or one such as +02:00';
+
 export function readTime(value: string | number): number {
   const text = String(value).trim();
   const at = typeof value === 'number' || /^\d+(\.\d+)?$/.test(text) ? fromUnix(Number(text)) : fromIso(text);
@@ -27,7 +29,7 @@ function fromIso(text: string): number {
   if (!match) throw new Unreadable(`must be ${FORMS}`);
   // An offset with no sign is a plus that a query string turned into a space.
   const [, date, clock, seconds = ':00', fraction = '', utc, sign = '+', hours, minutes = '00'] = match;
-  if (!utc && !hours) throw new Unreadable('has no offset; add Z or one such as +02:00');
+  if (!utc && !hours) throw new Unreadable(NO_OFFSET);
 
   const wall = `${date}T${clock}${seconds}.${fraction.padEnd(3, '0').slice(0, 3)}Z`;
   const at = Date.parse(wall);

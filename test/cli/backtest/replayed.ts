@@ -6,11 +6,14 @@ import { historyFile } from '../command.ts';
 const silent = { at() {} };
 
 /** The report on a file, or on events, under one policy. `until` is in Unix seconds. */
-export async function replayed(history, { policy = {}, until = undefined, addresses = new Map(), infer = true } = {}) {
+export async function replayed(
+  history,
+  { policy = {}, until = undefined, addresses = new Map(), infer = true, utc = false } = {},
+) {
   const path = typeof history === 'string' ? history : historyFile(history);
   const policies = [{ name: 'tried', settings: deploymentPolicy(policy) }];
   const report = backtestOf(
-    await loadHistory(path, until && until * 1000, silent),
+    await loadHistory({ path, utc }, until && until * 1000, silent),
     policies,
     { addresses, infer },
     silent,

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { simulateMarket } from '../../../cli/history/market.ts';
 import { event } from '../../../shared/contract/events.ts';
@@ -17,6 +18,10 @@ const market = marketOf(3000);
 const ADDRESS = `0x${'a1'.repeat(20)}`;
 const acme = eventsOf('acme', ADDRESS, () => Date.parse(END) / 1000);
 const cli = shell();
+
+it('prints its version', async () => {
+  expect(await cli.ok('--version')).toBe(`${JSON.parse(readFileSync('package.json', 'utf8')).version}\n`);
+});
 
 describe('simulate', () => {
   it('writes the same file for one seed and end, and another for another seed', async () => {
@@ -58,10 +63,32 @@ describe('backtest', () => {
     const input = jsonLines(acme.missed(3), later.missed(4), later.filled(2));
     const { stdout } = await fillwatch(['backtest', '-', '--policy', 'default', '--policy', lenient], { input });
     expect(stdout).toMatch(
-      /Policy default: pauses.extraMisses = 2\n.*GOOD FILLS LOST\nacme +9 +2 +7 +2 +30 minutes +4 +2\n/,
+      /Policy default: pauses.extraMisses = 2\n.*GOOD FILLS LOST\nacme +9 +2 +7 +0 +2 +30 minutes +4 +2\n/,
     );
-    expect(stdout).toMatch(/Policy lenient: pauses.extraMisses = 10\n.*\nacme +9 +2 +7 +0 +- +0 +0\n/);
+    expect(stdout).toMatch(/Policy lenient: pauses.extraMisses = 10\n.*\nacme +9 +2 +7 +0 +0 +- +0 +0\n/);
     expect(stdout).toContain('What a replay cannot know');
+  });
+
+  it('says what may make a bad solver look good, in the terminal, the JSON and the page', async () => {
+    const at = Date.parse(END) / 1000;
+    const file = historyFile(
+      acme.missed(3, ARBITRUM, { exclusiveUntil: at + 3 }),
+      acme.filled(1, ARBITRUM, { exclusive_for: RIVAL, outputs: [{ chain: 1, has_call: true }], unset: null }),
+      eventsOf('Acme', RIVAL, () => at).filled(1),
+    );
+    const page = scratch('report.html');
+    const report = await cli.json('backtest', file, '--html', page);
+    expect(report.history.ignored.toSorted()).toEqual(['exclusive_for', 'outputs.has_call']);
+    expect(report.policies[0]).toMatchObject({ totals: { excluded: 3 }, excludedBy: { window_too_short: 3 } });
+    expect(report.warnings).toEqual([
+      expect.stringMatching(/excluded most deals.*: acme \(of 4: 3 window_too_short\)\.$/),
+      expect.stringContaining('exclusive_for'),
+      expect.stringMatching(/letter case.*: Acme and acme\.$/),
+    ]);
+    const [said, html] = [await cli.ok('backtest', file), readFileSync(page, 'utf8')];
+    for (const warning of report.warnings)
+      expect([said, html]).toEqual(repeat(2, () => expect.stringContaining(warning)));
+    expect(html.indexOf('What a replay cannot know')).toBeLessThan(html.indexOf('class="card solver"'));
   });
 
   it('takes addresses from a file, in any spelling', async () => {
@@ -141,7 +168,7 @@ describe('backtest', () => {
     );
     expect(await cli.refused('backtest', file, '--addresses', twice)).toContain('is given to both a and b');
     expect(await cli.refused('backtest', file, '--html', file)).toContain('would be overwritten');
-    expect(await cli.refused('backtest', scratch('red.jsonl', '\x1b[31m'))).toMatch(
+    expect(await cli.refused('backtest', scratch('red.jsonl', '\x1b[31m{'))).toMatch(
       /line 1: is not JSON.*\\u001b\[31m/,
     );
     expect(readFileSync(file, 'utf8')).toBe(before);
@@ -166,6 +193,19 @@ describe('a history as people save it', () => {
     expect((await replayed(scratch('saved.jsonl', content))).policies).toEqual((await replayed(market)).policies);
   });
 
+  it('reads times with no offset only if they are said to be in UTC', async () => {
+    const file = scratch('saved.jsonl', lines.join('\n').replaceAll('Z"', '"'));
+    expect(await cli.refused('backtest', file)).toMatch(/^.*line 1: at: has no offset.*\n.*give --utc.\n$/);
+    expect((await replayed(file, { utc: true })).policies).toEqual((await replayed(market)).policies);
+  });
+
+  it('unzips it whatever its name, and refuses one that was cut short', async () => {
+    const zipped = gzipSync(lines.join('\n'));
+    const { stdout } = await fillwatch(['backtest', '-', '--json'], { input: zipped });
+    expect(JSON.parse(stdout).policies[0].totals).toEqual((await replayed(market)).totals);
+    expect(await refusal(zipped.subarray(0, 20_000))).toMatch(/cannot be unzipped: unexpected end of file$/);
+  });
+
   it('counts repeats, and names a contradiction by its line', async () => {
     const [opened, fill] = acme.filled(1);
     const { history, totals } = await replayed([opened, fill, fill, { ...fill, filler: `0x${'b2'.repeat(20)}` }]);
@@ -182,10 +222,10 @@ describe('a history as people save it', () => {
   });
 
   it('gives up early on a file that is no history', async () => {
-    expect(await refusal(repeat(5000, () => 'a,b').join('\n'))).toMatch(
-      /line 20: .*\nStopped after 20 bad lines.\n.*JSON Lines/,
+    expect(await refusal(repeat(5000, () => '{a,b').join('\n'))).toMatch(
+      /line 20: .*\nStopped after 20 bad lines.*JSON Lines/,
     );
-    expect(await refusal('x'.repeat(5_000_000))).toContain('line 1: is longer than 1 MB');
+    expect(await refusal('{'.repeat(5_000_000))).toContain('line 1: is longer than 1 MB');
     expect(await refusal(Buffer.from(lines[0], 'utf16le'))).toContain('in UTF-8');
     expect(await refusal('\n')).toContain('holds no events');
   });

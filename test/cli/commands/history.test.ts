@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { parse as parseCsv } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { orders } from '../../../shared/store/kinds/orders.ts';
 import { ARBITRUM, BASE, DAY, eventsOf, HOUR, iso, MINUTE, RIVAL, randomHex, repeat } from '../../support/events.ts';
@@ -196,6 +198,47 @@ describe('export', () => {
       fills: count('filled') - 1,
       misses: count('missed', 'unfilled'),
     });
+  });
+
+  it('writes a table that an empty service and a backtest read back with the same misses', async () => {
+    const [source, target] = [await startFillwatch(), await startFillwatch()];
+    await everyOutcome(source);
+    const expected = (await source.venue('GET', '/solvers/acme/orders')).data;
+    const file = scratch('orders.csv');
+    await venueOf(source).ok('export', '--out', file);
+    const rows = parseCsv(readFileSync(file), { columns: true });
+    const byId = (list) => Object.fromEntries(list.map((one) => [one.order_id ?? one.orderId, one.reason]));
+    expect(byId(rows)).toEqual(byId(expected));
+
+    expect(await operatorOf(target).json('import', file)).toMatchObject({
+      conflicts: 0,
+      ignored: ['outcome', 'reason'],
+    });
+    await target.wait(HOUR);
+    const imported = byId((await target.venue('GET', '/solvers/acme/orders')).data);
+    const [judged, misses] = [(one) => one.outcome !== 'excluded', expected.filter((one) => one.outcome === 'missed')];
+    expect(imported).toMatchObject(byId(expected.filter(judged)));
+    expect((await target.venue('GET', '/solvers/acme/orders?outcome=missed')).data).toHaveLength(misses.length);
+    expect((await replayed(file, { until: START + HOUR })).totals).toMatchObject({
+      deals: rows.length,
+      misses: misses.length,
+    });
+  });
+
+  it('keeps ids as text in a table, and reads them back as they were', async () => {
+    const [source, target] = [await startFillwatch(), await startFillwatch()];
+    const ids = ['=1+1', "'=1", "'a", '@a', ' =2', 'a,"b";=c', 'NULL', '7.0', '1E+5', '\\xab', 'é '];
+    const solver = eventsOf('-1', RIVAL, source.now);
+    await source.report(ids.map((orderId) => solver.open(ARBITRUM, { orderId, exclusiveFor: undefined })));
+    const file = scratch('orders.csv.gz');
+    await venueOf(source).ok('export', '--out', file);
+    const table = await venueOf(source).ok('export', '--format', 'csv');
+    expect(gunzipSync(readFileSync(file)).toString()).toBe(table);
+    expect(parseCsv(table).flat()).not.toContainEqual(expect.stringMatching(/^\s*[-=+@]/));
+
+    await venueOf(target).ok('import', file);
+    const { data } = await target.venue('GET', '/solvers/-1/orders');
+    expect(data.map(({ orderId }) => orderId).sort()).toEqual(ids.toSorted());
   });
 
   it('blames nobody after an import for orders that a blackout holds or a halt has excused', async () => {

@@ -1,13 +1,13 @@
 import { table } from '../terminal/tables.ts';
 import type { Report } from './report.ts';
-import { comparedSettings, notesOn, pausedFor, summaryOf } from './words.ts';
+import { byReason, comparedSettings, DEFINITIONS, notesOn, pausedFor, summaryOf, warningsOn } from './words.ts';
 
 export function reportLines(report: Report): string[] {
   const list = (heading: string, items: readonly string[]) =>
     items.length === 0 ? [] : ['', heading, ...items.map((item) => `- ${item}`)];
   return [
     summaryOf(report),
-    ...report.policies.flatMap(({ name, settings, solvers, totals }) => [
+    ...report.policies.flatMap(({ name, settings, solvers, totals, excludedBy }) => [
       '',
       `Policy ${name}: ${comparedSettings(report, settings)
         .map(({ text }) => text)
@@ -17,14 +17,17 @@ export function reportLines(report: Report): string[] {
         Deals: (row) => row.deals,
         Fills: (row) => row.fills,
         Misses: (row) => row.misses,
+        Excluded: (row) => row.excluded,
         Pauses: (row) => row.pauses,
         'Time paused': pausedFor,
         'Misses prevented': (row) => row.missesPrevented,
         'Good fills lost': (row) => row.fillsLost,
       }),
+      `Excluded, by reason: ${byReason(excludedBy) || 'none'}`,
     ]),
+    ...list('Warnings', warningsOn(report)),
     '',
-    'A deal is an order or a swap. Deals, fills and misses are as they happened, with nobody paused by this policy.',
+    DEFINITIONS,
     'The row (all) is a sum over the solvers, so its time paused can be longer than the history.',
     ...list('About this history', notesOn(report)),
     ...list('What a replay cannot know', report.unknowable),

@@ -1,0 +1,133 @@
+import { stringify } from 'csv-stringify/sync';
+import { readAddress, ZERO_ADDRESS } from '../../shared/contract/address.ts';
+import { readChainOrName } from '../../shared/contract/chain.ts';
+import type { EventInput } from '../../shared/contract/events.ts';
+import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
+import { Unreadable } from '../../shared/contract/parse.ts';
+import { readId, readSolverId } from '../../shared/contract/scalars.ts';
+import { Refusal } from '../../shared/errors.ts';
+import { DAY, SECOND } from '../../shared/rules/time.ts';
+import { cellOf, secondsOf, textOf } from './cells.ts';
+import type { Annotations } from './read.ts';
+
+// An order as a row of a table, and back.
+
+const REQUIRED = ['order_id', 'opened_at', 'origin_chain', 'destination_chain'] as const;
+export const COLUMNS = [
+  ...REQUIRED,
+  'solver',
+  'exclusive_for',
+  'exclusive_until',
+  'quoted_at',
+  'fill_deadline',
+  'filled_at',
+  'filler',
+  'refunded_at',
+  // These two are a line's `registeredTo` and `excused`, without which an export would blame solvers when read back.
+  'filler_registered_to',
+  'excused',
+] as const;
+export type Column = (typeof COLUMNS)[number];
+
+const PAIRS = [
+  ['exclusive_for', 'exclusive_until'],
+  ['filled_at', 'filler'],
+] as const;
+
+/** What must be there, given what is. */
+export const missingColumns = (given: readonly (Column | undefined)[]): Column[] =>
+  [...REQUIRED, ...PAIRS.filter((pair) => pair.some((column) => given.includes(column))).flat()].filter(
+    (column) => !given.includes(column),
+  );
+
+function readFlag(text: string): true | undefined {
+  if (!/^(true|t|1|false|f|0)$/i.test(text)) throw new Unreadable('must be true or false');
+  return /^[t1]/i.test(text) || undefined;
+}
+
+export function eventsOfRow(cell: (column: Column) => string, utc: boolean): (EventInput & Annotations)[] {
+  const given: Column[] = [];
+  const read = <Value>(column: Column, reader: (text: string) => Value): Value | undefined => {
+    try {
+      const text = textOf(cell(column));
+      if (text === '') return undefined;
+      given.push(column);
+      return reader(text);
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      throw new Refusal(400, `${column}: "${cell(column).slice(0, 80)}" ${error.message}`);
+    }
+  };
+  const time = (column: Column) => read(column, (text) => secondsOf(text, utc));
+
+  const [orderId = '', at = 0] = [read('order_id', readId), time('opened_at')];
+  const [originChain = '', chain = ''] = [
+    read('origin_chain', readChainOrName),
+    read('destination_chain', readChainOrName),
+  ];
+  const [exclusiveFor, exclusiveUntil] = [read('exclusive_for', readAddress), time('exclusive_until')];
+  const [solverId, issuedAt = at] = [read('solver', readSolverId), time('quoted_at')];
+  const [filledAt, filler = '', refundedAt] = [time('filled_at'), read('filler', readAddress), time('refunded_at')];
+  const missing = missingColumns(given).filter(
+    (column) => column !== 'exclusive_until' || exclusiveFor !== ZERO_ADDRESS,
+  );
+  if (missing.length > 0)
+    throw new Refusal(
+      400,
+      missing.map((column) => `${column}: is empty, and this row needs it`),
+    );
+
+  const events: (EventInput & Annotations)[] = [
+    {
+      type: 'order.opened',
+      orderId,
+      at,
+      originChain,
+      fillDeadline: time('fill_deadline') ?? at + DAY / SECOND,
+      outputs: [{ chain }],
+      exclusiveFor,
+      exclusiveUntil,
+      // A row has no amounts and no expiry, so its quote is one that the order keeps to.
+      inputAmount: solverId && 0,
+      quote: solverId ? { solverId, issuedAt, expiresAt: Math.max(at, issuedAt), inputAmount: 0, exclusiveFor } : null,
+      excused: read('excused', readFlag),
+    },
+  ];
+  const registeredTo = read('filler_registered_to', readSolverId);
+  if (filledAt !== undefined) events.push({ type: 'output.filled', orderId, at: filledAt, filler, registeredTo });
+  if (refundedAt !== undefined) events.push({ type: 'order.refunded', orderId, at: refundedAt });
+  return events;
+}
+
+const WRITTEN = [...COLUMNS, 'outcome', 'reason'] as const;
+export const HEADER = WRITTEN.join();
+
+/** An order of several outputs is written as its worst: one unfilled, or else a rival's, or else the last filled. */
+export function rowOf(order: OrderAnswer): string {
+  const { solverId, opening, outcome, reason } = order;
+  const unfilled = opening.outputs.find(({ filled }) => !filled);
+  const fills = order.fills.toSorted((a, b) => Number(a.own) - Number(b.own) || b.at.localeCompare(a.at));
+  const fill = unfilled ? undefined : fills[0];
+  // A row shows that a window was too short, and no other ground for an exclusion.
+  const isExcused = outcome === 'excluded' ? reason !== 'window_too_short' : order.heldBy !== null;
+  const cells: Record<(typeof WRITTEN)[number], string | null | undefined> = {
+    order_id: order.orderId,
+    opened_at: opening.at,
+    origin_chain: opening.originChain,
+    destination_chain: (unfilled ?? opening.outputs[fill?.outputIndex ?? 0])?.chain,
+    solver: solverId,
+    exclusive_for: opening.exclusiveFor,
+    exclusive_until: opening.exclusiveUntil,
+    quoted_at: opening.quote?.solverId === solverId ? opening.quote?.issuedAt : null,
+    fill_deadline: opening.fillDeadline,
+    filled_at: fill?.at,
+    filler: fill?.filler,
+    refunded_at: order.refund?.at,
+    filler_registered_to: fill?.own && fill.filler !== opening.exclusiveFor ? solverId : null,
+    excused: isExcused ? 'true' : null,
+    outcome,
+    reason,
+  };
+  // A spreadsheet that splits at semicolons would otherwise find a formula inside an id.
+  return stringify([WRITTEN.map((column) => cellOf(cells[column] ?? ''))], { eof: false, quoted_match: /[;|]/ });
+}
