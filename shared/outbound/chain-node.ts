@@ -12,21 +12,34 @@ export type SettlerLog = { block: number; orderId: string; txHash: string } & (
   | { type: 'order.refunded'; at: number | undefined }
 );
 
+export interface LogFilter {
+  settlers: readonly Address[];
+  /** Absent: every order's. */
+  orderIds?: readonly string[];
+}
+
 /** What a reader asks of an EVM node. A call that fails rejects with a NodeFailure. */
 export interface ChainNode {
   chainId(): Promise<bigint>;
   hasCode(address: Address): Promise<boolean>;
   block(number: number | 'latest'): Promise<Block>;
-  /** The logs of these blocks, both included, and the last block as the node that gave the logs has it. */
-  logs(settlers: readonly Address[], from: number, to: number): Promise<{ logs: SettlerLog[]; last: Block }>;
+  /** The logs of these blocks, both included. A node may leave some out, and give no error. */
+  logs(filter: LogFilter, from: number, to: number): Promise<SettlerLog[]>;
+  /** Whether an output settler has a record of the output's fill, as of that block. */
+  isFilled(settler: Address, orderId: string, settlerHash: string, block: number): Promise<boolean>;
+  /** Whether an escrow had taken the order's inputs by that block. */
+  isDeposited(escrow: Address, orderId: string, block: number): Promise<boolean>;
 }
 
 export type Connect = (url: string, timeout?: number) => ChainNode;
 
 /** Its message is safe to show: it holds nothing of the URL or of the node's own words. */
 export class NodeFailure extends Error {
-  /** `busy` and `limited`, by rate: the same call may work in a moment. `behind`: it lacks the block. `slow`: it timed out. */
-  readonly kind: 'busy' | 'limited' | 'behind' | 'slow' | 'refused';
+  /**
+   * After `busy`, or `limited` by a rate limit, the same call may work in a moment. With `lacking`, the node has pruned
+   * the block or does not have it yet.
+   */
+  readonly kind: 'busy' | 'limited' | 'lacking' | 'slow' | 'refused';
 
   constructor(kind: NodeFailure['kind'], what: string) {
     super(`The RPC endpoint ${what}`);

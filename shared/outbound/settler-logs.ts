@@ -14,7 +14,8 @@ export const SETTLER_EVENTS = parseAbi([
 ]);
 export const TOPICS = SETTLER_EVENTS.map((event) => toEventSelector(event));
 export const hex = z.custom<Hex>((value) => typeof value === 'string' && /^0x[0-9a-f]*$/i.test(value));
-export const quantity = hex.transform(Number).pipe(z.int());
+/** Some nodes give a plain number where the standard has hex. */
+export const quantity = z.union([hex.transform(Number), z.number()]).pipe(z.int());
 export const hash = z.string().regex(/^0x[0-9a-f]{64}$/i);
 export const rawLog = z.object({
   address: hex,
@@ -33,15 +34,8 @@ export function settlerLogOf(log: RawLog): SettlerLog {
   switch (event.eventName) {
     case 'OutputFilled': {
       const { solver, timestamp, output } = event.args;
-      const { oracle, settler, token, recipient } = output;
-      const addresses = {
-        oracle: readAddress(oracle),
-        settler: readAddress(settler),
-        token: readAddress(token),
-        recipient: readAddress(recipient),
-      };
       const fill = { at: timestamp * SECOND, filler: readAddress(solver) };
-      return { type: 'output.filled', ...common, ...fill, outputHash: outputHash({ ...output, ...addresses }) };
+      return { type: 'output.filled', ...common, ...fill, outputHash: outputHash(output) };
     }
     case 'Refunded':
       return { type: 'order.refunded', ...common, at: log.blockTimestamp ? log.blockTimestamp * SECOND : undefined };

@@ -1,21 +1,52 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { encodeAbiParameters, encodeEventTopics, numberToHex, pad } from 'viem';
+import {
+  decodeFunctionData,
+  encodeAbiParameters,
+  encodeEventTopics,
+  encodePacked,
+  keccak256,
+  numberToHex,
+  pad,
+  parseAbi,
+  size,
+} from 'viem';
 import { SETTLER_EVENTS } from '../../shared/outbound/settler-logs.ts';
 import { randomHex } from './events.ts';
 
 const FILL_DATA = SETTLER_EVENTS[0].inputs.slice(1);
+const RECORDS = parseAbi(['function getFillRecord(bytes32, bytes32)', 'function orderStatus(bytes32)']);
+
+export const settlerHashOf = ({ oracle, settler, chainId, token, amount, recipient, callbackData, context }) =>
+  keccak256(
+    encodePacked(
+      ['bytes32', 'bytes32', 'uint256', 'bytes32', 'uint256', 'bytes32', 'uint16', 'bytes', 'uint16', 'bytes'],
+      [
+        oracle,
+        settler,
+        BigInt(chainId),
+        token,
+        BigInt(amount),
+        recipient,
+        size(callbackData),
+        callbackData,
+        size(context),
+        context,
+      ],
+    ),
+  );
 
 /**
- * A simulated EVM node on loopback, which makes a block each second of `now` (Unix seconds). Call `close` when done.
+ * A simulated EVM node on loopback, which makes a block each `blockSeconds` of `now` (Unix seconds). Call `close` when done.
  * Set `fault` to `(call, answer, head) => …` to answer in its place, with `{result}`, `{error}`, `{status}` or a promise.
  */
-export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 86_400 }) {
+export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 86_400, blockSeconds = 1 }) {
   const settler = randomHex(20);
   const forks = [];
   let logs = [];
-  const head = () => now() - genesis;
+  const numberAt = (at) => Math.floor((at - genesis) / blockSeconds);
+  const head = () => numberAt(chain.haltedAt ?? now());
   const forkOf = (number) => forks.findLastIndex((first) => first <= number) + 1;
   const hashOf = (number) => numberToHex(forkOf(number) * 2 ** 40 + number, { size: 32 });
 
@@ -25,12 +56,24 @@ export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 8
     eth_getBlockByNumber(tag) {
       const number = tag === 'latest' ? head() : Number(tag);
       if (number > head()) return null;
-      return { number: numberToHex(number), hash: hashOf(number), timestamp: numberToHex(genesis + number) };
+      return {
+        number: numberToHex(number),
+        hash: hashOf(number),
+        timestamp: numberToHex(genesis + number * blockSeconds),
+      };
     },
-    eth_getLogs: ({ address, fromBlock, toBlock }) =>
+    eth_call({ data }, block) {
+      const [orderId, settlerHash] = decodeFunctionData({ abi: RECORDS, data }).args;
+      const isSet = settlerHash
+        ? logs.some((log) => log.record === orderId + settlerHash && Number(log.blockNumber) <= Number(block))
+        : !chain.unfunded.includes(orderId);
+      return pad(isSet ? '0x01' : '0x00');
+    },
+    eth_getLogs: ({ address, topics: [, orderIds], fromBlock, toBlock }) =>
       logs.filter(
         (log) =>
           address.includes(log.address) &&
+          (orderIds?.includes(log.topics[1]) ?? true) &&
           Number(log.blockNumber) >= Number(fromBlock) &&
           Number(log.blockNumber) <= Math.min(Number(toBlock), head()),
       ),
@@ -42,20 +85,26 @@ export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 8
     return { jsonrpc: '2.0', id: call.id, ...((await chain.fault?.(call, own, head())) ?? own) };
   }
   const server = createServer(async (request, response) => {
-    const body = await json(request);
-    if (Array.isArray(body) && chain.batchRefusal) return response.end(JSON.stringify(chain.batchRefusal));
-    const answers = await Promise.all([body].flat().map(answer));
-    const status = answers.find((one) => one.status)?.status;
+    const { status = 200, ...body } = await answer(await json(request));
     response
-      .writeHead(status ?? 200, { 'content-type': 'application/json' })
-      .end(status ? `No way to ${request.url}` : JSON.stringify(Array.isArray(body) ? answers : answers[0]));
+      .writeHead(status, { 'content-type': 'application/json' })
+      .end(status === 200 || body.error ? JSON.stringify(body) : `No way to ${request.url}`);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
 
-  function emit(eventName, orderId, data, { at = now(), address = settler }) {
+  function emit(eventName, orderId, data, { at = now(), address = settler }, record) {
     const topics = encodeEventTopics({ abi: SETTLER_EVENTS, eventName, args: { orderId } });
-    const [blockNumber, blockTimestamp] = [numberToHex(at - genesis), numberToHex(at)];
-    logs.push({ address, topics, data, blockNumber, blockTimestamp, transactionHash: randomHex(32), removed: false });
+    const [blockNumber, blockTimestamp] = [numberToHex(numberAt(at)), numberToHex(at)];
+    logs.push({
+      address,
+      topics,
+      data,
+      blockNumber,
+      blockTimestamp,
+      transactionHash: randomHex(32),
+      removed: false,
+      record,
+    });
   }
 
   const chain = {
@@ -64,8 +113,10 @@ export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 8
     contracts: [settler],
     calls: [],
     fault: undefined,
-    /** If set, its answer to every batch. */
-    batchRefusal: undefined,
+    /** While it is set, the newest block is of that time. */
+    haltedAt: undefined,
+    /** The orders whose inputs were never deposited. */
+    unfunded: [],
     head,
     close: () => server.close().closeAllConnections(),
     /** An output that this chain's settler can fill. */
@@ -82,12 +133,12 @@ export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 8
     }),
     fill(orderId, output, solver, where = {}) {
       const values = [pad(solver), where.at ?? now(), output, output.amount];
-      emit('OutputFilled', orderId, encodeAbiParameters(FILL_DATA, values), where);
+      emit('OutputFilled', orderId, encodeAbiParameters(FILL_DATA, values), where, orderId + settlerHashOf(output));
     },
     refund: (orderId, where = {}) => emit('Refunded', orderId, '0x', where),
     /** Replaces the blocks from this time on with empty ones. */
     reorganise(since) {
-      forks.push(since - genesis);
+      forks.push(numberAt(since));
       logs = logs.filter((log) => Number(log.blockTimestamp) < since);
     },
   };

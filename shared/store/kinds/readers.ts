@@ -19,10 +19,12 @@ const reader = z.object({
   place: block.optional(),
   /** Earlier places, oldest first, to go back to after a reorganisation. */
   trail: z.array(block),
-  /** The last block that it has looked at, and when. Those after `place` are still to be read a second time. */
+  /** The newest block that it has found confirmed, and when. */
   seen: z.object({ block, at: instant }).optional(),
-  /** How many blocks to ask for at first, if the last run ended before it was up to date. */
-  span: count.optional(),
+  /** What it has learnt of the node's cap on ranges. Absent until a range is refused. */
+  width: z.object({ answered: count, step: count }).optional(),
+  /** The time of the node's newest block, at the last run that it answered. */
+  headAt: instant.optional(),
   /** The `setAt` of the endpoint that is known to be this chain's. */
   checkedEndpoint: instant.optional(),
   ranAt: instant.optional(),
@@ -37,4 +39,9 @@ export const READERS = 'readers';
 export const readers: Kind<Reader, { chain: Chain }> = {
   key: ({ chain }) => ({ pk: READERS, sk: chain }),
   schema: stored(reader),
+  upgrades: [
+    // A pruned node could send version 1 back to block 0. Without a place, the reader finds its start again.
+    ({ span, ...data }) =>
+      (data as Reader).place?.number === 0 ? { ...data, place: undefined, seen: undefined, trail: [] } : data,
+  ],
 };

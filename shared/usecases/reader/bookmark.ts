@@ -1,6 +1,6 @@
 import type { Block } from '../../outbound/chain-node.ts';
 import { applyEvent } from '../../rules/apply.ts';
-import { MINUTE, SECOND } from '../../rules/time.ts';
+import { SECOND } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import { chainProgress } from '../../store/kinds/chains.ts';
 import { type Reader, readers } from '../../store/kinds/readers.ts';
@@ -9,14 +9,13 @@ import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
 
-const TRAIL = { length: 4, spacing: 20 * MINUTE };
-
 /** Another run has moved the reader, or an operator has changed or stopped it. */
 export class Overtaken extends Error {}
 
 /** One run's hold on a reader. The place and the chain's progress move in one transaction, so neither passes the other. */
 export class Bookmark {
   readonly #context: Context;
+  /** As it is stored, with what the run has noted since. */
   reader: Reader;
 
   constructor(context: Context, reader: Reader) {
@@ -24,30 +23,43 @@ export class Bookmark {
     this.reader = reader;
   }
 
+  /** The change is stored by the next `save`. */
+  note(change: Partial<Reader>): void {
+    this.reader = { ...this.reader, ...change };
+  }
+
   async save(change: Partial<Reader>, along?: (tx: Tx) => void): Promise<void> {
-    const [held, turn] = [this.reader, newId(this.#context)];
-    this.reader = await transact(this.#context, (tx) => {
-      const stored = tx.get(readers, held);
+    const next = { ...this.reader, ...change, turn: newId(this.#context) };
+    await transact(this.#context, (tx) => {
+      const stored = tx.get(readers, next);
       // Its own new turn is there if a commit succeeded and was not heard to.
-      if (!stored || (stored.turn !== held.turn && stored.turn !== turn)) throw new Overtaken();
-      const next = { ...stored, ...change, turn };
+      if (stored?.turn !== this.reader.turn && stored?.turn !== next.turn) throw new Overtaken();
       tx.put(readers, next);
       along?.(tx);
-      return next;
     });
+    this.reader = next;
   }
 
   /** Every log up to this block is stored. */
   advanceTo(place: Block): Promise<void> {
-    const { chain, trail } = this.reader;
-    const isSpaced = place.at - (trail.at(-1)?.at ?? Number.NEGATIVE_INFINITY) >= TRAIL.spacing;
+    const { chain } = this.reader;
     return this.save(
-      { place, trail: isSpaced ? [...trail, place].slice(-TRAIL.length) : trail },
+      { place },
       onLedger(this.#context, (ledger) => {
         // The next block may have been made in the same second.
         applyEvent(ledger, { type: 'chain.indexed', chain, at: Math.min(place.at - SECOND, ledger.now) });
       }),
     );
+  }
+
+  /** Begins at this block. The fills of orders that were opened before it will not be found. */
+  startFrom(place: Block): Promise<void> {
+    return this.save({ place }, (tx) => {
+      const progress = tx.get(chainProgress, this.reader);
+      if (progress && place.number > 0 && place.at > this.reader.startAt) {
+        tx.put(chainProgress, { ...progress, readFrom: Math.max(place.at, progress.readFrom ?? 0) });
+      }
+    });
   }
 
   /** Goes back to a block that still stands or, without one, to an instant. Orders wait for the blocks after it again. */

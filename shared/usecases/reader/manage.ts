@@ -1,10 +1,10 @@
 import type { ReaderAnswer, ReaderRequest } from '../../contract/readers.ts';
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
-import { type ChainNode, type Connect, NodeFailure } from '../../outbound/chain-node.ts';
+import { type Block, type ChainNode, type Connect, NodeFailure } from '../../outbound/chain-node.ts';
 import { rpcNode } from '../../outbound/rpc-node.ts';
 import { type Address, type Chain, isEvm } from '../../rules/ids.ts';
-import { HOUR, SECOND } from '../../rules/time.ts';
+import { SECOND } from '../../rules/time.ts';
 import { chainProgress } from '../../store/kinds/chains.ts';
 import { READERS, type Reader, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
@@ -15,11 +15,10 @@ import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
 import { checkChain, OutOfTime, patient } from './calls.ts';
 import { earliestPending } from './pending.ts';
+import { HEAD_START } from './place.ts';
 
-/** For orders that are on their way, or not in the index yet, and for a fill made before the venue saw its order. */
-const HEAD_START = HOUR;
 /** With the last call's own time-out, within API Gateway's 30 s. */
-const CHECKING_BUDGET = 10 * SECOND;
+const CHECKING_BUDGET = 15 * SECOND;
 
 const readerView = (reader: Reader, now: number): ReaderAnswer => ({
   chain: reader.chain,
@@ -62,7 +61,7 @@ export async function setReader(
     const settings = { settlers: [...new Set(request.settlers)], confirmations: request.confirmations };
     const { settlers } = settings;
     const checkedEndpoint = endpoint.url === url ? endpoint.setAt : undefined;
-    const changed = { chain, ...settings, setAt: tx.now, turn: newId(context), checkedEndpoint };
+    const changed = { chain, ...settings, setAt: tx.now, turn: newId(context), checkedEndpoint, width: undefined };
 
     const startAt = Math.min(earliest - HEAD_START, old?.place?.at ?? old?.startAt ?? tx.now);
     const goesOn = old && progress && settlers.every((settler) => old.settlers.includes(settler));
@@ -79,14 +78,30 @@ export async function setReader(
 
 async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]): Promise<void> {
   try {
-    await checkChain(node, chain);
-    for (const settler of settlers) {
-      if (!(await node.hasCode(settler))) throw new Refusal(400, `settlers: ${settler} has no code on ${chain}`);
-    }
+    const [head] = await Promise.all([node.block('latest'), checkChain(node, chain)]);
+    await Promise.all([checkCode(node, chain, settlers), checkLogs(node, settlers, head)]);
   } catch (error) {
     if (error instanceof OutOfTime) throw new Refusal(503, 'url: The RPC endpoint did not answer in time');
     if (error instanceof NodeFailure) throw new Refusal(error.kind === 'refused' ? 400 : 503, `url: ${error.message}`);
     throw error;
+  }
+}
+
+async function checkCode(node: ChainNode, chain: Chain, settlers: readonly Address[]): Promise<void> {
+  for (const settler of settlers) {
+    if (!(await node.hasCode(settler))) throw new Refusal(400, `settlers: ${settler} has no code on ${chain}`);
+  }
+}
+
+/** Some nodes have no logs yet for their newest blocks, and others none for older ones. Either answer will do. */
+async function checkLogs(node: ChainNode, settlers: readonly Address[], head: Block): Promise<void> {
+  const logsOf = (block: number) => node.logs({ settlers }, block, block);
+  try {
+    await logsOf(head.number).catch(() => logsOf(Math.max(0, head.number - 1000)));
+  } catch (error) {
+    if (!(error instanceof NodeFailure)) throw error;
+    const isPassing = ['busy', 'limited', 'slow'].includes(error.kind);
+    throw new Refusal(isPassing ? 503 : 400, `url: must serve logs (eth_getLogs). ${error.message}`);
   }
 }
 

@@ -1,77 +1,78 @@
-import pLimit from 'p-limit';
-import { type Block, type ChainNode, NodeFailure, type SettlerLog } from '../../outbound/chain-node.ts';
-import type { Event } from '../../rules/facts.ts';
-import type { Address } from '../../rules/ids.ts';
+import { ZERO_ADDRESS } from '../../contract/address.ts';
+import { type ChainNode, type LogFilter, NodeFailure, type SettlerLog } from '../../outbound/chain-node.ts';
+import type { Reader } from '../../store/kinds/readers.ts';
 
-/** As many as are stored in a few seconds. Some nodes also stop at this many, without saying so. */
-const MOST_LOGS = 1000;
-/** After an answer the span grows by a quarter, so under a fixed cap about one request in four is refused. */
-const GROWTH = 1.25;
+/** As many as are stored in a few seconds. */
+const LOGS_AT_ONCE = 1000;
 
 /**
- * Fetches logs in ranges as wide as the node allows. Every node words its cap differently, so any failure but a rate limit
- * halves the range.
+ * Fetches logs in ranges as wide as the node allows. Every node words its cap differently, so the cap is found by trial:
+ * the next range is `step` blocks wider than the widest that was `answered`. An answer doubles the step and a refusal
+ * halves it, until it is 0 and the cap is learnt.
  */
 export class LogRanges {
   readonly #node: ChainNode;
-  readonly #settlers: readonly Address[];
-  /** Absent until a range has been too wide. */
-  span: number | undefined;
-  #widestAnswered = 1;
+  width: Reader['width'];
 
-  constructor(node: ChainNode, settlers: readonly Address[], span: number | undefined) {
+  constructor(node: ChainNode, width: Reader['width']) {
     this.#node = node;
-    this.#settlers = settlers;
-    this.span = span;
+    this.width = width;
   }
 
-  /** Hands over the logs of the blocks after `after`, up to `until`, a range at a time. */
-  async each(after: number, until: number, take: (logs: SettlerLog[], last: Block) => Promise<void>): Promise<void> {
-    let from = after + 1;
-    while (from <= until) {
-      const allowed = this.span;
-      const width = Math.min(allowed ?? Number.POSITIVE_INFINITY, until - from + 1);
-      // Halved beforehand, so that a range which a run has no time to finish is narrower in the next.
-      this.span = Math.ceil(width / 2);
-      const answer = await this.#node.logs(this.#settlers, from, from + width - 1).catch((error) => {
-        if (!(error instanceof NodeFailure)) throw error;
-        if (width > 1 && error.kind !== 'limited') return;
-        // Width was not the cause. Left narrow, a reader with few calls a minute would never catch up.
-        this.span = error.kind === 'limited' ? allowed : this.#widestAnswered;
-        throw error;
-      });
-      if (!answer) continue;
+  /** The logs of the blocks `first` to `last`, a part at a time. `readTo` is the last block that is then complete. */
+  async *read(filter: LogFilter, first: number, last: number): AsyncGenerator<{ logs: SettlerLog[]; readTo: number }> {
+    for (let from = first; from <= last; ) {
+      const { logs, to } = await this.#widestFrom(filter, from, last);
+      logs.sort((a, b) => a.block - b.block);
+      // Some nodes stop at a round number of logs with no error, so what follows the last of them is asked for again.
+      const cutAt = logs.length % 100 === 0 ? logs.at(-1)?.block : undefined;
+      const readTo = cutAt === undefined ? to : Math.min(to, Math.max(from, cutAt - 1));
+      do {
+        const part = logs.splice(0, LOGS_AT_ONCE);
+        yield { logs: part, readTo: logs[0] ? Math.min(readTo, logs[0].block - 1) : readTo };
+      } while (logs.length > 0);
+      from = readTo + 1;
+    }
+  }
 
-      const logs = answer.logs.toSorted((a, b) => a.block - b.block);
-      const halfway = logs[MOST_LOGS / 2];
-      if (halfway && logs.length >= MOST_LOGS && width > 1) {
-        this.span = Math.max(1, Math.min(halfway.block - from, width - 1));
-        continue;
+  async #widestFrom(filter: LogFilter, from: number, last: number): Promise<{ logs: SettlerLog[]; to: number }> {
+    const before = this.width;
+    for (;;) {
+      const { answered, step } = this.width ?? { answered: Number.POSITIVE_INFINITY, step: 0 };
+      const blocks = Math.min(answered + step, last - from + 1);
+      const to = from + blocks - 1;
+      try {
+        const logs = await this.#node.logs(filter, from, to);
+        if (blocks > answered) this.width = { answered: blocks, step: 2 * step };
+        return { logs, to };
+      } catch (error) {
+        if (!(error instanceof NodeFailure) || error.kind === 'limited') throw error;
+        if (blocks === 1) {
+          // Width was not the cause.
+          this.width = before;
+          this.tryWider();
+          throw error;
+        }
+        const mayBeCap = blocks > answered + 1 || (blocks === answered + 1 && (await this.#refusesEmpty(from, to)));
+        const known = mayBeCap ? answered : 0;
+        this.width = { answered: known, step: Math.floor((blocks - known) / 2) };
       }
-      await take(logs, answer.last);
-      this.span = allowed && Math.max(allowed, Math.ceil(width * GROWTH));
-      this.#widestAnswered = Math.max(this.#widestAnswered, width);
-      from += width;
     }
   }
-}
 
-/** The logs as events. One that the node did not date costs a call for its block. */
-export function eventsOf(node: ChainNode, logs: readonly SettlerLog[]): Promise<Event[]> {
-  const aFewAtOnce = pLimit(4);
-  const blocks = new Map<number, Promise<Block>>();
-  async function timeOf(number: number): Promise<number> {
-    const block = blocks.get(number) ?? aFewAtOnce(() => node.block(number));
-    blocks.set(number, block);
-    return (await block).at;
-  }
-  const events = logs.map(async ({ block, ...fact }): Promise<Event> => {
-    switch (fact.type) {
-      case 'output.filled':
-        return { ...fact, fromLog: true };
-      case 'order.refunded':
-        return { ...fact, at: fact.at ?? (await timeOf(block)) };
+  /** Tells a cap on blocks, which is worth remembering, from a cap on results or a passing fault. */
+  async #refusesEmpty(from: number, to: number): Promise<boolean> {
+    try {
+      await this.#node.logs({ settlers: [ZERO_ADDRESS] }, from, to);
+      return false;
+    } catch (error) {
+      if (error instanceof NodeFailure && error.kind !== 'limited') return true;
+      throw error;
     }
-  });
-  return Promise.all(events).finally(aFewAtOnce.clearQueue);
+  }
+
+  /** For a reader that is not keeping up: the cap may have been lifted, or learnt from a fault. */
+  tryWider(): void {
+    if (this.width?.step === 0) this.width = { ...this.width, step: 1 };
+  }
 }

@@ -1,15 +1,17 @@
 import { type Connect, NodeFailure } from '../../outbound/chain-node.ts';
 import { rpcNode } from '../../outbound/rpc-node.ts';
 import type { Chain } from '../../rules/ids.ts';
-import { SECOND } from '../../rules/time.ts';
+import { MINUTE, SECOND } from '../../rules/time.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, scan, within } from '../../store/read.ts';
 import type { Context } from '../context.ts';
+import { confirmedBlock } from './blocks.ts';
 import { Bookmark, Overtaken } from './bookmark.ts';
 import { checkChain, OutOfTime, patient } from './calls.ts';
+import { catchUp } from './catch-up.ts';
 import { LogRanges } from './ranges.ts';
-import { catchUp, fail, NOT_STORED, Replaced, type Run } from './run.ts';
+import { fail, NOT_STORED, type Run } from './run.ts';
 
 /** A call that is begun just before the end still finishes before the next minute. */
 const READING_BUDGET = 40 * SECOND;
@@ -45,22 +47,25 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
   if (!reader || !endpoint) return;
   const direct = connect(endpoint.url, reader.failing ? timeoutIfFailing : undefined);
   const node = patient(direct, context.clock, deadline, signal);
-  const [bookmark, ranges] = [new Bookmark(context, reader), new LogRanges(node, reader.settlers, reader.span)];
-  const overtime = patient(direct, context.clock, Number.POSITIVE_INFINITY, signal);
-  const learnt = { ranAt: context.clock.now(), failing: undefined };
-  const run: Run = { context, node, overtime, bookmark, ranges, learnt };
+  // Another endpoint has another cap, and may be another chain's.
+  const isChecked = reader.checkedEndpoint === endpoint.setAt;
+  const ranges = new LogRanges(node, isChecked ? reader.width : undefined);
+  const bookmark = new Bookmark(context, { ...reader, ranAt: context.clock.now(), failing: undefined });
+  const run: Run = { context, node, bookmark, ranges, deadline };
   try {
     // An endpoint that was failing gets one call to show that it is back.
     const head = await (reader.failing ? direct : node).block('latest');
-    if (reader.checkedEndpoint !== endpoint.setAt) await checkChain(node, chain);
-    run.learnt.checkedEndpoint = endpoint.setAt;
-    await catchUp(run, head);
-    ranges.span = undefined;
+    if (!isChecked) await checkChain(node, chain);
+    bookmark.note({ checkedEndpoint: endpoint.setAt, headAt: head.at });
+    await catchUp(run, await confirmedBlock(node, head, reader.confirmations, context.clock.now()));
   } catch (error) {
     if (error instanceof Overtaken || signal?.aborted) return;
+    if (error instanceof OutOfTime) ranges.tryWider();
+    const gained = (bookmark.reader.place?.at ?? reader.startAt) - (reader.place?.at ?? reader.startAt);
     if (error instanceof NodeFailure) fail(run, error.message);
-    else if (!(error instanceof OutOfTime || error instanceof Replaced)) fail(run, NOT_STORED, error);
-    else if (!run.hasRead) fail(run, 'The RPC endpoint gave no logs in the time that a run has');
+    else if (!(error instanceof OutOfTime)) fail(run, NOT_STORED, error);
+    else if (gained < MINUTE)
+      fail(run, 'The RPC endpoint is too slow, or its ranges too narrow, to keep up with the chain');
   }
-  await bookmark.save({ ...run.learnt, span: ranges.span });
+  await bookmark.save({ width: ranges.width });
 }

@@ -8,12 +8,15 @@ test('a reader that cannot work is refused by cause, and nothing is stored', asy
   const { fillwatch, acme, chain } = await withChain();
   const [other, down] = [await chainOf(fillwatch, acme, 10), await chainOf(fillwatch, acme)];
   down.close();
+  const logless = await chainOf(fillwatch, acme);
+  logless.fault = ({ method }) => (method === 'eth_getLogs' ? { error: { code: -32601, message: 'No' } } : undefined);
   const good = { url: chain.url, settlers: [chain.settler], confirmations: 3 };
   for (const [fields, status, message, path = PATH] of [
     [{ url: undefined }, 400, 'url: is required'],
     [{ url: other.url }, 400, "url: The RPC endpoint is another chain's: it serves eip155:10, not eip155:42161"],
     [{ url: down.url }, 503, 'url: The RPC endpoint cannot be reached'],
     [{ settlers: [chain.settler, RIVAL] }, 400, `settlers: ${RIVAL} has no code on eip155:42161`],
+    [{ url: logless.url, settlers: [logless.settler] }, 400, 'url: must serve logs'],
     [{ settlers: [] }, 400, 'settlers: must name at least one'],
     [{ settlers: [randomHex(32)] }, 400, 'settlers[0]: must be an EVM address'],
     [{ confirmations: -1 }, 400, 'confirmations: must be a whole number'],

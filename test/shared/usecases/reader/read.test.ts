@@ -17,6 +17,14 @@ const quota = (most, answer) => {
   const used = new Map();
   return (_, __, head) => (used.set(head, (used.get(head) ?? 0) + 1).get(head) > most ? answer : undefined);
 };
+const pruned =
+  (kept) =>
+  ({ method, params: [tag] }, _, head) =>
+    method === 'eth_getBlockByNumber' && tag < head - kept ? { result: null } : undefined;
+const capped = (most, refused = []) =>
+  onLogs(({ fromBlock, toBlock }) =>
+    toBlock - fromBlock >= most && refused.push(toBlock) ? refusal('Too wide') : undefined,
+  );
 const indexedTo = async (fillwatch) => Date.parse((await fillwatch.admin('GET', '/chains')).data[0].indexedTo) / 1000;
 
 test('a fill counts at the next minute, in six calls or fewer', async () => {
@@ -79,8 +87,12 @@ describe.each(
         if (method === 'eth_getLogs') return { result: result.filter((log) => log.blockNumber <= head - 300) };
         return method === 'eth_getBlockByNumber' && first > head - 300 ? { result: null } : undefined;
       },
-    'has its logs five minutes after its blocks': () =>
-      onLogs((_, logs, head) => ({ result: logs.filter((log) => log.blockNumber <= head - 300) })),
+    'answers null for no logs': () => changeLogs((logs) => (logs.length > 0 ? logs : null)),
+    'limits the rate inside a 200': () => everyNth(2, refusal('credits limited to 6000/sec', -32012)),
+    'sends a JSON-RPC body with a 503': () => everyNth(2, { status: 503, ...refusal('Overloaded') }),
+    'gives block times as numbers': () =>
+      changeLogs((logs) => logs.map((log) => ({ ...log, blockTimestamp: Number(log.blockTimestamp) }))),
+    'keeps only its last 1,000 blocks': () => pruned(1000),
     'adds logs that were not asked for': () =>
       changeLogs((logs) =>
         logs.flatMap((log) => [
@@ -104,7 +116,7 @@ describe.each(
     orders[0].fill({ at: at + 10 });
     orders[1].fill({ at: at + 55 });
     chain.refund(orders[2].orderId, { at: at + 100 });
-    await fillwatch.wait(20 * MINUTE);
+    await fillwatch.wait(23 * MINUTE);
     expect(await Promise.all(orders.map((order) => order.reason()))).toEqual([
       'on_time',
       'on_time',
@@ -117,15 +129,110 @@ describe.each(
   });
 });
 
-test('an endpoint that takes no batches is read all the same', async () => {
-  const { fillwatch, chain } = await withChain();
-  chain.batchRefusal = refusal('Invalid request', -32600);
+test('a cap on ranges is learnt once, and outlasts an outage', async () => {
+  const { fillwatch, chain } = await withChain({ blockSeconds: 2 });
+  const refused = [];
+  chain.fault = capped(10, refused);
   await chain.set();
-  const [filled, unfilled] = [await chain.open(), await chain.open()];
-  filled.fill({ at: fillwatch.now() + 5 });
-  await fillwatch.wait(14 * MINUTE);
-  expect([await filled.reason(), await unfilled.reason()]).toEqual(['on_time', 'not_filled']);
-  expect(await chain.reader()).toMatchObject({ lastError: null });
+  await fillwatch.wait(3 * MINUTE);
+  refused.length = 0;
+  chain.fault = () => ({ status: 503 });
+  await fillwatch.wait(MINUTE);
+  chain.fault = capped(10, refused);
+  await fillwatch.wait(2 * MINUTE);
+  chain.calls.length = 0;
+  await fillwatch.wait(5 * MINUTE);
+  expect([chain.calls.length, refused]).toEqual([5 * 9, []]);
+  expect((await chain.reader()).lagSeconds).toBe(66);
+});
+
+test('a burst that meets a cap on results leaves the ranges as wide as they were', async () => {
+  const { fillwatch, chain } = await withReader();
+  chain.fault = onLogs((_, logs) => (logs.length > 1 ? refusal('more than 1 result') : undefined));
+  for (let i = 1; i <= 20; i++) chain.refund(randomHex(32), { at: fillwatch.now() + i });
+  await fillwatch.wait(4 * MINUTE);
+  chain.calls.length = 0;
+  await fillwatch.wait(MINUTE);
+  expect(chain.calls.length).toBe(5);
+});
+
+test('a node that stops at 100 logs with no error is asked for the rest', async () => {
+  const { fillwatch, chain } = await withReader();
+  const [order, at] = [await chain.open(), fillwatch.now()];
+  for (let i = 0; i < 250; i++) chain.refund(randomHex(32), { at: at + 1 + Math.floor(i / 7) });
+  order.fill({ at: at + 50 });
+  chain.fault = changeLogs((logs) => logs.slice(0, 100));
+  await fillwatch.wait(MINUTE);
+  expect(await order.reason()).toBe('on_time');
+});
+
+test('a node that has pruned the blocks of a pending order says so, and another one reads them', async () => {
+  const { fillwatch, chain } = await withChain();
+  await fillwatch.report({ type: 'chain.indexed', chain: 42161, at: fillwatch.now() });
+  const order = await chain.open();
+  order.fill();
+  await fillwatch.wait(30 * MINUTE);
+  chain.fault = pruned(1100);
+  await chain.set();
+  await fillwatch.wait(2 * MINUTE);
+  expect(await chain.reader()).toMatchObject({
+    block: null,
+    lastError: { message: expect.stringContaining('pruned') },
+  });
+  chain.fault = undefined;
+  await fillwatch.wait(MINUTE);
+  expect(await order.reason()).toBe('on_time');
+});
+
+test.each([1, 12])('a node whose answers take 6 s catches up on blocks of %i s', async (blockSeconds) => {
+  const { fillwatch, chain } = await withChain({ blockSeconds });
+  let elapsed = 0;
+  fillwatch.context.clock.elapsed = () => elapsed;
+  const slow = () => {
+    elapsed += 6000;
+  };
+  await chain.set();
+  for (const [fault, minutes] of [
+    [slow, 2],
+    [() => ({ status: 503 }), 90],
+    [slow, 2],
+  ]) {
+    chain.fault = fault;
+    await fillwatch.wait(minutes * MINUTE);
+    if (fault === slow) expect((await chain.reader()).lagSeconds).toBeLessThan(2 * MINUTE);
+  }
+});
+
+test('a reader that cannot keep up is shown as failing', async () => {
+  const { fillwatch, chain } = await withReader();
+  let elapsed = 0;
+  fillwatch.context.clock.elapsed = () => elapsed;
+  chain.fault = (...call) => {
+    elapsed += 6000;
+    return capped(10)(...call);
+  };
+  await fillwatch.wait(10 * MINUTE);
+  expect(await chain.reader()).toMatchObject({
+    failing: true,
+    lastError: { message: expect.stringContaining('keep up') },
+  });
+});
+
+test.each([
+  ['is the last that its chain makes', 3, 10],
+  ['has fewer confirmations than were asked for', 5000, undefined],
+])('a block that %s is read once it is ten minutes old', async (_, confirmations, haltAfter) => {
+  const { fillwatch, chain } = await withChain();
+  await chain.set({ confirmations });
+  const [order, at] = [await chain.open(), fillwatch.now()];
+  order.fill({ at: at + 10 });
+  chain.haltedAt = haltAfter && at + haltAfter;
+  await fillwatch.wait(10 * MINUTE);
+  expect(await order.reason()).toBe('waiting');
+  chain.calls.length = 0;
+  await fillwatch.wait(MINUTE);
+  expect(await order.reason()).toBe('on_time');
+  expect(chain.calls.length).toBeLessThanOrEqual(6);
 });
 
 test('a rate limit is not met with narrower ranges', async () => {
@@ -139,12 +246,12 @@ test('a rate limit is not met with narrower ranges', async () => {
   expect(await chain.reader()).toMatchObject({ failing: false });
 });
 
-test('a busy chain is read in six calls too', async () => {
+test('a busy chain is read in as few calls', async () => {
   const { fillwatch, chain } = await withReader();
   for (let i = 0; i < 1200; i++) chain.refund(randomHex(32), { at: fillwatch.now() + 1 + Math.floor(i / 4) });
   chain.calls.length = 0;
   await fillwatch.wait(5 * MINUTE);
-  expect(chain.calls.length).toBe(5 * 6);
+  expect(chain.calls.length).toBe(5 * 5);
 });
 
 test("a block that a stranger has filled with the settler's logs is read", async () => {
@@ -163,13 +270,13 @@ test('undated refunds cost one call for each of their blocks', async () => {
   for (const after of [5, 5, 9]) chain.refund(randomHex(32), { at: fillwatch.now() + after });
   chain.calls.length = 0;
   await fillwatch.wait(3 * MINUTE);
-  expect(chain.calls.length).toBe(3 * 6 + 2);
+  expect(chain.calls.length).toBe(3 * 5 + 2);
 });
 
 test.each([
   ['is down', () => ({ status: 503 }), 'answered HTTP 503'],
   ['refuses the key', () => refusal('bad key /secret-key', -32001), 'refused a call, with the error code -32001'],
-  ['answers null for logs', onLogs(() => ({ result: null })), 'gave an answer that cannot be read'],
+  ['answers with no list of logs', onLogs(() => ({ result: 'none' })), 'gave an answer that cannot be read'],
   ['cuts a log short', changeLogs((logs) => logs.map((log) => ({ ...log, data: '0x00' }))), 'is no Open Intents'],
 ])('a node that %s holds orders, and says so without its URL', async (_, fault, message) => {
   const { fillwatch, chain } = await withReader();
@@ -239,7 +346,7 @@ test('a call that times out is an error, and a range that does is narrowed', asy
   chain.fault = onLogs(({ fromBlock, toBlock }) => (isWide(fromBlock, toBlock) ? never : undefined));
   const connect = (url) => ({
     ...rpcNode(url),
-    logs: (settlers, from, to) => (isWide(from, to) ? impatient : rpcNode)(url).logs(settlers, from, to),
+    logs: (filter, from, to) => (isWide(from, to) ? impatient : rpcNode)(url).logs(filter, from, to),
   });
   await readChains(fillwatch.context, { connect });
   expect(await order.reason()).toBe('on_time');
@@ -258,14 +365,15 @@ test('a backlog is stored in parts, and a run that is out of time leaves the res
   const { fillwatch, chain } = await withReader();
   const { clock } = fillwatch.context;
   const [at, last] = [fillwatch.now(), await chain.open()];
-  for (let i = 0; i < 1100; i++) chain.refund(randomHex(32), { at: at + 1 + i });
-  last.fill({ at: at + 1200 });
+  for (let i = 0; i < 2100; i++) chain.refund(randomHex(32), { at: at + 1 + i });
+  last.fill({ at: at + 2200 });
   clock.at += DAY * 1000;
   let elapsed = 0;
   clock.elapsed = () => elapsed;
-  chain.fault = onLogs((_, logs) => {
-    elapsed += logs.length * 30;
-  });
+  // Time is up once the first part's last block has been asked for.
+  chain.fault = ({ method, params: [tag] }) => {
+    if (method === 'eth_getBlockByNumber' && Number(tag) === chain.head() - DAY + 1000) elapsed += 60_000;
+  };
   await readChains(fillwatch.context);
   expect(await chain.reader()).toMatchObject({ failing: false });
   expect(await indexedTo(fillwatch)).toBeGreaterThan(at);
@@ -351,8 +459,8 @@ test('a reorganisation in the middle of a run skips no block', async () => {
   const at = fillwatch.now() - 5 * MINUTE;
   const order = await chain.open({ at });
   // Just after the run has been told that its place still stands.
-  chain.fault = ({ params: [tag] }) => {
-    if (tag === 'latest') return;
+  chain.fault = ({ method }) => {
+    if (method !== 'eth_getLogs') return;
     chain.fault = undefined;
     chain.reorganise(at);
     order.fill({ at });

@@ -6,39 +6,47 @@ import { startFillwatch } from '../../../support/fillwatch.ts';
 import { exclusiveContext, standardOrderOf } from '../../client/support.ts';
 
 /** Reports an order that is exclusive to the solver for a minute. Unfilled, it is a miss after twelve. */
-export async function openOrder(fillwatch, solver, outputOf, at = fillwatch.now()) {
+export async function openOrder(
+  fillwatch,
+  solver,
+  outputOf,
+  { at = fillwatch.now(), inputSettler, originChainId = 1 } = {},
+) {
   const [orderId, output] = [randomHex(32), outputOf({ context: exclusiveContext(solver.address, at + 60) })];
-  await fillwatch.report(orderOpened(standardOrderOf([output]), { orderId, at }));
+  await fillwatch.report(orderOpened(standardOrderOf([output], { originChainId }), { orderId, at, inputSettler }));
   const read = () => fillwatch.venue('GET', `/orders/${orderId}`);
   return { orderId, output, read, reason: async () => (await read()).reason };
 }
 
-export async function chainOf(fillwatch, solver, chainId = 42161) {
-  const chain = await startChain({ chainId, now: fillwatch.now });
+export async function chainOf(fillwatch, solver, chainId = 42161, options = {}) {
+  const chain = await startChain({ chainId, now: fillwatch.now, ...options });
   onTestFinished(chain.close);
   const settings = { url: chain.url, settlers: [chain.settler], confirmations: 3 };
   return Object.assign(chain, {
     set: (fields) => fillwatch.admin('PUT', `/chains/${chainId}/reader`, { ...settings, ...fields }),
     reader: async () =>
       (await fillwatch.admin('GET', '/readers')).data.find((one) => one.chain === `eip155:${chainId}`),
-    async open({ at, ...fields } = {}) {
-      const order = await openOrder(fillwatch, solver, (own) => chain.output({ ...own, ...fields }), at);
+    async open({ at, inputSettler, ...fields } = {}) {
+      const order = await openOrder(fillwatch, solver, (own) => chain.output({ ...own, ...fields }), {
+        at,
+        inputSettler,
+      });
       return { ...order, fill: (where) => chain.fill(order.orderId, order.output, solver.address, where) };
     },
   });
 }
 
 /** The service, a solver, and a simulated chain that has no reader yet. */
-export async function withChain() {
+export async function withChain(options = {}) {
   const fillwatch = await startFillwatch();
   const acme = await fillwatch.solver();
   fillwatch.context.clock.sleep = async () => {};
-  return { fillwatch, acme, chain: await chainOf(fillwatch, acme) };
+  return { fillwatch, acme, chain: await chainOf(fillwatch, acme, 42161, options) };
 }
 
 /** The same with a reader that is up to date. */
-export async function withReader() {
-  const started = await withChain();
+export async function withReader(options = {}) {
+  const started = await withChain(options);
   await started.chain.set();
   await started.fillwatch.wait(120);
   return started;
