@@ -1,7 +1,7 @@
-import type { AccountAnswer, KeyAnswer, UnownedAnswer } from '../../shared/contract/admin.ts';
+import type { AccountAnswer, KeyAnswer } from '../../shared/contract/admin.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
-import type { IdentityAnswer } from '../../shared/contract/registration.ts';
+import type { IdentityAnswer, UnownedAnswer } from '../../shared/contract/registration.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
 import { admin, adminList, itemsOf, type Listing, type Noted, path, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
@@ -109,6 +109,7 @@ export async function listUnowned(options: Listing): Promise<void> {
       Chain: (row) => chainName(row.chain),
       Seen: (row) => when(row.seenAt),
       'Quoted by': (row) => row.quotedBy && row.quotedBy + (row.namedInQuote ? ', which named it' : ''),
+      'Filled for': (row) => row.filledFor,
       'In order': (row) => row.orderId,
     }),
   );

@@ -13,8 +13,9 @@ import { inspectionArea, operatorArea } from './operator-areas.ts';
 import { publicArea, solverArea } from './solver-areas.ts';
 import { ASSETS } from './ui/assets.ts';
 import { damageScreen } from './ui/damage.tsx';
+import { failureScreen } from './ui/failure.tsx';
 import type { Rejection } from './ui/form.tsx';
-import { errorScreen, type Frame, renderPage } from './ui/layout.tsx';
+import { type Frame, renderPage } from './ui/layout.tsx';
 import { leaveResult, takeResult } from './visit/cookies.ts';
 import { CONSOLE, INBOX, OPERATOR } from './visit/paths.ts';
 import { type OperatorVisit, pathOf, type Route, type Screen, type Values, type Visit } from './visit/route.ts';
@@ -115,7 +116,7 @@ async function serve<V extends Visit>(area: Area<V>, route: Route<V>, request: V
   if (visit instanceof Response) return post ? turnAway(request, post, visit) : visit;
   const frame = area.frame(visit);
   try {
-    if (!post) return show(visit, await route.page(visit), frame);
+    if (!post) return await open(route, visit, frame);
     if (post.shownTo !== undefined && post.shownTo !== frame?.solverId) {
       throw new Refusal(409, 'This browser has since signed in to another solver, so nothing was changed.');
     }
@@ -129,6 +130,18 @@ async function serve<V extends Visit>(area: Area<V>, route: Route<V>, request: V
     return await act(route, post.action, visit, frame);
   } catch (error) {
     return fail(visit, error, frame);
+  }
+}
+
+/** After a slip in a filter or a search, the page is shown without its query, and its form has what was typed. */
+async function open<V extends Visit>({ page }: Route<V>, visit: V, frame?: Frame) {
+  try {
+    return show(visit, await page(visit), frame);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status !== 400) throw error;
+    const plain = { ...visit, query: {} };
+    const screen = await page(plain).catch(() => Promise.reject(error));
+    return show(plain, screen, frame, 400, { values: visit.query, messages: error.messages });
   }
 }
 
@@ -155,12 +168,12 @@ async function act<V extends Visit>({ page, actions = {} }: Route<V>, action: st
 }
 
 function fail(visit: Visit, error: unknown, frame?: Frame): Response {
-  const { status, messages } = disclose(visit.context, error, visit.exchange);
+  const refusal = disclose(visit.context, error, visit.exchange);
   const screen =
     error instanceof CorruptItem
       ? damageScreen(error.key, frame?.home === OPERATOR)
-      : errorScreen(status, messages, frame);
-  return show(visit, screen, frame, status);
+      : failureScreen(refusal, frame?.home);
+  return show(visit, screen, frame, refusal.status);
 }
 
 function show(
@@ -173,5 +186,6 @@ function show(
   if (screen instanceof Response) return screen;
   const result = takeResult(visit);
   const { supportUrl } = visit.context.site;
-  return visit.exchange.html(renderPage(screen, { path: pathOf(visit), frame, result, rejection, supportUrl }), status);
+  const around = { path: pathOf(visit), query: visit.query, frame, result, rejection, supportUrl };
+  return visit.exchange.html(renderPage(screen, around), status);
 }

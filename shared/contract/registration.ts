@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { address } from './address.ts';
-import { count, instant } from './answer-fields.ts';
+import { count, instant, text } from './answer-fields.ts';
 import { chain, chainOrName } from './chain.ts';
 import { optional } from './parse.ts';
 import { note } from './scalars.ts';
@@ -45,3 +45,14 @@ export const ownIdentityAnswer = identityAnswer.omit({ chain: true }).extend({
   solverId: z.number().describe('your id if it is all digits, or else a stable number made from it'),
 });
 export type OwnIdentityAnswer = z.infer<typeof ownIdentityAnswer>;
+
+export const unownedAnswer = z.object({
+  address: z.string(),
+  chain: z.string(),
+  orderId: z.string(),
+  quotedBy: text.describe('the solver whose quote that order was built from'),
+  namedInQuote: z.boolean().describe("whether that quote named this address as the solver's"),
+  filledFor: text.describe('the solver whose order it is, if this address filled it and counted as someone else'),
+  seenAt: instant.describe('its latest appearance, to within an hour'),
+});
+export type UnownedAnswer = z.infer<typeof unownedAnswer>;

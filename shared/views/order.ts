@@ -1,4 +1,4 @@
-import { spellAddress } from '../contract/address.ts';
+import { chainOfAddress, spellAddress } from '../contract/address.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { type Address, type Chain, hasAddressForm } from '../rules/ids.ts';
@@ -24,8 +24,7 @@ export function orderView(order: OpenedOrder): OrderAnswer {
   const isPending = verdict.outcome === 'pending';
   const unfilled = unfilledOutputs(order);
   const { quote } = opening;
-  const spelled = (address: Address, output = 0) =>
-    spellAddress(address, opening.outputs[output]?.chain ?? opening.originChain);
+  const spelled = (address: Address, output = 0) => spellAddress(address, chainOfAddress(address, opening, output));
   return {
     orderId: order.orderId,
     solverId: terms.solverId ?? null,

@@ -7,8 +7,17 @@ import { readSignUp, requestSignUp } from '../../../shared/usecases/access/sign-
 import { durationInWords } from '../../../shared/views/words.ts';
 import { Field, Form } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
-import { keepSession } from '../visit/cookies.ts';
-import { INBOX, OPERATOR, OPERATOR_SIGN_IN, returnPath, SIGN_IN, SIGN_UP, solverNamedIn } from '../visit/paths.ts';
+import { keepSession, signedInSolver } from '../visit/cookies.ts';
+import {
+  INBOX,
+  OPERATOR,
+  OPERATOR_SIGN_IN,
+  returnPath,
+  SETTINGS,
+  SIGN_IN,
+  SIGN_UP,
+  solverNamedIn,
+} from '../visit/paths.ts';
 import { type Route, readForm, type Screen, type Visit } from '../visit/route.ts';
 
 export const linkSentScreen = ({ hasInbox }: Visit, to: string, condition = ''): Screen => ({
@@ -64,27 +73,35 @@ export const signInRoute: Route<Visit> = {
     async 'send-link'(visit) {
       const form = readForm(visit, z.object({ email }));
       await requestSignIn(visit.context, form.email, returnPath(visit.query.next));
-      return linkSentScreen(visit, form.email, ', if a solver has that address');
+      return linkSentScreen(visit, form.email, ', if a solver has that address and mail to it has not bounced');
     },
   },
 };
 
 export const signUpRoute: Route<Visit> = {
   path: '/sign-up',
-  page: async ({ context }) => ({
-    title: 'Sign up',
-    body: (
+  async page(visit) {
+    const [{ open }, signedIn] = await Promise.all([readSignUp(visit.context), signedInSolver(visit)]);
+    const title = signedIn ? 'Create another solver' : 'Sign up';
+    const body = (
       <>
-        {(await readSignUp(context)).open ? (
+        {open ? (
           <>
-            <Heading title="Sign up">
+            <Heading title={title}>
               This makes a new solver. If the venue already tracks yours, ask its operator to add your email address to
               it instead.
             </Heading>
             <div class="card">
               <Form action="sign-up" submit="Email me a link">
                 <Field name="name" label="Solver name" autocomplete="organization" maxlength={100} />
-                <Field name="email" label="Email" type="email" autocomplete="email" hint="Pause emails go here too." />
+                <Field
+                  name="email"
+                  label="Email"
+                  type="email"
+                  autocomplete="email"
+                  value={signedIn?.session.email}
+                  hint="Pause emails go here too. Solvers that share an address share a sign-in."
+                />
               </Form>
             </div>
           </>
@@ -92,16 +109,17 @@ export const signUpRoute: Route<Visit> = {
           <Heading title="Sign-up is closed">The venue's operator can set up a solver for you.</Heading>
         )}
         <p class="links">
-          <a href={SIGN_IN}>Already have a solver? Sign in</a>
+          {signedIn ? <a href={SETTINGS}>Back to settings</a> : <a href={SIGN_IN}>Already have a solver? Sign in</a>}
         </p>
       </>
-    ),
-  }),
+    );
+    return { title, body };
+  },
   actions: {
     async 'sign-up'(visit) {
       const form = readForm(visit, z.object({ name: line(100), email }));
       await requestSignUp(visit.context, form.name, form.email);
-      return linkSentScreen(visit, form.email);
+      return linkSentScreen(visit, form.email, ', unless mail to it has bounced');
     },
   },
 };

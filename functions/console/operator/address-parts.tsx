@@ -1,4 +1,4 @@
-import type { UnownedAnswer } from '../../../shared/contract/admin.ts';
+import type { UnownedAnswer } from '../../../shared/contract/registration.ts';
 import { SolverLink } from './parts.tsx';
 import { addressPath, findPath } from './paths.ts';
 
@@ -14,12 +14,17 @@ export const OrderSeenIn = ({ orderId }: UnownedAnswer) => (
   </a>
 );
 
-export const QuotedBy = ({ quotedBy, namedInQuote }: UnownedAnswer) =>
-  quotedBy === null ? (
-    <span class="muted">No quote on record</span>
-  ) : (
+/** What ties an unregistered address to a solver. */
+export function Clue({ quotedBy, namedInQuote, filledFor }: UnownedAnswer) {
+  const solverId = namedInQuote ? quotedBy : (filledFor ?? quotedBy);
+  if (solverId === null) return <span class="muted">No quote on record</span>;
+  return (
     <>
-      <SolverLink solverId={quotedBy} />
-      <span class="detail">Its quote {namedInQuote ? 'named' : 'did not name'} this address</span>
+      <SolverLink solverId={solverId} />
+      {filledFor && <span class="detail">This address filled its order, and counted as someone else</span>}
+      {solverId === quotedBy && (
+        <span class="detail">Its quote {namedInQuote ? 'named' : 'did not name'} this address</span>
+      )}
     </>
   );
+}

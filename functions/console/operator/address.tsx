@@ -1,23 +1,30 @@
 import * as z from 'zod';
-import { address, spellAddress } from '../../../shared/contract/address.ts';
-import { chainOrName } from '../../../shared/contract/chain.ts';
+import { address, canBelongTo, spellAddress } from '../../../shared/contract/address.ts';
+import { chainOrName, readChain } from '../../../shared/contract/chain.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { solverId } from '../../../shared/contract/scalars.ts';
 import { readAccount } from '../../../shared/usecases/accounts/accounts.ts';
-import { addAddress, lookUpAddress, removeAddress } from '../../../shared/usecases/accounts/addresses.ts';
+import {
+  addAddress,
+  checkClaim,
+  checkRemoval,
+  lookUpAddress,
+  removeAddress,
+} from '../../../shared/usecases/accounts/addresses.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { done, type OperatorVisit, type Route, readForm, readQuery } from '../visit/route.ts';
-import { OrderSeenIn, QuotedBy } from './address-parts.tsx';
+import { Clue, OrderSeenIn } from './address-parts.tsx';
 import { operatorOf } from './operator.ts';
 import { SolverLink, solverInWords } from './parts.tsx';
 import { addressPath } from './paths.ts';
 
 const REGISTERING = "From now on, orders exclusive to it and fills from it are this solver's.";
-const UNREGISTERING = "Fills from it will no longer be the solver's own. Orders already opened keep their owner.";
+const UNREGISTERING =
+  "Its later fills count as someone else's, unless the order is exclusive to it. Orders already opened keep their owner. Any solver can then register it, even while this one is paused.";
 
 const assignment = z.object({ account: address, chain: chainOrName, solverId });
 
@@ -43,6 +50,7 @@ export async function assign(visit: OperatorVisit) {
   const solver = solverInWords(await readAccount(visit.context, solverId));
   const spelt = spellAddress(claim.account, claim.chain);
   if (!visit.isConfirmed) {
+    await checkClaim(visit.context, claim.account);
     const body = (
       <>
         <code>{spelt}</code>
@@ -81,7 +89,7 @@ export const addressRoute: Route<OperatorVisit> = {
               ['Chain', registered && chainName(registered.chain)],
               ['Last seen', unowned && <Time at={unowned.seenAt} />],
               ['In order', unowned && <OrderSeenIn {...unowned} />],
-              ['Quoted by', unowned && <QuotedBy {...unowned} />],
+              ['Seen with', unowned && <Clue {...unowned} />],
             ]}
           />
         </div>
@@ -100,7 +108,7 @@ export const addressRoute: Route<OperatorVisit> = {
         ) : (
           <AssignCard
             account={spelt}
-            chain={unowned?.chain}
+            chain={unowned && canBelongTo(account, readChain(unowned.chain)) ? unowned.chain : undefined}
             solverId={(unowned?.namedInQuote && unowned.quotedBy) || undefined}
           />
         )}
@@ -113,10 +121,11 @@ export const addressRoute: Route<OperatorVisit> = {
     async unregister(visit) {
       const [account, operator] = [accountOf(visit), operatorOf(visit)];
       const owner = await readAccount(visit.context, readForm(visit, z.object({ solverId })).solverId);
+      const { address: spelt } = await checkRemoval(visit.context, owner.solverId, account, operator);
       if (!visit.isConfirmed) {
         const body = (
           <>
-            <code>{visit.query.account}</code>
+            <code>{spelt}</code>
             <p>{UNREGISTERING}</p>
           </>
         );
@@ -124,7 +133,7 @@ export const addressRoute: Route<OperatorVisit> = {
         return askFirst(visit, { title, body, submit: 'Unregister address' });
       }
       await removeAddress(visit.context, owner.solverId, account, operator);
-      return done(visit, `${visit.query.account} is no longer registered to ${solverInWords(owner)}.`);
+      return done(visit, `${spelt} is no longer registered to ${solverInWords(owner)}.`);
     },
   },
 };

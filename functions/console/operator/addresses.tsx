@@ -4,10 +4,10 @@ import { listLatestAddresses, listUnowned } from '../../../shared/usecases/accou
 import { readNames } from '../../../shared/usecases/records/directory.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Heading } from '../ui/parts.tsx';
-import { Pager, Table } from '../ui/table.tsx';
+import { nothingFound, Pager, Table } from '../ui/table.tsx';
 import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
 import { AssignCard, assign } from './address.tsx';
-import { AddressLink, OrderSeenIn, QuotedBy } from './address-parts.tsx';
+import { AddressLink, Clue, OrderSeenIn } from './address-parts.tsx';
 import { SolverLink } from './parts.tsx';
 
 const LATEST_SHOWN = 10;
@@ -26,14 +26,18 @@ export const addressesRoute: Route<OperatorVisit> = {
         <Heading title="Addresses">Open an address to give it to a solver, or to take it from one.</Heading>
         <Card
           title="Not registered"
-          about="Orders or quotes of the last 30 days named these as exclusive. A solver's fill from one may count as someone else's."
+          about="In the last 30 days, while nobody had registered them, these were named as exclusive or filled a solver's order. A solver's fill from one may count as someone else's."
         >
           <Table
             rows={unowned.data}
-            empty="No order or quote has named an unregistered address."
+            empty={nothingFound(
+              visit,
+              unowned.cursor,
+              'None. An address that is given up is listed when it is next seen.',
+            )}
             columns={[
               ['Address', AddressLink],
-              ['Quoted by', QuotedBy],
+              ['Seen with', Clue],
               ['Chain', ({ chain }) => chainName(chain)],
               ['Last seen', ({ seenAt }) => <Time at={seenAt} />],
               ['In order', OrderSeenIn],

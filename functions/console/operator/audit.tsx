@@ -1,31 +1,27 @@
 import type { AuditAnswer } from '../../../shared/contract/admin.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
-import { FILLWATCH, listAudit } from '../../../shared/usecases/audit.ts';
+import { NEWCOMER } from '../../../shared/usecases/access/sign-up.ts';
+import { listAudit } from '../../../shared/usecases/audit.ts';
+import { readNames } from '../../../shared/usecases/records/directory.ts';
 import { Time } from '../ui/format.tsx';
 import { Badge, Heading } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
 import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
-import { SolverLink } from './parts.tsx';
+import { WhatWasDone } from './audit-entry.tsx';
+import { SolverLink, solverInWords } from './parts.tsx';
 
-const Action = ({ action, details }: AuditAnswer) => (
-  <>
-    <code class="strong">{action}</code>
-    {Object.entries(details)
-      .filter(([, value]) => value != null)
-      .map(([name, value]) => (
-        <span class="detail">
-          {name}: <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>
-        </span>
-      ))}
-  </>
-);
+/** A key's name is whatever its maker typed, so only the id tells it from these. */
+const NOT_KEYS = new Map([
+  ['fillwatch', 'Fillwatch itself'],
+  [NEWCOMER.id, NEWCOMER.name],
+]);
 
 const Author = ({ keyName, keyId }: AuditAnswer) =>
-  keyId === FILLWATCH.id ? (
-    <Badge tone="calm">Fillwatch itself</Badge>
+  NOT_KEYS.has(keyId) ? (
+    <Badge tone="calm">{NOT_KEYS.get(keyId)}</Badge>
   ) : (
     <>
-      <bdi>{keyName}</bdi>
+      <bdi>{keyName ?? 'An unnamed key'}</bdi>
       <code class="detail whole">{keyId}</code>
     </>
   );
@@ -34,19 +30,30 @@ export const auditRoute: Route<OperatorVisit> = {
   path: '/audit',
   async page(visit) {
     const { data, cursor, damaged } = await listAudit(visit.context, readQuery(visit, pageQuery));
+    const names = await readNames(
+      visit.context,
+      data.flatMap(({ solverId }) => (solverId ? { solverId } : [])),
+    );
     const body = (
       <>
-        <Heading title="Audit log">
-          What operators have done, here or through the API, and the incidents that Fillwatch has declared.
-        </Heading>
+        <Heading title="Audit log">What operators have done, here or through the API, and who has signed up.</Heading>
         <div class="card">
           <Table
             rows={data}
             empty="Nothing has been done yet."
             columns={[
               ['When', ({ at }) => <Time at={at} />],
-              ['What', Action],
-              ['Solver', ({ solverId }) => solverId && <SolverLink solverId={solverId} />],
+              ['What', WhatWasDone],
+              [
+                'Solver',
+                ({ solverId }) =>
+                  solverId && (
+                    <SolverLink
+                      solverId={solverId}
+                      name={solverInWords({ solverId, name: names.get(solverId) ?? null })}
+                    />
+                  ),
+              ],
               ['By', Author],
               ['Why', ({ note }) => note && <span class="prose typed">{note}</span>],
             ]}

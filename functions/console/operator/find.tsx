@@ -1,14 +1,15 @@
+import type { Child } from 'hono/jsx';
 import { address } from '../../../shared/contract/address.ts';
 import { readAccount } from '../../../shared/usecases/accounts/accounts.ts';
 import { lookUpAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import { searchSolvers } from '../../../shared/usecases/records/directory.ts';
-import { orderScreen, subjectOf } from '../record/order.tsx';
-import { findRecord, unlessUnknown } from '../record/search.tsx';
+import { orderScreen } from '../record/order.tsx';
+import { findRecord, searchedFor, unlessUnknown } from '../record/search.tsx';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
 import { inspectionPath, orderPath, swapPath } from '../visit/paths.ts';
-import type { OperatorVisit, Route } from '../visit/route.ts';
+import type { OperatorVisit, Route, Screen } from '../visit/route.ts';
 import { AddressLink } from './address-parts.tsx';
 import { SolverLink } from './parts.tsx';
 import { addressPath, FIND } from './paths.ts';
@@ -24,12 +25,26 @@ export const FindForm = ({ id }: { id?: string }) => (
   </form>
 );
 
+const findScreen = (title: string, typed?: string, found?: Child): Screen => ({
+  title,
+  body: (
+    <>
+      <Heading title={title} />
+      <div class="card">
+        <FindForm id={typed} />
+        {found}
+      </div>
+    </>
+  ),
+});
+
 export const findRoute: Route<OperatorVisit> = {
   path: '/find',
   async page(visit) {
     const { context, exchange } = visit;
-    const typed = visit.query.id?.trim() ?? '';
-    const id = subjectOf({ ...visit, query: { id: typed } });
+    const id = searchedFor(visit);
+    if (id === undefined) return findScreen('Find');
+    const typed = visit.query.id?.trim() ?? id;
     const asAddress = address.safeParse(typed).data;
     const [{ order, swap }, account, known] = await Promise.all([
       findRecord(context, id),
@@ -43,30 +58,25 @@ export const findRoute: Route<OperatorVisit> = {
     if (known?.registered || known?.unowned) return exchange.redirect(addressPath(typed), 303);
 
     const { data, cursor } = await searchSolvers(context, typed, MOST_MATCHES);
-    const title = data.length > 0 ? 'Solvers that match' : 'Nothing found';
-    const body = (
+    const found = (
       <>
-        <Heading title={title} />
-        <div class="card">
-          <FindForm id={typed} />
-          <Table
-            rows={data}
-            empty="No solver's id, name or email has this in it. Orders and swaps are found by their whole id, for 30 days after their last fact."
-            columns={[
-              ['Solver', SolverLink],
-              ['Id', ({ solverId }) => <code>{solverId}</code>],
-              ['Email', ({ email }) => email],
-            ]}
-          />
-          {cursor !== undefined && <p class="muted">More solvers may match. Type more, or the whole id.</p>}
-          {asAddress && (
-            <p>
-              If <AddressLink address={typed} /> is an address, nobody has registered it.
-            </p>
-          )}
-        </div>
+        <Table
+          rows={data}
+          empty="No solver's id, name or email has this in it. If it is an order's or a swap's id, it is not whole, or the record has expired: that happens 30 days after the last fact."
+          columns={[
+            ['Solver', SolverLink],
+            ['Id', ({ solverId }) => <code>{solverId}</code>],
+            ['Email', ({ email }) => email],
+          ]}
+        />
+        {cursor !== undefined && <p class="muted">More solvers may match. Type more, or the whole id.</p>}
+        {asAddress && (
+          <p>
+            If <AddressLink address={typed} /> is an address, nobody has registered it.
+          </p>
+        )}
       </>
     );
-    return { title, body };
+    return findScreen(data.length > 0 ? 'Solvers that match' : 'Nothing found', typed, found);
   },
 };

@@ -1,6 +1,6 @@
-import type { PropsWithChildren } from 'hono/jsx';
+import { type PropsWithChildren, useContext } from 'hono/jsx';
 import { Refusal } from '../../../shared/errors.ts';
-import { Field } from '../ui/form.tsx';
+import { Field, RejectionContext } from '../ui/form.tsx';
 import { capitalised } from '../ui/format.tsx';
 import { withQuery } from '../visit/paths.ts';
 import { pathOf, type Values, type Visit } from '../visit/route.ts';
@@ -10,12 +10,15 @@ export const ANY = ['', 'Any'] as const;
 /** `day` is such as 2027-01-04. */
 export const dayPath = (base: string, day: string) => withQuery(`${base}/orders`, { from: day, to: day });
 
+/** Without a limit, a browser takes six digits for the year. */
+const LAST_DAY = '4999-12-31';
+
 const isDay = (text = '') => /^\d{4}-\d\d-\d\d$/.test(text);
 
 /** A query as the API takes it. Date fields send days, which are UTC and count from their start to their end. */
 export function withInstants({ from, to, ...rest }: Values): Values {
   if (from && to && isDay(from) && isDay(to) && from > to)
-    throw new Refusal(400, `From is ${from}, which is after ${to}.`);
+    throw new Refusal(400, `from: is ${from}, which is after ${to}`);
   return { ...rest, from: isDay(from) ? `${from}T00:00:00Z` : from, to: isDay(to) ? `${to}T23:59:59.999Z` : to };
 }
 
@@ -27,23 +30,25 @@ export function Filters({
   children,
 }: PropsWithChildren<{ visit: Visit; outcomes: readonly string[] }>) {
   const { query } = visit;
+  const isRefused = useContext(RejectionContext) !== undefined;
   const options = [ANY, ...outcomes.map((outcome) => [outcome, capitalised(outcome)] as const)];
   return (
     <form method="get" class="filters">
       <Field name="outcome" label="Outcome" value={query.outcome} options={options} />
       {children}
-      <Field name="from" label="From" type="date" value={query.from} required={false} />
-      <Field name="to" label="To" type="date" value={query.to} required={false} />
+      <Field name="from" label="From" type="date" value={query.from} max={LAST_DAY} required={false} />
+      <Field name="to" label="To" type="date" value={query.to} max={LAST_DAY} required={false} />
       <div class="buttons">
         <button type="submit" class="plain">
           Filter
         </button>
-        {isFiltered(query) && (
+        {(isFiltered(query) || isRefused) && (
           <a class="button quiet" href={pathOf(visit)}>
             Clear
           </a>
         )}
       </div>
+      {isRefused && <p class="hint">The list below is not filtered.</p>}
     </form>
   );
 }

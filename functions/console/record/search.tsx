@@ -1,20 +1,26 @@
+import * as z from 'zod';
+import { parse } from '../../../shared/contract/parse.ts';
+import { id } from '../../../shared/contract/scalars.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { readOrder, readSwap } from '../../../shared/usecases/records/records.ts';
 import { Field } from '../ui/form.tsx';
 import { Heading } from '../ui/parts.tsx';
 import { orderPath, swapPath } from '../visit/paths.ts';
-import type { RecordVisit, Route } from '../visit/route.ts';
-import { subjectOf } from './order.tsx';
+import type { RecordVisit, Route, Visit } from '../visit/route.ts';
 
 export const SearchForm = ({ base, id }: { base: string; id?: string }) => (
   <form method="get" action={`${base}/search`} class="inline search">
-    <Field name="id" label="Id of an order or a swap" value={id} maxlength={140} />
+    <Field name="id" label="Id of an order or a swap" value={id} />
     <button type="submit" class="plain">
       Find
     </button>
   </form>
 );
+
+/** What was typed into a search, if anything. */
+export const searchedFor = ({ query }: Visit): string | undefined =>
+  parse(z.object({ id: id.optional() }), { id: query.id?.trim() || undefined }, 'query').id;
 
 export function unlessUnknown(error: unknown): undefined {
   if (!(error instanceof Refusal) || error.status !== 404) throw error;
@@ -39,11 +45,11 @@ export const searchRoute: Route<RecordVisit> = {
   path: '/search',
   async page(visit) {
     const { context, exchange, solverId, base } = visit;
-    const typed = subjectOf({ ...visit, query: { id: visit.query.id?.trim() } });
-    const { order, swap } = await findRecord(context, typed, solverId);
+    const typed = searchedFor(visit);
+    const { order, swap } = typed ? await findRecord(context, typed, solverId) : {};
     if (order) return exchange.redirect(orderPath(base, order.orderId), 303);
     if (swap) return exchange.redirect(swapPath(base, swap.swapId), 303);
-    const title = 'No order or swap of this solver has this id';
+    const title = typed ? 'No order or swap of this solver has this id' : 'Find an order or a swap';
     const body = (
       <>
         <Heading title={title} />

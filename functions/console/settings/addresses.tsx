@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { address } from '../../../shared/contract/address.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
-import { Refusal } from '../../../shared/errors.ts';
-import { listAddresses, removeAddress } from '../../../shared/usecases/accounts/addresses.ts';
+import { checkRemoval, listAddresses, removeAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import { plural } from '../../../shared/views/words.ts';
 import { Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
@@ -21,7 +20,7 @@ export async function addressesSection({ context, solverId }: SolverVisit) {
     <Card
       id="addresses"
       title="Addresses"
-      about="Fills that name these addresses as the solver are yours, and so are orders exclusive to them."
+      about="Fills that name these addresses as the solver are yours, and so are orders exclusive to them. None can be unregistered during a pause."
     >
       <Table
         rows={addresses.slice(0, ADDRESSES_SHOWN)}
@@ -57,9 +56,7 @@ export async function addressesSection({ context, solverId }: SolverVisit) {
 export const addressActions: Actions<SolverVisit> = {
   async unregister(visit) {
     const { account } = readForm(visit, z.object({ account: address }));
-    const own = await listAddresses(visit.context, visit.solverId);
-    const spelled = own.find((other) => address.parse(other.address) === account)?.address;
-    if (!spelled) throw new Refusal(404, 'This solver has no such address. It may have been unregistered already.');
+    const { address: spelled } = await checkRemoval(visit.context, visit.solverId, account);
     if (!visit.isConfirmed) {
       const body = (
         <p>

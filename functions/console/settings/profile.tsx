@@ -7,12 +7,13 @@ import {
   rename,
   requestEmailChange,
 } from '../../../shared/usecases/access/settings.ts';
+import { readSignUp } from '../../../shared/usecases/access/sign-up.ts';
 import { isSuppressed } from '../../../shared/usecases/access/suppressions.ts';
 import { linkSentScreen } from '../access/sign-in.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
-import { SETTINGS } from '../visit/paths.ts';
+import { SETTINGS, SIGN_UP } from '../visit/paths.ts';
 import { type Actions, done, readForm, type SolverVisit } from '../visit/route.ts';
 
 /** Such a solver hears of no pause, and cannot sign in again once this session ends. */
@@ -26,10 +27,16 @@ export const mailWarning = async ({ context, session }: SolverVisit) =>
 
 export async function profileSection(visit: SolverVisit) {
   const { context, solverId, account } = visit;
-  const [warning, waiting] = await Promise.all([mailWarning(visit), readEmailChange(context, solverId)]);
+  const [warning, waiting, signUp] = await Promise.all([
+    mailWarning(visit),
+    readEmailChange(context, solverId),
+    readSignUp(context),
+  ]);
+  const hasBounced = waiting && (await isSuppressed(context, waiting.email));
   return (
     <Card
       title="Profile"
+      more={signUp.open ? { href: SIGN_UP, label: 'Create another solver' } : undefined}
       about={
         <>
           The venue knows this solver as <code>{solverId}</code>.
@@ -50,10 +57,16 @@ export async function profileSection(visit: SolverVisit) {
         />
       </Form>
       {waiting && (
-        <Form action="cancel-email" submit="Cancel the change" look="plain">
+        <Form action="cancel-email" hidden={{ to: waiting.email }} submit="Cancel the change" look="plain">
           <p class="note warn">
-            A change to <strong>{waiting.email}</strong> is waiting. Open the link that was sent there, in this browser,
-            by <Time at={iso(waiting.expiresAt)} />.
+            A change to <strong>{waiting.email}</strong> is waiting.{' '}
+            {hasBounced ? (
+              'Mail to that address has stopped, after a bounce or a complaint. Check its spelling.'
+            ) : (
+              <>
+                Open the link that was sent there, in this browser, by <Time at={iso(waiting.expiresAt)} />.
+              </>
+            )}
           </p>
         </Form>
       )}
@@ -73,7 +86,7 @@ export const profileActions: Actions<SolverVisit> = {
     return linkSentScreen(visit, form.email);
   },
   async 'cancel-email'(visit) {
-    await cancelEmailChange(visit.context, visit.solverId);
+    await cancelEmailChange(visit.context, visit.solverId, readForm(visit, z.object({ to: email })).to);
     return done(visit, `The change is cancelled, and the address stays ${visit.account.email}.`);
   },
 };

@@ -6,7 +6,7 @@ import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { forShell } from '../ui/format.tsx';
 import { Card, Copyable, Heading } from '../ui/parts.tsx';
-import { keepMessage, keptMessage } from '../visit/cookies.ts';
+import { dropMessage, keepMessage, keptMessage } from '../visit/cookies.ts';
 import { SETTINGS } from '../visit/paths.ts';
 import { done, type Route, readForm, type SolverVisit } from '../visit/route.ts';
 
@@ -79,6 +79,7 @@ export const registerRoute: Route<SolverVisit> = {
     async register(visit) {
       const form = readForm(visit, registerForm);
       await registerByForm(visit.context, visit.solverId, form);
+      dropMessage(visit);
       return done(visit, `The address ${spellAddress(form.account, form.chain)} is registered.`, SETTINGS);
     },
   },

@@ -4,15 +4,22 @@ import { capitalised } from './format.tsx';
 
 /** A form that was refused or cancelled, with what had been typed into it. */
 export interface Rejection {
-  action: string;
+  /** Absent for a filter or a search. */
+  action?: string;
   values: Values;
   messages: readonly string[];
 }
 
 export const RejectionContext = createContext<Rejection | undefined>(undefined);
 
-/** The solver that a page is shown to. Its forms say so, since another tab can sign the browser in as another. */
-export const SolverContext = createContext<string | undefined>(undefined);
+interface ShownPage {
+  /** Forms post here. Left to itself a browser would add the fragment, and scroll the answer out of view. */
+  url?: string;
+  /** Whom it is shown to. Forms say so, since another tab can sign the browser in as another solver. */
+  solverId?: string;
+}
+
+export const PageContext = createContext<ShownPage>({});
 
 /** What the console calls the API's fields, where that differs. */
 const FIELD_NAMES = new Map([
@@ -43,10 +50,21 @@ interface FormProps {
   inline?: boolean;
 }
 
-/** What a form sends besides what is typed into it. */
-export function HiddenFields({ action, values }: { action: string; values: Values }) {
-  const fields = Object.entries({ do: action, as: useContext(SolverContext), ...values });
-  return <>{fields.map(([name, value]) => value !== undefined && <input type="hidden" name={name} value={value} />)}</>;
+interface PostProps extends Pick<FormProps, 'action' | 'page'> {
+  /** What it sends besides what is typed into it. */
+  hidden: Values;
+  class?: string;
+}
+
+export function PostForm({ action, page, hidden, class: look, children }: PropsWithChildren<PostProps>) {
+  const { url, solverId } = useContext(PageContext);
+  const fields = Object.entries({ do: action, as: solverId, ...hidden });
+  return (
+    <form method="post" action={page ?? url} class={look}>
+      {fields.map(([name, value]) => value !== undefined && <input type="hidden" name={name} value={value} />)}
+      {children}
+    </form>
+  );
 }
 
 export function Form(props: PropsWithChildren<FormProps>) {
@@ -56,13 +74,12 @@ export function Form(props: PropsWithChildren<FormProps>) {
   // A list has the same form on every row, and only the hidden fields tell which one was sent.
   const wasSent = rejection?.action === action && fields.every(([name, value]) => rejection.values[name] === value);
   return (
-    <form method="post" action={page} class={inline ? 'inline' : undefined}>
-      <HiddenFields action={action} values={hidden} />
+    <PostForm action={action} page={page} hidden={hidden} class={inline ? 'inline' : undefined}>
       <RejectionContext.Provider value={wasSent ? rejection : undefined}>{children}</RejectionContext.Provider>
       <button type="submit" class={look} aria-label={submitLabel}>
         {submit}
       </button>
-    </form>
+    </PostForm>
   );
 }
 
@@ -79,6 +96,7 @@ interface FieldProps {
   options?: readonly (readonly [value: string, label: string])[];
   autocomplete?: 'email' | 'organization' | 'current-password';
   maxlength?: number;
+  max?: string;
   /** The id of a datalist of suggestions. */
   list?: string;
   /** What was typed is not shown again after a refusal. */

@@ -1,9 +1,8 @@
 import type { Result } from '../visit/cookies.ts';
-import { CONSOLE, SWITCH_SOLVER } from '../visit/paths.ts';
-import type { Screen } from '../visit/route.ts';
+import { CONSOLE, SWITCH_SOLVER, withQuery } from '../visit/paths.ts';
+import type { Screen, Values } from '../visit/route.ts';
 import { ASSETS } from './assets.ts';
-import { Form, inPlainWords, type Rejection, RejectionContext, SolverContext } from './form.tsx';
-import { Heading } from './parts.tsx';
+import { Form, inPlainWords, PageContext, type Rejection, RejectionContext } from './form.tsx';
 
 export interface Tab {
   label: string;
@@ -26,6 +25,7 @@ export interface Frame {
 
 interface Surroundings {
   path: string;
+  query: Values;
   frame?: Frame;
   result?: Result;
   rejection?: Rejection;
@@ -67,7 +67,7 @@ const Masthead = ({ frame, path }: Pick<Surroundings, 'frame' | 'path'>) => (
 );
 
 export function renderPage({ title, body }: Screen, around: Surroundings): string {
-  const { path, frame, result, rejection, supportUrl } = around;
+  const { path, query, frame, result, rejection, supportUrl } = around;
   const errors = rejection?.messages ?? [];
   const page = (
     <html lang="en">
@@ -104,9 +104,9 @@ export function renderPage({ title, body }: Screen, around: Surroundings): strin
               ))}
             </div>
           )}
-          <SolverContext.Provider value={frame?.solverId}>
+          <PageContext.Provider value={{ url: withQuery(path, query), solverId: frame?.solverId }}>
             <RejectionContext.Provider value={rejection}>{body}</RejectionContext.Provider>
-          </SolverContext.Provider>
+          </PageContext.Provider>
         </main>
         <footer class="column">
           {frame && <span>All times are UTC.</span>}
@@ -117,22 +117,4 @@ export function renderPage({ title, body }: Screen, around: Surroundings): strin
     </html>
   );
   return `<!doctype html>${page}`;
-}
-
-export function errorScreen(status: number, messages: readonly string[], frame: Frame | undefined): Screen {
-  const title = status === 404 ? 'Not found' : status >= 500 ? 'Something went wrong' : 'That did not work';
-  // The API's messages begin with a field's name, which means nothing on a page that was not found.
-  const words = (message: string) => inPlainWords(status === 404 ? message.replace(/^\w+: /, '') : message);
-  const body = (
-    <>
-      <Heading title={title} />
-      {messages.map((message) => (
-        <p>{words(message)}</p>
-      ))}
-      <p>
-        <a href={frame?.home ?? CONSOLE}>Back to the console</a>
-      </p>
-    </>
-  );
-  return { title, body };
 }

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import type { Screen, Visit } from '../visit/route.ts';
-import { HiddenFields } from './form.tsx';
+import { PostForm } from './form.tsx';
 import { Heading } from './parts.tsx';
 
 interface Question {
@@ -23,15 +23,14 @@ export const askFirst = ({ action = '', form }: Visit, { title, body, submit }: 
       <Heading title={title} />
       <div class="card">
         {body}
-        <form method="post" class="question buttons">
-          <HiddenFields action={action} values={form} />
+        <PostForm action={action} hidden={form} class="question buttons">
           <button type="submit" name="confirmed" value="yes" class="grave">
             {submit}
           </button>
           <button type="submit" name="confirmed" value="no" class="plain">
             Cancel
           </button>
-        </form>
+        </PostForm>
       </div>
     </>
   ),

@@ -6,7 +6,7 @@ import {
   SESSION_LENGTHS,
   type SessionRole,
 } from '../../../shared/usecases/access/sessions.ts';
-import type { Visit } from './route.ts';
+import type { SolverVisit, Visit } from './route.ts';
 
 type Browser = Pick<Visit, 'context' | 'exchange'>;
 
@@ -56,12 +56,15 @@ function keptText(browser: Browser, name: string): string | undefined {
   return encoded ? Buffer.from(encoded, 'base64url').toString() : undefined;
 }
 
-const MESSAGE = 'fillwatch-message';
+/** One cookie for each solver: its reader may be signing one message while it looks at another solver's. */
+const messageNameOf = ({ solverId }: SolverVisit) => `fillwatch-message-${solverId}`;
 
 /** The registration message that this browser was shown. The table has only its hash. */
-export const keepMessage = (browser: Browser, message: string) => keepText(browser, MESSAGE, message, DAY);
+export const keepMessage = (visit: SolverVisit, message: string) => keepText(visit, messageNameOf(visit), message, DAY);
 
-export const keptMessage = (browser: Browser) => keptText(browser, MESSAGE);
+export const keptMessage = (visit: SolverVisit) => keptText(visit, messageNameOf(visit));
+
+export const dropMessage = (visit: SolverVisit) => deleteCookie(visit.exchange, messageNameOf(visit), optionsOf(visit));
 
 /** What became of an action, for the next page to say. */
 export interface Result {

@@ -6,6 +6,7 @@ export const REGISTER = `${SETTINGS}/register`;
 export const SWITCH_SOLVER = `${CONSOLE}/solvers`;
 export const OPERATOR = `${CONSOLE}/operator`;
 export const OPERATOR_SIGN_IN = `${OPERATOR}/sign-in`;
+export const AUDIT_LOG = `${OPERATOR}/audit`;
 export const INBOX = `${OPERATOR}/mail`;
 
 export function withQuery(path: string, query: Record<string, string | undefined>): string {

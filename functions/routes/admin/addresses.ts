@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { address } from '../../../shared/contract/address.ts';
-import { addressRequest, noteQuery, unownedAnswer } from '../../../shared/contract/admin.ts';
+import { addressRequest, noteQuery } from '../../../shared/contract/admin.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
-import { identityAnswer } from '../../../shared/contract/registration.ts';
+import { identityAnswer, unownedAnswer } from '../../../shared/contract/registration.ts';
 import { solverId } from '../../../shared/contract/scalars.ts';
 import { addAddress, listAddresses, listUnowned, removeAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
@@ -46,7 +46,7 @@ export const addressEndpoints = [
     method: 'GET',
     path: '/api/v1/admin/unowned-addresses',
     role: 'operator',
-    summary: 'Exclusive addresses that appear in orders or their quotes, and that nobody has registered',
+    summary: 'Addresses that orders, quotes or fills have named, and that nobody has registered',
     query: pageQuery,
     answer: listOf(unownedAnswer),
     handle: async ({ context, query }) => asList(await listUnowned(context, query)),

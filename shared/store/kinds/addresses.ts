@@ -32,13 +32,17 @@ const sighting = z.object({
   orderId: z.string(),
   quotedBy: z.string().optional(),
   namedInQuote: flag,
+  /** The solver whose order it filled. */
+  filledFor: z.string().optional(),
   seenAt: instant,
+  /** It has been registered since. The sighting stays, in case that is undone. */
+  registered: flag,
 });
 export type Sighting = z.infer<typeof sighting>;
 
 export const UNOWNED = 'unowned';
 
-/** Exclusive addresses that appeared in orders or their quotes, and that nobody had registered. */
+/** Addresses that orders, quotes or fills named, and that nobody had registered. */
 export const sightings: Kind<Sighting, { address: Address }> = {
   key: ({ address }) => alone(`unowned#${address}`),
   schema: stored(sighting),

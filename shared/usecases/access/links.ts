@@ -12,7 +12,7 @@ import type { Context, PortalContext } from '../context.ts';
 import { hashOf, newSecret } from '../secrets.ts';
 import { isSuppressed } from './suppressions.ts';
 
-/** Also how long an email counts against the limits: an address that is refused a link still has one that works. */
+/** Also how long an email counts against the limits. */
 export const LINK_LIFETIME = 30 * MINUTE;
 export const LINK_LIMITS = { perAddress: 5, overall: 100 };
 
@@ -21,10 +21,7 @@ function takeQuota(tx: Tx, name: string, most: number, whose: string): void {
   const freeAt = taken.at(-most);
   if (freeAt !== undefined) {
     const wait = plural(Math.ceil((freeAt - tx.now) / MINUTE), 'minute');
-    throw new Refusal(
-      429,
-      `Too many links have been sent ${whose}. Use one you already have, or try again in ${wait}.`,
-    );
+    throw new Refusal(429, `Too many links have been asked for ${whose}. Try again in ${wait}.`);
   }
   tx.put(linkQuotas, { name, takenUntil: [...taken, tx.now + LINK_LIFETIME] });
 }
@@ -38,7 +35,7 @@ const poolOf = ({ type }: Purpose): Pool => (type === 'sign-in' ? 'sign-in' : 'n
 export function limitAddress(context: Context, email: string, purpose: Purpose): Promise<void> {
   const inbox = (purpose.type === 'sign-in' ? email : email.replace(/\+[^@]*@/, '@')).toLowerCase();
   return transact(context, (tx) =>
-    takeQuota(tx, `${poolOf(purpose)}#${inbox}`, LINK_LIMITS.perAddress, 'to this address'),
+    takeQuota(tx, `${poolOf(purpose)}#${inbox}`, LINK_LIMITS.perAddress, 'at this address'),
   );
 }
 
@@ -57,12 +54,6 @@ export async function issueLink(
   });
   await sendUnlessSuppressed(context, { to: email, ...linkEmail(context.site, purpose, token, LINK_LIFETIME) });
   return hash;
-}
-
-/** Emails a link to any address. No account is read, so nothing can show who has one. */
-export async function sendLink(context: PortalContext, email: string, purpose: Purpose): Promise<string> {
-  await limitAddress(context, email, purpose);
-  return issueLink(context, email, purpose);
 }
 
 export async function sendUnlessSuppressed(context: PortalContext, mail: Mail): Promise<void> {

@@ -9,8 +9,9 @@ import { emailChangedEmail } from '../../views/link-email.ts';
 import type { Context, PortalContext } from '../context.ts';
 import { track } from '../tracking.ts';
 import { createKey, listKeys } from './keys.ts';
-import { sendLink, sendUnlessSuppressed, spentLink, takeLink } from './links.ts';
+import { issueLink, limitAddress, sendUnlessSuppressed, spentLink, takeLink } from './links.ts';
 import { accountDuring, endTenure, openSolverSession } from './sessions.ts';
+import { isSuppressed } from './suppressions.ts';
 
 // What a signed-in solver can do to its own account.
 
@@ -37,7 +38,13 @@ export async function readOwnKey(context: Context, solverId: string, id: string)
 export async function requestEmailChange(context: PortalContext, session: SolverSession, to: string): Promise<void> {
   const { solverId, email, changes } = session;
   if (to === email) throw new Refusal(400, 'email: is your address already');
-  const linkHash = await sendLink(context, to, { type: 'change-email', from: { solverId, email, changes } });
+  const purpose = { type: 'change-email', from: { solverId, email, changes } } as const;
+  await limitAddress(context, to, purpose);
+  if (await isSuppressed(context, to)) {
+    const remedy = "Use another, or ask the venue's operator to allow it again";
+    throw new Refusal(409, `email: mail to this address has stopped, after a bounce or a complaint. ${remedy}`);
+  }
+  const linkHash = await issueLink(context, to, purpose);
   await transact(context, (tx) => replaceWaitingLink(tx, solverId, linkHash));
 }
 
@@ -48,15 +55,25 @@ function replaceWaitingLink(tx: Tx, solverId: string, linkHash: string | undefin
   tx.put(emailChanges, { ...before, linkHash });
 }
 
-export const cancelEmailChange = (context: Context, solverId: string): Promise<void> =>
-  transact(context, (tx) => replaceWaitingLink(tx, solverId, undefined));
-
 /** The link of the change that is waiting to be confirmed. */
+function waitingLink(tx: Tx, solverId: string): Link | undefined {
+  const hash = tx.get(emailChanges, { solverId })?.linkHash;
+  const link = hash === undefined ? undefined : tx.get(links, { hash });
+  return link?.purpose.type === 'change-email' && accountDuring(tx, link.purpose.from) ? link : undefined;
+}
+
 export const readEmailChange = (context: Context, solverId: string): Promise<Link | undefined> =>
+  transact(context, (tx) => waitingLink(tx, solverId));
+
+/** `to` is the change that its reader saw. Another tab may have confirmed or replaced it since. */
+export const cancelEmailChange = (context: Context, solverId: string, to: string): Promise<void> =>
   transact(context, (tx) => {
-    const hash = tx.get(emailChanges, { solverId })?.linkHash;
-    const link = hash === undefined ? undefined : tx.get(links, { hash });
-    return link?.purpose.type === 'change-email' && accountDuring(tx, link.purpose.from) ? link : undefined;
+    if (waitingLink(tx, solverId)?.email === to) return replaceWaitingLink(tx, solverId, undefined);
+    const now = tx.get(accounts, { solverId })?.email;
+    throw new Refusal(
+      409,
+      `The change to ${to} is no longer waiting, so nothing was cancelled. The address is ${now}.`,
+    );
   });
 
 /**

@@ -6,7 +6,8 @@ import { newId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context, PortalContext } from '../context.ts';
-import { findLink, sendLink, takeLink } from './links.ts';
+import { tellVenue } from '../ledger/notices.ts';
+import { findLink, issueLink, limitAddress, takeLink } from './links.ts';
 import { openSolverSession } from './sessions.ts';
 import { listSolversAt } from './sign-in.ts';
 
@@ -25,30 +26,44 @@ export const setSignUp = (context: Context, open: boolean, operator: Operator): 
     return { open };
   });
 
-/** There is no solver until the link is used. */
+/** There is no solver until the link is used. No account is read, so nothing can show who has one. */
 export async function requestSignUp(context: PortalContext, name: string, email: string): Promise<void> {
   if (!(await readSignUp(context)).open) throw closed();
-  await sendLink(context, email, { type: 'sign-up', name });
+  const purpose = { type: 'sign-up', name } as const;
+  await limitAddress(context, email, purpose);
+  await issueLink(context, email, purpose);
 }
+
+/** The audit log's name for whoever signs up. No key has this id. */
+export const NEWCOMER = { id: 'sign-up', name: 'The solver itself' };
+const SIBLINGS_AUDITED = 10;
 
 /** Returns the new solver's first session's secret. An address that has a solver gets another only if it says so. */
 export async function signUp(context: Context, token: string, wantsAnother: boolean): Promise<string> {
   const link = await findLink(context, token);
-  if (link?.purpose.type === 'sign-up' && !wantsAnother && (await listSolversAt(context, link.email)).length > 0) {
+  const siblings = link?.purpose.type === 'sign-up' ? await listSolversAt(context, link.email) : [];
+  if (siblings.length > 0 && !wantsAnother) {
     throw new Refusal(409, 'No solver was created, since this address has one by now.');
   }
-  return createSolver(context, token);
+  return createSolver(
+    context,
+    token,
+    siblings.slice(-SIBLINGS_AUDITED).map(({ solverId }) => solverId),
+  );
 }
 
 /** Its id is one that nobody chooses and nobody has. */
-async function createSolver(context: Context, token: string): Promise<string> {
+async function createSolver(context: Context, token: string, sameEmailAs: readonly string[]): Promise<string> {
   const solverId = `s-${newId(context)}`;
   const secret = await transact(context, (tx) => {
     if (tx.get(accounts, { solverId })) return undefined;
     if (!(tx.get(signUpSwitch, {}) ?? OPEN).open) throw closed();
     const { email, purpose } = takeLink(tx, token, 'sign-up');
-    tx.put(accounts, { solverId, createdAt: tx.now, signedUp: true, name: purpose.name, email, emailConfirmed: true });
+    const { name } = purpose;
+    tx.put(accounts, { solverId, createdAt: tx.now, signedUp: true, name, email, emailConfirmed: true });
+    audit(context, tx, { key: NEWCOMER }, 'solver.signup', { solverId, name, email, sameEmailAs });
+    tellVenue(context, tx, { type: 'signed_up', solverId });
     return openSolverSession(tx, solverId, email);
   });
-  return secret ?? createSolver(context, token);
+  return secret ?? createSolver(context, token, sameEmailAs);
 }

@@ -1,10 +1,11 @@
 import { spellAddress, ZERO_ADDRESS } from '../../contract/address.ts';
-import type { UnownedAnswer } from '../../contract/admin.ts';
-import type { IdentityAnswer } from '../../contract/registration.ts';
+import type { IdentityAnswer, UnownedAnswer } from '../../contract/registration.ts';
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import type { Address, Chain } from '../../rules/ids.ts';
+import { isEnforced } from '../../rules/operator/shadow.ts';
 import { spellingsOfAddress } from '../../rules/spellings.ts';
+import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import {
   REGISTERED,
@@ -17,12 +18,15 @@ import {
   UNOWNED,
 } from '../../store/kinds/addresses.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';
+import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
 import { getAll, getOne, getRange, within } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
+import { timeInWords } from '../../views/words.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
+import { momentOf } from '../ledger/moment.ts';
 import { findRegistrations } from '../ledger/spellings.ts';
 import { track } from '../tracking.ts';
 
@@ -46,20 +50,29 @@ const identityView = ({ id, address, chain, solverId, createdAt }: Registration)
   updatedAt: iso(createdAt),
 });
 
-/** Gives an address to a solver, or returns why it cannot. */
-export function claimAddress(
-  context: Context,
-  tx: Tx,
-  solverId: string,
-  { account: address, chain }: Claim,
-): IdentityAnswer | Refusal {
-  if (address === ZERO_ADDRESS) return new Refusal(400, 'account: the zero address belongs to nobody');
-  if (findRegistrations(tx, address).length > 0) return new Refusal(403, 'account: this address is already registered');
+function requireFree(tx: Tx, address: Address): void {
+  if (address === ZERO_ADDRESS) throw new Refusal(400, 'account: the zero address belongs to nobody');
+  if (findRegistrations(tx, address).length > 0) throw new Refusal(403, 'account: this address is already registered');
+}
+
+/** Refuses as registering the address would, and changes nothing. */
+export const checkClaim = (context: Context, address: Address): Promise<void> =>
+  transact(context, (tx) => requireFree(tx, address));
+
+function markSightings(tx: Tx, address: Address, registered: true | undefined): void {
+  for (const spelling of spellingsOfAddress(address)) {
+    const seen = unlessDamaged(() => tx.peek(sightings, { address: spelling }));
+    if (seen) tx.put(sightings, { ...seen, registered });
+  }
+}
+
+export function claimAddress(context: Context, tx: Tx, solverId: string, { account: address, chain }: Claim) {
+  requireFree(tx, address);
   const registration = { id: newRevision(context), address, chain, solverId, createdAt: tx.now };
   track(tx, solverId);
   tx.put(registrations, registration);
   tx.create(registrationsBySolver, registration);
-  for (const spelling of spellingsOfAddress(address)) tx.delete(sightings, { address: spelling });
+  markSightings(tx, address, true);
   return identityView(registration);
 }
 
@@ -72,10 +85,34 @@ export const addAddress = (
 ): Promise<IdentityAnswer> =>
   transact(context, (tx) => {
     const registration = claimAddress(context, tx, solverId, claim);
-    if (registration instanceof Refusal) throw registration;
     audit(context, tx, operator, 'address.add', { solverId, address: registration.address, chain: claim.chain });
     return registration;
   });
+
+/** When the last of a solver's enforced pauses ends, if any is running. */
+function pausedUntil(context: Context, tx: Tx, solverId: string): number | undefined {
+  const { era } = momentOf(context, tx, solverId);
+  const binding = tx.get(storedRestrictions, { solverId })?.scopes.filter((scope) => isEnforced(scope.era, era)) ?? [];
+  const end = Math.max(...binding.map(({ pausedUntil = 0 }) => pausedUntil));
+  return end > tx.now ? end : undefined;
+}
+
+/** A paused solver could otherwise sign up again and take its address along. */
+function removable(context: Context, tx: Tx, solverId: string, address: Address, operator?: Operator): Registration {
+  const registration = findRegistrations(tx, address).find((held) => held.solverId === solverId);
+  if (!registration || !tx.get(registrationsBySolver, registration))
+    throw new Refusal(404, 'account: is not registered to this solver');
+  const until = operator ? undefined : pausedUntil(context, tx, solverId);
+  if (until === undefined) return registration;
+  throw new Refusal(
+    409,
+    `An address stays with its solver during a pause or a suspension. Try again at ${timeInWords(until)}, or ask the venue's operator to remove it.`,
+  );
+}
+
+/** Refuses as `removeAddress` would, and changes nothing. */
+export const checkRemoval = (context: Context, solverId: string, address: Address, operator?: Operator) =>
+  transact(context, (tx) => identityView(removable(context, tx, solverId, address, operator)));
 
 /** `operator` is absent when the solver unregisters the address itself. */
 export const removeAddress = (
@@ -85,11 +122,10 @@ export const removeAddress = (
   operator?: Operator,
 ): Promise<void> =>
   transact(context, (tx) => {
-    const registration = findRegistrations(tx, address).find((held) => held.solverId === solverId);
-    if (!registration || !tx.get(registrationsBySolver, registration))
-      throw new Refusal(404, 'account: this solver has not registered this address');
+    const registration = removable(context, tx, solverId, address, operator);
     tx.delete(registrations, registration);
     tx.delete(registrationsBySolver, registration);
+    markSightings(tx, address, undefined);
     if (operator)
       audit(context, tx, operator, 'address.remove', { solverId, address: identityView(registration).address });
   });
@@ -99,17 +135,20 @@ export async function listAddresses(context: Context, solverId: string): Promise
   return all.toSorted((a, b) => b.createdAt - a.createdAt).map(identityView);
 }
 
-const unownedView = ({ address, chain, orderId, quotedBy, namedInQuote, seenAt }: Sighting): UnownedAnswer => ({
-  address: spellAddress(address, chain),
-  chain,
-  orderId,
-  quotedBy: quotedBy ?? null,
-  namedInQuote: namedInQuote ?? false,
-  seenAt: iso(seenAt),
+const unownedView = (seen: Sighting): UnownedAnswer => ({
+  address: spellAddress(seen.address, seen.chain),
+  chain: seen.chain,
+  orderId: seen.orderId,
+  quotedBy: seen.quotedBy ?? null,
+  namedInQuote: seen.namedInQuote ?? false,
+  filledFor: seen.filledFor ?? null,
+  seenAt: iso(seen.seenAt),
 });
 
-export const listUnowned = async (context: Context, request: PageRequest): Promise<Page<UnownedAnswer>> =>
-  mapPage(await getPage(context, sightings, { ...within(UNOWNED), index: 'list' }, request), unownedView);
+export async function listUnowned(context: Context, request: PageRequest): Promise<Page<UnownedAnswer>> {
+  const range = { ...within(UNOWNED), index: 'list' as const };
+  return mapPage(await getPage(context, sightings, range, request, (seen) => !seen.registered), unownedView);
+}
 
 const ownedView = (registration: Registration) => ({ ...identityView(registration), solverId: registration.solverId });
 

@@ -17,7 +17,7 @@ import { getOne } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
 import type { Context, PortalContext } from '../context.ts';
 import { hashOf, newSecret } from '../secrets.ts';
-import { type Claim, claimAddress, listAddresses } from './addresses.ts';
+import { claimAddress, listAddresses } from './addresses.ts';
 
 /** One line, so that no terminal or editor on the way to the wallet changes its line ends. */
 export async function issueMessage(context: PortalContext, solverId: string): Promise<string> {
@@ -40,26 +40,26 @@ const unknownMessage = () => new Refusal(400, 'message: is unknown, used or expi
 export async function register(context: Context, solverId: string, request: RegisterRequest): Promise<void> {
   const { message } = request;
   if (!(await isMessageUnused(context, solverId, message))) throw unknownMessage();
-  const prove = async () => provenClaim(context, { ...parse(signedClaim, request), message });
-  const claim = await prove().catch((error) => {
-    if (error instanceof Refusal && error.status !== 503) return error;
+  try {
+    await claimSigned(context, solverId, { ...parse(signedClaim, request), message });
+  } catch (error) {
+    if (error instanceof Refusal && error.status !== 503)
+      await transact(context, (tx) => useMessage(tx, solverId, message));
     throw error;
-  });
-  const result = await transact(context, (tx) => {
-    useMessage(tx, solverId, message);
-    return claim instanceof Refusal ? claim : claimAddress(context, tx, solverId, claim);
-  });
-  if (result instanceof Refusal) throw result;
+  }
 }
 
 /** In a form, only success uses up the message, so that a slip such as the wrong chain costs no new signature. */
 export async function registerByForm(context: Context, solverId: string, form: RegisterForm): Promise<void> {
   if (!(await isMessageUnused(context, solverId, form.message))) throw unknownMessage();
-  const claim = await provenClaim(context, form);
+  await claimSigned(context, solverId, form);
+}
+
+async function claimSigned(context: Context, solverId: string, signed: RegisterForm): Promise<void> {
+  await checkSignature(signed, async () => (await getOne(context, rpcEndpoints, { chain: signed.chain }))?.url);
   await transact(context, (tx) => {
-    useMessage(tx, solverId, form.message);
-    const result = claimAddress(context, tx, solverId, claim);
-    if (result instanceof Refusal) throw result;
+    useMessage(tx, solverId, signed.message);
+    claimAddress(context, tx, solverId, signed);
   });
 }
 
@@ -67,11 +67,6 @@ function useMessage(tx: Tx, solverId: string, message: string): void {
   const issued = idOf(solverId, message);
   if (!tx.get(registrationMessages, issued)) throw unknownMessage();
   tx.delete(registrationMessages, issued);
-}
-
-async function provenClaim(context: Context, signed: RegisterForm): Promise<Claim> {
-  await checkSignature(signed, async () => (await getOne(context, rpcEndpoints, { chain: signed.chain }))?.url);
-  return signed;
 }
 
 /** LI.FI's solver ids are numbers. One that is made from a name fits a signed 32-bit integer. */

@@ -18,6 +18,7 @@ import { newTimedId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, FILLWATCH, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
+import { NotOnRecord } from '../records/not-on-record.ts';
 import { requireTracked } from '../tracking.ts';
 
 // Those in force share one item, which every miss reads.
@@ -25,7 +26,7 @@ const MOST_IN_FORCE = 500;
 /** Fillwatch's own do their work within minutes, so the oldest can leave to make room. */
 const MOST_HALTS_IN_FORCE = 100;
 
-const unknown = () => new Refusal(404, 'id: there is no such incident');
+const unknown = () => new NotOnRecord('incident', 'id: there is no such incident');
 
 const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
   id: incident.id,

@@ -19,12 +19,13 @@ import { pauseView } from '../../views/pause.ts';
 import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
+import { NotOnRecord } from './not-on-record.ts';
 
 /** With `solverId`, another solver's order is as unknown as one that was never opened. */
 export async function readOrder(context: Context, orderId: string, solverId?: string): Promise<OrderAnswer> {
   const order = await getOne(context, orders, { orderId });
   if (!order?.opening || (solverId !== undefined && order.terms.solverId !== solverId)) {
-    throw new Refusal(404, 'orderId: no such order has been opened, or its record has expired');
+    throw new NotOnRecord('order', 'orderId: no such order has been opened, or its record has expired');
   }
   return solverId === undefined ? orderView(order) : withoutRivalQuote(orderView(order));
 }
@@ -32,7 +33,7 @@ export async function readOrder(context: Context, orderId: string, solverId?: st
 export async function readSwap(context: Context, swapId: string, solverId?: string): Promise<SwapAnswer> {
   const swap = await getOne(context, swaps, { swapId });
   if (!swap?.offer || (solverId !== undefined && swap.offer.solverId !== solverId)) {
-    throw new Refusal(404, 'swapId: no such swap has been offered, or its record has expired');
+    throw new NotOnRecord('swap', 'swapId: no such swap has been offered, or its record has expired');
   }
   return swapView(swap);
 }

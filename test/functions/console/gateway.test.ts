@@ -50,7 +50,7 @@ describe.skipIf(!dynamodb)('the console behind the gateway', () => {
     expect((await visitor.post(`${SETTINGS}/register`, 'register', signed)).text).toContain('is registered.');
 
     expect((await visitor.post('/console/operator/sign-out', 'sign-out')).text).toContain('You are signed out.');
-    expect([...visitor.cookies.keys()]).toEqual(['__Host-fillwatch-solver', '__Host-fillwatch-message']);
+    expect([...visitor.cookies.keys()]).toEqual(['__Host-fillwatch-solver']);
     live.skip(14 * DAY);
     expect((await visitor.confirm(SETTINGS, 'revoke-key', { id: acme.keyId })).text).toContain('that was not done');
     expect((await acme.call('GET', '/reliability')).name).toBe(name);

@@ -1,3 +1,4 @@
+import { base58 } from '@scure/base';
 import { expect, test } from 'vitest';
 import { BASE, HOUR, randomHex } from '../../support/events.ts';
 import { ACME, HOME, startAsOperator as start } from './operator.ts';
@@ -65,4 +66,73 @@ test('an address is given to a solver that exists, found again, and taken back',
   const taken = await override(found.path, 'unregister', { solverId: 'acme' }, 'address.remove');
   expect(taken.text).toContain('Registered to Nobody');
   expect((await fillwatch.admin('GET', '/solvers/acme/addresses')).data).toMatchObject([{ address: acme.address }]);
+});
+
+test('an address is listed again when its assignment is undone', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const account = randomHex(20);
+  const listed = async () => (await fillwatch.admin('GET', '/unowned-addresses')).data;
+  await fillwatch.report(quoted(acme, account, { exclusiveFor: account }));
+  const before = await listed();
+  await fillwatch.admin('POST', '/solvers/acme/addresses', { account, chain: 1 });
+  expect([before.length, await listed()]).toEqual([1, []]);
+  const again = await visitor.post(ADDRESSES, 'assign', { account, chain: 1, solverId: 'acme', note: 'Twice' });
+  expect([again.status, again.text]).toEqual([403, expect.stringContaining('is already registered')]);
+  await fillwatch.admin('DELETE', `/solvers/acme/addresses/${account}`);
+  expect(await listed()).toEqual(before);
+});
+
+test("an unregistered address that fills a solver's orders is listed, whichever is reported first", async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const [rival, late, early, ofNobodys] = [
+    await fillwatch.solver('rival'),
+    randomHex(20),
+    randomHex(20),
+    randomHex(20),
+  ];
+  const [first, second, third, own] = [acme.open(), acme.open(), acme.open(), acme.open()];
+  const nobodys = acme.open(BASE, { exclusiveFor: null, exclusiveUntil: null, quote: null });
+  await fillwatch.report(first, acme.fill(first, { filler: late }), acme.fill(second, { filler: early }), second);
+  await fillwatch.report(
+    third,
+    rival.fill(third),
+    own,
+    acme.fill(own),
+    nobodys,
+    acme.fill(nobodys, { filler: ofNobodys }),
+  );
+  await fillwatch.wait(HOUR);
+  await fillwatch.report(acme.open(BASE, { exclusiveFor: late, quote: null }));
+
+  const { data } = await fillwatch.admin('GET', '/unowned-addresses');
+  expect(data.map(({ address, filledFor, orderId }) => [address, filledFor, orderId])).toEqual([
+    [late, 'acme', first.orderId],
+    [early, 'acme', second.orderId],
+  ]);
+  expect((await visitor.get(ADDRESSES)).text).toContain(`${late} acme This address filled its order`);
+});
+
+test('an address is spelt for the end of its order that it can belong to, and never for another chain', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const SOLANA = 'solana:1151111081099710';
+  const [evm, stray, solana] = [randomHex(20), randomHex(20), base58.encode(new Uint8Array(32).fill(7))];
+  const orders = [
+    acme.open(SOLANA, { exclusiveFor: evm, outputs: [{ chain: SOLANA, token: '1'.repeat(32) }] }),
+    acme.open(BASE, { exclusiveFor: solana, originChain: SOLANA }),
+    acme.open(SOLANA, { exclusiveFor: stray, originChain: SOLANA }),
+  ];
+  await fillwatch.report(orders);
+  const openings = await Promise.all(
+    orders.map(async ({ orderId }) => (await fillwatch.venue('GET', `/orders/${orderId}`)).opening),
+  );
+  expect(openings.map(({ exclusiveFor }) => exclusiveFor)).toEqual([evm, solana, stray]);
+  expect(openings[0].outputs[0].token).toBe('1'.repeat(32));
+
+  const offered = async (account) =>
+    /<input name="chain" type="text"(?: value="(\w+)")?/.exec(
+      (await visitor.get(`${HOME}/address?account=${account}`)).html,
+    )[1];
+  expect([await offered(evm), await offered(solana), await offered(stray)]).toEqual(['Ethereum', 'Solana', undefined]);
+  const given = await fillwatch.admin('POST', '/solvers/acme/addresses', { account: stray, chain: SOLANA });
+  expect(given.address).toBe(stray);
 });

@@ -125,7 +125,7 @@ test('the switches set shadow mode and sign-up', async () => {
   expect(await fillwatch.admin('GET', '/shadow')).toEqual({ enabled: false, solvers: ['acme'] });
   await visitor.post(`${HOME}/switches`, 'sign-up', { on: 'false', note: 'Agreed by phone' });
   expect(await fillwatch.admin('GET', '/sign-up')).toEqual({ open: false });
-  expect((await visitor.get(`${HOME}/audit`)).text).toMatch(/signup\.close On call \w+ Agreed by phone/);
+  expect((await visitor.get(`${HOME}/audit`)).text).toMatch(/Closed sign-up On call \w+ Agreed by phone/);
 });
 
 test('a solver whose id is ".." has pages, and one that does not exist has none', async () => {

@@ -3,7 +3,8 @@ import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts';
 import { expect, test } from 'vitest';
 import { MOST_OWN_KEYS } from '../../../shared/usecases/access/settings.ts';
 import { suppress } from '../../../shared/usecases/access/suppressions.ts';
-import { DAY, MINUTE } from '../../support/events.ts';
+import { timeInWords } from '../../../shared/views/words.ts';
+import { DAY, HOUR, MINUTE, randomHex } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { startReceiver } from '../../support/receiver.ts';
 import { onBothTables } from '../../support/tables.ts';
@@ -88,12 +89,35 @@ test('a waiting change of address is shown until it is replaced, cancelled or ex
   expect([await waiting(), await works(typo)]).toEqual(['typo@example.com', true]);
   const meant = await askToMove('meant@example.com');
   expect([await waiting(), await works(typo), await works(meant)]).toEqual(['meant@example.com', false, true]);
-  await visitor.post(SETTINGS, 'cancel-email');
+  await visitor.post(SETTINGS, 'cancel-email', { to: 'meant@example.com' });
   expect([await waiting(), await works(meant)]).toEqual([undefined, false]);
 
   await askToMove('late@example.com');
   await fillwatch.wait(30 * MINUTE);
   expect(await waiting()).toBe(undefined);
+});
+
+test('a stale form cancels neither a later change nor one that went through, and says so', async () => {
+  const { visitor, account, askToMove } = await start();
+  const cancel = (to) => visitor.post(SETTINGS, 'cancel-email', { to });
+  await askToMove('typo@example.com');
+  const link = await askToMove('meant@example.com');
+  expect((await cancel('typo@example.com')).text).toMatch(/nothing was cancelled.* A change to meant@\S+ is waiting/);
+  await visitor.post(link, 'change-email');
+  const late = await cancel('meant@example.com');
+  expect([late.status, (await account()).email]).toEqual([409, 'meant@example.com']);
+  expect(late.text).toContain('so nothing was cancelled. The address is meant@example.com.');
+});
+
+test('no link is promised to an address that has bounced, before the change or after it', async () => {
+  const { fillwatch, visitor, askToMove } = await start();
+  await askToMove('meant@example.com');
+  await suppress(fillwatch.context, 'dead@example.com', 'bounce');
+  const refused = await visitor.post(SETTINGS, 'change-email', { email: 'Dead@example.com' });
+  expect(refused.status).toBe(409);
+  expect(refused.text).toMatch(/mail to this address has stopped.* A change to meant@\S+ is waiting. Open the link/);
+  await suppress(fillwatch.context, 'meant@example.com', 'bounce');
+  expect((await visitor.get(SETTINGS)).text).toContain('is waiting. Mail to that address has stopped');
 });
 
 test("a change's link offers to switch to its solver, and says so once the address has changed otherwise", async () => {
@@ -178,6 +202,35 @@ test('an address is registered by signing, and neither a reload nor a mistake co
   expect(await registered()).toHaveLength(2);
   await visitor.confirm(SETTINGS, 'unregister', { account: acme.address });
   expect(await registered()).toEqual([address]);
+});
+
+test('an address stays with its solver during an enforced pause, unless an operator removes it', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  const [second, third] = [randomHex(20), randomHex(20)];
+  for (const account of [second, third])
+    await fillwatch.admin('POST', '/solvers/acme/addresses', { account, chain: 1 });
+  const unregister = async (account) =>
+    (await fillwatch.call(acme.key, 'POST', '/api/v1/solver/unregister', { account, chain: 1 })).status;
+  const { pause } = await pauseOnArbitrum(fillwatch, acme);
+
+  expect([await unregister(second), await unregister(randomHex(20))]).toEqual([409, 404]);
+  for (const send of [visitor.post, visitor.confirm]) {
+    const { status, text } = await send(SETTINGS, 'unregister', { account: second });
+    expect([status, text]).toEqual([
+      409,
+      expect.stringContaining(`Try again at ${timeInWords(Date.parse(pause.endsAt))}`),
+    ]);
+  }
+  await fillwatch.admin('DELETE', `/solvers/acme/addresses/${second}`);
+  await fillwatch.wait(HOUR - 1);
+  expect(await unregister(third)).toBe(409);
+  await fillwatch.wait(1);
+  expect(await unregister(third)).toBe(200);
+
+  await fillwatch.report(acme.missed(1));
+  expect(await unregister(acme.address)).toBe(409);
+  await fillwatch.admin('PUT', '/shadow', { enabled: true, note: 'Watching' });
+  expect(await unregister(acme.address)).toBe(200);
 });
 
 test('a message that has expired is replaced, and the page says so', async () => {

@@ -88,7 +88,7 @@ onBothTables('sign-in', (storage) => {
     expect(await fillwatch.mail()).toHaveLength(LINK_LIMITS.perAddress);
 
     await fillwatch.wait(29 * MINUTE);
-    expect((await ask(0)).text).toContain('try again in 1 minute.');
+    expect((await ask(0)).text).toContain('asked for at this address. Try again in 1 minute.');
     await fillwatch.wait(MINUTE);
     expect((await ask(0)).status).toBe(200);
   });

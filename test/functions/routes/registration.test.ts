@@ -20,6 +20,7 @@ import { startAnvil } from '../../support/anvil.ts';
 import { DAY } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
+import { browserTest, signedInPhone } from '../console/chromium.ts';
 
 const newWallet = () => privateKeyToAccount(generatePrivateKey());
 
@@ -211,6 +212,20 @@ describe('a contract wallet on a local EVM node', () => {
     const statuses = [];
     for (const [account, signers] of attempts) statuses.push((await send(await signed(account, by(signers)))).status);
     expect(statuses).toEqual([401, 401, 401, 401, 201]);
+  });
+
+  browserTest('registers through the page, where a refusal costs no new signature', async () => {
+    const { fw, acme, identities } = await start();
+    const { page, open, submit, text } = await signedInPhone(fw, acme);
+    await open('/console/settings/register');
+    const message = await page.locator('.copyable').first().innerText();
+    await submit('Register', { Address: wallet, Chain: '31337', Signature: await by(owners)(message) });
+    expect(await text()).toContain('the operator has set no RPC endpoint');
+
+    await fw.admin('PUT', '/rpc-endpoints/31337', { url: rpcUrl });
+    await submit('Register');
+    expect(await text()).toContain(`The address ${wallet} is registered.`);
+    expect(await identities()).toContainEqual(expect.objectContaining({ address: wallet }));
   });
 
   test('is asked through ERC-6492, deployed or not', async () => {
