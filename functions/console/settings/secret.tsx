@@ -4,7 +4,7 @@ import { SETTINGS } from '../visit/paths.ts';
 import type { Screen } from '../visit/route.ts';
 
 /** The answer to the form itself, so that the secret is in no URL and is never stored for showing. */
-export const secretScreen = (title: string, secret: string, use: Child): Screen => ({
+export const secretScreen = (title: string, secret: string, use: Child, back = SETTINGS): Screen => ({
   title,
   body: (
     <>
@@ -13,8 +13,8 @@ export const secretScreen = (title: string, secret: string, use: Child): Screen 
         <Copyable>{secret}</Copyable>
         {use}
         <p>
-          <a class="button primary" href={SETTINGS}>
-            Back to settings
+          <a class="button primary" href={back}>
+            {back === SETTINGS ? 'Back to settings' : 'Back'}
           </a>
         </p>
       </div>
