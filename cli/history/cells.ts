@@ -14,7 +14,7 @@ const tidied = (cell: string): string =>
   cell
     .trim()
     .replace(NOTHING, '')
-    .replace(/^(\d+)\.0+$/, '$1')
+    .replace(/^(\d+)\.0$/, '$1')
     .replace(/^\\\\?x(?=[0-9a-f]+$)/i, '0x');
 
 function needsApostrophe(text: string): boolean {

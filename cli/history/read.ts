@@ -92,7 +92,7 @@ export async function readHistory(
     if (code?.startsWith('Z_')) throw new Refusal(400, `${name} cannot be unzipped: ${message}`);
     fileFailure(name, 'read')(error);
   }
-  if (events === 0) complaints.push(`${name} holds no events. ${FORMATS}`);
+  if (events === 0) complaints.push(badLines > 0 ? FORMATS : `${name} holds no events. ${FORMATS}`);
   if (complaints.length > 0) throw new Refusal(400, complaints);
   return [...ignored];
 }
@@ -102,7 +102,7 @@ export const ignoredInWords = (names: readonly string[]): string =>
 
 /** The first bytes of a stream, which stay in it. */
 async function peek(stream: Readable): Promise<Buffer> {
-  await once(stream, 'readable');
+  if (!stream.readableEnded) await Promise.race([once(stream, 'readable'), once(stream, 'end')]);
   const head: Buffer = stream.read() ?? Buffer.alloc(0);
   stream.unshift(head);
   return head;

@@ -40,6 +40,10 @@ export const missingColumns = (given: readonly (Column | undefined)[]): Column[]
     (column) => !given.includes(column),
   );
 
+/** A spreadsheet may group the digits of a chain's id. */
+const readChain = (text: string) =>
+  readChainOrName(/^\d{1,3}([,.\s]\d{3})+$/.test(text) ? text.replace(/\D/g, '') : text);
+
 function readFlag(text: string): true | undefined {
   if (!/^(true|t|1|false|f|0)$/i.test(text)) throw new Unreadable('must be true or false');
   return /^[t1]/i.test(text) || undefined;
@@ -61,10 +65,7 @@ export function eventsOfRow(cell: (column: Column) => string, utc: boolean): (Ev
   const time = (column: Column) => read(column, (text) => secondsOf(text, utc));
 
   const [orderId = '', at = 0] = [read('order_id', readId), time('opened_at')];
-  const [originChain = '', chain = ''] = [
-    read('origin_chain', readChainOrName),
-    read('destination_chain', readChainOrName),
-  ];
+  const [originChain = '', chain = ''] = [read('origin_chain', readChain), read('destination_chain', readChain)];
   const [exclusiveFor, exclusiveUntil] = [read('exclusive_for', readAddress), time('exclusive_until')];
   const [solverId, issuedAt = at] = [read('solver', readSolverId), time('quoted_at')];
   const [filledAt, filler = '', refundedAt] = [time('filled_at'), read('filler', readAddress), time('refunded_at')];
@@ -128,6 +129,6 @@ export function rowOf(order: OrderAnswer): string {
     outcome,
     reason,
   };
-  // A spreadsheet that splits at semicolons would otherwise find a formula inside an id.
-  return stringify([WRITTEN.map((column) => cellOf(cells[column] ?? ''))], { eof: false, quoted_match: /[;|]/ });
+  // Without quotes an id would lose its last space, and a spreadsheet that splits at semicolons might find a formula in it.
+  return stringify([WRITTEN.map((column) => cellOf(cells[column] ?? ''))], { eof: false, quoted_match: /[;|\s]/ });
 }

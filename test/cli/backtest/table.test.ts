@@ -30,7 +30,7 @@ describe('a table of orders', () => {
 
   it.each(
     Object.entries({
-      'Excel, with a BOM, semicolons and CRLF': `\ufeff${TABLE.replaceAll(',', ';').replaceAll('\n', '\r\n')};;;;\r\n`,
+      'Excel, with a BOM, semicolons and CRLF': `\ufeff${TABLE.replaceAll(',', ';').replaceAll('8453', '8.453').replaceAll('\n', '\r\n')};;;;\r\n`,
       'Excel, in a Windows code page': Buffer.from(TABLE, 'latin1'),
       'Excel, as Unicode text': Buffer.from(`\ufeff${TABLE.replaceAll(',', '\t').replaceAll('\n', '\r\n')}`, 'utf16le'),
       'a person, with a title and headers in words': `Orders, January\n\n${TABLE.replace(HEADER, HEADER.toUpperCase().replaceAll('_', ' '))}`,

@@ -227,6 +227,6 @@ describe('a history as people save it', () => {
     );
     expect(await refusal('{'.repeat(5_000_000))).toContain('line 1: is longer than 1 MB');
     expect(await refusal(Buffer.from(lines[0], 'utf16le'))).toContain('in UTF-8');
-    expect(await refusal('\n')).toContain('holds no events');
+    for (const empty of ['', '\n', gzipSync('')]) expect(await refusal(empty)).toContain('holds no events');
   });
 });
