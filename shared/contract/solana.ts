@@ -52,9 +52,29 @@ export function missingSigners(transaction: Transaction, only?: number | false):
 function isSigned({ message, signers, signatures }: Transaction, signer: number): boolean {
   // Solana takes none of the signatures unless there is exactly one for each signer.
   if (signatures.length / SIGNATURE !== signers.length / KEY) return false;
-  const key = publicKey(signers.toString('base64url', signer * KEY, (signer + 1) * KEY));
-  const signature = signatures.subarray(signer * SIGNATURE, (signer + 1) * SIGNATURE);
-  return verify(null, message, key, signature);
+  const key = signers.subarray(signer * KEY, (signer + 1) * KEY);
+  return verifyStrict(key, message, signatures.subarray(signer * SIGNATURE, (signer + 1) * SIGNATURE));
+}
+
+/**
+ * Solana's `verify_strict`. OpenSSL already refuses an S that is not reduced, but takes a key or an R of small order,
+ * with which a reply would pass the last look and then fail on chain.
+ */
+export const verifyStrict = (key: Buffer, message: Buffer, signature: Buffer): boolean =>
+  signature.length === SIGNATURE &&
+  !hasSmallOrder(key) &&
+  !hasSmallOrder(signature) &&
+  verify(null, message, publicKey(key.toString('base64url')), signature);
+
+const FIELD = 2n ** 255n - 19n;
+const ORDER_8 = 0x05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826n;
+/** The y coordinates of the eight points whose order divides 8. */
+const SMALL_ORDER = new Set([0n, 1n, FIELD - 1n, ORDER_8, FIELD - ORDER_8]);
+
+/** A point is the first 32 bytes: y, lowest byte first and not always reduced, under one bit for the sign of x. */
+function hasSmallOrder(point: Buffer): boolean {
+  const encoded = BigInt(`0x${Buffer.from(point.subarray(0, KEY)).reverse().toString('hex')}`);
+  return SMALL_ORDER.has(BigInt.asUintN(255, encoded) % FIELD);
 }
 
 /** A maker signs with the same key again and again, and importing it each time would slow the last look. */

@@ -1,4 +1,4 @@
-import { createPublicKey, verify } from 'node:crypto';
+import { verifyStrict } from '../contract/solana.ts';
 
 const OFF_CHAIN = Buffer.from('\xffsolana offchain', 'latin1');
 const NO_APPLICATION = Buffer.alloc(32);
@@ -7,12 +7,10 @@ const FORMATS = [0, 1, 2];
 
 /** Whether the key signed the message: its bare bytes, or inside one of Solana's off-chain message envelopes. */
 export function isSolanaSignature(publicKey: Buffer, message: string, signature: Uint8Array): boolean {
-  const key = createPublicKey({
-    format: 'jwk',
-    key: { kty: 'OKP', crv: 'Ed25519', x: publicKey.toString('base64url') },
-  });
   const text = Buffer.from(message);
-  return [text, ...envelopes(publicKey, text)].some((signed) => verify(null, signed, key, signature));
+  return [text, ...envelopes(publicKey, text)].some((signed) =>
+    verifyStrict(publicKey, signed, Buffer.from(signature)),
+  );
 }
 
 function envelopes(signer: Buffer, text: Buffer): Buffer[] {
