@@ -38,10 +38,12 @@ export function connectMaker({ fillwatch, land, lastLookMs }: Venue, solverId: s
     // 3. Offer. The client remembers it for the last look, and names the lease's stream in it.
     const swapId = randomUUID();
     void reporter.report({ type: 'swap.offered', swapId, solverId, at: now(), transaction });
-    const { swapTimeoutSeconds = 10 } = gate.lastLookSettings(solverId) ?? {};
-    const reply = await replyWithin(lastLookMs ?? swapTimeoutSeconds * 1000, stream.sign(transaction));
+    const settings = gate.lastLookSettings(solverId);
+    const waitMs = lastLookMs ?? (settings?.swapTimeoutSeconds ?? 10) * 1000;
+    const reply = await replyWithin(waitMs, stream.sign(transaction));
     if (!reply) {
-      void reporter.report({ type: 'swap.expired', swapId, at: now() });
+      // Until a poll has succeeded the maker's own time-out is unknown, so giving up is not the maker's fault.
+      void reporter.report({ type: settings ? 'swap.expired' : 'swap.withdrawn', swapId, at: now() });
       return { httpStatus: 504, swapId, result: 'no_response' };
     }
 

@@ -1,8 +1,23 @@
-export type RefusalStatus = 400 | 401 | 403 | 404 | 409 | 413 | 429 | 500 | 503;
+const CODE_OF = {
+  400: 'invalid',
+  401: 'unauthorized',
+  403: 'forbidden',
+  404: 'not_found',
+  409: 'conflict',
+  413: 'too_large',
+  429: 'throttled',
+  500: 'internal',
+  503: 'unavailable',
+} as const;
+
+export type RefusalStatus = keyof typeof CODE_OF;
+/** What a program tells errors apart by. A proxy can answer with any status, but not with one of these. */
+export type RefusalCode = (typeof CODE_OF)[RefusalStatus] | 'dated_ahead' | 'unknown_key';
 
 /** A request that Fillwatch declines. Its messages are written for the caller, and are safe to show. */
 export class Refusal extends Error {
   readonly status: RefusalStatus;
+  readonly code: RefusalCode;
   readonly messages: readonly string[];
   /** More fields for the answer, for a program to act on. */
   readonly details: object | undefined;
@@ -10,11 +25,12 @@ export class Refusal extends Error {
   constructor(
     status: RefusalStatus,
     messages: string | readonly string[],
-    options?: ErrorOptions & { details?: object },
+    options?: ErrorOptions & { code?: RefusalCode; details?: object },
   ) {
     const list = typeof messages === 'string' ? [messages] : messages;
     super(list.join('\n'), options);
     this.status = status;
+    this.code = options?.code ?? CODE_OF[status];
     this.messages = list;
     this.details = options?.details;
   }

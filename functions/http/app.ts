@@ -126,8 +126,13 @@ export function disclose(context: Context, error: unknown, exchange: Exchange<Ap
   return isRefusal ? error : new Refusal(500, `Something went wrong inside Fillwatch. The request id is ${requestId}.`);
 }
 
-function errorResponse(exchange: Exchange<AppEnv>, { status, messages, details }: Refusal): Response {
+/** These routes match LI.FI's field for field, so their errors have no `code`. */
+const AS_LIFI = /^\/(api\/v1\/solver\/(un)?register|solver-api)\b/;
+
+function errorResponse(exchange: Exchange<AppEnv>, refusal: Refusal): Response {
+  const { status, messages, details } = refusal;
+  const code = AS_LIFI.test(exchange.req.path) ? undefined : refusal.code;
   if (status === 503) exchange.header('retry-after', '1');
   const message = messages.length === 1 ? messages[0] : messages;
-  return exchange.json({ statusCode: status, error: STATUS_CODES[status], message, ...details }, status);
+  return exchange.json({ statusCode: status, error: STATUS_CODES[status], message, code, ...details }, status);
 }

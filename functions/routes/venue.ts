@@ -136,7 +136,7 @@ export const venueEndpoints = [
     answer: z.object({ solverId: z.string() }),
     handle: async ({ context, body }) => {
       const key = await findKey(context, body.key);
-      if (key?.solverId === undefined) throw new Refusal(404, "key: is no solver's key");
+      if (key?.solverId === undefined) throw new Refusal(404, "key: is no solver's key", { code: 'unknown_key' });
       return { solverId: key.solverId };
     },
   }),

@@ -5,8 +5,8 @@ import type { Failure } from './error.ts';
 const FIRST_BACKOFF = 200;
 export const LONGEST_BACKOFF = 5 * SECOND;
 /** How long to wait after this many failures: exponential with jitter, and never less than Retry-After. */
-export function backoff(failures: number, { retryAfterMs = 0 }: Failure, longest = LONGEST_BACKOFF): number {
-  const most = Math.min(longest, FIRST_BACKOFF * 2 ** (failures - 1));
+export function backoff(failures: number, { retryAfterMs = 0 }: Failure): number {
+  const most = Math.min(LONGEST_BACKOFF, FIRST_BACKOFF * 2 ** (failures - 1));
   return Math.max(retryAfterMs, most / 2) + (Math.random() * most) / 2;
 }
 

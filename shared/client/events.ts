@@ -8,7 +8,7 @@ import { base64Of } from '../contract/solana.ts';
 import { readTime } from '../contract/time.ts';
 import type { Event } from '../rules/facts.ts';
 import { SECOND } from '../rules/time.ts';
-import { FillwatchError, refusing } from './error.ts';
+import { FillwatchError, invalid, refusing } from './error.ts';
 import { type Loose, toJson } from './wire.ts';
 
 /** An event of the HTTP contract. Numbers may also be bigints, times Dates, and a transaction its bytes. */
@@ -23,7 +23,7 @@ export const MOST_BYTES = 1024 * 1024 - 256;
 
 export interface Encoded {
   /** A copy, so that the caller may go on changing its own object. */
-  event: unknown;
+  event: Record<string, unknown>;
   bytes: number;
   /** As the server will read it, though a reply's transaction may be left unexamined. */
   read: Event;
@@ -37,7 +37,7 @@ export function encodeEvent(input: FillwatchEvent): Encoded {
   const event = JSON.parse(json);
   const read = refusing(() => parse(eventSchema, event, 'event'));
   const bytes = Buffer.byteLength(json);
-  if (bytes > MOST_BYTES) throw new FillwatchError('event: must be at most 1 MB', { status: 413 });
+  if (bytes > MOST_BYTES) throw new FillwatchError('event: must be at most 1 MB', { code: 'too_large', status: 413 });
   return { event, bytes, read };
 }
 
@@ -66,7 +66,7 @@ function jsonOf(event: FillwatchEvent): string {
   try {
     return toJson(withinLimits(event) ?? null);
   } catch (error) {
-    throw new FillwatchError(`event: cannot be written as JSON: ${(error as Error).message}`, { status: 400 });
+    throw invalid(`event: cannot be written as JSON: ${(error as Error).message}`);
   }
 }
 
@@ -84,24 +84,13 @@ function withinLimits(event: FillwatchEvent): unknown {
     case 'swap.withdrawn':
     case 'order.withdrawn':
       return { ...event, detail: detail.safeParse(event.detail).data ?? event.detail };
-    case 'order.opened':
-    case 'output.filled':
-    case 'order.refunded':
-    case 'chain.indexed':
-    case 'stream.connected':
-    case 'stream.heartbeat':
-    case 'stream.disconnected':
-    case 'swap.confirmed':
-    case 'swap.expired':
-      return event;
     default:
-      // No event at all, which the schema will say.
-      return event satisfies never;
+      return event;
   }
 }
 
 /** What cannot be a transaction is sent as empty text, which is none either. */
-export const replyText = (transaction: unknown): string | undefined =>
+const replyText = (transaction: unknown): string | undefined =>
   transaction == null ? undefined : base64Of(base64(transaction));
 
 /** More bytes than a request holds are no transaction, and may be more than a string can hold. */

@@ -15,7 +15,7 @@ import {
 import { SECOND } from '../rules/time.ts';
 import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction } from './auction.ts';
 import { LONGEST_BACKOFF, timerMs } from './backoff.ts';
-import { FillwatchError, notify, refusing, WRONG_KEY_OR_PATH, warn } from './error.ts';
+import { asFillwatchError, FillwatchError, notify, refusing, WRONG_KEY_OR_PATH, warn } from './error.ts';
 import type { Connection } from './http.ts';
 import { LIVE, OwnMakers, withStreams } from './own-makers.ts';
 import { ServerClock } from './server-clock.ts';
@@ -135,7 +135,7 @@ export class Gate {
   /** The maker's own time-out and signer. Nothing until a poll has succeeded. */
   lastLookSettings(solverId: Id): LastLookSettings | undefined {
     const lastLook = this.#snapshot?.lastLook;
-    return lastLook && (lastLook.makers.get(knownSolverId(solverId)) ?? lastLook.others);
+    return lastLook?.makers.get(knownSolverId(solverId)) ?? lastLook?.others;
   }
 
   /** Polls now. Afterwards the gate reflects every request that was answered before the call. */
@@ -163,7 +163,8 @@ export class Gate {
 
   /** A gate that nobody started would let everyone through for ever, and never say so. */
   #current(): ReadonlyMap<string, Restriction> {
-    if (!this.#started && !this.#snapshot) throw new FillwatchError('The gate has not been started: call gate.start()');
+    if (!this.#started && !this.#snapshot)
+      throw new FillwatchError('The gate has not been started: call gate.start()', { code: 'invalid' });
     return this.#makers.restrictions;
   }
 
@@ -173,7 +174,7 @@ export class Gate {
       return undefined;
     } catch (caught) {
       if (this.#stop.signal.aborted) return undefined;
-      const error = caught instanceof FillwatchError ? caught : new FillwatchError(String(caught));
+      const error = asFillwatchError(caught);
       notify(this.#onPollError, error, ++this.#polls.failures);
       return error;
     }

@@ -5,7 +5,7 @@ import { parse } from '../contract/parse.ts';
 import { retryAfterMs } from '../retry-after.ts';
 import { HOUR, SECOND } from '../rules/time.ts';
 import { backoff, timerMs } from './backoff.ts';
-import { FillwatchError, refusing } from './error.ts';
+import { type ErrorCode, FillwatchError, invalid, refusing } from './error.ts';
 import { toJson } from './wire.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -70,7 +70,7 @@ export class Connection {
   constructor(options: ConnectionOptions) {
     const { url, key, timeoutMs, retries, allowHttp } = refusing(() => parse(settings, options, 'options'));
     if (url.protocol === 'http:' && !allowHttp && !LOOPBACK.test(url.hostname)) {
-      throw new FillwatchError('url: must start with https://, or the key would travel in the clear');
+      throw invalid('url: must start with https://, or the key would travel in the clear');
     }
     this.url = url.origin + url.pathname.replace(/\/+$/, '');
     this.#key = key;
@@ -130,7 +130,10 @@ export class Connection {
     } catch (error) {
       signal?.throwIfAborted();
       const cause = request.signal.aborted ? `no answer within ${timeoutMs} ms` : causeOf(error);
-      throw new FillwatchError(`Cannot reach Fillwatch at ${this.url}: ${cause}`, { transient: true });
+      throw new FillwatchError(`Cannot reach Fillwatch at ${this.url}: ${cause}`, {
+        code: 'unreachable',
+        transient: true,
+      });
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);
@@ -156,7 +159,14 @@ export class Connection {
     // A stranger's answer at an address that has worked is an outage. At one that never has, it may be a wrong URL.
     const transient = status === 408 || status === 429 || status >= 500 || (!own && this.hasWorked);
     const wait = retryAfterMs(headers.get('retry-after'));
-    throw new FillwatchError(messages, { status, transient, retryAfterMs: wait && Math.min(wait, HOUR), answer: own });
+    const code = own?.code as ErrorCode | undefined;
+    throw new FillwatchError(messages, {
+      code,
+      status,
+      transient,
+      retryAfterMs: wait && Math.min(wait, HOUR),
+      answer: own,
+    });
   }
 }
 

@@ -8,7 +8,7 @@ export type { DeliveryAnswer, NoticeBody, TestAnswer, WebhookAnswer } from '../c
 export type { MakerStatus } from '../rules/makers/status.ts';
 export type { Selection, SkipReason } from '../rules/selection/selection.ts';
 export type { AuctionInput, Id } from './auction.ts';
-export { FillwatchError } from './error.ts';
+export { type ErrorCode, FillwatchError } from './error.ts';
 export type { EventResult, FillwatchEvent } from './events.ts';
 export { Gate, type GateOptions } from './gate.ts';
 export { type CallOptions, Connection, type ConnectionOptions } from './http.ts';

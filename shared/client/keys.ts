@@ -14,7 +14,7 @@ const LISTENED_FOR = 15 * SECOND;
 const KEYS_KEPT = 10_000;
 
 /** Any other failure, at an address that has verified keys, is an outage. */
-const refusesTheVenue = (error: unknown) => error instanceof FillwatchError && error.message.startsWith('x-api-key:');
+const refusesTheVenue = ({ code }: FillwatchError) => code === 'unauthorized' || code === 'forbidden';
 
 /** Verifies solvers' keys. Fillwatch is asked every time: what it said before counts only when it cannot be reached. */
 export class KeyVerifier {
@@ -50,7 +50,7 @@ export class KeyVerifier {
       throw new FillwatchError(`${this.#connection.url} did not say whose key it is`, { transient: true });
     } catch (error) {
       // A wrong URL is a 404 too, and must not read as a wrong key.
-      if (error instanceof FillwatchError && error.status === 404 && error.message.startsWith('key:')) return undefined;
+      if (error instanceof FillwatchError && error.code === 'unknown_key') return undefined;
       throw error;
     }
   }

@@ -1,9 +1,9 @@
 import type { SwapAnswer } from '../contract/maker-answers.ts';
-import { judgeSwap, type SwapReason } from '../rules/makers/swap.ts';
+import { isTampered, judgeSwap, type SwapReason } from '../rules/makers/swap.ts';
 import type { FillwatchEvent } from './events.ts';
-import type { Gate } from './gate.ts';
+import type { OwnSwap, OwnSwaps } from './own-swaps.ts';
 import type { Receipt } from './receipts.ts';
-import type { VenueReporter } from './venue-reporter.ts';
+import type { Reporter } from './reporter.ts';
 
 export type Reply = Pick<Extract<FillwatchEvent, { type: 'swap.submitted' }>, 'swapId' | 'at'> & {
   /** Whatever the maker returned. */
@@ -28,35 +28,35 @@ const VERDICTS: Record<SwapReason, LastLook> & Partial<Record<string, LastLook>>
 };
 
 interface Client {
-  gate: Gate;
+  reporter: Reporter;
   swap(swapId: string): Promise<SwapAnswer>;
 }
 
 /** Reports a maker's reply, and judges it here if this client made the offer. Otherwise it waits up to `timeoutMs` for Fillwatch. */
-export async function lastLook(
-  client: Client,
-  reporter: VenueReporter,
-  reply: Reply,
-  timeoutMs: number,
-): Promise<LastLook> {
+export async function lastLook(client: Client, swaps: OwnSwaps, reply: Reply, timeoutMs: number): Promise<LastLook> {
   // To the server an absent transaction means that the venue has compared it. Here it is what the maker sent.
   const { swapId, at, transaction } = reply;
-  const { receipt, swap } = reporter.follow({ type: 'swap.submitted', swapId, at, transaction: transaction ?? '' });
+  const receipt = client.reporter.report({ type: 'swap.submitted', swapId, at, transaction: transaction ?? '' });
+  const swap = swaps.swapOf(receipt);
   if (swap === 'conflict') return 'unknown';
-  const own = swap ? VERDICTS[judgeSwap(swap).reason] : 'unknown';
-  if (swap && (!swap.guessed || client.gate.failing)) return own;
+  const own = swap ? ownVerdict(swap) : 'unknown';
+  if (swap?.hasSettings || own !== 'unknown') return own;
 
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, timeoutMs, own);
+    const timer = setTimeout(resolve, timeoutMs, 'unknown');
     receipt
-      .then((result) =>
-        result.status === 'dropped' || result.status === 'set_aside'
-          ? own
-          : verdictOf(result, () => client.swap(String(swapId))),
-      )
-      .then(resolve, () => resolve(own))
+      .then((result) => verdictOf(result, () => client.swap(String(swapId))))
+      .then(resolve, () => resolve('unknown'))
       .finally(() => clearTimeout(timer));
   });
+}
+
+/** Without the maker's settings it gives only a verdict that is true under any. */
+function ownVerdict(swap: OwnSwap): LastLook {
+  const verdict = VERDICTS[judgeSwap(swap).reason];
+  if (swap.hasSettings) return verdict;
+  if (isTampered(swap)) return 'tampered';
+  return verdict === 'accepted' && !swap.submitted?.missingSigners?.length ? verdict : 'unknown';
 }
 
 async function verdictOf({ status, reason }: Receipt, read: () => Promise<SwapAnswer>): Promise<LastLook> {

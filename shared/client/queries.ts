@@ -2,7 +2,7 @@ import type { List } from '../contract/lists.ts';
 import type { SwapOutcome } from '../rules/makers/swap.ts';
 import type { OrderOutcome } from '../rules/orders/outcome.ts';
 import type { Id } from './auction.ts';
-import { FillwatchError } from './error.ts';
+import { invalid } from './error.ts';
 
 export type PageQuery = { limit?: number; cursor?: string };
 type SpanQuery = PageQuery & { from?: Date | string | number; to?: Date | string | number };
@@ -11,7 +11,7 @@ export type SwapsQuery = SpanQuery & { outcome?: SwapOutcome };
 
 /** An id as one part of a path. */
 export function segment(id: Id): string {
-  if (id === '') throw new FillwatchError('An id cannot be empty', { status: 400 });
+  if (id === '') throw invalid('An id cannot be empty');
   return encodeURIComponent(String(id));
 }
 

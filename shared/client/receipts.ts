@@ -9,12 +9,5 @@ export interface Dropped {
   reason?: undefined;
 }
 
-/** An event that cannot be stored for now. The reporter goes on trying, and `onDrop` hears if it gives up. */
-export interface SetAside {
-  status: 'set_aside';
-  message: string;
-  outcome?: undefined;
-  reason?: undefined;
-}
-
-export type Receipt = EventResult | SetAside | Dropped;
+/** How an event ended: Fillwatch has stored it, or the reporter has dropped it. */
+export type Receipt = EventResult | Dropped;

@@ -2,12 +2,12 @@ import * as z from 'zod';
 import { parse } from '../contract/parse.ts';
 import { SECOND } from '../rules/time.ts';
 import { timerMs } from './backoff.ts';
-import { EventBuffer } from './buffer.ts';
+import type { Queued } from './buffer.ts';
 import { type FillwatchError, refusing, warn } from './error.ts';
 import { type Encoded, encodeEvent, type FillwatchEvent } from './events.ts';
 import type { Connection } from './http.ts';
 import type { Dropped, Receipt } from './receipts.ts';
-import { type Queued, Sender } from './sender.ts';
+import { Sender } from './sender.ts';
 
 export interface ReporterOptions {
   /** Count the events but start no pause: for importing history. */
@@ -22,6 +22,9 @@ export interface ReporterOptions {
   onRetry?: (error: FillwatchError, failures: number) => void;
 }
 
+/** Hears of each valid event before it is queued, and gives it back as it is to be sent. */
+type Watcher = (encoded: Encoded, receipt: Promise<Receipt>) => Encoded;
+
 const MOST_BUFFERED_BYTES = 64 * 1024 * 1024;
 const settings = z.object({
   backfill: z.boolean().optional(),
@@ -35,15 +38,16 @@ const settings = z.object({
  * and lets the others by.
  */
 export class Reporter {
-  readonly #buffer = new EventBuffer<Queued>();
   readonly #sender: Sender;
   readonly #maxBuffered: number;
+  readonly #watch: Watcher;
   #closed = false;
 
-  constructor(connection: Connection, options: ReporterOptions = {}) {
+  constructor(connection: Connection, options: ReporterOptions = {}, watch: Watcher = (encoded) => encoded) {
     const { maxBuffered, ...sending } = refusing(() => parse(settings, options, 'options'));
     this.#maxBuffered = maxBuffered;
-    this.#sender = new Sender(connection, this.#buffer, {
+    this.#watch = watch;
+    this.#sender = new Sender(connection, {
       ...sending,
       onDrop: options.onDrop ?? (({ cause, message }) => warn(`An event was dropped (${cause}): ${message}`)),
       onRetry:
@@ -54,10 +58,10 @@ export class Reporter {
 
   /** How many events are neither stored nor dropped yet. */
   get buffered(): number {
-    return this.#buffer.entries.length;
+    return this.#sender.buffer.entries.length;
   }
 
-  /** Never throws or rejects, so it need not be awaited. The receipt comes once the event is durable, set aside or dropped. */
+  /** Never throws or rejects, so it need not be awaited. The receipt comes once the event is stored or dropped. */
   report(event: FillwatchEvent): Promise<Receipt> {
     let encoded: Encoded;
     try {
@@ -65,57 +69,43 @@ export class Reporter {
     } catch (error) {
       return Promise.resolve(this.#sender.dropped('malformed', (error as Error).message, event));
     }
-    return this.enqueue(event, encoded);
-  }
-
-  protected enqueue(event: FillwatchEvent, encoded: Encoded): Promise<Receipt> {
-    const refuse = (cause: Dropped['cause'], message: string) =>
-      Promise.resolve(this.#sender.dropped(cause, message, event));
-    if (this.#closed) return refuse('undelivered', 'The reporter is closed');
-    if (!this.#makeRoomFor(encoded)) {
-      this.#buffer.noteLost(encoded);
-      return refuse('buffer_full', `The buffer is full: ${this.buffered} events are waiting for Fillwatch`);
-    }
 
     let settle!: Queued['settle'];
     const receipt = new Promise<Receipt>((resolve) => {
       settle = resolve;
     });
-    this.#buffer.add({ ...encoded, receipt, settle });
-    this.#sender.wake();
+    const queued = { ...this.#watch(encoded, receipt), receipt, settle };
+    const { buffer } = this.#sender;
+    if (this.#closed) {
+      settle(this.#sender.dropped('undelivered', 'The reporter is closed', event));
+    } else if (this.buffered >= this.#maxBuffered || buffer.bytes + queued.bytes > MOST_BUFFERED_BYTES) {
+      this.#sender.refuse(queued, `The buffer is full: ${this.buffered} events are waiting for Fillwatch`, event);
+    } else {
+      buffer.add(queued);
+      this.#sender.wake();
+    }
     return receipt;
   }
 
   /** Resolves once the buffer is less than half full. A producer that awaits it before each event never overflows. */
   async room(): Promise<void> {
-    while (this.buffered >= this.#maxBuffered / 2 || this.#buffer.bytes >= MOST_BUFFERED_BYTES / 2) {
-      await this.#sender.nextRemoval();
-    }
+    const { buffer } = this.#sender;
+    while (this.buffered >= this.#maxBuffered / 2 || buffer.bytes >= MOST_BUFFERED_BYTES / 2)
+      await buffer.nextRemoval();
   }
 
-  /** Resolves once every event reported so far has its receipt. */
-  flush(): Promise<void> {
-    return this.#sender.flush();
+  /** Resolves once every event reported so far is stored or dropped. */
+  async flush(): Promise<void> {
+    await Promise.all(this.#sender.buffer.entries.map(({ receipt }) => receipt));
   }
 
-  /** Takes no more events, flushes, and tries once more those set aside. What is unstored after `timeoutMs` is dropped. */
+  /** Takes no more events, and flushes. What is unstored after `timeoutMs` is dropped. */
   async close(timeoutMs = 30 * SECOND): Promise<void> {
     refusing(() => parse(timerMs, timeoutMs, 'timeoutMs'));
     this.#closed = true;
-    await this.#sender.finish(timeoutMs);
-  }
-
-  /** An event that may well be stored is worth more than one that keeps failing. */
-  #makeRoomFor({ bytes }: Encoded): boolean {
-    while (this.buffered >= this.#maxBuffered || this.#buffer.bytes + bytes > MOST_BUFFERED_BYTES) {
-      const failing = this.#buffer.oldestSetAside();
-      if (!failing) return false;
-      this.#sender.drop(
-        [failing],
-        'buffer_full',
-        'The buffer is full, and Fillwatch keeps failing to store this event',
-      );
-    }
-    return true;
+    const timer = setTimeout(() => this.#sender.abandon(), timeoutMs);
+    await this.flush();
+    clearTimeout(timer);
+    this.#sender.abandon();
   }
 }

@@ -11,17 +11,17 @@ export interface Snapshot {
   etag: string | undefined;
   restrictions: readonly Restriction[];
   blackouts: ReadonlySet<Chain>;
-  lastLook: { makers: ReadonlyMap<string, LastLookSettings>; others: LastLookSettings } | undefined;
+  lastLook: { makers: ReadonlyMap<string, LastLookSettings>; others: LastLookSettings };
 }
 
 export function snapshotOf(answer: unknown, headers: Headers, url: string): Snapshot {
   const { solvers, lastLook } = restrictionsAnswer.safeParse(answer).data ?? {};
-  if (!solvers) throw new FillwatchError(`${url} did not answer with Fillwatch's restrictions`);
+  if (!solvers || !lastLook) throw new FillwatchError(`${url} did not answer with Fillwatch's restrictions`);
   return {
     etag: headers.get('etag') ?? undefined,
     restrictions: solvers as Restriction[],
     blackouts: blackoutsOf(solvers as Restriction[]),
-    lastLook: lastLook && byMaker(lastLook),
+    lastLook: byMaker(lastLook),
   };
 }
 

@@ -12,9 +12,9 @@ import { KeyVerifier } from './keys.ts';
 import { type LastLook, lastLook, type Reply } from './last-look.ts';
 import { keepLease, type Lease, type LeaseOptions } from './lease.ts';
 import { OwnMakers } from './own-makers.ts';
+import { OwnSwaps } from './own-swaps.ts';
 import { type OrdersQuery, type PageQuery, type SwapsQuery, segment } from './queries.ts';
-import type { Reporter, ReporterOptions } from './reporter.ts';
-import { VenueReporter } from './venue-reporter.ts';
+import { Reporter, type ReporterOptions } from './reporter.ts';
 
 export type VenueOptions = ConnectionOptions & ReporterOptions & GateOptions;
 
@@ -23,7 +23,7 @@ export class VenueClient {
   readonly reporter: Reporter;
   readonly gate: Gate;
   readonly #connection: Connection;
-  readonly #reporter: VenueReporter;
+  readonly #swaps: OwnSwaps;
   readonly #keys: KeyVerifier;
   readonly #makers = new OwnMakers();
   readonly #leases = new Set<Lease>();
@@ -31,8 +31,8 @@ export class VenueClient {
   constructor(options: VenueOptions) {
     this.#connection = new Connection(options);
     this.gate = new Gate(this.#connection, options, this.#makers);
-    this.#reporter = new VenueReporter(this.#connection, options, this.gate, this.#makers);
-    this.reporter = this.#reporter;
+    this.#swaps = new OwnSwaps(this.gate, this.#makers);
+    this.reporter = new Reporter(this.#connection, options, (encoded, receipt) => this.#swaps.note(encoded, receipt));
     this.#keys = new KeyVerifier(this.#connection, () => this.gate.now());
   }
 
@@ -54,7 +54,7 @@ export class VenueClient {
    * client reported it needs no network, and does not wait for the report.
    */
   lastLook(reply: Reply, timeoutMs = 2 * SECOND): Promise<LastLook> {
-    return lastLook(this, this.#reporter, reply, timeoutMs);
+    return lastLook(this, this.#swaps, reply, timeoutMs);
   }
 
   /** Stops polling, ends every lease and closes the reporter. */

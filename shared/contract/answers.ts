@@ -12,6 +12,7 @@ export const errorAnswer = z.object({
   statusCode: count,
   error: z.string(),
   message: z.union([z.string(), z.array(z.string())]),
+  code: z.string().optional().describe('what went wrong, for a program to act on'),
 });
 
 export const eventsAnswer = z.object({
@@ -48,5 +49,5 @@ export const restrictionsAnswer = z.object({
         .optional(),
     }),
   ),
-  lastLook: lastLookAnswer.optional(),
+  lastLook: lastLookAnswer,
 });

@@ -1,14 +1,10 @@
 import { MOST_AHEAD } from '../contract/events.ts';
-import { type EventFailure, type MissingFill, wouldPass } from '../contract/failed-events.ts';
+import type { EventFailure } from '../contract/failed-events.ts';
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
-import { destinationsOf } from '../rules/orders/order.ts';
-import { respelled } from '../rules/spellings.ts';
 import { CorruptItem } from '../store/kind.ts';
-import { orders } from '../store/kinds/orders.ts';
-import { getUndamaged } from '../store/read.ts';
 import { PATIENCE, transactAll } from '../store/transact.ts';
 import type { Context } from './context.ts';
 import { onLedger } from './ledger/ledger.ts';
@@ -31,19 +27,14 @@ export async function report(context: Context, events: readonly Event[], backfil
     const settled = await transactAll(context, tasks, deadline);
     for (const [n, [i, event]] of wanted.entries()) {
       const result = settled[n] as PromiseSettledResult<EventResult>;
-      results[i] = result.status === 'fulfilled' ? result.value : await failureOf(context, event, result.reason);
+      results[i] = result.status === 'fulfilled' ? result.value : failureOf(context, event, result.reason);
     }
   }
 
   // Progress says that every earlier fill has been reported, so it is stored only once this request's fills are.
   await record((event) => event.type !== 'chain.indexed');
-  const missing = events.flatMap((event, i): MissingFill[] => {
-    const result = results[i];
-    return event.type === 'output.filled' && result?.status === 'failed'
-      ? [{ at: event.at, chains: result.chains }]
-      : [];
-  });
-  await record((event) => event.type === 'chain.indexed' && !missing.some((fill) => wouldPass(event, fill)));
+  const failedFills = events.filter(({ type }, i) => type === 'output.filled' && results[i]?.status === 'failed');
+  await record(({ type, at }) => type === 'chain.indexed' && failedFills.every((fill) => at < fill.at));
 
   if (results.every((result) => result.status !== 'failed')) return results;
   const messages = results.flatMap(({ status, message }, i) => (status === 'failed' ? `events[${i}]: ${message}` : []));
@@ -54,7 +45,7 @@ function refuseAhead(events: readonly Event[], now: number): void {
   const ahead = events.flatMap(({ at }, i) =>
     at > now + MOST_AHEAD ? [`events[${i}].at: is in the future, more than 5 minutes ahead of the server's clock`] : [],
   );
-  if (ahead.length > 0) throw new Refusal(400, ahead, { details: { now: iso(now) } });
+  if (ahead.length > 0) throw new Refusal(400, ahead, { code: 'dated_ahead', details: { now: iso(now) } });
 }
 
 const recording = (context: Context, event: Event, backfill: boolean) =>
@@ -71,16 +62,10 @@ function noteConflict(context: Context, event: Event, { message }: EventResult):
 }
 
 /** A table that is busy or gone is no fault of one event, and fails the whole request. */
-async function failureOf(context: Context, event: Event, error: unknown): Promise<EventFailure> {
+function failureOf(context: Context, event: Event, error: unknown): EventFailure {
   if (error instanceof Refusal && error.status === 503) throw error;
-  const chains = event.type === 'output.filled' ? await destinations(context, event.orderId) : undefined;
   context.log.error('An event could not be stored', { event, error });
   const cause =
     error instanceof CorruptItem ? `the item ${error.item} is damaged` : 'something went wrong inside Fillwatch';
-  return { status: 'failed', message: `is not stored, since ${cause}`, chains };
-}
-
-async function destinations(context: Context, orderId: string): Promise<string[] | undefined> {
-  const [order] = await getUndamaged(context, orders, [{ orderId }]);
-  return order?.opening && destinationsOf(order.opening).map(respelled);
+  return { status: 'failed', message: `is not stored, since ${cause}` };
 }

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectMaker } from '../../examples/ingestion.ts';
 import { everyItem, VenueClient } from '../../shared/client/index.ts';
 import { start as command, scratch } from '../cli/command.ts';
-import { venueOf } from '../shared/client/support.ts';
+import { down, startProxy, venueOf } from '../shared/client/support.ts';
 import { startFillwatch } from '../support/fillwatch.ts';
 import { CHANGED, OFFERED, SIGNED } from '../support/transactions.ts';
 
@@ -29,6 +29,18 @@ test('connect, quote, offer, submit, confirm, disconnect', async () => {
   await maker.disconnect();
   await settle();
   expect(maker.quote().statusMessage).toMatch(/^Rejected: swap streaming is offline/);
+});
+
+test("a wait that ends before the maker's own time-out is known does not count against it", async () => {
+  const fillwatch = await startFillwatch();
+  const proxy = await startProxy(fillwatch);
+  proxy.fault = (request, response) => request.method === 'GET' && down(request, response);
+  const venue = venueOf(fillwatch, { url: proxy.url });
+  await venue.gate.start();
+  const maker = connectMaker({ fillwatch: venue, lastLookMs: 1 }, 'acme', { sign: () => new Promise(() => {}) });
+  const { swapId } = await maker.swap(OFFERED);
+  await venue.reporter.flush();
+  expect(await fillwatch.venue('GET', `/swaps/${swapId}`)).toMatchObject({ outcome: 'excluded', reason: 'withdrawn' });
 });
 
 test('a failure on chain does not count', async () => {

@@ -182,7 +182,8 @@ describe('bad input', () => {
     const acme = await fw.solver();
     const { body } = await fw.call(fw.keys.venue, 'POST', '/api/v1/events', bodyOf(acme, fw.now()));
     const now = body.message.includes('is in the future') ? new Date(fw.now() * 1000).toISOString() : undefined;
-    expect(body).toEqual({ statusCode: 400, error: 'Bad Request', now, message: expect.stringMatching(message) });
+    const code = now ? 'dated_ahead' : 'invalid';
+    expect(body).toEqual({ statusCode: 400, error: 'Bad Request', code, now, message: expect.stringMatching(message) });
     expect((await acme.get('/orders')).data).toEqual([]);
   });
 

@@ -5,6 +5,8 @@ import { ARBITRUM, BASE, HOUR } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { answer, down, startProxy, startStub, venueOf } from './support.ts';
 
+const lastLook = { swapTimeoutSeconds: 10, makerSigner: 1, makers: [] };
+
 async function start(options = {}) {
   const fillwatch = await startFillwatch();
   const proxy = await startProxy(fillwatch);
@@ -93,7 +95,7 @@ test('a slow poll does not overwrite a later one', async () => {
   const { fillwatch, proxy, gate, acme } = await start();
   let release;
   proxy.fault = (_, response) => {
-    release = () => answer(response, 200, { solvers: [] });
+    release = () => answer(response, 200, { solvers: [], lastLook });
     proxy.fault = undefined;
     return true;
   };
@@ -145,7 +147,7 @@ test.each([
   const pause = (solverId, ms) => ({ solverId, scopes: [{ scope: 'solver', pausedUntil: Date.now() + skew + ms }] });
   const { url } = await startStub((_, response) => {
     const date = new Date(Date.now() + skew).toUTCString();
-    answer(response, 200, { solvers: [pause('running', 300_000), pause('over', -300_000)] }, { date });
+    answer(response, 200, { solvers: [pause('running', 300_000), pause('over', -300_000)], lastLook }, { date });
   });
   const { gate } = venueOf({ url, keys: { venue: 'key' } }, { now: undefined });
   await gate.start();

@@ -21,6 +21,10 @@ test.each([
     "is behind a gateway whose errors have the shape of Fillwatch's",
     (_, response) => answer(response, 404, { statusCode: 404, error: 'Not Found', message: 'No upstream' }),
   ],
+  [
+    'is behind a gateway that wants a key of its own',
+    (_, response) => answer(response, 401, { statusCode: 401, error: 'Unauthorized', message: 'x-api-key: no' }),
+  ],
 ])('a verified key is accepted while Fillwatch %s', async (_, fault) => {
   const { proxy, venue, key } = await start();
   proxy.fault = fault;
@@ -30,7 +34,7 @@ test.each([
 test('that lasts a day from its verification, and holds for no other key', async () => {
   const { fillwatch, proxy, venue, key } = await start();
   proxy.fault = down;
-  await expect(venue.verifyKey(`${key}x`)).rejects.toMatchObject({ transient: true });
+  await expect(venue.verifyKey(`${key}x`)).rejects.toMatchObject({ transient: true, code: undefined });
   await fillwatch.wait(DAY - 1);
   expect(await venue.verifyKey(key)).toBe('acme');
   await fillwatch.wait(1);
@@ -60,5 +64,5 @@ test("Fillwatch's refusal of the venue's own key is no outage", async () => {
   const { fillwatch, venue, key } = await start();
   const { id } = (await fillwatch.admin('GET', '/keys')).data.find(({ role }) => role === 'venue');
   await fillwatch.admin('DELETE', `/keys/${id}`);
-  await expect(venue.verifyKey(key)).rejects.toMatchObject({ status: 401 });
+  await expect(venue.verifyKey(key)).rejects.toMatchObject({ status: 401, code: 'unauthorized' });
 });

@@ -122,14 +122,28 @@ test('an excused reply is still called what it was', async () => {
   expect([await look(offers[0], SIGNED, 11), await look(offers[1], OFFERED)]).toEqual(['late', 'not_signed']);
 });
 
-test("a client that has not heard the maker's settings asks, and takes the defaults if it gets no answer", async () => {
-  const account = { policy: { breaker: { swapTimeoutSeconds: 20 } } };
+test("a client that has not heard the maker's settings asks, and guesses nothing if it gets no answer", async () => {
+  const account = { policy: { breaker: { swapTimeoutSeconds: 20, makerSigner: 0 } } };
   const { proxy, venue, offered, look } = await start({ account, started: false });
-  expect(await look(offered(), SIGNED, 15)).toBe('accepted');
+  const [byMaker, byTaker] = [OFFERED, transactionOf({ signedBy: [null, 1] })];
+  const replies = [
+    [SIGNED, 15],
+    [SIGNED, 21],
+    [byMaker, 1],
+    [byTaker, 1],
+    [SIGNED, 1],
+    [CHANGED, 1],
+  ];
+  const verdicts = (ms) => Promise.all(replies.map(([transaction, after]) => look(offered(), transaction, after, ms)));
+  expect(await verdicts()).toEqual(['accepted', 'late', 'accepted', 'not_signed', 'accepted', 'tampered']);
   proxy.fault = down;
-  expect(await look(offered(), SIGNED, 15, 20)).toBe('late');
+  expect(await verdicts(20)).toEqual(['unknown', 'unknown', 'unknown', 'unknown', 'accepted', 'tampered']);
+
+  const [twice, beforePoll] = [offered(), offered()];
+  expect([await look(twice, SIGNED, 0, 20), await look(twice, byTaker, 0, 20)]).toEqual(['accepted', 'unknown']);
+  proxy.fault = (request, response) => request.method === 'POST' && down(request, response);
   await venue.gate.start();
-  expect(await look(offered(), SIGNED, 5, 2 ** 30)).toBe('accepted');
+  expect(await look(beforePoll, byMaker, 15)).toBe('accepted');
 });
 
 test("a change of a maker's settings reaches the client with the next poll", async () => {

@@ -1,8 +1,10 @@
 import { expect, test, vi } from 'vitest';
-import { damage, scopeKey } from '../../support/damage.ts';
 import { ARBITRUM, BASE, MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { answer, down, startProxy, venueOf } from './support.ts';
+
+// The waits between tries have a test of their own, and would make these take minutes.
+vi.mock('../../../shared/client/backoff.ts', async (original) => ({ ...(await original()), backoff: () => 5 }));
 
 async function start(options = {}) {
   const fw = await startFillwatch();
@@ -16,56 +18,102 @@ async function start(options = {}) {
   const indexed = (chain) => ({ type: 'chain.indexed', chain, at: fw.now() });
   const progress = async () =>
     Object.fromEntries((await fw.admin('GET', '/chains')).data.map(({ chain, lagSeconds }) => [chain, lagSeconds]));
-  const emptied = () => vi.waitFor(() => expect(venue.reporter.buffered).toBe(0), { timeout: 30_000 });
-  const [acme, sick] = [await fw.solver(), await fw.solver('sick')];
-  /** An order of a solver whose events then fail, until `repair` is called. */
-  async function failing() {
-    const order = sick.open();
-    await fw.report(order);
-    return { order, repair: await damage(fw.context, scopeKey('sick')) };
+  const { table } = fw.context;
+  const write = table.write.bind(table);
+  /** Makes the table refuse every write to an order, until the returned function is called. */
+  function failOn({ orderId }) {
+    table.write = (actions) =>
+      actions.some(({ put }) => put?.pk === `order#${orderId}`) ? Promise.reject(new RangeError('No')) : write(actions);
+    return () => Object.assign(table, { write });
   }
-  return { fw, proxy, venue, retries, statuses, indexed, progress, emptied, failing, acme, sick };
+  return { fw, proxy, venue, retries, statuses, indexed, progress, failOn, acme: await fw.solver() };
 }
 
-test('an event that always fails is set aside, with its chain’s progress, and both are stored once they can be', async () => {
-  const { fw, venue, retries, statuses, indexed, progress, emptied, failing, acme, sick } = await start();
-  const { order, repair } = await failing();
-  expect(await statuses(sick.fill(order), acme.filled(75))).toEqual(['set_aside', ...repeat(150, () => 'recorded')]);
-  expect(retries[0]).toBe('The event is not stored, since the item solver#sick / scope#solver is damaged');
-  for (let i = 0; i < 3; i++) {
-    await fw.wait(1);
-    expect(await statuses(indexed(ARBITRUM), indexed(BASE))).toEqual(['set_aside', 'recorded']);
-  }
-  expect([await progress(), venue.reporter.buffered]).toEqual([{ [BASE]: 0 }, 2]);
-
-  await repair();
-  await emptied();
-  expect(await progress()).toEqual({ [ARBITRUM]: 0, [BASE]: 0 });
+test('an event that fails for a while lets the others by, and its receipt says that it was stored', async () => {
+  let repair;
+  const { fw, venue, statuses, indexed, failOn, acme } = await start({
+    onRetry: (_, tries) => tries === 3 && repair(),
+  });
+  const [order, fill] = acme.filled(1);
+  await fw.report(order);
+  repair = failOn(order);
+  expect(await statuses(fill, acme.filled(75), indexed(ARBITRUM))).toEqual(repeat(152, () => 'recorded'));
   expect([(await venue.order(order.orderId)).outcome, venue.drops]).toEqual(['filled', []]);
-}, 60_000);
-
-test('events that are set aside make way when the buffer is full, and are handed back at the end', async () => {
-  const { venue, statuses, failing, acme, sick } = await start({ maxBuffered: 3 });
-  await failing();
-  const lost = repeat(3, () => sick.open());
-  await statuses(lost);
-  expect(await statuses(acme.open())).toEqual(['recorded']);
-  await venue.close();
-  expect(venue.drops.map(({ cause }) => cause)).toEqual(['buffer_full', 'undelivered', 'undelivered']);
-  expect(venue.drops.map(({ event }) => event)).toEqual(lost);
 });
 
-test('progress does not pass a fill that was dropped, until it is reported again', async () => {
-  const { proxy, statuses, indexed, progress, emptied, acme } = await start({ giveUpAfterMs: 0 });
+test('a fill that always fails is dropped, and holds back only its own chain, until it can be stored', async () => {
+  const { fw, venue, retries, statuses, indexed, progress, failOn, acme } = await start();
   const [order, fill] = acme.filled(1);
-  await statuses(order);
-  proxy.fault = down;
-  expect(await statuses(fill)).toEqual(['undelivered']);
+  await fw.report(order, indexed(ARBITRUM));
+  await fw.wait(30);
+  const repair = failOn(order);
+  expect(await statuses(fill, indexed(ARBITRUM), indexed(BASE))).toEqual(['undelivered', 'undelivered', 'recorded']);
+  expect(retries[0]).toBe('The event is not stored, since something went wrong inside Fillwatch');
+  await fw.wait(30);
+  expect(await statuses(indexed(ARBITRUM), indexed(BASE))).toEqual(['undelivered', 'recorded']);
+  expect([await progress(), venue.reporter.buffered]).toEqual([{ [ARBITRUM]: 60, [BASE]: 0 }, 0]);
+
+  repair();
+  await fw.wait(20 * MINUTE);
+  expect(await statuses(indexed(ARBITRUM))).toEqual(['recorded']);
+  expect((await venue.order(order.orderId)).outcome).toBe('filled');
+  expect(venue.drops.map(({ event }) => event.type)).toEqual(['output.filled', 'chain.indexed', 'chain.indexed']);
+});
+
+test('a failing fill of an order that is not opened holds back no chain', async () => {
+  const { statuses, indexed, failOn, acme } = await start();
+  const [order, fill] = acme.filled(1);
+  failOn(order);
+  expect(await statuses(order, fill)).toEqual(['undelivered', 'undelivered']);
+  expect(await statuses(indexed(ARBITRUM))).toEqual(['recorded']);
+});
+
+test.each([
+  ['undelivered', { giveUpAfterMs: 0 }, down],
+  ['buffer_full', { maxBuffered: 1 }, undefined],
+])('fills that were dropped as %s go ahead of the next progress, and make no miss', async (cause, options, fault) => {
+  const { fw, proxy, statuses, indexed, acme } = await start(options);
+  const orders = repeat(40, () => acme.open());
+  await fw.report(orders, indexed(ARBITRUM));
+  proxy.fault = fault;
+  const [, ...fills] = await statuses(
+    acme.open(BASE),
+    orders.map((order) => acme.fill(order)),
+  );
+  expect(fills).toEqual(repeat(40, () => cause));
   proxy.fault = undefined;
-  expect([await statuses(indexed(ARBITRUM)), await progress()]).toEqual([['set_aside'], {}]);
+  await fw.wait(20 * MINUTE);
+  expect(await statuses(indexed(ARBITRUM))).toEqual(['recorded']);
+  await fw.wait(2 * MINUTE);
+  expect((await acme.get('/orders?outcome=filled')).data).toHaveLength(40);
+  expect(await acme.chain()).toMatchObject({ orders: 40, misses: 0 });
+});
+
+test('a dropped fill that is reported again is recorded, and then not sent a third time', async () => {
+  const { proxy, statuses, indexed, acme } = await start({ giveUpAfterMs: 0 });
+  const [, fill] = acme.filled(1);
+  proxy.fault = down;
   await statuses(fill);
-  await emptied();
-  expect(await progress()).toEqual({ [ARBITRUM]: 0 });
+  proxy.fault = undefined;
+  expect(await statuses(fill, indexed(ARBITRUM))).toEqual(['recorded', 'recorded']);
+  expect(proxy.requests.filter(({ raw }) => raw.includes('output.filled'))).toHaveLength(2);
+});
+
+test('no progress passes a dropped fill whose chain cannot be found out', async () => {
+  const { fw, proxy, statuses, indexed, progress, acme } = await start({ giveUpAfterMs: 0 });
+  const [order, fill] = acme.filled(1);
+  await fw.report(order);
+  proxy.fault = (request, response) => !request.raw.includes('chain.indexed') && down(request, response);
+  await statuses(fill);
+  expect([await statuses(indexed(ARBITRUM)), await progress()]).toEqual([['undelivered'], {}]);
+});
+
+test('an event that only the service finds invalid is dropped, and takes nothing with it', async () => {
+  const { fw, proxy, statuses, acme } = await start();
+  const { body } = await fw.call(fw.keys.venue, 'POST', '/api/v1/events', { events: [{}] });
+  proxy.fault = ({ raw }, response) => raw.includes('poison') && answer(response, 400, body);
+  const events = [acme.open(), acme.open(ARBITRUM, { memo: 'poison' }), acme.open()];
+  expect(await statuses(events)).toEqual(['recorded', 'malformed', 'recorded']);
 });
 
 test.each([
@@ -85,19 +133,20 @@ test.each([
   expect(proxy.requests.slice(1).flatMap((request) => request.body.events)).toEqual(events);
 });
 
-test.each([400, 403, 413])(
-  'an event that a proxy always refuses with %i lets the others by, and is kept',
-  async (status) => {
-    const { proxy, venue, statuses, emptied, acme } = await start();
-    proxy.fault = ({ raw }, response) => raw.includes('poison') && answer(response, status, { message: 'No' });
-    const before = statuses(acme.filled(3), acme.open(ARBITRUM, { memo: 'poison' }));
-    expect(await statuses(acme.filled(2))).toEqual(repeat(4, () => 'recorded'));
-    proxy.fault = undefined;
-    await Promise.all([before, emptied()]);
-    expect([(await acme.reliability()).solver.orders, venue.drops]).toEqual([6, []]);
-  },
-  60_000,
-);
+test.each([400, 403, 413])('an event that a proxy always refuses with %i is dropped as others pass', async (status) => {
+  const { proxy, venue, statuses, acme } = await start();
+  proxy.fault = ({ raw }, response) => raw.includes('poison') && answer(response, status, { message: 'No' });
+  const poisoned = statuses(acme.open(ARBITRUM, { memo: 'poison' }));
+  while (venue.drops.length === 0) expect(await statuses(acme.open())).toEqual(['recorded']);
+  expect(await poisoned).toEqual(['undelivered']);
+});
+
+test.each([400, 403])('a proxy that refuses everything with %i for a long while loses nothing', async (status) => {
+  const { proxy, statuses, acme } = await start();
+  const refusal = { statusCode: status, error: 'Refused', message: 'events[0].at: no' };
+  proxy.fault = (_, response) => proxy.requests.length <= 60 && answer(response, status, refusal);
+  expect(await statuses(acme.filled(1))).toEqual(['recorded', 'recorded']);
+});
 
 test('a key that is refused after it has worked keeps the buffer, and says so', async () => {
   const { fw, proxy, venue, retries, statuses, acme } = await start();
