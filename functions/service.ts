@@ -7,7 +7,7 @@ import { openApiDocument } from './http/openapi.ts';
 import { accountEndpoints } from './routes/admin/accounts.ts';
 import { addressEndpoints } from './routes/admin/addresses.ts';
 import { auditEndpoints } from './routes/admin/audit.ts';
-import { blackoutEndpoints } from './routes/admin/blackouts.ts';
+import { blackoutsEndpoint } from './routes/admin/blackouts.ts';
 import { chainEndpoints } from './routes/admin/chains.ts';
 import { incidentEndpoints } from './routes/admin/incidents.ts';
 import { keyEndpoints } from './routes/admin/keys.ts';
@@ -28,7 +28,7 @@ export const allEndpoints: readonly Endpoint<PortalContext>[] = [
   ...overrideEndpoints,
   ...switchEndpoints,
   ...incidentEndpoints,
-  ...blackoutEndpoints,
+  blackoutsEndpoint,
   mendEndpoint,
 ];
 

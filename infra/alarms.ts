@@ -54,17 +54,11 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       ...mostOfFiveMinutes,
     },
     Blackout: {
-      means: 'Nobody is seen to fill on a chain, and its orders have been held for five minutes.',
-      metric: eachMinute('BlackoutAge'),
-      comparisonOperator: ComparisonOperator.GREATER_THAN_OR_EQUAL_TO_THRESHOLD,
-      threshold: 300,
+      means: 'A blackout is announced: for ten minutes, orders to a chain have failed and nobody has filled there.',
+      metric: eachMinute('Blackouts'),
       // One reading rings it, and a period without one does not ring it again.
       evaluationPeriods: 3,
       datapointsToAlarm: 1,
-    },
-    HaltsNotDeclared: {
-      means: 'A chain seems to have halted for the fourth time in a day, and its misses are not excused.',
-      metric: count('HaltsNotDeclared'),
     },
     ReaderCrashed: { means: 'The reader crashed or timed out.', metric: watched.functions.reader.metricErrors() },
     UnreadableOrders: {

@@ -40,7 +40,7 @@ export function defineDashboard(scope: Construct, watched: Watched, alarms: IAla
         graph('Dead letters', [deadLetters.metricApproximateNumberOfMessagesVisible()]),
       ],
       [
-        graph('Blackouts', own('BlackoutAge'), own('HaltsNotDeclared')),
+        graph('Blackouts', own('Blackouts')),
         graph('Readers', own('UnreadableOrders', 'DeepReorganisations')),
         graph('Damaged items', own('DamagedItems')),
       ],

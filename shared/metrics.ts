@@ -23,10 +23,8 @@ export const METRICS = {
   IndexerLag: 'Seconds',
   /** The largest share of any chain's active solvers that is paused there. */
   PausedShare: 'Percent',
-  /** How long the longest blackout has been holding orders. */
-  BlackoutAge: 'Seconds',
-  /** Halts that Fillwatch left to an operator, having declared three for the chain in a day. */
-  HaltsNotDeclared: 'Count',
+  /** How many chains have an announced blackout. */
+  Blackouts: 'Count',
   /** Orders left unjudged because their chain's reader cannot see their fills. */
   UnreadableOrders: 'Count',
   /** Reorganisations that replaced blocks which a reader had taken as confirmed. */

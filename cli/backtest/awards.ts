@@ -55,7 +55,8 @@ export class Auctioneer {
     for (const chain of chains) this.#lastWins.set(chain, (this.#lastWins.get(chain) ?? new Map()).set(solverId, at));
     const reason = skipReason(restriction, chains, at);
     return (
-      reason ?? (givesWay(restriction, chains) && this.#losesToRival(restriction, chains, at) ? 'overdue' : undefined)
+      reason ??
+      (givesWay(restriction, chains, at) && this.#losesToRival(restriction, chains, at) ? 'overdue' : undefined)
     );
   }
 
@@ -68,18 +69,21 @@ export class Auctioneer {
       if (!destinationChains.every((chain) => quotesOn(chain, solverId))) continue;
       const rival = this.#restrictionOf(solverId);
       // One that is free to win settles it.
-      if (!skipReason(rival, destinationChains, at) && !givesWay(rival, destinationChains)) return true;
+      if (!skipReason(rival, destinationChains, at) && !givesWay(rival, destinationChains, at)) return true;
       restrictions.set(solverId, rival);
     }
     // On a tie the first wins.
     const quotes = [...restrictions.keys()].map((solverId) => ({ quoteId: solverId, solverId, amount: 1n }));
-    return select({ destinationChains, swapType: 'exact-input', quotes }, restrictions, at).winner !== own.solverId;
+    return (
+      select({ destinationChains, swapType: 'exact-input', quotes }, { restrictions, blackouts: [], now: at })
+        .winner !== own.solverId
+    );
   }
 
   /** Streams are left out: no policy makes a maker offline, and the history shows that it was given the deal. */
   #restrictionOf(solverId: string): Restriction {
     const ledger = this.#ledger;
     const scopes = [...(ledger.scopes.get(solverId)?.values() ?? [])];
-    return enforced(restrictionOfScopes(solverId, scopes), ledger.momentOf().era, ledger);
+    return enforced(restrictionOfScopes(solverId, scopes), ledger.momentOf().era);
   }
 }

@@ -2,14 +2,13 @@ import type { Address, Chain, ScopeKey } from '../../shared/rules/ids.ts';
 import type { Ledger, Progress } from '../../shared/rules/ledger.ts';
 import type { Presence, Stream } from '../../shared/rules/makers/streams.ts';
 import type { Swap } from '../../shared/rules/makers/swap.ts';
-import type { Incident } from '../../shared/rules/operator/incident.ts';
 import type { ChainList } from '../../shared/rules/orders/chain-limit.ts';
 import type { Order } from '../../shared/rules/orders/order.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
 import type { Decision, Scope } from '../../shared/rules/scopes/scope.ts';
-import type { Pulse } from '../../shared/rules/unfilled/blackout.ts';
+import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
 
-/** The rules' ledger on plain maps: one policy for everybody, always enforced, and no incidents but halts. */
+/** The rules' ledger on plain maps: one policy for everybody, always enforced, and no incidents. */
 export class MemoryLedger implements Ledger {
   now = 0;
   /** The solver that the address in the event at hand belongs to. An event has at most one that the rules ask about. */
@@ -18,27 +17,30 @@ export class MemoryLedger implements Ledger {
   readonly orders = new Map<string, Order>();
   readonly swaps = new Map<string, Swap>();
   readonly scopes = new Map<string, Map<ScopeKey, Scope>>();
-  readonly halts: Incident[] = [];
   /** Where a service has an index: the orders that became misses, in that order, and what awaits the next sweep. */
   readonly missed: { orderId: string; at: number }[] = [];
-  readonly chainsWithGaps = new Set<Chain>();
+  readonly pulses: Map<Chain, Pulse>;
   readonly crowdedSolvers = new Set<string>();
   readonly #streams = new Map<string, Stream>();
   readonly #presences = new Map<string, Presence>();
   readonly #progress = new Map<Chain, Progress>();
-  readonly #pulses = new Map<Chain, Pulse>();
   readonly #chainLists = new Map<string, ChainList>();
   readonly #policy: Policy;
   readonly #onDecision: (decision: Decision, before: Scope | undefined) => void;
 
-  constructor(policy: Policy, onDecision: (decision: Decision, before: Scope | undefined) => void) {
+  constructor(
+    policy: Policy,
+    onDecision: (decision: Decision, before: Scope | undefined) => void,
+    pulses = new Map<Chain, Pulse>(),
+  ) {
+    this.pulses = pulses;
     this.#policy = policy;
     this.#onDecision = onDecision;
   }
 
   momentOf = () => ({ now: this.now, policy: this.#policy, era: 0 });
   registrantOf = (_: Address) => this.registrant;
-  incidents = () => this.halts;
+  incidents = () => [];
 
   order = (orderId: string) => this.orders.get(orderId);
   swap = (swapId: string) => this.swaps.get(swapId);
@@ -49,7 +51,8 @@ export class MemoryLedger implements Ledger {
   putPresence = (presence: Presence) => this.#presences.set(presence.solverId, presence);
   progress = (chain: Chain) => this.#progress.get(chain);
   putIndexedTo = (chain: Chain, indexedTo: number) => this.#progress.set(chain, { indexedTo });
-  pulse = (chain: Chain) => this.#pulses.get(chain);
+  pulse = (chain: Chain) => this.pulses.get(chain);
+  putPulse = (pulse: Pulse) => this.pulses.set(pulse.chain, pulse);
   chainList = (solverId: string) => this.#chainLists.get(solverId);
   deleteScope = (solverId: string, chain: Chain) => this.scopes.get(solverId)?.delete(chain);
   scope = (solverId: string, key: ScopeKey) => this.scopes.get(solverId)?.get(key);
@@ -59,12 +62,6 @@ export class MemoryLedger implements Ledger {
     const { orderId } = order;
     if (order.opening && order.verdict.outcome === 'missed') this.missed.push({ orderId, at: this.now });
     this.orders.set(orderId, order);
-  }
-
-  putPulse(pulse: Pulse): void {
-    if (pulse.gaps.length > 0) this.chainsWithGaps.add(pulse.chain);
-    else this.chainsWithGaps.delete(pulse.chain);
-    this.#pulses.set(pulse.chain, pulse);
   }
 
   putChainList(list: ChainList): void {

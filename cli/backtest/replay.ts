@@ -9,13 +9,12 @@ import { ownerOf } from '../../shared/rules/orders/terms.ts';
 import type { Policy } from '../../shared/rules/policy.ts';
 import { quietly } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
-import { noteFills } from '../../shared/rules/unfilled/halt.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
 import { Auctioneer, type Award } from './awards.ts';
 import { type Deal, type Fact, type History, heardAt } from './history.ts';
 import { MemoryLedger } from './ledger.ts';
 import { Score } from './score.ts';
-import { type ChainHalt, Sweeper } from './sweeper.ts';
+import { Sweeper } from './sweeper.ts';
 
 /**
  * One history under one policy. A deal that selection would have allowed goes into the ledger that pauses solvers. One
@@ -23,10 +22,11 @@ import { type ChainHalt, Sweeper } from './sweeper.ts';
  */
 export class Replay {
   readonly #score: Score;
-  readonly #won: Sweeper;
-  readonly #turnedAway: Sweeper;
+  readonly #won: MemoryLedger;
+  readonly #turnedAway: MemoryLedger;
+  readonly #sweeper: Sweeper;
   readonly #skips = new Map<Deal, SkipReason>();
-  /** Deals with no line left to come, which a sweep can still decide or a halt excuse. */
+  /** Deals with no line left to come, which a sweep can still decide or a blackout excuse. */
   readonly #unsettled = new Set<Deal>();
   readonly #history: History;
   readonly #registrations: Registrations;
@@ -35,67 +35,58 @@ export class Replay {
     this.#history = history;
     this.#registrations = registrations;
     this.#score = new Score(history);
-    const listener = {
-      stepped: (deal: Deal) => this.#unsettled.has(deal) && this.#settle(deal),
-      halted: (halt: ChainHalt) => this.#halted(halt),
-    };
     const won = new MemoryLedger(policy, (decision, before) => this.#score.decided(decision, before, won.now));
-    this.#won = new Sweeper(won, listener);
-    this.#turnedAway = new Sweeper(new MemoryLedger(policy, () => {}), listener);
+    this.#won = won;
+    // Somebody else would have had an order that was turned away, so its fills still show that their chains work.
+    this.#turnedAway = new MemoryLedger(policy, () => {}, won.pulses);
+    const onStep = (deal: Deal) => this.#unsettled.has(deal) && this.#settle(deal);
+    this.#sweeper = new Sweeper([won, this.#turnedAway], (deal) => this.#ledgerOf(deal), onStep);
   }
 
   /** Within an instant the sweep comes first, then the awards, then the facts. */
   run(awards: readonly Award[], onFact: (done: number) => void): Score {
-    const { ledger } = this.#won;
+    const ledger = this.#won;
     const auctioneer = new Auctioneer(ledger);
     let [next, done] = [0, 0];
     for (const fact of this.#history.facts) {
       for (let award = awards[next]; award && award.at <= heardAt(fact); award = awards[++next]) {
-        this.#advance(award.at);
+        this.#sweeper.advance(award.at);
         const skip = auctioneer.skipOf(award);
         if (skip) this.#skips.set(award.deal, skip);
       }
-      this.#advance(heardAt(fact));
+      this.#sweeper.advance(heardAt(fact));
       this.#apply(fact);
       onFact(++done);
     }
-    this.#advance(this.#history.to);
+    this.#sweeper.advance(this.#history.to);
     for (const deal of this.#unsettled) this.#count(deal);
     // A pause's end is noticed by the next decision, and a solver may have had none since.
     for (const [solverId, scopes] of ledger.scopes) {
       for (const key of scopes.keys()) decide(ledger, solverId, key, quietly);
     }
+    this.#score.blackouts.push(...[...this.#sweeper.blackouts.values()].flat().filter(({ isUndone }) => !isUndone));
     return this.#score;
   }
 
-  #advance(to: number): void {
-    this.#won.advance(to);
-    this.#turnedAway.advance(to);
-  }
-
-  #sideOf(deal: Deal | undefined): Sweeper {
+  #ledgerOf(deal: Deal | undefined): MemoryLedger {
     return deal && this.#skips.has(deal) ? this.#turnedAway : this.#won;
   }
 
   #apply(fact: Fact): void {
     const { deal } = fact;
-    const side = this.#sideOf(deal);
-    const { ledger } = side;
+    const ledger = this.#ledgerOf(deal);
     ledger.registrant = registrantIn(fact, this.#registrations);
     const event = this.#withQuoteRequired(fact.event, ledger.registrant);
-    const isTurnedAway = side === this.#turnedAway;
-    const result = applyEvent(ledger, event, isTurnedAway);
+    const result = applyEvent(ledger, event, ledger === this.#turnedAway);
     this.#score.applied(fact, result);
     if (!deal) {
       // What is known of streams and chains decides the deals of both ledgers.
-      applyEvent(this.#turnedAway.ledger, event);
+      applyEvent(this.#turnedAway, event);
       return;
     }
-    if (isTurnedAway && result.status === 'recorded') this.#showFills(deal, fact === deal.start);
-    if (fact === deal.start) {
-      if (fact.excused) this.#excuse(deal);
-      side.watch(deal);
-    }
+    if (fact === deal.start && fact.excused) this.#excuse(deal);
+    // A refund can bring an order's next step forward.
+    if (fact === deal.start || event.type === 'order.refunded') this.#sweeper.watch(deal);
     if (fact === deal.last) this.#settle(deal);
   }
 
@@ -108,29 +99,12 @@ export class Replay {
     const owner = ownerOf(event, registrant);
     if (owner === undefined || owner === event.quote?.solverId) return event;
     const sides = [this.#won, this.#turnedAway];
-    const quoteRequired = sides.some(({ ledger }) => ledger.scope(owner, 'solver')?.quotesReported);
+    const quoteRequired = sides.some((ledger) => ledger.scope(owner, 'solver')?.quotesReported);
     return Object.assign({}, event, { quoteRequired });
   }
 
-  /** Somebody else would have had an order that was turned away, so its fills still show that their chains work. */
-  #showFills(deal: Deal, isOpening: boolean): void {
-    const [record, { ledger }] = [this.#recordOf(deal), this.#won];
-    if (!record || !('fills' in record)) return;
-    noteFills(
-      ledger,
-      record,
-      record.fills.filter(({ recordedAt }) => isOpening || recordedAt === ledger.now),
-    );
-  }
-
-  #halted(halt: ChainHalt): void {
-    this.#score.halts.push(halt);
-    this.#turnedAway.declare(halt);
-    this.#turnedAway.excuseMisses(halt);
-  }
-
   #excuse(deal: Deal): void {
-    const [record, { ledger }] = [this.#recordOf(deal), this.#sideOf(deal)];
+    const [record, ledger] = [this.#recordOf(deal), this.#ledgerOf(deal)];
     if (!record) return;
     if ('offer' in record) rejudgeSwap(ledger, { ...record, excusedBy: 'operator' }, false);
     else rejudgeOrder(ledger, { ...record, excusedBy: 'operator' }, false);
@@ -142,12 +116,12 @@ export class Replay {
   }
 
   #recordsOf(deal: Deal) {
-    const { orders, swaps } = this.#sideOf(deal).ledger;
+    const { orders, swaps } = this.#ledgerOf(deal);
     return { order: orders, swap: swaps }[deal.kind];
   }
 
   #settle(deal: Deal): void {
-    if (this.#sideOf(deal).nextStep(deal) || this.#recordOf(deal)?.verdict.outcome === 'missed') {
+    if (this.#sweeper.nextStep(deal) || this.#recordOf(deal)?.verdict.outcome === 'missed') {
       this.#unsettled.add(deal);
     } else this.#count(deal);
   }

@@ -86,9 +86,14 @@ export function backtestOf(
         .map(([solverId, solver]) => solverReport(solverId, solver, to));
       const sumOf = (figure: keyof Figures) => solvers.reduce((sum, solver) => sum + solver[figure], 0);
       const totals = Object.fromEntries(FIGURES.map((figure) => [figure, sumOf(figure)])) as Figures;
-      const halts = score.halts.map((halt) => ({ ...halt, from: iso(halt.from), to: iso(halt.to) }));
       const excludedBy = summed([...solvers.map((solver) => solver.excludedBy), { no_solver: score.unowned }]);
-      return { name, settings, totals, excludedBy, halts, solvers };
+      const blackouts = score.blackouts.map(({ chain, from, to, solverIds }) => ({
+        chain,
+        from: iso(from),
+        to: iso(Math.min(to, history.to)),
+        witnesses: solverIds,
+      }));
+      return { name, settings, totals, excludedBy, blackouts, solvers };
     }),
     unknowable: UNKNOWABLE,
   };

@@ -5,8 +5,8 @@ import type { OpenedOrder } from '../../shared/rules/orders/order.ts';
 import type { Pause } from '../../shared/rules/pauses/pause.ts';
 import type { Decision, Scope } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
+import type { Blackout } from '../../shared/rules/unfilled/blackout.ts';
 import type { Fact, History } from './history.ts';
-import type { ChainHalt } from './sweeper.ts';
 
 /** The history is cut into this many equal steps for the timeline. */
 export const STEPS = 120;
@@ -23,7 +23,7 @@ export interface SolverScore {
   all: Outcomes;
   /** Those that the solver would not have won. */
   turnedAway: Outcomes;
-  /** Would-be misses that a halt or a blackout excused. */
+  /** Would-be misses that a blackout excused. */
   excused: number;
   /** Those that count neither for it nor against it, by their reason. */
   exclusions: Record<string, number>;
@@ -50,7 +50,7 @@ const CONFLICTS_NAMED = 10;
 export class Score {
   readonly solvers = new Map<string, SolverScore>();
   readonly lines = { duplicates: 0, conflicts: 0, firstConflicts: [] as { line: number; message: string }[] };
-  readonly halts: ChainHalt[] = [];
+  readonly blackouts: Blackout[] = [];
   unowned = 0;
   readonly #from: number;
   readonly #span: number;

@@ -1,134 +1,114 @@
 import type { Chain } from '../../shared/rules/ids.ts';
+import type { Ledger } from '../../shared/rules/ledger.ts';
 import { sweepSwap } from '../../shared/rules/makers/apply-swap.ts';
-import type { Incident } from '../../shared/rules/operator/incident.ts';
 import { makeRoom } from '../../shared/rules/orders/chain-limit.ts';
 import { reviewMissedOrder } from '../../shared/rules/orders/rejudge.ts';
 import { LONGEST_WINDOW } from '../../shared/rules/orders/terms.ts';
-import { type NextStep, nextStepOf, sweepOrder } from '../../shared/rules/orders/waiting.ts';
-import { MINUTE } from '../../shared/rules/time.ts';
-import { heldOrdersDueTo } from '../../shared/rules/unfilled/blackout.ts';
-import { type Halt, takeHalts } from '../../shared/rules/unfilled/halt.ts';
+import type { NextStep } from '../../shared/rules/orders/waiting.ts';
+import { endWait, findOverdue, nextStepOf } from '../../shared/rules/orders/waiting.ts';
+import type { Stage } from '../../shared/rules/stages.ts';
+import { STAGES } from '../../shared/rules/stages.ts';
+import { FOREVER, MINUTE } from '../../shared/rules/time.ts';
+import type { PastBlackout } from '../../shared/rules/unfilled/blackout.ts';
+import { withBlackouts } from '../../shared/rules/unfilled/blackout.ts';
+import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
+import { blackoutsOn, reviewPulse } from '../../shared/rules/unfilled/pulse.ts';
 import type { Deal } from './history.ts';
 import type { MemoryLedger } from './ledger.ts';
 import { Queue } from './queue.ts';
 
-export type ChainHalt = Halt & { chain: Chain };
-
-interface Listener {
-  /** A sweep has taken a deal a step on. */
-  stepped(deal: Deal): void;
-  halted(halt: ChainHalt): void;
-}
-
-const incidentOf = ({ chain, from, to }: ChainHalt): Incident => ({ id: `${chain} ${to}`, chain, from, to });
-
-/** The sweeps of one ledger, with the stages of the service's sweep in the same order. */
+/** The sweeps of a replay. The service's queues are indexes of its table, and these are lists. */
 export class Sweeper {
-  readonly ledger: MemoryLedger;
-  readonly #listener: Listener;
-  readonly #overdue = new Queue<Deal>();
-  readonly #judgement = new Queue<Deal>();
+  /** Each chain's blackouts so far. */
+  readonly blackouts = new Map<Chain, PastBlackout[]>();
+  readonly #ledgers: readonly [MemoryLedger, ...MemoryLedger[]];
+  readonly #ledgerOf: (deal: Deal) => MemoryLedger;
+  readonly #onStep: (deal: Deal) => void;
+  readonly #queues = { overdue: new Queue<Deal>(), judgement: new Queue<Deal>() };
   readonly #indexer = new Map<Chain, Queue<Deal>>();
-  readonly #fill = new Map<Chain, Queue<Deal>>();
   /** The last minute whose sweep has run. */
   #swept = 0;
 
-  constructor(ledger: MemoryLedger, listener: Listener) {
-    this.ledger = ledger;
-    this.#listener = listener;
+  /** The ledgers share their chains' pulses. `onStep` hears of each deal that a sweep takes a step on. */
+  constructor(
+    ledgers: readonly [MemoryLedger, ...MemoryLedger[]],
+    ledgerOf: (deal: Deal) => MemoryLedger,
+    onStep: (deal: Deal) => void,
+  ) {
+    this.#ledgers = ledgers;
+    this.#ledgerOf = ledgerOf;
+    this.#onStep = onStep;
   }
 
   /** Queues a deal for whatever it awaits next, if anything. */
   watch(deal: Deal): void {
     const step = this.nextStep(deal);
-    if (step) this.#queueOf(step).add(deal, step.at);
+    if (step?.awaits === 'indexer') {
+      const queue = this.#indexer.get(step.chain) ?? new Queue<Deal>();
+      this.#indexer.set(step.chain, queue);
+      queue.add(deal, step.at);
+    } else if (step) this.#queues[step.awaits].add(deal, step.at);
   }
 
-  nextStep({ kind, id }: Deal): NextStep | undefined {
-    switch (kind) {
-      case 'order':
-        return nextStepOf(this.ledger.order(id));
-      case 'swap': {
-        const swap = this.ledger.swap(id);
-        return swap?.offer && swap.verdict.reason === 'waiting' ? { awaits: 'judgement', at: swap.dueAt } : undefined;
-      }
-    }
+  nextStep(deal: Deal): NextStep | undefined {
+    const ledger = this.#ledgerOf(deal);
+    if (deal.kind === 'order') return nextStepOf(ledger.order(deal.id));
+    const swap = ledger.swap(deal.id);
+    return swap?.offer && swap.verdict.reason === 'waiting' ? { awaits: 'judgement', at: swap.dueAt } : undefined;
   }
 
-  #queueOf(step: NextStep): Queue<Deal> {
-    switch (step.awaits) {
-      case 'overdue':
-        return this.#overdue;
-      case 'judgement':
-        return this.#judgement;
-      case 'indexer':
-      case 'fill': {
-        const queues = step.awaits === 'fill' ? this.#fill : this.#indexer;
-        const queue = queues.get(step.chain) ?? new Queue<Deal>();
-        queues.set(step.chain, queue);
-        return queue;
-      }
-    }
-  }
-
-  /** Runs every sweep up to and including `to`, and leaves the ledger at that time. It jumps over idle time. */
+  /** Runs every sweep up to and including `to`, and leaves the ledgers at that time. It jumps over idle time. */
   advance(to: number): void {
     const last = Math.floor(to / MINUTE);
     while (this.#swept < last) {
-      this.#sweep(++this.#swept * MINUTE);
+      const now = ++this.#swept * MINUTE;
+      for (const ledger of this.#ledgers) ledger.now = now;
+      for (const name of STAGES) this.#stages[name](this.#ledgers[0]);
       // Only a fact moves an indexer on.
-      if (this.#overdue.isEmpty && this.#judgement.isEmpty && this.#fill.size === 0) this.#swept = last;
+      const isIdle = this.#queues.overdue.isEmpty && this.#queues.judgement.isEmpty;
+      if (isIdle && [...this.#ledgers[0].pulses.values()].every(({ dueAt }) => dueAt === undefined)) this.#swept = last;
     }
-    this.ledger.now = to;
+    for (const ledger of this.#ledgers) ledger.now = to;
   }
 
-  #sweep(now: number): void {
-    const { ledger } = this;
-    ledger.now = now;
-    const halts = [...ledger.chainsWithGaps].flatMap((chain) =>
-      takeHalts(ledger, chain).map((halt) => ({ ...halt, chain })),
-    );
-    for (const halt of halts) this.declare(halt);
+  readonly #stages: Record<Stage, (ledger: MemoryLedger) => void> = {
+    overdue: ({ now }) => this.#step(this.#queues.overdue.takeUpTo(now), findOverdue),
+    blackouts: (ledger) => {
+      for (const pulse of ledger.pulses.values())
+        if ((pulse.dueAt ?? FOREVER) <= ledger.now) this.#review(ledger, pulse);
+    },
+    // A history has none. What they excused is marked on its lines.
+    incidents() {},
+    indexer: (ledger) => {
+      for (const [chain, queue] of this.#indexer)
+        this.#step(queue.takeUpTo(ledger.progress(chain)?.indexedTo ?? 0), endWait);
+    },
+    judgement: ({ now }) => this.#step(this.#queues.judgement.takeUpTo(now), endWait),
+    room: () => {
+      for (const ledger of this.#ledgers) for (const solverId of ledger.crowdedSolvers) makeRoom(ledger, solverId);
+    },
+  };
 
-    this.#step(this.#overdue.takeUpTo(now));
-    this.#stepEach(this.#indexer, (chain) => ledger.progress(chain)?.indexedTo ?? 0);
-    this.#stepEach(this.#fill, (chain) => heldOrdersDueTo(ledger.pulse(chain), now));
-    this.#step(this.#judgement.takeUpTo(now));
-
-    for (const halt of halts) {
-      this.excuseMisses(halt);
-      this.#listener.halted(halt);
-    }
-    for (const solverId of ledger.crowdedSolvers) makeRoom(ledger, solverId);
-  }
-
-  #stepEach(queues: Map<Chain, Queue<Deal>>, dueTo: (chain: Chain) => number): void {
-    for (const [chain, queue] of queues) {
-      this.#step(queue.takeUpTo(dueTo(chain)));
-      if (queue.isEmpty) queues.delete(chain);
-    }
-  }
-
-  #step(deals: readonly Deal[]): void {
+  #step(deals: readonly Deal[], stepOrder: (ledger: Ledger, orderId: string) => void): void {
     for (const deal of deals) {
       if (!this.nextStep(deal)) continue;
-      ({ order: sweepOrder, swap: sweepSwap })[deal.kind](this.ledger, deal.id);
+      (deal.kind === 'order' ? stepOrder : sweepSwap)(this.#ledgerOf(deal), deal.id);
       this.watch(deal);
-      this.#listener.stepped(deal);
+      this.#onStep(deal);
     }
   }
 
-  declare(halt: ChainHalt): void {
-    if (halt.isDeclared) this.ledger.halts.push(incidentOf(halt));
-  }
-
-  /** Applies a halt's incident to the orders already judged, the earliest opened first. */
-  excuseMisses({ from }: ChainHalt): void {
-    const { ledger } = this;
-    const openedAt = (orderId: string) => ledger.order(orderId)?.opening?.at ?? 0;
-    const near = ledger.missed
-      .slice(ledger.missed.findLastIndex(({ at }) => at < from - LONGEST_WINDOW) + 1)
-      .map(({ orderId }) => orderId);
-    for (const orderId of near.sort((a, b) => openedAt(a) - openedAt(b))) reviewMissedOrder(ledger, orderId);
+  #review(ledger: MemoryLedger, pulse: Pulse): void {
+    const { chain, grown } = pulse;
+    for (const side of grown ? this.#ledgers : []) {
+      const openedAt = (orderId: string) => side.order(orderId)?.opening?.at ?? 0;
+      const near = side.missed.slice(
+        side.missed.findLastIndex(({ at }) => at < (grown?.from ?? 0) - LONGEST_WINDOW) + 1,
+      );
+      for (const { orderId } of near.sort((a, b) => openedAt(a.orderId) - openedAt(b.orderId)))
+        reviewMissedOrder(side, orderId);
+    }
+    reviewPulse(ledger, chain, ledger.now);
+    this.blackouts.set(chain, withBlackouts(this.blackouts.get(chain) ?? [], blackoutsOn(ledger, pulse), ledger.now));
   }
 }

@@ -46,12 +46,11 @@ const LISTED = 5;
 const some = (items: string[]) =>
   [...items.slice(0, LISTED), ...(items.length > LISTED ? ['more in --json'] : [])].join(', ');
 
-function notesOnPolicy({ name, totals, halts }: PolicyReport): string[] {
-  const declared = halts.filter(({ isDeclared }) => isDeclared);
-  const spans = declared.map(({ chain, from, to }) => `${chainName(chain)} from ${when(from)} to ${when(to)}`);
+function notesOnPolicy({ name, totals, blackouts }: PolicyReport): string[] {
+  const spans = blackouts.map(({ chain, from, to }) => `${chainName(chain)} from ${when(from)} to ${when(to)}`);
   return [
-    declared.length > 0 && `declares ${plural(declared.length, 'halt')}: ${some(spans)}.`,
-    totals.excused > 0 && `excuses ${plural(totals.excused, 'miss', 'misses')} for halts and blackouts.`,
+    spans.length > 0 && `finds ${plural(spans.length, 'blackout')}: ${some(spans)}.`,
+    totals.excused > 0 && `excuses ${plural(totals.excused, 'miss', 'misses')} for blackouts.`,
     totals.gaveWay > 0 &&
       `turns ${plural(totals.gaveWay, 'order')} away from solvers that give way, if their rivals of the last day quoted too.`,
   ].flatMap((text) => (text ? `The policy ${name} ${text}` : []));
@@ -119,7 +118,7 @@ export function notesOn({ history, addresses, policies }: Report): string[] {
       most('pending'),
       'Orders and swaps still pending at the end: #. If the history is complete to a later time, give --until.',
     ],
-    [most('voidedPauses'), 'Pauses that a later fact or a halt voided, counted up to that moment: #.'],
+    [most('voidedPauses'), 'Pauses that a later fact or a blackout voided, counted up to that moment: #.'],
     [history.duplicates, 'Repeated events, counted once: #.'],
     [history.conflicts, 'Events ignored because they contradict an earlier one: #.'],
   ];

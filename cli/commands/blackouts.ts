@@ -1,37 +1,36 @@
-import type { BlackoutAnswer } from '../../shared/contract/blackouts.ts';
+import type { PulseAnswer } from '../../shared/contract/blackouts.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
-import type { List } from '../../shared/contract/lists.ts';
-import { grouped, plural } from '../../shared/views/words.ts';
-import { admin, itemsOf, type Noted, path, type Remote } from '../remote/service.ts';
+import type { Listing } from '../remote/service.ts';
+import { adminList } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
-import { fields, when } from '../terminal/tables.ts';
+import { fields, table, when } from '../terminal/tables.ts';
 
-function blackoutLines({ chain, since, explanation, solvers, solverCount }: BlackoutAnswer): string[] {
-  const named = solvers.map(
-    ({ solverId, heldOrders, givesWay }) => `${solverId} (${grouped(heldOrders)} held${givesWay ? ', gives way' : ''})`,
+const pulseLines = ({ chain, latestFillAt, hours, blackouts }: PulseAnswer): string[] => [
+  ...fields({ Chain: `${chainName(chain)} (${chain})`, 'Latest fill': when(latestFillAt) ?? 'none on record' }),
+  ...table(hours, {
+    Hour: (hour) => when(hour.from),
+    'Minutes with a fill': (hour) => hour.filled.length,
+    'With a failure': (hour) => hour.failed.length,
+    'In a blackout': (hour) => hour.blackout.length,
+  }),
+  ...table(
+    blackouts,
+    {
+      'Blackout from': (row) => when(row.from),
+      To: (row) => when(row.to),
+      State: (row) => row.state + (row.stoodStill ? ', no new block' : ''),
+      Excused: (row) => row.excused,
+      Witnesses: (row) => row.witnesses.map(({ solverId }) => solverId).join(', '),
+    },
+    'No recent blackout.',
+  ),
+];
+
+export async function listBlackouts(options: Listing): Promise<void> {
+  const chains = await adminList<PulseAnswer>(options, '/blackouts');
+  show(options, chains, () =>
+    chains.length === 0
+      ? ['No chain has had a fill or an overdue order yet.']
+      : chains.flatMap((one) => ['', ...pulseLines(one)]).slice(1),
   );
-  const more = solverCount > solvers.length ? ` and ${grouped(solverCount - solvers.length)} more` : '';
-  return fields({
-    Chain: `${chainName(chain)} (${chain})`,
-    'Holding since': when(since),
-    Why: explanation,
-    Solvers: named.join(', ') + more,
-  });
-}
-
-export async function listBlackouts(options: Remote): Promise<void> {
-  const blackouts = itemsOf(await admin<List<BlackoutAnswer>>(options, 'GET', '/blackouts'));
-  show(options, blackouts, () =>
-    blackouts.length === 0
-      ? ['No chain is holding orders.']
-      : blackouts.flatMap((one) => ['', ...blackoutLines(one)]).slice(1),
-  );
-}
-
-export async function releaseBlackout(chain: string, options: Noted): Promise<void> {
-  const body = { note: options.note };
-  const released = await admin<{ heldOrders: number }>(options, 'POST', path`/blackouts/${chain}/release`, { body });
-  show(options, released, ({ heldOrders }) => [
-    `Released ${plural(heldOrders, 'order')}. At the next sweep those still unfilled become misses, unless an incident excuses them.`,
-  ]);
 }

@@ -14,7 +14,12 @@ export function addOperatorCommands(program: Command): void {
   addOverrides(program);
   addShadow(group(program, 'shadow', 'record pauses without enforcing them'));
   addIncidents(group(program, 'incidents', 'excuse the misses of an outage'));
-  addBlackouts(group(program, 'blackouts', 'see and release the orders that a silent chain holds'));
+  listing(
+    group(program, 'blackouts', 'see where nobody fills'),
+    'list',
+    "show each chain's last hours and latest blackouts",
+    true,
+  ).action(async (options) => (await blackouts()).listBlackouts(options));
 
   program.commandsGroup('Administer a service:');
   addKeys(group(program, 'keys', 'list, create and revoke API keys'));
@@ -97,18 +102,6 @@ function addIncidents(parent: Command): void {
   change(parent, 'remove <id>', 'remove an incident; what it has excused stays excused').action(async (id, options) =>
     (await incidents()).removeIncident(id, options),
   );
-}
-
-function addBlackouts(parent: Command): void {
-  parent.addHelpText('after', examples('blackouts', 'blackouts release 42161 --note "The chain works"'));
-  remote(parent, 'list', 'show the chains that are holding orders, and why', true).action(async (options) =>
-    (await blackouts()).listBlackouts(options),
-  );
-  override(
-    parent,
-    'release <chain>',
-    "have the next sweep judge a chain's held orders, which may pause solvers",
-  ).action(async (chain, options) => (await blackouts()).releaseBlackout(chain, options));
 }
 
 function addKeys(keys: Command): void {

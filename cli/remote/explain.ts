@@ -33,16 +33,13 @@ const verdictOf = ({ solverId, outcome, reason, explanation, excusedBy, backfill
 });
 
 export function orderLines(order: OrderAnswer): string[] {
-  const { opening, fills, refusedFill, refund, withdrawal, heldBy, blackout } = order;
+  const { opening, fills, refusedFill, refund, withdrawal } = order;
   const { quote } = opening;
   const deadline = (at: string | null | undefined, what: string) => (at ? { at, what } : null);
   return [
     ...fields({
       Order: order.orderId,
       ...verdictOf(order),
-      'Held by': blackout
-        ? `a blackout of ${chainName(blackout.chain)}`
-        : heldBy && `the indexer of ${chainName(heldBy)}`,
       Route: `${chainName(opening.originChain)} to ${order.chains.map(chainName).join(', ')}`,
       'Exclusive for': opening.exclusiveFor,
       Input: opening.inputAmount && opening.inputAmount + (quote ? ` (quoted ${quote.inputAmount})` : ''),
@@ -65,7 +62,6 @@ export function orderLines(order: OrderAnswer): string[] {
       deadline(order.windowEndsAt, 'window ends'),
       deadline(order.overdueAt, 'found overdue'),
       deadline(order.waitEndsAt, 'wait ends'),
-      deadline(blackout?.releaseAt, 'released by the blackout'),
     ]),
   ];
 }

@@ -1,7 +1,15 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
-import { grouped, onTimeShare, percent, plural, scopeName, whereOf } from '../../shared/views/words.ts';
+import {
+  explainGivingWay,
+  grouped,
+  onTimeShare,
+  percent,
+  plural,
+  scopeName,
+  whereOf,
+} from '../../shared/views/words.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 
 const shadowed = ({ enforced }: { enforced: boolean }) => (enforced ? '' : ' (not enforced)');
@@ -11,16 +19,8 @@ type ChainScope = ReliabilityAnswer['chains'][number];
 const onTime = (scope: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>) =>
   scope.onTimeRate === null ? null : `${grouped(scope.fills)} (${onTimeShare(scope)})`;
 
-const silenceOf = ({ overdue, held, givesWay }: ChainScope) =>
-  [
-    held > 0 && `${grouped(held)} held by a blackout`,
-    overdue > held && `${grouped(overdue - held)} overdue`,
-    givesWay && 'gives way',
-  ].filter((text) => text !== false);
-
-function restrictionsOn(scope: ChainScope): string[] {
-  const { chain, status, held, givesWay } = scope;
-  const parts = [...(status === 'active' ? [] : [status]), ...(held > 0 || givesWay ? silenceOf(scope) : [])];
+function restrictionsOn({ chain, status, givesWay }: ChainScope): string[] {
+  const parts = [...(status === 'active' ? [] : [status]), ...(givesWay ? ['gives way'] : [])];
   return parts.length > 0 ? [`${chainName(chain)}: ${parts.join(', ')}`] : [];
 }
 
@@ -41,16 +41,11 @@ export const solverTable = (solvers: SolverSummary[]): string[] =>
     'No solver has been mentioned yet.',
   );
 
-const HELD =
-  'Held orders are not judged: several solvers went silent on the chain, so it or the reporting may be at fault.';
-const GIVES_WAY =
-  'Where it gives way, its quotes win only if no other is left. That is no pause, and ends with its cause.';
-
 export function statusLines(report: ReliabilityAnswer): string[] {
   const { solverId, name, shadow, solver, chains, longTermMisses: long, maker, limits } = report;
   const scopes = [
-    { ...solver, name: scopeName('solver'), silence: [] },
-    ...chains.map((scope) => ({ ...scope, name: chainName(scope.chain), silence: silenceOf(scope) })),
+    { ...solver, name: scopeName('solver'), givesWay: false },
+    ...chains.map((scope) => ({ ...scope, name: chainName(scope.chain) })),
   ];
   const statusOf = ({ status, pause, trial }: ScopeAnswer) => {
     if (pause) return `paused until ${when(pause.endsAt)}${shadowed(pause)}`;
@@ -79,10 +74,11 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       Misses: (row) => row.misses,
       Allowed: (row) => row.allowedMisses,
       'In a row': (row) => row.missesInARow,
-      Status: (row) => [statusOf(row), ...row.silence].join(', '),
+      Status: (row) => statusOf(row) + (row.givesWay ? ', gives way' : ''),
     }),
-    ...(chains.some(({ held }) => held > 0) ? ['', HELD] : []),
-    ...(chains.some(({ givesWay }) => givesWay) ? ['', GIVES_WAY] : []),
+    ...chains.flatMap(({ chain, overdue, nextTriedAt }) =>
+      nextTriedAt ? ['', explainGivingWay(chain, overdue, Date.parse(nextTriedAt))] : [],
+    ),
     ...running.flatMap((pause) => ['', ...pauseLines(pause)]),
   ];
 }

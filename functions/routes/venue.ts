@@ -15,7 +15,7 @@ import type { Context } from '../../shared/usecases/context.ts';
 import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/records/records.ts';
 import { listSolvers, readReliability } from '../../shared/usecases/records/reliability.ts';
 import { report } from '../../shared/usecases/report.ts';
-import { readMaker, readRestrictions, selectQuote } from '../../shared/usecases/restrictions.ts';
+import { readMaker, readStandings, selectQuote } from '../../shared/usecases/restrictions.ts';
 import { endpointsOn } from '../http/endpoint.ts';
 
 const endpoint = endpointsOn<Context>();
@@ -48,8 +48,11 @@ export const venueEndpoints = [
     answer: restrictionsAnswer,
     etag: true,
     handle: async ({ context }) => {
-      const [restrictions, lastLook] = await Promise.all([readRestrictions(context), readLastLook(context)]);
-      return { solvers: [...restrictions.values()], lastLook };
+      const [{ restrictions, blackouts }, lastLook] = await Promise.all([
+        readStandings(context),
+        readLastLook(context),
+      ]);
+      return { solvers: [...restrictions.values()], blackouts, lastLook };
     },
   }),
   endpoint({

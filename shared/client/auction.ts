@@ -45,9 +45,10 @@ const PLAIN = { chains: MAX_DESTINATIONS, quotes: MAX_QUOTES, idLength: 128, amo
 const NOT_ASCII = /[^ -~]/;
 
 /** The schema alone takes several times the quote path's budget, so ordinary auctions go straight to its readers. */
-function readPlain({ destinationChains: chains, swapType, quotes }: AuctionInput): Auction | undefined {
+function readPlain({ destinationChains: chains, swapType, lastResort, quotes }: AuctionInput): Auction | undefined {
   const type = swapType ?? 'exact-input';
   if (type !== 'exact-input' && type !== 'exact-output') return undefined;
+  if (typeof (lastResort ?? false) !== 'boolean') return undefined;
   if (!Array.isArray(chains) || chains.length === 0 || chains.length > PLAIN.chains) return undefined;
   if (!Array.isArray(quotes) || quotes.length > PLAIN.quotes) return undefined;
 
@@ -57,7 +58,7 @@ function readPlain({ destinationChains: chains, swapType, quotes }: AuctionInput
     if (amount === undefined || !isPlainId(quote.quoteId)) return undefined;
     read.push({ quoteId: quote.quoteId, solverId: knownSolverId(quote.solverId), amount });
   }
-  return { destinationChains: chains.map(knownChain), swapType: type, quotes: read };
+  return { destinationChains: chains.map(knownChain), swapType: type, lastResort: lastResort === true, quotes: read };
 }
 
 const isPlainId = (id: unknown): id is string =>

@@ -5,7 +5,7 @@ import { type MakerStatus, makerStatus } from '../rules/makers/status.ts';
 import type { LastLookSettings } from '../rules/makers/swap.ts';
 import type { Restriction } from '../rules/selection/restriction.ts';
 import {
-  blackoutsOf,
+  chainsInBlackout,
   givesWay,
   type Selection,
   type SkipReason,
@@ -97,7 +97,8 @@ export class Gate {
 
   /** What `POST /api/v1/select` would answer. It throws where that would answer 400. */
   select(auction: AuctionInput): Selection {
-    return select(readAuction(auction), this.#current(), this.now(), this.#knownAt, this.#snapshot?.blackouts);
+    const [restrictions, blackouts] = [this.#current(), this.#snapshot?.blackouts ?? []];
+    return select(readAuction(auction), { restrictions, blackouts, now: this.now(), knownAt: this.#knownAt });
   }
 
   /** Why selection would skip this solver's quote to these chains whoever else quotes, if it would. */
@@ -109,12 +110,13 @@ export class Gate {
 
   /** Whether selection would skip its quote to these chains as `overdue`, if that leaves another. */
   givesWay(solverId: Id, destinationChains: readonly Id[]): boolean {
-    return givesWay(this.#current().get(knownSolverId(solverId)), destinationChains.map(knownChain));
+    return givesWay(this.#current().get(knownSolverId(solverId)), destinationChains.map(knownChain), this.now());
   }
 
-  /** The chains that are holding orders, in CAIP-2. A venue may want to stop quoting to them. */
+  /** The chains with an announced blackout, in CAIP-2. A venue may want to stop quoting to them. */
   blackouts(): string[] {
-    return [...blackoutsOf(this.#current().values())];
+    this.#current();
+    return chainsInBlackout(this.#snapshot?.blackouts ?? [], this.now());
   }
 
   /** What `GET /api/v1/makers/{solverId}` would answer, with `suspendedUntil` in Unix milliseconds. */

@@ -29,7 +29,7 @@ export const eventsAnswer = z.object({
 export const selectAnswer = z.object({
   winner: text,
   skipped: z.array(z.object({ quoteId: z.string(), reason: z.enum(SKIP_REASONS) })),
-  blackouts: z.array(z.string()).describe('the destination chains that are holding orders'),
+  blackouts: z.array(z.string()).describe('the destination chains with an announced blackout'),
 });
 
 /** The rules' own `Restriction`, as it is: a client hands it to them with no conversion. */
@@ -39,15 +39,28 @@ export const restrictionsAnswer = z.object({
       solverId: z.string(),
       scopes: z
         .array(
-          z.object({ scope: z.string(), pausedUntil: milliseconds.optional(), fullUntil: milliseconds.optional() }),
+          z.object({
+            scope: z.string(),
+            pausedUntil: milliseconds.optional(),
+            fullUntil: milliseconds.optional(),
+            byRule: z.literal(true).optional(),
+          }),
         )
         .readonly(),
       streams: streamsAnswer.optional(),
-      overdue: z
-        .array(z.object({ chain: z.string(), givesWay: z.boolean(), heldAt: milliseconds.optional() }))
+      givesWay: z
+        .array(
+          z.object({
+            chain: z.string(),
+            from: milliseconds,
+            until: milliseconds,
+            fillsLate: z.literal(true).optional(),
+          }),
+        )
         .readonly()
         .optional(),
     }),
   ),
+  blackouts: z.array(z.object({ chain: z.string(), until: milliseconds })).readonly(),
   lastLook: lastLookAnswer,
 });

@@ -45,7 +45,7 @@ export const incidentAnswer = z.object({
   from: instant,
   to: instant.nullable(),
   note: z.string(),
-  declaredBy: z.enum(['operator', 'fillwatch']).describe('Fillwatch declares one itself after a chain has halted'),
+  declaredBy: z.enum(['operator', 'fillwatch']).describe('only Fillwatch 0.2.0 declared incidents by itself'),
   createdAt: instant,
   progress: z.object({
     state: z.enum(['applying', 'rechecking', 'done']),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { SWAP_OUTCOMES } from '../rules/makers/swap.ts';
-import { ORDER_OUTCOMES } from '../rules/orders/outcome.ts';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/orders/outcome.ts';
 import { chain } from './chain.ts';
 import { scalar, Unreadable } from './parse.ts';
 import { time } from './time.ts';
@@ -25,6 +25,7 @@ const spanQuery = pageQuery.extend({ from: time.optional(), to: time.optional() 
 
 export const ordersQuery = spanQuery.extend({
   outcome: z.enum(ORDER_OUTCOMES).optional(),
+  reason: z.enum(ORDER_REASONS).optional(),
   chain: chain.optional().describe('a destination chain'),
 });
 export type OrdersQuery = z.output<typeof ordersQuery>;

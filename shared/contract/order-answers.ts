@@ -14,13 +14,13 @@ export const orderAnswer = z.object({
   windowEndsAt: instant.nullable(),
   waitEndsAt: instant.nullable(),
   chains: z.array(z.string()).describe('its distinct destination chains'),
-  heldBy: text.describe('the chain whose indexer has not reached the end of the wait'),
+  heldBy: text.describe('the chain whose indexer it waits for'),
   overdueAt: instant.nullable().describe('when a sweep found it overdue'),
-  blackout: z
-    .object({ chain: z.string(), releaseAt: instant.nullable().describe('set once the chain has had a fill') })
+  excusedBy: text.describe('the id of an incident, "blackout" or "operator"'),
+  excusedFor: z
+    .object({ chain: text, from: instant, to: instant.nullable().describe('null if it is not known to have ended') })
     .nullable()
-    .describe('the blackout that holds it'),
-  excusedBy: text.describe('the id of an incident, "operator", or "blackout" if it was held for 48 hours'),
+    .describe('that incident or blackout'),
   backfilled: z.boolean(),
   opening: z.object({
     ...onChain,

@@ -33,9 +33,9 @@ export const reliabilityAnswer = z.object({
   chains: z.array(
     scopeAnswer.extend({
       chain: z.string(),
-      overdue: count.describe('pending orders that are overdue, held ones included'),
-      held: count.describe('orders that a blackout of this chain holds'),
+      overdue: count.describe('its streak: orders found overdue since it last had one filled on time here'),
       givesWay: z.boolean().describe('its quotes here win only if no other is left'),
+      nextTriedAt: instant.nullable().describe('when its rest ends, while it gives way'),
     }),
   ),
   longTermMisses: z.object({

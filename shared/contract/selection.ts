@@ -13,6 +13,7 @@ export const selectRequest = z.object({
     message: `must be at most ${MAX_DESTINATIONS} chains`,
   }),
   swapType: optional(z.enum(SWAP_TYPES)).transform((type) => type ?? 'exact-input'),
+  lastResort: optional(z.boolean('must be true or false')),
   quotes: list(z.array(z.object({ quoteId: label, solverId, amount })), {
     most: MAX_QUOTES,
     message: 'must be at most 1,000 quotes a selection',

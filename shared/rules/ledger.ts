@@ -5,10 +5,9 @@ import type { Incident } from './operator/incident.ts';
 import type { ChainList } from './orders/chain-limit.ts';
 import type { Order } from './orders/order.ts';
 import { settle } from './pauses/pause.ts';
-import { isOnTrial } from './pauses/trial.ts';
-import { type Decision, inTurn, type Moment, newScope, quietly, type Scope } from './scopes/scope.ts';
-import type { Pulse } from './unfilled/blackout.ts';
-import { reviewSilence } from './unfilled/silence.ts';
+import { type Decision, inTurn, type Moment, newScope, type Scope } from './scopes/scope.ts';
+import { reviewStreak } from './unfilled/giving-way.ts';
+import type { Pulse } from './unfilled/pulse.ts';
 
 /** How far a chain has been read. With a reader of Fillwatch's own, also for which settlers and from when. */
 export interface Progress {
@@ -57,14 +56,12 @@ export function decide(
   rule: (scope: Scope, moment: Moment) => Decision,
 ): void {
   const moment = ledger.momentOf(solverId, key);
-  const wholeSolver = () => settle(ledger.peekScope(solverId, 'solver') ?? newScope(solverId, 'solver'), moment).scope;
   ledger.putDecision(
     inTurn(
       ledger.scope(solverId, key) ?? newScope(solverId, key),
       (scope) => settle(scope, moment),
       (scope) => rule(scope, moment),
-      (scope) =>
-        quietly(reviewSilence(scope, moment, () => isOnTrial(scope, moment) || isOnTrial(wholeSolver(), moment))),
+      (scope) => reviewStreak(scope, moment),
     ),
   );
 }

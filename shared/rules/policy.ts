@@ -67,7 +67,7 @@ export const DEFAULT_POLICY: Policy = {
     minWindowSeconds: 10,
     requireQuote: 'auto',
     holdInBlackouts: true,
-    maxOverdue: false,
+    maxOverdue: 3,
     lateIsMiss: false,
     minInputPercent: 98,
     maxInputPercent: 105,

@@ -18,3 +18,9 @@ export const sortable = (at: number): string => String(Math.max(0, at)).padStart
 
 /** An order's or swap's time is its `at`, or when it was recorded if that is earlier. */
 export const timeOf = (fact: { at: number; recordedAt: number }): number => Math.min(fact.at, fact.recordedAt);
+
+/**
+ * A miss that is being written as an incident or a blackout is applied, or that the index does not show yet, escapes
+ * that pass. A second one, this much later, finds it.
+ */
+export const RECHECK_AFTER = 3 * MINUTE;

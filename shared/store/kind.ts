@@ -6,8 +6,8 @@ import { type Item, type Key, keyText } from './table.ts';
 import { rememberUnknown, restoreUnknown } from './unknown-fields.ts';
 
 /**
- * Turns an item's data of one version into that of the next. It only adds what is absent: older code, which may rewrite
- * the item, keeps the new fields and writes its own version, so the same upgrade can meet the item again.
+ * Turns an item's data of one version into that of the next. It must leave newer data as they are: older code, which
+ * may rewrite the item, keeps the new fields and writes its own version, so the same upgrade can meet the item again.
  */
 export type Upgrade = (data: Record<string, unknown>) => Record<string, unknown>;
 

@@ -11,7 +11,7 @@ const sharded = (name: string) => Array.from({ length: JUDGE_SHARDS }, (_, shard
 export const QUEUES = {
   overdue: sharded('overdue'),
   judge: sharded('judge'),
-  halts: 'due#halt',
+  blackouts: 'due#halt',
   incidents: 'due#incident',
   timers: 'due#timer',
   mail: 'due#mail',
@@ -25,11 +25,8 @@ const shardOf = (solverId: string) =>
 export const overdueQueueOf = (solverId: string): string => `due#overdue#${shardOf(solverId)}`;
 export const judgeQueueOf = (solverId: string): string => `due#judge#${shardOf(solverId)}`;
 
-/** Orders that await a chain's indexer, by the end of the wait, so that a sweep reads only those that it has passed. */
+/** Orders that await a chain's indexer, by how far it must read, so that a sweep reads only those that it has passed. */
 export const indexerQueueOf = (chain: Chain) => `held#${chain}`;
-
-/** Orders that a chain's blackout holds, by their opening, so that a sweep reads only those that a fill has passed. */
-export const blackoutQueueOf = (chain: Chain) => `held#blackout#${chain}`;
 
 export const isQueue = (partition: string): boolean => /^(due|held)#/.test(partition);
 

@@ -1,11 +1,14 @@
 import type { MakerAnswer } from '../contract/maker-answers.ts';
 import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/operator/shadow.ts';
 import { enforced, type Restriction, type StoredRestriction } from '../rules/selection/restriction.ts';
+import type { Standings } from '../rules/selection/selection.ts';
 import { type Auction, type Selection, select } from '../rules/selection/selection.ts';
 import { FOREVER } from '../rules/time.ts';
-import type { ChainSignals } from '../rules/unfilled/giving-way.ts';
 import { readable, readValue } from '../store/damage.ts';
 import {
+  ANNOUNCEMENT_PREFIX,
+  announcements,
+  RESTRICTION_PREFIX,
   RESTRICTIONS,
   restrictedSolverOf,
   SHADOW_KEY,
@@ -15,19 +18,21 @@ import {
 import { getItems, getOne, scan, within } from '../store/read.ts';
 import type { Item } from '../store/table.ts';
 import { makerView } from '../views/maker.ts';
-import { readChainSignals } from './chains/signals.ts';
 import type { Context } from './context.ts';
 
-/** Every stored restriction and the shadow switches, from one consistent query. `isWanted` saves decoding the others. */
-export async function readStoredRestrictions(
-  context: Context,
-  isWanted: (item: Item) => boolean = () => true,
-): Promise<{ restrictions: StoredRestriction[]; shadow: ShadowSwitches }> {
+/** All that selection needs, from one consistent query. `isWanted` saves decoding other solvers' restrictions. */
+export async function readStoredRestrictions(context: Context, isWanted: (solverId: string) => boolean = () => true) {
   const items = (await scan(context, within(RESTRICTIONS), Number.POSITIVE_INFINITY)) as Item[];
   const switches = items.find((item) => item.sk === SHADOW_KEY.sk);
   const shadow = readValue(context, shadowSwitches, switches) ?? NEVER_SWITCHED;
-  const wanted = items.filter((item) => item !== switches && isWanted(item));
-  return { restrictions: wanted.map((item) => restrictionIn(context, item, shadow)), shadow };
+  const under = (prefix: string) => items.filter(({ sk }) => sk.startsWith(prefix));
+  return {
+    restrictions: under(RESTRICTION_PREFIX)
+      .filter((item) => isWanted(restrictedSolverOf(item)))
+      .map((item) => restrictionIn(context, item, shadow)),
+    blackouts: under(ANNOUNCEMENT_PREFIX).flatMap((item) => readable(context, announcements, item) ?? []),
+    shadow,
+  };
 }
 
 /** A damaged one may have held a pause, so it reads as a pause without end, which every client knows how to honour. */
@@ -45,29 +50,18 @@ function restrictionIn(context: Context, item: Item, shadow: ShadowSwitches): St
 
 export type StoredRestrictions = Awaited<ReturnType<typeof readStoredRestrictions>>;
 
-/** By solver. Without the chains' signals, nobody gives way. */
-export const inForce = (
-  { restrictions, shadow }: StoredRestrictions,
-  signals?: ChainSignals,
-): Map<string, Restriction> =>
-  new Map(restrictions.map((stored) => [stored.solverId, enforced(stored, eraOf(shadow, stored.solverId), signals)]));
+/** By solver. */
+export const inForce = ({ restrictions, shadow }: StoredRestrictions): Map<string, Restriction> =>
+  new Map(restrictions.map((stored) => [stored.solverId, enforced(stored, eraOf(shadow, stored.solverId))]));
 
-/** The restrictions in force. It takes a second round trip while anybody has held orders or gives way. */
-export async function readRestrictions(context: Context): Promise<Map<string, Restriction>> {
-  const stored = await readStoredRestrictions(context);
-  const chains = stored.restrictions.flatMap(({ overdue = [] }) => overdue.map(({ chain }) => chain));
-  return inForce(stored, await readChainSignals(context, chains));
+export async function readStandings(context: Context, isWanted?: (solverId: string) => boolean): Promise<Standings> {
+  const stored = await readStoredRestrictions(context, isWanted);
+  return { restrictions: inForce(stored), blackouts: stored.blackouts, now: context.clock.now() };
 }
 
 export async function selectQuote(context: Context, auction: Auction): Promise<Selection> {
-  const quoting = new Set(auction.quotes.map((quote) => storedRestrictions.key(quote).sk));
-  // A chain is in a blackout whoever's orders it holds.
-  const isWanted = ({ sk, data }: Item) => quoting.has(sk) || 'overdue' in Object(data);
-  const [stored, signals] = await Promise.all([
-    readStoredRestrictions(context, isWanted),
-    readChainSignals(context, auction.destinationChains),
-  ]);
-  return select(auction, inForce(stored, signals), context.clock.now());
+  const quoting = new Set(auction.quotes.map(({ solverId }) => solverId));
+  return select(auction, await readStandings(context, (solverId) => quoting.has(solverId)));
 }
 
 export const readShadowSwitches = async (context: Context): Promise<ShadowSwitches> =>

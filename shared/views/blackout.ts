@@ -1,43 +1,51 @@
-import type { BlackoutAnswer } from '../contract/blackouts.ts';
+import type { BlackoutAnswer, PulseAnswer } from '../contract/blackouts.ts';
 import { chainName } from '../contract/chain-names.ts';
-import { iso, isoOrNull } from '../contract/time.ts';
-import type { Chain } from '../rules/ids.ts';
-import type { Pulse } from '../rules/unfilled/blackout.ts';
+import { iso } from '../contract/time.ts';
+import { HOUR, MINUTE } from '../rules/time.ts';
+import type { PastBlackout } from '../rules/unfilled/blackout.ts';
+import { touches } from '../rules/unfilled/blackout.ts';
+import { hasMinute } from '../rules/unfilled/minutes.ts';
+import type { Pulse } from '../rules/unfilled/pulse.ts';
+import { SHOWN_FOR } from '../rules/unfilled/pulse.ts';
 import { plural, timeInWords } from './words.ts';
 
-const SOLVERS_NAMED = 20;
-
-export interface HeldSolver {
-  solverId: string;
-  heldOrders: number;
-  since: number;
-  newestAt: number;
-  givesWay: boolean;
+export function hoursView(pulse: Pulse, blackouts: readonly PastBlackout[], now: number): PulseAnswer['hours'] {
+  const isDark = (at: number) =>
+    blackouts.some((blackout) => !blackout.isUndone && touches(blackout, { from: at, to: at + MINUTE - 1 }));
+  return Array.from({ length: SHOWN_FOR / HOUR }, (_, back) => {
+    const from = now - (now % HOUR) - back * HOUR;
+    const minutesThat = (test: (at: number) => boolean) =>
+      [...Array(HOUR / MINUTE).keys()].filter(
+        (minute) => from + minute * MINUTE <= now && test(from + minute * MINUTE),
+      );
+    return {
+      from: iso(from),
+      filled: minutesThat((at) => hasMinute(pulse.filled, at)),
+      failed: minutesThat((at) => hasMinute(pulse.failed, at)),
+      blackout: minutesThat(isDark),
+    };
+  });
 }
 
-export function blackoutView(chain: Chain, solvers: readonly HeldSolver[], pulse: Pulse | undefined): BlackoutAnswer {
-  const heldOrders = solvers.reduce((sum, solver) => sum + solver.heldOrders, 0);
-  const { latestFill, releasedTo = -1 } = pulse ?? {};
-  const newestAt = Math.max(...solvers.map((solver) => solver.newestAt));
-  const held = `${plural(heldOrders, 'order')} of ${plural(solvers.length, 'solver')} ${heldOrders === 1 ? 'is' : 'are'} held`;
-  const explanation = () => {
-    if (newestAt <= releasedTo)
-      return `${held} on ${chainName(chain)}. An operator has released them, so the next sweep judges them, or the end of the one more wait that a fill gave them.`;
-    if (latestFill && newestAt <= latestFill.at)
-      return `${chainName(chain)} has had a fill again. ${held} for one more wait, and then judged.`;
-    const since = latestFill ? ` since ${timeInWords(latestFill.at)}` : '';
-    return `No fill has been seen on ${chainName(chain)}${since}, so the chain or the reporting may be down. ${held} and not judged.`;
-  };
+export function blackoutView(
+  { chain, from, to, solverIds, stoodStill, isUndone }: PastBlackout,
+  { announced }: Pulse,
+  { names, excused }: { names: ReadonlyMap<string, string>; excused: number },
+  now: number,
+): BlackoutAnswer {
+  const isOver = to <= now;
+  const span = isOver ? `from ${timeInWords(from)} to ${timeInWords(to)}` : `since ${timeInWords(from)}`;
+  const cause = stoodStill
+    ? 'its reader found no new block'
+    : `orders of ${plural(solverIds.length, 'solver')} became overdue`;
+  const undone = isUndone ? ' Fills that were reported later have undone it.' : '';
   return {
-    chain,
-    since: iso(Math.min(...solvers.map(({ since }) => since))),
-    heldOrders,
-    latestFillAt: isoOrNull(latestFill?.at),
-    solvers: solvers
-      .toSorted((a, b) => b.heldOrders - a.heldOrders)
-      .slice(0, SOLVERS_NAMED)
-      .map(({ solverId, heldOrders, givesWay }) => ({ solverId, heldOrders, givesWay })),
-    solverCount: solvers.length,
-    explanation: explanation(),
+    from: iso(from),
+    to: isOver ? iso(to) : null,
+    state: isUndone ? 'undone' : isOver ? 'ended' : announced ? 'announced' : 'running',
+    witnesses: solverIds.map((solverId) => ({ solverId, name: names.get(solverId) ?? null })),
+    stoodStill,
+    excused,
+    explanation: `No fill was seen on ${chainName(chain)} ${span}, and ${cause}.${undone}`,
   };
 }

@@ -1,11 +1,13 @@
 import { chainName } from '../contract/chain-names.ts';
 import { MAX_CHAINS } from '../rules/orders/chain-limit.ts';
 import type { OpenedOrder } from '../rules/orders/order.ts';
+import { isCounted } from '../rules/orders/order.ts';
 import type { OrderReason } from '../rules/orders/outcome.ts';
 import { MAX_OUTPUTS } from '../rules/orders/terms.ts';
+import { toBeReadTo } from '../rules/orders/waiting.ts';
 import { timeInWords } from './words.ts';
 
-const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
+const ORDER_EXPLANATIONS: Record<Exclude<OrderReason, 'excused'>, string> = {
   no_solver: 'No solver has registered its exclusive address or quoted it, so it counts for nobody.',
   unsupported: `It has more than ${MAX_OUTPUTS} outputs, or would take its solver past ${MAX_CHAINS} chains, so it is not judged.`,
   no_quote: 'It was not built from a quote of this solver, and this venue counts only orders that were.',
@@ -24,20 +26,30 @@ const ORDER_EXPLANATIONS: Record<OrderReason, string> = {
   filled_late: 'The solver filled it after the window. That is neither a fill nor a miss.',
   other_address: 'The solver filled it from another address than the exclusive one. That is neither a fill nor a miss.',
   contradicted: "It would be a miss, but a fill of the solver's own was reported too, and could not be recorded.",
-  excused: 'It would be a miss, but an incident excuses it.',
 };
 
-export function explainOrder({ verdict: { reason }, terms, blackout, excusedBy }: OpenedOrder): string {
-  if (reason === 'waiting' && blackout) {
-    const chain = chainName(blackout.chain);
-    return blackout.releaseAt === undefined
-      ? `It is held: several solvers have overdue orders to ${chain} and nobody is seen to fill there, so the chain or the reporting may be down. It is judged after the next fill there.`
-      : `It is held until ${timeInWords(blackout.releaseAt)}: ${chain} has had a fill after a blackout, and the order gets one more wait.`;
+function excuseInWords({ excusedBy, excusedFor }: OpenedOrder): string {
+  if (excusedBy === 'operator') return 'the operator has excused it';
+  const what = excusedBy === 'blackout' ? 'a blackout' : 'an incident';
+  if (!excusedFor) return `${what} excuses it`;
+  const { chain, from, to } = excusedFor;
+  const span =
+    to === undefined ? `that began at ${timeInWords(from)}` : `from ${timeInWords(from)} to ${timeInWords(to)}`;
+  return `it is excused by ${what}${chain ? ` on ${chainName(chain)}` : ''} ${span}`;
+}
+
+export function explainOrder(order: OpenedOrder): string {
+  const { terms, wait, verdict } = order;
+  const { outcome, reason } = verdict;
+  if (reason === 'waiting' && wait?.state === 'indexer' && isCounted(order)) {
+    const lack = order.refund ? 'It was refunded, but' : 'An output is not filled yet, and';
+    return `${lack} it waits for the indexer: it is not judged until ${chainName(wait.chain)} has been read to ${timeInWords(toBeReadTo(order))}.`;
+  }
+  if (reason === 'filled_late' && outcome === 'missed') {
+    return 'The solver filled it after the window, which this venue counts as a miss.';
   }
   if (reason === 'unsupported' && !terms.exclusion) {
     return 'Fillwatch would not have seen its fill: an output lacks its hash, or its settler or its block is not read. So its silence is no evidence.';
   }
-  if (reason === 'excused' && excusedBy === 'operator') return 'It would be a miss, but the operator has excused it.';
-  if (reason === 'excused' && excusedBy === 'blackout') return 'A blackout held it for 48 hours, so it is excused.';
-  return ORDER_EXPLANATIONS[reason];
+  return reason === 'excused' ? `It would be a miss, but ${excuseInWords(order)}.` : ORDER_EXPLANATIONS[reason];
 }

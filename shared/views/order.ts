@@ -19,7 +19,7 @@ const onChainView = (fact: { at: number; recordedAt: number; txHash?: string }) 
 const spellToken = (token: string, chain: Chain) => (hasAddressForm(token) ? spellAddress(token, chain) : token);
 
 export function orderView(order: OpenedOrder): OrderAnswer {
-  const { opening, terms, verdict, blackout, withdrawal } = order;
+  const { opening, terms, verdict, wait, excusedFor, withdrawal } = order;
   const [refused] = order.refusedFills ?? [];
   const isPending = verdict.outcome === 'pending';
   const unfilled = unfilledOutputs(order);
@@ -34,10 +34,12 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     windowEndsAt: isoOrNull(terms.windowEndsAt),
     waitEndsAt: terms.exclusion ? null : iso(terms.waitEndsAt),
     chains: destinationsOf(opening),
-    heldBy: (isPending && order.heldBy) || null,
-    overdueAt: isoOrNull(order.overdueAt),
-    blackout: isPending && blackout ? { chain: blackout.chain, releaseAt: isoOrNull(blackout.releaseAt) } : null,
+    heldBy: isPending && wait?.state === 'indexer' ? wait.chain : null,
+    overdueAt: isoOrNull(wait?.overdueAt),
     excusedBy: order.excusedBy ?? null,
+    excusedFor: excusedFor
+      ? { chain: excusedFor.chain ?? null, from: iso(excusedFor.from), to: isoOrNull(excusedFor.to) }
+      : null,
     backfilled: order.backfilled ?? false,
     opening: {
       ...onChainView(opening),

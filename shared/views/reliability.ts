@@ -11,8 +11,7 @@ import { orderEvidence } from '../rules/scopes/reputation.ts';
 import { missesInARow } from '../rules/scopes/runs.ts';
 import { type Moment, newScope, type Scope, statusOf } from '../rules/scopes/scope.ts';
 import { respelled } from '../rules/spellings.ts';
-import { type ChainSignals, overdueInForce, overdueOfScope } from '../rules/unfilled/giving-way.ts';
-import { groupsOf, isPending } from '../rules/unfilled/silence.ts';
+import { givingWayOf, isGivingWay } from '../rules/unfilled/giving-way.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { makerStandingView } from './maker.ts';
 import { pauseView } from './pause.ts';
@@ -24,8 +23,6 @@ export interface Standing {
   scopes: readonly Scope[];
   running: readonly PauseRecord[];
   presence: Presence | undefined;
-  /** Of the chains on which it has overdue orders. */
-  signals?: ChainSignals;
 }
 
 /** `moment.policy` is the solver's effective policy, with its `chains`. */
@@ -49,7 +46,7 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
       .map((scope) => ({
         chain: respelled(scope.key),
         ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
-        ...overdueView(scope, standing.signals, on(scope.key)),
+        ...streakView(scope, on(scope.key)),
       })),
     longTermMisses: longTermView(solver, moment),
     maker: maker ? { ...maker, pause: pauseOf('maker') } : null,
@@ -85,13 +82,10 @@ function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): Sco
 
 const onTimeView = (fills: number, decided: number) => ({ fills, onTimeRate: decided > 0 ? fills / decided : null });
 
-function overdueView(scope: Scope, signals: ChainSignals | undefined, { era }: Moment) {
-  const part = overdueOfScope(scope);
-  return {
-    overdue: groupsOf(scope).reduce((sum, group) => (isPending(group) ? sum + group.orders : sum), 0),
-    held: part?.held?.orders ?? 0,
-    givesWay: (part && signals && overdueInForce(part, era, signals)?.givesWay) ?? false,
-  };
+function streakView(scope: Scope, { now, era }: Moment) {
+  const part = era === 'shadow' ? undefined : givingWayOf(scope);
+  const nextTriedAt = part && isGivingWay(part, now) ? iso(part.until) : null;
+  return { overdue: scope.streak?.orders ?? 0, givesWay: nextTriedAt !== null, nextTriedAt };
 }
 
 function longTermView(

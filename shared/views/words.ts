@@ -3,6 +3,7 @@ import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso } from '../contract/time.ts';
 import type { ScopeKey } from '../rules/ids.ts';
+import { isIncidentId } from '../rules/operator/incident.ts';
 import type { VoidCause } from '../rules/pauses/correction.ts';
 import type { OrderEvidence, Pause, PauseReason, SwapEvidence } from '../rules/pauses/pause.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
@@ -59,7 +60,12 @@ export function explainVoiding({ correctedId, excusedBy, withPauseId }: VoidCaus
   if (correctedId === undefined) return "The venue's operator voided it.";
   const missed = scope === 'maker' ? 'unfilled swaps' : 'misses';
   if (excusedBy === undefined) return `Later reports corrected enough of its ${missed} to leave it without cause.`;
-  return `${excusedBy === 'operator' ? "The venue's operator" : 'An incident'} excused enough of its ${missed} to leave it without cause.`;
+  const who = isIncidentId(excusedBy)
+    ? 'An incident'
+    : excusedBy === 'blackout'
+      ? 'A blackout'
+      : "The venue's operator";
+  return `${who} excused enough of its ${missed} to leave it without cause.`;
 }
 
 export const scopeName = (scope: ScopeKey): string =>
@@ -102,3 +108,7 @@ export function someOf(names: readonly string[], most = 3): string {
   const more = names.length - most;
   return more > 1 ? `${names.slice(0, most).join(', ')} and ${more} more` : names.join(', ');
 }
+
+/** Why a solver gives way on a chain, when it is next tried, and what ends it. */
+export const explainGivingWay = (chain: string, overdue: number, nextTriedAt: number): string =>
+  `${plural(overdue, 'order')} to ${chainName(chain)} became overdue since its last fill on time there, so its quotes there win only if no other is left. It is next tried at ${timeInWords(nextTriedAt)}, and one fill on time ends this. It is no pause.`;

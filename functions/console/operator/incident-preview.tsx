@@ -1,9 +1,8 @@
-import type { BlackoutAnswer } from '../../../shared/contract/blackouts.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { IncidentPreview, IncidentRequest } from '../../../shared/contract/incidents.ts';
 import { iso, isoOrNull } from '../../../shared/contract/time.ts';
 import { DAY } from '../../../shared/rules/time.ts';
-import { plural, timeInWords } from '../../../shared/views/words.ts';
+import { plural } from '../../../shared/views/words.ts';
 import { roughly, Time } from '../ui/format.tsx';
 import { Facts } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
@@ -16,30 +15,14 @@ const USUAL_LENGTH = 2 * DAY;
 interface Props {
   request: IncidentRequest;
   preview: IncidentPreview;
-  blackouts: readonly BlackoutAnswer[];
   names: Names;
   now: number;
 }
 
-const BLACKOUTS_NAMED = 3;
-
-const blackoutsUnder = ({ request, blackouts }: Props) =>
-  blackouts.filter(({ chain }) => chain === (request.chain ?? chain)).slice(0, BLACKOUTS_NAMED);
-
-/** A held order is no miss yet, so the preview's numbers leave it out. */
-function heldInWords({ chain, heldOrders, latestFillAt }: BlackoutAnswer, from: number): string {
-  const held = `A blackout of ${chainName(chain)} holds ${plural(heldOrders, 'order')}. Those that the incident covers will be excused.`;
-  const silentFrom = latestFillAt === null ? from : Date.parse(latestFillAt);
-  return from > silentFrom
-    ? `${held} It may leave some out: it begins after the last fill there, at ${timeInWords(silentFrom)}.`
-    : held;
-}
-
 /** Signs of a mistake in the form. */
-function doubtsAbout(props: Props): string[] {
-  const { request, preview, now } = props;
+function doubtsAbout({ request, preview, now }: Props): string[] {
   const { chain, from, to } = request;
-  const isIdle = preview.misses === 0 && blackoutsUnder(props).length === 0;
+  const isIdle = preview.misses === 0;
   const length = (to ?? now) - from;
   const isUnnamed = chain !== undefined && chainName(chain) === chain;
   return [
@@ -108,9 +91,6 @@ export function Preview(props: Props) {
         ]}
       />
       {preview.misses > 0 && <Affected {...props} />}
-      {blackoutsUnder(props).map((blackout) => (
-        <p class="note calm">{heldInWords(blackout, from)}</p>
-      ))}
       <p class="muted">It also excuses every order of that span that is found missed later.</p>
     </>
   );

@@ -4,7 +4,6 @@ import { pageQuery } from '../../../shared/contract/lists.ts';
 import { optional, parse } from '../../../shared/contract/parse.ts';
 import { iso } from '../../../shared/contract/time.ts';
 import { HOUR } from '../../../shared/rules/time.ts';
-import { listBlackouts } from '../../../shared/usecases/chains/blackouts.ts';
 import { declareIncident, listIncidents, listOpenIncidents } from '../../../shared/usecases/incidents/incidents.ts';
 import { previewIncident } from '../../../shared/usecases/incidents/preview.ts';
 import { readNames } from '../../../shared/usecases/records/directory.ts';
@@ -76,11 +75,11 @@ export const incidentsRoute: Route<OperatorVisit> = {
       const { context, form, key, now } = visit;
       const request = parse(incidentForm, { ...form, from: asUtc(form.from), to: asUtc(form.to) }, 'form');
       if (!visit.isConfirmed) {
-        const [preview, blackouts] = await Promise.all([previewIncident(context, request), listBlackouts(context)]);
+        const preview = await previewIncident(context, request);
         const names = await readNames(context, preview.affected);
         return askFirst(visit, {
           title: `Declare an incident for ${reachOf(request)}?`,
-          body: <Preview {...{ request, preview, blackouts, names, now }} />,
+          body: <Preview {...{ request, preview, names, now }} />,
           submit: 'Declare incident',
         });
       }

@@ -2,7 +2,7 @@ import type { Child } from 'hono/jsx';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
-import { listBlackouts } from '../../../shared/usecases/chains/blackouts.ts';
+import { listAnnounced } from '../../../shared/usecases/chains/blackouts.ts';
 import { listChains } from '../../../shared/usecases/chains/progress.ts';
 import { listOpenIncidents } from '../../../shared/usecases/incidents/incidents.ts';
 import { listReaders } from '../../../shared/usecases/reader/manage.ts';
@@ -34,7 +34,7 @@ export async function readTroubles(
   restricted: readonly RestrictedSolver[],
 ): Promise<Trouble[]> {
   const [blackouts, readers, chains, incidents] = await Promise.all([
-    listBlackouts(context),
+    listAnnounced(context),
     listReaders(context),
     listChains(context),
     listOpenIncidents(context),
@@ -59,9 +59,10 @@ export async function readTroubles(
       tone: 'bad',
       label: 'Blackout',
       path: CHAINS,
-      cases: blackouts.map(({ chain, explanation }) => (
+      cases: blackouts.map(({ chain, blackouts }) => (
         <>
-          {explanation} <a href={`${CHAINS}#${chain}`}>Review or release</a>
+          {blackouts.find(({ to }) => to === null)?.explanation} Misses there are excused.{' '}
+          <a href={`${CHAINS}#${chain}`}>See its witnesses</a>
         </>
       )),
     },

@@ -3,7 +3,7 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
-import { plural, someOf, whereOf } from '../../../shared/views/words.ts';
+import { explainGivingWay, plural, someOf, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { pausePath, withQuery } from '../visit/paths.ts';
@@ -71,26 +71,12 @@ function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
   );
 }
 
-function OverdueBanner({ scope, base }: { scope: ReliabilityAnswer['chains'][number]; base: string }) {
-  const { chain, held, givesWay } = scope;
-  const name = chainName(chain);
+function GivingWayBanner({ scope, base }: { scope: ReliabilityAnswer['chains'][number]; base: string }) {
+  const { chain, overdue, nextTriedAt } = scope;
   return (
-    <Banner
-      tone="warn"
-      title={held > 0 ? `A blackout of ${name} holds ${plural(held, 'order')}` : `Giving way on ${name}`}
-    >
-      <p>
-        {held > 0
-          ? 'Several solvers had overdue orders there and nobody was seen to fill, so the chain or the reporting may be down. A held order is no miss. Once the chain has a fill, it gets one more wait, so fill it if you can.'
-          : 'This venue steers orders away from a solver that has too many overdue or missed since its last fill there.'}
-      </p>
-      {givesWay && (
-        <p>
-          Meanwhile this solver gives way: its quotes to {name} win only when no other solver's can. That is no pause,
-          and it ends with its cause.
-        </p>
-      )}
-      <a href={withQuery(`${base}/orders`, { outcome: 'pending', chain })}>See the pending orders</a>
+    <Banner tone="warn" title={`Giving way on ${chainName(chain)}`}>
+      <p class="lead">{nextTriedAt && explainGivingWay(chain, overdue, Date.parse(nextTriedAt))}</p>
+      <a href={withQuery(`${base}/orders`, { chain })}>See the orders</a>
     </Banner>
   );
 }
@@ -137,10 +123,12 @@ export function Banners({
       />
       {children}
       <FirstBanners
-        of={report.chains.filter(({ held, givesWay }) => held > 0 || givesWay)}
-        banner={(scope) => <OverdueBanner scope={scope} base={base} />}
+        of={report.chains.filter(
+          ({ givesWay, pause }) => givesWay && !pause?.enforced && !report.solver.pause?.enforced,
+        )}
+        banner={(scope) => <GivingWayBanner scope={scope} base={base} />}
         nameOf={({ chain }) => chainName(chain)}
-        also="Orders are also overdue on"
+        also="Also giving way on"
       />
       <FirstBanners
         of={scopes.filter(({ trial }) => trial)}

@@ -19,9 +19,9 @@ function fillEntry({ windowEndsAt, opening }: OrderAnswer, fill: OrderAnswer['fi
   };
 }
 
-function waitDetail({ blackout, heldBy, opening }: OrderAnswer): string {
-  if (blackout) return `The blackout of ${chainName(blackout.chain)} holds it, so it is no miss yet.`;
-  if (heldBy) return `It is not judged until the venue has read ${chainName(heldBy)} this far.`;
+function waitDetail({ heldBy, excusedBy, outcome, opening }: OrderAnswer): string {
+  if (excusedBy || outcome === 'excluded') return 'The order does not count against the solver, whatever is unfilled.';
+  if (heldBy) return `It is not judged until ${chainName(heldBy)} has been read far enough.`;
   const unfilled = opening.outputs.flatMap(({ chain, filled }, i) =>
     filled ? [] : `output ${i} on ${chainName(chain)}`,
   );
@@ -30,7 +30,7 @@ function waitDetail({ blackout, heldBy, opening }: OrderAnswer): string {
 }
 
 export function entriesOf(order: OrderAnswer, now: number): TimelineEntry[] {
-  const { opening, refund, refusedFill, withdrawal, blackout, windowEndsAt, waitEndsAt, reason } = order;
+  const { opening, refund, refusedFill, withdrawal, overdueAt, windowEndsAt, waitEndsAt, reason } = order;
   const { quote } = opening;
   const ends = (at: string) => (Date.parse(at) < now ? 'ended' : 'ends');
   const waitMatters = ['not_filled', 'waiting', 'excused', 'contradicted'].includes(reason);
@@ -50,9 +50,11 @@ export function entriesOf(order: OrderAnswer, now: number): TimelineEntry[] {
       ),
     },
     withdrawal && { ...withdrawal, title: 'Withdrawn by the venue', tone: 'calm' },
-    blackout?.releaseAt
-      ? { at: blackout.releaseAt, title: 'The hold ends', detail: 'It is a miss if it is unfilled then.' }
-      : null,
+    overdueAt !== null && {
+      at: overdueAt,
+      title: 'Found overdue',
+      detail: 'That counts towards giving way, and is no miss.',
+    },
     refund && { ...refund, title: 'Refunded', tone: 'bad' },
     windowEndsAt !== null && {
       at: windowEndsAt,

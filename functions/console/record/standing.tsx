@@ -9,7 +9,7 @@ import { Meter, type Tone } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { StatusBadge } from './badges.tsx';
 
-/** The solver's own scope has no chain, and so holds no orders and gives way nowhere. */
+/** The solver's own scope has no chain, and so gives way nowhere. */
 export type NamedScope = ScopeAnswer & Partial<ReliabilityAnswer['chains'][number]> & { name: string };
 
 /** The solver's own scope, then its chains by name. */
@@ -48,14 +48,10 @@ interface CellProps {
 /** A trial left over from shadow mode fails nobody. */
 const canFailTrial = ({ trial }: ScopeAnswer, { shadow }: ReliabilityAnswer) => trial && (trial.enforced || shadow);
 
-const Orders = ({ orders, pending, held }: NamedScope) => (
+const Orders = ({ orders, pending }: NamedScope) => (
   <>
     {orders}
-    {pending > 0 && (
-      <span class="detail">
-        {pending} pending{held ? `, ${held} held` : ''}
-      </span>
-    )}
+    {pending > 0 && <span class="detail">{pending} pending</span>}
   </>
 );
 
@@ -81,7 +77,7 @@ function Outlook({ scope, report: { solver, limits }, now }: CellProps & { now: 
   const { pause, trial } = scope;
   if (pause) return <>{timeLeft(pause.endsAt, now)} left</>;
   if (solver.pause?.enforced) return <span class="muted">Skipped while all chains are paused</span>;
-  if (scope.givesWay && !trial) return <strong class="caution">Gives way to other solvers</strong>;
+  if (scope.nextTriedAt) return <strong class="caution">Gives way for {timeLeft(scope.nextTriedAt, now)}</strong>;
   if (trial) {
     const { fillsToPass, slots } = limits.trials;
     return (
@@ -106,8 +102,8 @@ function Outlook({ scope, report: { solver, limits }, now }: CellProps & { now: 
 export const SCOPES_SHOWN = 201;
 const SCOPES_UNFOLDED = 12;
 
-const concernOf = ({ chain, pause, trial, held, givesWay, misses }: NamedScope) =>
-  [!chain, pause, trial, held || givesWay, misses > 0, true].findIndex(Boolean);
+const concernOf = ({ chain, pause, trial, givesWay, misses }: NamedScope) =>
+  [!chain, pause, trial, givesWay, misses > 0, true].findIndex(Boolean);
 
 /** The solver's own scope, then the chains in trouble. A long tail is folded away. */
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {

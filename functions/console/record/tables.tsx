@@ -4,7 +4,6 @@ import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { someOf, whereOf } from '../../../shared/views/words.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';
-import { Badge } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
 import { orderPath, pausePath, swapPath } from '../visit/paths.ts';
 import { OutcomeBadge, PauseBadges } from './badges.tsx';
@@ -34,10 +33,7 @@ export const OrdersTable = ({ base, ...table }: Props<OrderAnswer>) => (
       ['Order', (order) => <OrderLink base={base} id={order.orderId} />],
       ['Opened', (order) => <Time at={order.openedAt} />],
       ['To', (order) => someOf(order.chains.map(chainName))],
-      [
-        'Outcome',
-        (order) => (order.blackout ? <Badge tone="warn">Held</Badge> : <OutcomeBadge outcome={order.outcome} />),
-      ],
+      ['Outcome', (order) => <OutcomeBadge outcome={order.outcome} />],
       ['Why', (order) => <span class="prose">{order.explanation}</span>],
     ]}
   />

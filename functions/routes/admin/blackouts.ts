@@ -1,32 +1,15 @@
-import * as z from 'zod';
-import { noteRequest } from '../../../shared/contract/admin.ts';
-import { blackoutAnswer } from '../../../shared/contract/blackouts.ts';
-import { chain } from '../../../shared/contract/chain.ts';
-import { asList, listOf } from '../../../shared/contract/lists.ts';
-import { listBlackouts, releaseBlackout } from '../../../shared/usecases/chains/blackouts.ts';
+import { pulseAnswer } from '../../../shared/contract/blackouts.ts';
+import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
+import { listPulses } from '../../../shared/usecases/chains/blackouts.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
-const MOST_LISTED = 200;
-
-export const blackoutEndpoints = [
-  endpoint({
-    method: 'GET',
-    path: '/api/v1/admin/blackouts',
-    role: 'operator',
-    summary: `The chains that are holding orders: the ${MOST_LISTED} with most`,
-    answer: listOf(blackoutAnswer),
-    handle: async ({ context }) => asList({ data: (await listBlackouts(context)).slice(0, MOST_LISTED) }),
-  }),
-  endpoint({
-    method: 'POST',
-    path: '/api/v1/admin/blackouts/{chain}/release',
-    role: 'operator',
-    summary: "Release a chain's held orders: the next sweep judges them",
-    params: z.object({ chain }),
-    body: noteRequest,
-    answer: z.object({ heldOrders: z.number() }),
-    handle: ({ context, key, params, body }) => releaseBlackout(context, params.chain, { key, note: body.note }),
-  }),
-];
+export const blackoutsEndpoint = endpointsOn<Context>()({
+  method: 'GET',
+  path: '/api/v1/admin/blackouts',
+  role: 'operator',
+  summary: "Each chain's last six hours by the minute, and its latest blackouts; 20 chains a page at most",
+  query: pageQuery,
+  answer: listOf(pulseAnswer),
+  handle: async ({ context, query }) => asList(await listPulses(context, query)),
+});

@@ -1,5 +1,6 @@
 import type { Chain } from '../ids.ts';
 import { respelled } from '../spellings.ts';
+import { FOREVER } from '../time.ts';
 
 /** A span of time in which misses are nobody's fault: for a chain, a solver, both or everything. */
 export interface Incident {
@@ -28,3 +29,10 @@ export const excuses = (incident: Omit<Incident, 'id'>, exposure: Exposure): boo
 /** What excuses a miss is an incident's id, unless it is one of these. */
 export const isIncidentId = (excusedBy: string | undefined): excusedBy is string =>
   excusedBy !== undefined && excusedBy !== 'operator' && excusedBy !== 'blackout';
+
+/** An incident or a blackout as it stands at `now`. It has no `to` until it has ended. */
+export const spanAt = ({ chain, from, to = FOREVER }: Omit<Incident, 'id'>, now: number) => ({
+  chain,
+  from,
+  to: to <= now ? to : undefined,
+});

@@ -3,7 +3,7 @@ import { decide, type Ledger } from '../ledger.ts';
 import { openOrder } from '../scopes/reputation.ts';
 import { type Entry, quietly } from '../scopes/scope.ts';
 import { DAY, OLDEST_FACT, timeOf } from '../time.ts';
-import { noteFills } from '../unfilled/halt.ts';
+import { noteFills } from '../unfilled/pulse.ts';
 import { admitChains, hasRoomFor } from './chain-limit.ts';
 import type { FilledEvent, OpenedEvent, OrderEvent } from './facts.ts';
 import { withEarlyFills, withFill, withRefused } from './fills.ts';
@@ -18,6 +18,7 @@ import {
 } from './order.ts';
 import { rejudgeOrder } from './rejudge.ts';
 import { ownerOf, type Terms, termsOf } from './terms.ts';
+import { withWaitOfRefund } from './waiting.ts';
 
 const orderOf = (ledger: Ledger, orderId: string): Order => ledger.order(orderId) ?? { orderId, fills: [] };
 
@@ -26,14 +27,14 @@ export function applyOrderEvent(ledger: Ledger, event: OrderEvent, backfill: boo
   const order = orderOf(ledger, event.orderId);
   const { next, repeat } = withFact(ledger, order, event, backfill);
   if (next === order) return repeat;
-  // Before the judgement, since a fill that ends a halt must not pause anybody for it.
+  // Before the judgement, since the fill may end a blackout that would have excused the order.
   if (next.opening) noteFills(ledger, next, next.fills.slice(order.opening ? order.fills.length : 0));
   keep(ledger, next, !backfill);
   return repeat;
 }
 
 const keep = (ledger: Ledger, order: Order, mayPause: boolean) =>
-  order.opening ? rejudgeOrder(ledger, order, mayPause) : ledger.putOrder(order);
+  order.opening ? rejudgeOrder(ledger, withWaitOfRefund(ledger, order), mayPause) : ledger.putOrder(order);
 
 function withFact(
   ledger: Ledger,

@@ -1,5 +1,6 @@
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import type { Chain, ScopeKey } from '../ids.ts';
+import type { Incident } from '../operator/incident.ts';
 import type { Entry } from '../scopes/scope.ts';
 import type { Fill, Opening, Output, Refund, Withdrawal } from './facts.ts';
 import type { OrderVerdict } from './outcome.ts';
@@ -29,6 +30,16 @@ export interface EarlyOrder {
   opening?: undefined;
 }
 
+/** How far the wait for an order's fills has come. `overdueAt` is when a sweep found it overdue, if one has. */
+export type Wait = { overdueAt?: number } & (
+  | { state: 'overdue' }
+  /** It would be judged, but this destination has not been read far enough. */
+  | { state: 'indexer'; chain: Chain }
+  | { state: 'over'; at: number }
+  /** It is over, but Fillwatch would not have seen an output's fill, so the lack of one is no evidence. */
+  | { state: 'unseen'; at: number }
+);
+
 export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
   opening: RecordedOpening;
   terms: Terms;
@@ -36,18 +47,12 @@ export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
   entries: readonly Entry[];
   verdict: OrderVerdict;
   backfilled?: true;
-  /** When a sweep found it overdue. */
-  overdueAt?: number;
-  /** The blackout that holds it. `releaseAt` is set once its chain has had a fill. */
-  blackout?: { chain: Chain; releaseAt?: number };
-  /** The destination chain whose indexer is still short of the wait's end. */
-  heldBy?: Chain;
-  /** Fillwatch would not have seen an output's fill, so its silence is no evidence. */
-  unreadable?: true;
-  /** When a sweep declared the wait over. */
-  waitOverAt?: number;
+  /** Absent until a sweep finds it overdue, or it has to wait for something. */
+  wait?: Wait;
   /** The incident, `operator` or `blackout` that excuses it if it is missed. */
   excusedBy?: string;
+  /** That incident or blackout as it stood then. It has no `to` if it had not ended. */
+  excusedFor?: Omit<Incident, 'id' | 'solverId'>;
 }
 
 export type Order = EarlyOrder | OpenedOrder;
@@ -57,6 +62,9 @@ export type CountedOrder = OpenedOrder & { terms: CountedTerms };
 
 export const isCounted = (order: Order | undefined): order is CountedOrder =>
   order?.opening !== undefined && !order.terms.exclusion;
+
+/** When the wait was declared over, if it has been. */
+export const waitOverAt = ({ wait }: OpenedOrder): number | undefined => (wait && 'at' in wait ? wait.at : undefined);
 
 export const destinationsOf = (opening: Opening): Chain[] => [...new Set(opening.outputs.map(({ chain }) => chain))];
 

@@ -56,10 +56,12 @@ export function judgeOrder(order: Known): OrderVerdict {
   if (!unfilled && fills.every((fill) => isOnTime(fill, order))) return { outcome: 'filled', reason: 'on_time' };
   if (order.withdrawal) return excluded('withdrawn');
   if (fills.some((fill) => !own(fill) && (exclusive || late(fill)))) return missed('filled_by_other');
-  if (order.refund) return missed('refunded');
-  if (unfilled && order.waitOverAt) return order.unreadable ? excluded('unsupported') : missed('not_filled');
+  const waiting = order.wait?.state;
+  if (order.refund && !(unfilled && waiting === 'indexer')) return missed('refunded');
+  if (unfilled && waiting === 'unseen') return excluded('unsupported');
+  if (unfilled && waiting === 'over') return missed('not_filled');
   if (unfilled) return { outcome: 'pending', reason: 'waiting' };
   if (!fills.every(own)) return { outcome: 'neutral', reason: 'taken_by_other' };
-  if (fills.some(late)) return { outcome: 'neutral', reason: 'filled_late' };
+  if (fills.some(late)) return terms.lateIsMiss ? missed('filled_late') : { outcome: 'neutral', reason: 'filled_late' };
   return { outcome: 'neutral', reason: 'other_address' };
 }

@@ -26,6 +26,7 @@ export interface CountedTerms {
   waitEndsAt: number;
   /** When a sweep may declare the wait over. */
   dueAt: number;
+  lateIsMiss?: true;
   exclusion?: undefined;
 }
 
@@ -59,7 +60,7 @@ export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: O
 
   const waitEndsAt = Math.min(opening.fillDeadline, windowEndsAt + orders.lateFillWaitSeconds * SECOND);
   const dueAt = Math.max(waitEndsAt, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
-  return { solverId, windowEndsAt, waitEndsAt, dueAt };
+  return { solverId, windowEndsAt, waitEndsAt, dueAt, lateIsMiss: orders.lateIsMiss || undefined };
 }
 
 /** When a pending order becomes overdue: the same grace as `dueAt` has, but after the window and not the wait. */

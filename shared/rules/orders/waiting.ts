@@ -1,91 +1,84 @@
 import type { Chain } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
-import { OLDEST_FACT, SECOND } from '../time.ts';
-import { isInBlackout, LONGEST_HOLD, pulseOf, suspect } from '../unfilled/blackout.ts';
-import { type CountedOrder, destinationsOf, isCounted, type Order, unfilledOutputs } from './order.ts';
+import { decide } from '../ledger.ts';
+import { quietly } from '../scopes/scope.ts';
+import { OLDEST_FACT, timeOf } from '../time.ts';
+import { withOverdueOrder } from '../unfilled/giving-way.ts';
+import { noteFailure } from '../unfilled/pulse.ts';
+import type { CountedOrder, OpenedOrder, Order, Wait } from './order.ts';
+import { destinationsOf, isCounted, unfilledOutputs } from './order.ts';
 import { rejudgeOrder } from './rejudge.ts';
 import { overdueFrom } from './terms.ts';
 
-/** What a pending order is waiting for next. */
+/** What a pending order is waiting for next. Each is a stage of the sweep. */
 export type NextStep =
-  /** The time `at`, to be found overdue. A sweep takes all these first, since they are the evidence of a blackout. */
+  /** The time `at`, to be found overdue. */
   | { awaits: 'overdue'; at: number }
   /** The time `at`, to be judged. */
   | { awaits: 'judgement'; at: number }
   /** Its chain to be read up to `at`. */
-  | { awaits: 'indexer'; chain: Chain; at: number }
-  /** `heldOrdersDueTo` of the chain that holds it to reach `at`, its opening. */
-  | { awaits: 'fill'; chain: Chain; at: number };
+  | { awaits: 'indexer'; chain: Chain; at: number };
+
+const isPending = (order: Order | undefined): order is CountedOrder =>
+  isCounted(order) && order.verdict.outcome === 'pending';
+
+/** How far an order's destinations must be read. After a refund, only a fill on time can still keep it from a miss. */
+export const toBeReadTo = ({ refund, terms }: CountedOrder): number => (refund ? terms.windowEndsAt : terms.waitEndsAt);
 
 export function nextStepOf(order: Order | undefined): NextStep | undefined {
-  if (!isCounted(order) || order.verdict.outcome !== 'pending') return undefined;
-  const { opening, terms, blackout, heldBy } = order;
-  if (blackout?.releaseAt !== undefined)
-    return { awaits: 'judgement', at: Math.min(blackout.releaseAt, opening.at + LONGEST_HOLD) };
-  if (blackout) return { awaits: 'fill', chain: blackout.chain, at: opening.at };
-  if (heldBy) return { awaits: 'indexer', chain: heldBy, at: terms.waitEndsAt };
-  if (mayBecomeOverdue(order)) return { awaits: 'overdue', at: overdueFrom(terms, opening.recordedAt) };
+  if (!isPending(order)) return undefined;
+  const { opening, terms, wait } = order;
+  if (wait?.overdueAt === undefined && !order.backfilled) {
+    return { awaits: 'overdue', at: overdueFrom(terms, opening.recordedAt) };
+  }
+  if (wait?.state === 'indexer') return { awaits: 'indexer', chain: wait.chain, at: toBeReadTo(order) };
   return { awaits: 'judgement', at: terms.dueAt };
 }
 
-const mayBecomeOverdue = (order: CountedOrder) =>
-  order.overdueAt === undefined && !order.backfilled && !order.unreadable;
-
-/** Takes a pending order one step on, if that step is due, and says which it took. */
-export function sweepOrder(ledger: Ledger, orderId: string): NextStep | undefined {
+/** If the order has become overdue, it joins its solver's streak on each chain where it is unfilled. */
+export function findOverdue(ledger: Ledger, orderId: string): void {
+  const { now } = ledger;
   const order = ledger.order(orderId);
   const step = nextStepOf(order);
-  if (!isCounted(order) || !step) return undefined;
-  if (!('chain' in step) && ledger.now < step.at) return undefined;
-  const next = step.awaits === 'overdue' ? foundOverdue(ledger, order) : afterWait(ledger, order);
-  if (next !== order) rejudgeOrder(ledger, next, !order.backfilled);
-  return step;
-}
+  if (!isPending(order) || step?.awaits !== 'overdue' || now < step.at) return;
+  ledger.putOrder({ ...order, wait: { ...(order.wait ?? { state: 'overdue' }), overdueAt: now } });
 
-function foundOverdue(ledger: Ledger, order: CountedOrder): CountedOrder {
-  if (isUnreadable(ledger, order)) return { ...order, unreadable: true };
-  for (const chain of destinationsOf(order.opening)) suspect(ledger, chain, order.terms.solverId, order.opening.at);
-  return { ...order, overdueAt: ledger.now };
-}
-
-/** The wait would be over. It is, unless a blackout holds the order or an indexer is behind. */
-function afterWait(ledger: Ledger, order: CountedOrder): CountedOrder {
-  const { now } = ledger;
-  const { opening, terms } = order;
-  if (order.blackout && now >= opening.at + LONGEST_HOLD) {
-    return { ...order, blackout: undefined, waitOverAt: now, excusedBy: order.excusedBy ?? 'blackout' };
+  const { opening } = order;
+  const { solverId, windowEndsAt } = order.terms;
+  for (const chain of new Set(unfilledOutputs(order).map((output) => output.chain))) {
+    const latestFillAt = ledger.pulse(chain)?.latestFillAt ?? 0;
+    decide(ledger, solverId, chain, (before) => {
+      const scope = withOverdueOrder(before, { at: timeOf(opening), windowEndsAt }, latestFillAt, now);
+      noteFailure(ledger, chain, { solverId, from: opening.at, to: windowEndsAt }, scope.streak.firstAt);
+      return quietly(scope);
+    });
   }
-  const unreadable = isUnreadable(ledger, order) || undefined;
-  const blackout = stillHeld(ledger, order) ?? (unreadable ? undefined : newlyHeld(ledger, order));
-  if (blackout) return blackout === order.blackout ? order : { ...order, blackout, heldBy: undefined };
-
-  const isBehind = (chain: Chain) => (ledger.progress(chain)?.indexedTo ?? terms.waitEndsAt) < terms.waitEndsAt;
-  const heldBy = destinationsOf(opening).find(isBehind);
-  if (heldBy) return heldBy === order.heldBy ? order : { ...order, blackout, heldBy };
-  return { ...order, blackout, heldBy, unreadable, waitOverAt: now };
 }
 
-/** A fill on the chain gives the order one more wait, for its own fill to be made or reported. */
-function stillHeld(ledger: Ledger, { blackout, opening, terms }: CountedOrder): CountedOrder['blackout'] {
-  if (!blackout) return undefined;
-  const { latestFill, releasedTo = -1 } = pulseOf(ledger, blackout.chain);
-  if (opening.at <= releasedTo) return undefined;
-  if (blackout.releaseAt !== undefined) return ledger.now < blackout.releaseAt ? blackout : undefined;
-  if (!latestFill || latestFill.at < opening.at) return blackout;
-  const releaseAt = latestFill.recordedAt + ledger.momentOf(terms.solverId).policy.orders.lateFillWaitSeconds * SECOND;
-  return ledger.now < releaseAt ? { ...blackout, releaseAt } : undefined;
+/** Judges an order whose wait would be over, unless an indexer is behind. */
+export function endWait(ledger: Ledger, orderId: string): void {
+  const order = ledger.order(orderId);
+  if (!isPending(order) || (!order.refund && ledger.now < order.terms.dueAt)) return;
+  const [before, wait] = [order.wait, waitAtEnd(ledger, order)];
+  if (wait.state === 'indexer' && before?.state === 'indexer' && wait.chain === before.chain) return;
+  rejudgeOrder(ledger, { ...order, wait }, !order.backfilled);
 }
 
-function newlyHeld(ledger: Ledger, { opening, terms, overdueAt }: CountedOrder): CountedOrder['blackout'] {
-  if (overdueAt === undefined || !ledger.momentOf(terms.solverId).policy.orders.holdInBlackouts) return undefined;
-  const chain = destinationsOf(opening).find((candidate) =>
-    isInBlackout(ledger, candidate, terms.solverId, opening.at),
-  );
-  return chain && { chain };
+/** A refund ends the wait at once, unless the order's fill could still be on its way from an indexer. */
+export function withWaitOfRefund(ledger: Ledger, order: OpenedOrder): OpenedOrder {
+  if (!order.refund || !isPending(order) || unfilledOutputs(order).length === 0) return order;
+  return { ...order, wait: waitAtEnd(ledger, order) };
+}
+
+function waitAtEnd(ledger: Ledger, order: CountedOrder): Wait {
+  const [overdueAt, readTo] = [order.wait?.overdueAt, toBeReadTo(order)];
+  const chain = destinationsOf(order.opening).find((other) => (ledger.progress(other)?.indexedTo ?? readTo) < readTo);
+  if (chain) return { state: 'indexer', chain, overdueAt };
+  return { state: isUnseen(ledger, order) ? 'unseen' : 'over', at: ledger.now, overdueAt };
 }
 
 /** Whether an output could have been filled without Fillwatch hearing of it. */
-const isUnreadable = (ledger: Ledger, order: CountedOrder): boolean =>
+const isUnseen = (ledger: Ledger, order: CountedOrder): boolean =>
   unfilledOutputs(order).some(({ chain, hash, settler }) => {
     if (order.fillsDropped) return true;
     const { settlers, readFrom = 0 } = ledger.progress(chain) ?? {};

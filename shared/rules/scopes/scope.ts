@@ -3,7 +3,7 @@ import type { Era } from '../operator/shadow.ts';
 import type { StandingPause } from '../pauses/pause.ts';
 import type { Trial } from '../pauses/trial.ts';
 import type { Policy } from '../policy.ts';
-import type { Silence } from '../unfilled/silence.ts';
+import type { Streak } from '../unfilled/giving-way.ts';
 import type { Change } from './change.ts';
 import { breakerHorizon, type Counter, EMPTY_COUNTER, type Horizon, horizonStart, recentHorizon } from './counts.ts';
 import { type Runs, runsFrom } from './runs.ts';
@@ -31,8 +31,12 @@ export interface Scope {
   pending?: number;
   /** Only the solver scope has it: one of the solver's exclusive orders has come with its quote. */
   quotesReported?: true;
-  /** Only a chain's scope has it. */
-  silence?: Silence;
+  /** Only a chain's scope has these three. */
+  streak?: Streak;
+  /** A fill on time was reported `delay` after its order's opening. That is allowed for `until` then. */
+  slowReports?: { delay: number; until: number };
+  /** When the solver was last told that it gives way. */
+  gaveWayAt?: number;
   pauseCount: number;
   running?: StandingPause;
   /** Recent pauses that ran their course and are not voided, oldest first. */

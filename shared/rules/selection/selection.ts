@@ -1,8 +1,8 @@
 import type { Chain } from '../ids.ts';
 import { makerStatus } from '../makers/status.ts';
 import { hasStreamedLately } from '../makers/streams.ts';
-import { HOUR } from '../time.ts';
-import type { Restriction } from './restriction.ts';
+import { isGivingWay } from '../unfilled/giving-way.ts';
+import type { Restriction, ScopeRestriction } from './restriction.ts';
 
 export const SKIP_REASONS = ['paused', 'trial_full', 'suspended', 'offline', 'overdue'] as const;
 export type SkipReason = (typeof SKIP_REASONS)[number];
@@ -13,16 +13,35 @@ export interface Auction {
   destinationChains: readonly Chain[];
   swapType: (typeof SWAP_TYPES)[number];
   quotes: readonly { quoteId: string; solverId: string; amount: bigint }[];
+  /** The venue would rather have a paused solver win than nobody. */
+  lastResort?: boolean;
 }
 
 export interface Selection {
   winner: string | null;
   skipped: { quoteId: string; reason: SkipReason }[];
-  /** The destination chains that are holding orders. */
+  /** The destination chains with an announced blackout. */
   blackouts: string[];
 }
 
-/** The first reason that applies whoever else quotes, which `overdue` does not. For `knownAt`, see `makerStatus`. */
+/** A blackout as selection names it. */
+export interface AnnouncedBlackout {
+  chain: Chain;
+  until: number;
+}
+
+/** All that selection depends on. For `knownAt`, see `makerStatus`. */
+export interface Standings {
+  restrictions: ReadonlyMap<string, Restriction>;
+  blackouts: readonly AnnouncedBlackout[];
+  now: number;
+  knownAt?: number;
+}
+
+const binds = ({ scope }: ScopeRestriction, chains: readonly Chain[]) =>
+  scope === 'solver' || (scope !== 'maker' && chains.includes(scope));
+
+/** The first reason that applies whoever else quotes, which `overdue` does not. */
 export function skipReason(
   restriction: Restriction | undefined,
   chains: readonly Chain[],
@@ -31,52 +50,54 @@ export function skipReason(
 ): SkipReason | undefined {
   if (!restriction) return undefined;
   let full = false;
-  for (const { scope, pausedUntil = 0, fullUntil = 0 } of restriction.scopes) {
-    if (scope === 'maker' || (scope !== 'solver' && !chains.includes(scope))) continue;
-    if (now < pausedUntil) return 'paused';
-    full ||= now < fullUntil;
+  for (const part of restriction.scopes) {
+    if (!binds(part, chains)) continue;
+    if (now < (part.pausedUntil ?? 0)) return 'paused';
+    full ||= now < (part.fullUntil ?? 0);
   }
-  if (full) return 'trial_full';
-  const { status } = makerStatus(restriction, now, knownAt);
-  return status === 'suspended' || (status === 'offline' && hasStreamedLately(restriction.streams, now))
-    ? status
-    : undefined;
+  return full ? 'trial_full' : makerReason(restriction, now, knownAt);
 }
 
-export const givesWay = (restriction: Restriction | undefined, chains: readonly Chain[]): boolean =>
-  restriction?.overdue?.some((part) => part.givesWay && chains.includes(part.chain)) ?? false;
+function makerReason(restriction: Restriction, now: number, knownAt: number): SkipReason | undefined {
+  const { status } = makerStatus(restriction, now, knownAt);
+  const isOut = status === 'suspended' || (status === 'offline' && hasStreamedLately(restriction.streams, now));
+  return isOut ? status : undefined;
+}
 
-/** The chains that are holding anybody's orders. */
-export function blackoutsOf(restrictions: Iterable<Restriction>): ReadonlySet<Chain> {
-  const chains = new Set<Chain>();
-  for (const { overdue = [] } of restrictions) {
-    for (const { chain, heldAt } of overdue) if (heldAt !== undefined) chains.add(chain);
-  }
-  return chains;
+export const givesWay = (restriction: Restriction | undefined, chains: readonly Chain[], now: number): boolean =>
+  restriction?.givesWay?.some((part) => chains.includes(part.chain) && isGivingWay(part, now)) ?? false;
+
+export const chainsInBlackout = (blackouts: readonly AnnouncedBlackout[], now: number): Chain[] =>
+  blackouts.filter(({ until }) => now < until).map(({ chain }) => chain);
+
+/** Who competes after all when every quote would be skipped. The first of these tests that anybody passes decides. */
+function fallbacks({ destinationChains: chains, lastResort }: Auction, now: number, knownAt: number) {
+  const onlyGivesWay = (restriction: Restriction) => !skipReason(restriction, chains, now, knownAt);
+  const fillsLate = (restriction: Restriction) =>
+    onlyGivesWay(restriction) && restriction.givesWay?.some((part) => part.fillsLate && chains.includes(part.chain));
+  const isLastResort = (restriction: Restriction) =>
+    lastResort &&
+    !givesWay(restriction, chains, now) &&
+    !makerReason(restriction, now, knownAt) &&
+    restriction.scopes.every((part) => part.byRule || !binds(part, chains) || now >= (part.pausedUntil ?? 0));
+  return [fillsLate, onlyGivesWay, isLastResort];
 }
 
 /** The best price among the quotes that are not skipped wins; on a tie, the first given. */
-export function select(
-  { destinationChains: chains, swapType, quotes }: Auction,
-  restrictions: ReadonlyMap<string, Restriction>,
-  now: number,
-  knownAt = now,
-  blackouts = blackoutsOf(restrictions.values()),
-): Selection {
-  let reasons = quotes.map(({ solverId }) => {
+export function select(auction: Auction, { restrictions, blackouts, now, knownAt = now }: Standings): Selection {
+  const { destinationChains: chains, swapType, quotes } = auction;
+  const reasons = quotes.map(({ solverId }) => {
     const restriction = restrictions.get(solverId);
-    return skipReason(restriction, chains, now, knownAt) ?? (givesWay(restriction, chains) ? 'overdue' : undefined);
+    return (
+      skipReason(restriction, chains, now, knownAt) ?? (givesWay(restriction, chains, now) ? 'overdue' : undefined)
+    );
   });
-  if (!reasons.includes(undefined)) {
-    const heldAt = quotes.map(({ solverId }, i) =>
-      reasons[i] === 'overdue' ? lastHeldAt(restrictions.get(solverId), chains) : now,
-    );
-    // Price decides, unless a solver has not been tried for an hour. Otherwise a dead one with the best price would keep
-    // the blackout going for ever.
-    const oldest = Math.min(...heldAt);
-    reasons = reasons.map((reason, i) =>
-      reason === 'overdue' && (oldest > now - HOUR || heldAt[i] === oldest) ? undefined : reason,
-    );
+  for (const competes of reasons.includes(undefined) ? [] : fallbacks(auction, now, knownAt)) {
+    for (const [i, { solverId }] of quotes.entries()) {
+      const restriction = restrictions.get(solverId);
+      if (restriction && competes(restriction)) reasons[i] = undefined;
+    }
+    if (reasons.includes(undefined)) break;
   }
 
   const skipped: Selection['skipped'] = [];
@@ -87,13 +108,6 @@ export function select(
     else if (!best || (swapType === 'exact-input' ? quote.amount > best.amount : quote.amount < best.amount))
       best = quote;
   });
-  const holding = blackouts.size > 0 ? [...new Set(chains)].filter((chain) => blackouts.has(chain)) : [];
-  return { winner: best?.quoteId ?? null, skipped, blackouts: holding };
+  const dark = chainsInBlackout(blackouts, now).filter((chain) => chains.includes(chain));
+  return { winner: best?.quoteId ?? null, skipped, blackouts: dark };
 }
-
-/** When the newest of a solver's held orders to these chains was opened: 0 if it has none. */
-const lastHeldAt = (restriction: Restriction | undefined, chains: readonly Chain[]): number =>
-  (restriction?.overdue ?? []).reduce(
-    (last, { chain, heldAt = 0 }) => (chains.includes(chain) ? Math.max(last, heldAt) : last),
-    0,
-  );

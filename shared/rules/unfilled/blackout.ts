@@ -1,61 +1,117 @@
 import type { Chain } from '../ids.ts';
-import type { Ledger } from '../ledger.ts';
-import { HOUR } from '../time.ts';
-import type { Gap } from './halt.ts';
-import { groupsOf, newestOf } from './silence.ts';
+import { DAY, FOREVER, HOUR, MINUTE } from '../time.ts';
+import type { Minutes } from './minutes.ts';
+import { nextMinuteIn } from './minutes.ts';
 
-/** An order older than this is no evidence of a blackout, and is held no longer. */
-export const LONGEST_HOLD = 48 * HOUR;
+// The rule for solvers: while several of them fail on a chain and nobody fills there, the fault is the chain's.
 
-/** A blackout takes two silent solvers, and a halt three at most. The rest are spares, since a suspect may fill after all. */
-export const SUSPECTS_KEPT = 16;
+/** Fills and witnesses are evidence for this long. */
+export const EVIDENCE_FOR = 48 * HOUR;
+/** A solver that has been failing for this long is no evidence about the chain. */
+export const WITNESS_FOR = DAY;
+/** With no new witness a blackout ends this long after the last one's window, so that orders test the chain again. */
+const LINGERS_FOR = 15 * MINUTE;
+/** A reader's run that comes sooner after an order's opening may just be ahead of the next block. */
+export const STILL_AFTER = MINUTE;
+const WITNESSES_KEPT = 200;
 
-/** What is known of a chain's fills, whoever made them. Every solver shares it, so it is written seldom. */
-export interface Pulse {
+/** An overdue order, from its opening to its window's end. */
+export interface Witness {
+  solverId: string;
+  from: number;
+  to: number;
+}
+
+/** What a chain's blackouts follow from. */
+export interface ChainEvidence {
   chain: Chain;
-  /** It may be up to a minute behind. */
-  latestFill?: { at: number; recordedAt: number };
-  /** Solvers that had an overdue order opened after the latest fill, and by `until`. Only a hint: their scopes decide. */
-  suspects: readonly { solverId: string; until: number }[];
-  /** Gaps that look like halts, until the next sweep declares them. */
-  gaps: readonly Gap[];
-  /** When Fillwatch last declared halts. */
-  haltsAt: readonly number[];
-  /** An operator released the orders opened up to this instant. */
-  releasedTo?: number;
+  /** The minutes in which a fill is dated. All others are dry. */
+  filled: Minutes;
+  /** By opening. */
+  witnesses: readonly Witness[];
+  /** A reader found, as late as `seenAt`, that the chain's newest block was still the one of `headAt`. */
+  standstills: readonly { headAt: number; seenAt: number }[];
 }
 
-export const pulseOf = (ledger: Ledger, chain: Chain): Pulse =>
-  ledger.pulse(chain) ?? { chain, suspects: [], gaps: [], haltsAt: [] };
-
-/** Names a solver whose order, opened at `at`, has become overdue. That takes a write once an hour at most. */
-export function suspect(ledger: Ledger, chain: Chain, solverId: string, at: number): void {
-  const pulse = pulseOf(ledger, chain);
-  const latestFillAt = pulse.latestFill?.at ?? -1;
-  if (at <= latestFillAt) return;
-  if (pulse.suspects.some((other) => other.solverId === solverId && at <= other.until)) return;
-  const named = { solverId, until: Math.ceil(at / HOUR) * HOUR };
-  const others = pulse.suspects.filter((other) => other.solverId !== solverId);
-  // In a full list, those whose silence is over make room.
-  const isSilent = (other: string) =>
-    groupsOf(ledger.peekScope(other, chain)).some((group) => newestOf(group).at > latestFillAt);
-  const kept = others.length < SUSPECTS_KEPT ? others : others.filter((other) => isSilent(other.solverId));
-  const suspects = [...kept, named].sort((a, b) => b.until - a.until).slice(0, SUSPECTS_KEPT);
-  if (suspects.includes(named)) ledger.putPulse({ ...pulse, suspects });
+export interface Blackout {
+  chain: Chain;
+  from: number;
+  /** The first instant after it. While that lies ahead, a fill can bring it forward and a witness put it back. */
+  to: number;
+  /** The solvers that are its witnesses. */
+  solverIds: string[];
+  stoodStill: boolean;
 }
 
-/** Whether a chain is in a blackout that an overdue order, opened at `at`, is part of. */
-export function isInBlackout(ledger: Ledger, chain: Chain, solverId: string, at: number): boolean {
-  const { latestFill, suspects, releasedTo = -1 } = pulseOf(ledger, chain);
-  const after = Math.max(latestFill?.at ?? -1, ledger.now - LONGEST_HOLD);
-  const isSilent = (other: string) =>
-    groupsOf(ledger.peekScope(other, chain)).some((group) => group.state !== 'ended' && newestOf(group).at > after);
-  return (
-    at > Math.max(after, releasedTo) &&
-    suspects.some((other) => other.solverId !== solverId && other.until > after && isSilent(other.solverId))
-  );
+/** A witness counts only while no fill is dated in any of its minutes. */
+export const isInDryRun = ({ filled }: ChainEvidence, { from, to }: Witness, now: number): boolean =>
+  from > now - EVIDENCE_FOR && nextMinuteIn(filled, from) > to;
+
+/** The witnesses of each run of dry minutes, by the end of that run. */
+function byDryRun(evidence: ChainEvidence, now: number): Map<number, Witness[]> {
+  const runs = new Map<number, Witness[]>();
+  for (const witness of evidence.witnesses) {
+    if (!isInDryRun(evidence, witness, now)) continue;
+    const end = nextMinuteIn(evidence.filled, witness.from);
+    if (!runs.get(end)?.push(witness)) runs.set(end, [witness]);
+  }
+  return runs;
 }
 
-/** A sweep has something to do for the chain's held orders that were opened up to this instant. */
-export const heldOrdersDueTo = (pulse: Pulse | undefined, now: number): number =>
-  Math.max(pulse?.latestFill?.at ?? 0, pulse?.releasedTo ?? 0, now - LONGEST_HOLD);
+/** A run of dry minutes is a blackout if it has witnesses of two solvers, or of one while the chain stood still. Oldest first. */
+export function blackoutsOf(evidence: ChainEvidence, now: number): Blackout[] {
+  const { chain, standstills } = evidence;
+  const sawNoBlock = ({ from }: Witness) =>
+    standstills.some(({ headAt, seenAt }) => headAt < from && seenAt >= from + STILL_AFTER);
+  return [...byDryRun(evidence, now)].flatMap(([end, witnesses]) => {
+    const solverIds = [...new Set(witnesses.map(({ solverId }) => solverId))];
+    const stoodStill = witnesses.some(sawNoBlock);
+    if (solverIds.length < 2 && !stoodStill) return [];
+    const from = Math.min(...witnesses.map((witness) => witness.from));
+    const lastWindow = Math.max(...witnesses.map((witness) => witness.to));
+    return { chain, from, to: Math.min(end, lastWindow + LINGERS_FOR), solverIds, stoodStill };
+  });
+}
+
+export const touches = (blackout: Pick<Blackout, 'from' | 'to'>, span: { from: number; to: number }): boolean =>
+  span.to >= blackout.from && span.from < blackout.to;
+
+/**
+ * The witnesses that still count, with one more. A long blackout has thousands, so they are thinned out where they stand
+ * closest. One between two others of its solver and run changes no blackout, unless a late fill splits that run.
+ */
+export function witnessesWith(evidence: ChainEvidence, added: Witness, now: number): Witness[] {
+  const witnesses = [...evidence.witnesses, added].sort((a, b) => a.from - b.from);
+  const runs = [...byDryRun({ ...evidence, witnesses }, now).values()];
+  const kept = runs.flat();
+  if (kept.length <= WITNESSES_KEPT) return kept;
+  let spare = { witness: kept[0], gap: FOREVER };
+  for (const run of runs) {
+    const lastTwo = new Map<string, (Witness | undefined)[]>();
+    for (const next of run) {
+      const [before, witness] = lastTwo.get(next.solverId) ?? [];
+      const gap = before && witness && witness.to <= next.to ? next.from - before.from : FOREVER;
+      if (gap < spare.gap) spare = { witness, gap };
+      lastTwo.set(next.solverId, [witness, next]);
+    }
+  }
+  return kept.filter((witness) => witness !== spare.witness);
+}
+
+/** A blackout as people see it afterwards. `isUndone` if fills that were reported late have shown that it was none. */
+export type PastBlackout = Blackout & { isUndone?: true };
+
+/** Brings a chain's history of blackouts up to date with those that follow from its evidence now. Oldest first. */
+export function withBlackouts(
+  history: readonly PastBlackout[],
+  current: readonly Blackout[],
+  now: number,
+): PastBlackout[] {
+  const settled = history.filter(({ from }) => from <= now - EVIDENCE_FOR);
+  const apartFrom = (others: readonly Blackout[]) => (one: Blackout) => !others.some((other) => touches(other, one));
+  const undone = history
+    .slice(settled.length)
+    .filter(apartFrom(current))
+    .map((past) => ({ ...past, to: Math.min(past.to, now), isUndone: true as const }));
+  return [...settled, ...undone, ...current.filter(apartFrom(settled))].sort((a, b) => a.from - b.from);
+}

@@ -1,63 +1,107 @@
-import { type Chain, chainOf } from '../ids.ts';
-import type { Ledger } from '../ledger.ts';
-import type { Era } from '../operator/shadow.ts';
-import type { Scope } from '../scopes/scope.ts';
-import { respelled } from '../spellings.ts';
-import { MINUTE } from '../time.ts';
-import { groupsOf, newestOf, type SilentOrder } from './silence.ts';
+import type { Chain } from '../ids.ts';
+import { chainOf } from '../ids.ts';
+import type { Change } from '../scopes/change.ts';
+import type { Decision, Mark, Moment, Scope } from '../scopes/scope.ts';
+import { lastFilled, quietly, statusOf } from '../scopes/scope.ts';
+import { HOUR, MINUTE } from '../time.ts';
 
-/** A fill that is recorded later than this after its date shows that the reporting is behind. */
-const REPORTED_LATE = 10 * MINUTE;
+// The rule for users: a solver whose orders to a chain go unfilled lets others win there for a while.
 
-type HeldOrder = Pick<SilentOrder, 'at' | 'waitEndsAt'>;
+const SHORTEST_REST = 5 * MINUTE;
+const LONGEST_REST = 30 * MINUTE;
+/** A backup solver rarely gets an order with which to end its streak, so after this long a new one begins. */
+const OLD_AFTER = 6 * HOUR;
+/** How long one slow report is allowed for. */
+const SLOW_FOR = HOUR;
+const NOTICE_EVERY = HOUR;
 
-/** What a solver's overdue orders to one chain mean for selection, as far as its own scope tells. */
-export interface StoredOverdue {
-  chain: Chain;
-  held?: { orders: number; since: number; oldest: HeldOrder; newest: HeldOrder };
-  /** As in `Silence`. */
-  givesWayFrom?: number;
+/** The orders that sweeps have found overdue on a chain since the solver last had one filled on time there. */
+export interface Streak {
+  orders: number;
+  /** When a sweep found the first of them. */
+  foundAt: number;
+  /** The times of the earliest and the newest of them. */
+  firstAt: number;
+  lastAt: number;
+  /** The window's end of the order that brought it to the limit or, until then, of the last to join. */
+  windowEndsAt: number;
+  /** It has reached `orders.maxOverdue`. */
+  isAtLimit?: true;
+  /** One of its orders was filled late, which is better than never. */
+  fillsLate?: true;
 }
 
-export interface Overdue {
+/** When a solver's quotes to a chain are skipped if another is left. It holds instants, so a rest ends with no write. */
+export interface GivingWay {
   chain: Chain;
-  givesWay: boolean;
-  /** When the newest of its held orders was opened, if it has any. */
-  heldAt?: number;
+  from: number;
+  until: number;
+  fillsLate?: true;
 }
 
-/** What is known of chains, apart from any one solver. */
-export type ChainSignals = Pick<Ledger, 'progress' | 'pulse'>;
+/** Adds an overdue order, whose time is `at`, to its solver's streak on a chain that last had a fill at `latestFillAt`. */
+export function withOverdueOrder(
+  scope: Scope,
+  { at, windowEndsAt }: { at: number; windowEndsAt: number },
+  latestFillAt: number,
+  now: number,
+): Scope & { streak: Streak } {
+  const { streak } = scope;
+  const isOld =
+    streak && at - streak.lastAt >= OLD_AFTER && latestFillAt > streak.lastAt && statusOf(scope) === 'active';
+  if (!streak || isOld) return { ...scope, streak: { orders: 1, foundAt: now, firstAt: at, lastAt: at, windowEndsAt } };
+  return {
+    ...scope,
+    streak: {
+      ...streak,
+      orders: streak.orders + 1,
+      firstAt: Math.min(streak.firstAt, at),
+      lastAt: Math.max(streak.lastAt, at),
+      windowEndsAt: streak.isAtLimit ? streak.windowEndsAt : windowEndsAt,
+    },
+  };
+}
 
-export function overdueOfScope(scope: Scope): StoredOverdue | undefined {
+/**
+ * An order that becomes `filled` ends the streak. If it was overdue, its fill was made on time and reported slowly, and
+ * later overdue orders may be too. A straggler, which a newer order has overtaken, shows neither.
+ */
+export function withFilledOrder(scope: Scope, order: Mark, wasOverdue: boolean, now: number): Scope {
+  if ((!scope.streak && !wasOverdue) || order.number < lastFilled(scope)) return scope;
+  const [known, delay] = [scope.slowReports, now - order.at];
+  const isNews = wasOverdue && (!known || now >= known.until || delay > known.delay);
+  return { ...scope, streak: undefined, slowReports: isNews ? { delay, until: now + SLOW_FOR } : known };
+}
+
+/** `overdueAt` tells whether the order that was filled late is of this streak or of an earlier one. */
+export function withLateFill(scope: Scope, overdueAt: number): Scope {
+  const { streak } = scope;
+  return streak && overdueAt >= streak.foundAt ? { ...scope, streak: { ...streak, fillsLate: true } } : scope;
+}
+
+/** Say a streak began at 12:00 and the solver last won at 12:08. It rests for those 8 minutes again, until 12:16. */
+const restedAt = ({ lastCountedAt }: Scope, { firstAt }: Streak): number =>
+  lastCountedAt + Math.min(Math.max(lastCountedAt - firstAt, SHORTEST_REST), LONGEST_REST);
+
+/** Compares the streak with its limit, which a policy may have changed. */
+export function reviewStreak(scope: Scope, { now, policy, era }: Moment): Decision {
+  const { streak, gaveWayAt } = scope;
+  const { maxOverdue } = policy.orders;
+  const isAtLimit = (streak && maxOverdue !== false && streak.orders >= maxOverdue) || undefined;
+  if (!streak || isAtLimit === streak.isAtLimit) return quietly(scope);
+  const next = { ...scope, streak: { ...streak, isAtLimit } };
+  if (!isAtLimit || era === 'shadow' || (gaveWayAt !== undefined && now < gaveWayAt + NOTICE_EVERY))
+    return quietly(next);
+  const change: Change = { type: 'gives_way', at: now, era, orders: streak.orders, until: restedAt(scope, streak) };
+  return { scope: { ...next, gaveWayAt: now }, changes: [change] };
+}
+
+export function givingWayOf(scope: Scope): GivingWay | undefined {
+  const { streak, slowReports: slow } = scope;
   const chain = chainOf(scope.key);
-  const { heldSince, givesWayFrom } = scope.silence ?? {};
-  if (!chain || (heldSince === undefined && givesWayFrom === undefined)) return undefined;
-
-  const groups = groupsOf(scope).filter(({ state }) => state === 'held');
-  const byOpening = groups
-    .flatMap((group) => [group.oldest, newestOf(group)])
-    .map(({ at, waitEndsAt }) => ({ at, waitEndsAt }))
-    .sort((a, b) => a.at - b.at);
-  const [oldest, newest] = [byOpening[0], byOpening.at(-1)];
-  const orders = groups.reduce((sum, group) => sum + group.orders, 0);
-  const held = oldest && newest && heldSince !== undefined ? { orders, since: heldSince, oldest, newest } : undefined;
-  return { chain, held, givesWayFrom };
+  if (!chain || !streak?.isAtLimit) return undefined;
+  const from = slow ? Math.min(streak.windowEndsAt + slow.delay, slow.until) : 0;
+  return { chain, from, until: restedAt(scope, streak), fillsLate: streak.fillsLate };
 }
 
-export function overdueInForce(
-  { chain, held, givesWayFrom }: StoredOverdue,
-  era: Era,
-  signals: ChainSignals,
-): Overdue | undefined {
-  const indexedTo = signals.progress(chain)?.indexedTo ?? Number.POSITIVE_INFINITY;
-  const fill = signals.pulse(chain)?.latestFill;
-  // Giving way tests the chain with another solver. There is no point in that if the fault is known to be the reporting's.
-  const isReportingBehind = (order: HeldOrder) =>
-    indexedTo < order.waitEndsAt ||
-    (fill !== undefined && fill.recordedAt >= order.at && fill.recordedAt - fill.at > REPORTED_LATE);
-  const forBlackout = held !== undefined && !(isReportingBehind(held.oldest) && isReportingBehind(held.newest));
-  const givesWay = era !== 'shadow' && (forBlackout || (givesWayFrom !== undefined && givesWayFrom <= indexedTo));
-  if (held) return { chain: respelled(chain), givesWay, heldAt: held.newest.at };
-  return givesWay ? { chain: respelled(chain), givesWay } : undefined;
-}
+export const isGivingWay = ({ from, until }: GivingWay, now: number): boolean => from <= now && now < until;

@@ -10,7 +10,7 @@ const incident = z.object({
   solverId: z.string().optional(),
   from: instant,
   to: instant.optional(),
-  /** Absent on an operator's. */
+  /** Set on those that 0.2.0 declared by itself. */
   declaredBy: z.literal('fillwatch').optional(),
 });
 export type IncidentInForce = z.infer<typeof incident>;

@@ -1,13 +1,14 @@
 import * as z from 'zod';
-import { isCounted, type OpenedOrder, type Order } from '../../rules/orders/order.ts';
+import { isCounted, type OpenedOrder, type Order, waitOverAt } from '../../rules/orders/order.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/orders/outcome.ts';
 import { EXCLUSIONS } from '../../rules/orders/terms.ts';
 import { type NextStep, nextStepOf } from '../../rules/orders/waiting.ts';
 import { respelledAddress } from '../../rules/spellings.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
-import { blackoutQueueOf, indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
+import { indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
+import { orderWithWait } from '../upgrades.ts';
 import { absent, address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
 
 /** Stored with Tron's padding, it would differ from the same address in a later fact. */
@@ -41,6 +42,8 @@ const early = {
   withdrawal: z.object({ at: instant, recordedAt: instant, detail: z.string().optional() }).optional(),
 };
 
+const overdueAt = instant.optional();
+
 const opened = z.object({
   ...early,
   opening: z.object({
@@ -65,23 +68,38 @@ const opened = z.object({
       .optional(),
   }),
   terms: z.union([
-    z.object({ solverId: z.string(), windowEndsAt: instant, waitEndsAt: instant, dueAt: instant, exclusion: absent }),
+    z.object({
+      solverId: z.string(),
+      windowEndsAt: instant,
+      waitEndsAt: instant,
+      dueAt: instant,
+      lateIsMiss: flag,
+      exclusion: absent,
+    }),
     z.object({ solverId: z.string().optional(), windowEndsAt: instant.optional(), exclusion: z.enum(EXCLUSIONS) }),
   ]),
   entries: z.array(entry),
   verdict: z.object({ outcome: z.enum(ORDER_OUTCOMES), reason: z.enum(ORDER_REASONS) }),
   backfilled: flag,
-  waitOverAt: instant.optional(),
-  overdueAt: instant.optional(),
-  blackout: z.object({ chain, releaseAt: instant.optional() }).optional(),
-  heldBy: chain.optional(),
-  unreadable: flag,
+  wait: z
+    .discriminatedUnion('state', [
+      z.object({ state: z.literal('overdue'), overdueAt }),
+      z.object({ state: z.literal('indexer'), overdueAt, chain }),
+      z.object({ state: z.literal('over'), overdueAt, at: instant }),
+      z.object({ state: z.literal('unseen'), overdueAt, at: instant }),
+    ])
+    .optional(),
   excusedBy: z.string().optional(),
+  excusedFor: z.object({ chain: chain.optional(), from: instant, to: instant.optional() }).optional(),
 });
 
 export const ORDER_PREFIX = 'order#';
 export const ordersOf = (solverId: string) => `orders#${solverId}`;
 export const missesOf = (solverId: string) => `missed#${solverId}`;
+
+/** What an incident, or a chain's blackouts, have excused. */
+export const excusesOf = (excusedBy: string, chain?: string) =>
+  excusedBy === 'blackout' ? `excused#blackout#${chain}` : `excused#${excusedBy}`;
 
 /** By time and, within an instant, in the order of recording. */
 export const inSequence = (at: number, number = 0) => `${sortable(at)}.${number.toString(36).padStart(7, '0')}`;
@@ -94,11 +112,12 @@ export const orders: Kind<Order, { orderId: string }> = {
   key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
   fromKey: ({ pk }) => ({ orderId: pk.slice(ORDER_PREFIX.length) }),
   schema: stored(z.union([opened, z.object({ ...early, opening: absent })])),
+  upgrades: [orderWithWait],
   expiresAt(order) {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;
     const facts = [order.opening, order.refund, order.withdrawal, ...order.fills, ...(order.refusedFills ?? [])];
-    return keptUntil(facts, order.opening && order.waitOverAt);
+    return keptUntil(facts, order.opening && waitOverAt(order));
   },
   list: (order) =>
     order.opening && order.terms.solverId !== undefined
@@ -108,6 +127,11 @@ export const orders: Kind<Order, { orderId: string }> = {
     if (!isCounted(order)) return undefined;
     const { solverId } = order.terms;
     if (order.verdict.outcome === 'missed') return place(order, missesOf(solverId), order.opening.at);
+    const { excusedBy, excusedFor } = order;
+    if (order.verdict.reason === 'excused' && excusedBy && excusedFor) {
+      // An order that was opened just before its blackout is filed under the blackout's start, to be counted with it.
+      return place(order, excusesOf(excusedBy, excusedFor.chain), Math.max(order.opening.at, excusedFor.from));
+    }
     const step = nextStepOf(order);
     return step && place(order, queueOf(step, solverId), step.at);
   },
@@ -121,8 +145,6 @@ function queueOf(step: NextStep, solverId: string): string {
       return judgeQueueOf(solverId);
     case 'indexer':
       return indexerQueueOf(step.chain);
-    case 'fill':
-      return blackoutQueueOf(step.chain);
   }
 }
 

@@ -1,43 +1,74 @@
 import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
-import { RECORDS_KEPT } from '../../rules/time.ts';
-import type { Pulse } from '../../rules/unfilled/blackout.ts';
+import { HOUR, MINUTE, RECORDS_KEPT } from '../../rules/time.ts';
+import type { PastBlackout } from '../../rules/unfilled/blackout.ts';
+import type { Pulse } from '../../rules/unfilled/pulse.ts';
 import type { Kind } from '../kind.ts';
-import { dueIn, QUEUES } from '../queues.ts';
+import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { alone, chain, instant } from './fields.ts';
+import { pulseWithMinutes } from '../upgrades.ts';
+import { alone, chain, count, flag, instant } from './fields.ts';
 
 export const PULSE_PREFIX = 'pulse#';
+/** Pulses by the hour of their latest news, so that the index is written once an hour. */
+export const PULSES = 'pulses';
 
-const gap = z.object({
-  from: instant,
-  to: instant,
-  closedBy: z.string().optional(),
-  orders: z.array(
-    z.object({
-      solverId: z.string(),
-      wasFilling: z.boolean(),
-      at: instant,
-      windowEndsAt: instant,
-      waitEndsAt: instant,
-    }),
-  ),
+/** Eight minutes to the byte, so that two days take under 500 bytes. Marks always end in a 1, which tells them from padding. */
+const marks = z.codec(z.base64(), z.string(), {
+  decode: (text) =>
+    [...Buffer.from(text, 'base64')]
+      .map((byte) => byte.toString(2).padStart(8, '0'))
+      .join('')
+      .replace(/0{1,7}$/, ''),
+  encode: (bits) =>
+    Buffer.from((bits.match(/.{1,8}/g) ?? []).map((byte) => Number.parseInt(byte.padEnd(8, '0'), 2))).toString(
+      'base64',
+    ),
 });
+const minutes = z.object({ first: count, marks });
+
+const latestNewsAt = ({ latestFillAt = 0, failed, witnesses, standstills }: Pulse) =>
+  Math.max(
+    latestFillAt,
+    (failed.first + failed.marks.length) * MINUTE,
+    witnesses.at(-1)?.to ?? 0,
+    standstills.at(-1)?.seenAt ?? 0,
+  );
 
 export const pulses: Kind<Pulse, { chain: Chain }> = {
   key: ({ chain }) => alone(PULSE_PREFIX + chain),
   schema: stored(
     z.object({
       chain,
-      latestFill: z.object({ at: instant, recordedAt: instant }).optional(),
-      suspects: z.array(z.object({ solverId: z.string(), until: instant })),
-      gaps: z.array(gap),
-      haltsAt: z.array(instant),
-      releasedTo: instant.optional(),
+      latestFillAt: instant.optional(),
+      filled: minutes,
+      failed: minutes,
+      witnesses: z.array(z.object({ solverId: z.string(), from: instant, to: instant })),
+      standstills: z.array(z.object({ headAt: instant, seenAt: instant })),
+      grown: z.object({ from: instant, at: instant }).optional(),
+      announced: z.object({ from: instant, to: instant }).optional(),
+      dueAt: instant.optional(),
     }),
   ),
+  upgrades: [pulseWithMinutes],
   // Anyone can make up a chain. One that is quiet for this long has no order left that its pulse could matter to.
-  expiresAt: ({ latestFill, suspects, releasedTo = 0 }) =>
-    Math.max(latestFill?.recordedAt ?? 0, releasedTo, ...suspects.map(({ until }) => until)) + 2 * RECORDS_KEPT,
-  sparse: ({ gaps, latestFill }) => dueIn(QUEUES.halts, gaps.length > 0 ? latestFill?.recordedAt : undefined),
+  expiresAt: (pulse) => latestNewsAt(pulse) + 2 * RECORDS_KEPT,
+  list: (pulse) => byTime(PULSES, Math.floor(latestNewsAt(pulse) / HOUR) * HOUR),
+  sparse: ({ dueAt }) => dueIn(QUEUES.blackouts, dueAt),
+};
+
+const blackout = z.object({
+  chain,
+  from: instant,
+  to: instant,
+  solverIds: z.array(z.string()),
+  stoodStill: z.boolean(),
+  isUndone: flag,
+});
+
+/** A chain's latest blackouts, for people to read. No decision depends on it, and only sweeps write it. */
+export const blackoutHistories: Kind<{ chain: Chain; blackouts: readonly PastBlackout[] }, { chain: Chain }> = {
+  key: ({ chain }) => alone(`blackouts#${chain}`),
+  schema: stored(z.object({ chain, blackouts: z.array(blackout) })),
+  expiresAt: ({ blackouts }) => Math.max(0, ...blackouts.map(({ to }) => to)) + 2 * RECORDS_KEPT,
 };

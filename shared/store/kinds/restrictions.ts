@@ -1,34 +1,43 @@
 import * as z from 'zod';
+import type { Chain } from '../../rules/ids.ts';
 import type { ShadowSwitches } from '../../rules/operator/shadow.ts';
 import type { StoredRestriction } from '../../rules/selection/restriction.ts';
+import type { AnnouncedBlackout } from '../../rules/selection/selection.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
-import { chain, count, instant, scopeKey } from './fields.ts';
+import { restrictionWithoutHeldOrders } from '../upgrades.ts';
+import { chain, count, flag, instant, scopeKey } from './fields.ts';
 import { streamRestriction } from './streams.ts';
 
-/** The restrictions and the shadow switches share a partition, so that one query answers a selection. */
+/** The restrictions, the announced blackouts and the shadow switches share a partition, so that one query answers a selection. */
 export const RESTRICTIONS = 'gates';
 export const SHADOW_KEY = { pk: RESTRICTIONS, sk: 'shadow' };
 
-const heldOrder = z.object({ at: instant, waitEndsAt: instant });
-const held = z.object({ orders: count, since: instant, oldest: heldOrder, newest: heldOrder });
+export const RESTRICTION_PREFIX = 'solver#';
 
 export const storedRestrictions: Kind<StoredRestriction, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: RESTRICTIONS, sk: `solver#${solverId}` }),
+  key: ({ solverId }) => ({ pk: RESTRICTIONS, sk: RESTRICTION_PREFIX + solverId }),
   schema: stored(
     z.object({
       solverId: z.string(),
       scopes: z.array(
-        z.object({ scope: scopeKey, era: count, pausedUntil: instant.optional(), fullUntil: instant.optional() }),
+        z.object({
+          scope: scopeKey,
+          era: count,
+          pausedUntil: instant.optional(),
+          fullUntil: instant.optional(),
+          byRule: flag,
+        }),
       ),
       streams: streamRestriction.optional(),
-      overdue: z.array(z.object({ chain, held: held.optional(), givesWayFrom: instant.optional() })).optional(),
+      givesWay: z.array(z.object({ chain, from: instant, until: instant, fillsLate: flag })).optional(),
     }),
   ),
+  upgrades: [restrictionWithoutHeldOrders],
 };
 
-export const restrictedSolverOf = ({ sk }: Key): string => sk.slice(storedRestrictions.key({ solverId: '' }).sk.length);
+export const restrictedSolverOf = ({ sk }: Key): string => sk.slice(RESTRICTION_PREFIX.length);
 
 export const shadowSwitches: Kind<ShadowSwitches, object> = {
   key: () => SHADOW_KEY,
@@ -37,4 +46,13 @@ export const shadowSwitches: Kind<ShadowSwitches, object> = {
   schema: stored(
     z.object({ deployment: count, solvers: z.array(z.object({ solverId: z.string(), switches: count })) }),
   ),
+};
+
+export const ANNOUNCEMENT_PREFIX = 'blackout#';
+
+/** A copy of what a chain's pulse has announced. */
+export const announcements: Kind<AnnouncedBlackout, { chain: Chain }> = {
+  key: ({ chain }) => ({ pk: RESTRICTIONS, sk: ANNOUNCEMENT_PREFIX + chain }),
+  schema: stored(z.object({ chain, until: instant })),
+  expiresAt: ({ until }) => until,
 };

@@ -4,9 +4,9 @@ import { PAUSE_REASONS } from '../../rules/pauses/pause.ts';
 import type { Step } from '../../rules/scopes/counts.ts';
 import type { Scope } from '../../rules/scopes/scope.ts';
 import { HOUR, sortable } from '../../rules/time.ts';
-import { SILENT_STATES } from '../../rules/unfilled/silence.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
+import { scopeWithoutSilence } from '../upgrades.ts';
 import { count, era, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
 
 const NO_STEP = { start: 0, end: 0 };
@@ -40,14 +40,14 @@ const steps = z.codec(
 );
 
 const counter = z.object({ keptFrom: instant, steps });
-const silentOrder = z.object({ number: count, at: instant, windowEndsAt: instant, waitEndsAt: instant });
-
-const silence = z.object({
-  groups: z.array(
-    z.object({ state: z.enum(SILENT_STATES), orders: count, oldest: silentOrder, newest: silentOrder.optional() }),
-  ),
-  heldSince: instant.optional(),
-  givesWayFrom: instant.optional(),
+const streak = z.object({
+  orders: count,
+  foundAt: instant,
+  firstAt: instant,
+  lastAt: instant,
+  windowEndsAt: instant,
+  isAtLimit: flag,
+  fillsLate: flag,
 });
 
 const standingPause = z.object({
@@ -84,7 +84,9 @@ export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
       lastFilledNumber: count.optional(),
       pending: count.optional(),
       quotesReported: flag,
-      silence: silence.optional(),
+      streak: streak.optional(),
+      slowReports: z.object({ delay: count, until: instant }).optional(),
+      gaveWayAt: instant.optional(),
       pauseCount: count,
       running: standingPause.optional(),
       ended: z.array(standingPause),
@@ -102,6 +104,7 @@ export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
         .optional(),
     }),
   ),
+  upgrades: [scopeWithoutSilence],
   list: ({ key, lastCountedAt }) =>
     chainOf(key) && { partition: CHAIN_SCOPES, sort: sortable(lastCountedAt - (lastCountedAt % HOUR)) },
   sparse: ({ trial, running }) =>

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../rules/makers/swap.ts';
+import { isIncidentId } from '../../rules/operator/incident.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { absent, alone, count, entry, flag, instant } from './fields.ts';
-import { inSequence, keptUntil } from './orders.ts';
+import { excusesOf, inSequence, keptUntil } from './orders.ts';
 
 const recorded = { at: instant, recordedAt: instant };
 const ending = z.object({ ...recorded, detail: z.string().optional(), txHash: z.string().optional() }).optional();
@@ -65,6 +66,8 @@ export const swaps: Kind<Swap, { swapId: string }> = {
     if (!swap.offer) return undefined;
     const { offer, verdict } = swap;
     if (verdict.outcome === 'unfilled') return place(swap, unfilledOf(offer.solverId), offer.at);
+    if (verdict.reason === 'excused' && isIncidentId(swap.excusedBy))
+      return place(swap, excusesOf(swap.excusedBy), offer.at);
     return verdict.reason === 'waiting' ? place(swap, judgeQueueOf(offer.solverId), swap.dueAt) : undefined;
   },
 };

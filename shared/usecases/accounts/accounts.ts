@@ -72,7 +72,7 @@ export async function putAccount(
 
 /** A trial's free slots and giving way are stored in the restriction, so new limits reach them now rather than with the next event. */
 async function reviewScopes(context: Context, solverId: string): Promise<void> {
-  const affected = (await readScopes(context, solverId)).filter((scope) => scope.trial || scope.silence);
+  const affected = (await readScopes(context, solverId)).filter((scope) => scope.trial || scope.streak);
   const tasks = affected.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));
   valuesOf(await transactAll(context, tasks));
 }

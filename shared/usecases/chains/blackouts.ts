@@ -1,64 +1,53 @@
-import type { BlackoutAnswer } from '../../contract/blackouts.ts';
-import { Refusal } from '../../errors.ts';
-import type { Chain } from '../../rules/ids.ts';
-import { eraOf } from '../../rules/operator/shadow.ts';
-import type { StoredRestriction } from '../../rules/selection/restriction.ts';
-import { pulseOf } from '../../rules/unfilled/blackout.ts';
-import { overdueInForce } from '../../rules/unfilled/giving-way.ts';
-import { transact } from '../../store/transact.ts';
-import { blackoutView } from '../../views/blackout.ts';
-import { audit, type Operator } from '../audit.ts';
+import type { PulseAnswer } from '../../contract/blackouts.ts';
+import { isoOrNull } from '../../contract/time.ts';
+import type { Pulse } from '../../rules/unfilled/pulse.ts';
+import { excusesOf } from '../../store/kinds/orders.ts';
+import { blackoutHistories, PULSES, pulses } from '../../store/kinds/pulses.ts';
+import type { Page, PageRequest } from '../../store/page.ts';
+import { getPage } from '../../store/page.ts';
+import { getUndamaged, within } from '../../store/read.ts';
+import { blackoutView, hoursView } from '../../views/blackout.ts';
 import type { Context } from '../context.ts';
-import { onLedger } from '../ledger/ledger.ts';
+import { readNames } from '../records/directory.ts';
+import { countExcused } from '../records/excuses.ts';
 import { readStoredRestrictions } from '../restrictions.ts';
-import { readChainSignals } from './signals.ts';
 
-/** Each solver's held orders on each chain. The restrictions count them, so no order is read. */
-export const heldOrdersIn = (restrictions: readonly StoredRestriction[]) =>
-  restrictions.flatMap(({ solverId, overdue = [] }) =>
-    overdue.flatMap((part) => (part.held ? { ...part, solverId, held: part.held } : [])),
+const BLACKOUTS_SHOWN = 10;
+const MOST_CHAINS = 20;
+
+/** Chains minute by minute, with their latest blackouts. Those with the latest news come first. */
+export async function listPulses(context: Context, { limit, cursor }: PageRequest): Promise<Page<PulseAnswer>> {
+  const page = await getPage(
+    context,
+    pulses,
+    { ...within(PULSES), index: 'list' },
+    { limit: Math.min(limit, MOST_CHAINS), cursor },
   );
-
-export const chainsInBlackout = (restrictions: readonly StoredRestriction[]): Chain[] => [
-  ...new Set(heldOrdersIn(restrictions).map(({ chain }) => chain)),
-];
-
-/** The chains that are holding orders, those with most first. */
-export async function listBlackouts(context: Context): Promise<BlackoutAnswer[]> {
-  const { restrictions, shadow } = await readStoredRestrictions(context);
-  const parts = heldOrdersIn(restrictions);
-  const chains = chainsInBlackout(restrictions);
-  const signals = await readChainSignals(context, chains);
-  const views = chains.map((chain) => {
-    const solvers = parts
-      .filter((part) => part.chain === chain)
-      .map((part) => ({
-        solverId: part.solverId,
-        heldOrders: part.held.orders,
-        since: part.held.since,
-        newestAt: part.held.newest.at,
-        givesWay: overdueInForce(part, eraOf(shadow, part.solverId), signals)?.givesWay ?? false,
-      }));
-    return blackoutView(chain, solvers, signals.pulse(chain));
-  });
-  return views.sort((a, b) => b.heldOrders - a.heldOrders);
+  return { ...page, data: await Promise.all(page.data.map((pulse) => pulseView(context, pulse))) };
 }
 
-/** The next sweep judges the chain's orders that were opened until now, as if there were no blackout. */
-export async function releaseBlackout(
-  context: Context,
-  chain: Chain,
-  operator: Operator,
-): Promise<{ heldOrders: number }> {
-  const blackout = (await listBlackouts(context)).find((other) => other.chain === chain);
-  if (!blackout) throw new Refusal(404, 'chain: it is holding no orders');
-  const { heldOrders } = blackout;
-  await transact(
-    context,
-    onLedger(context, (ledger, tx) => {
-      ledger.putPulse({ ...pulseOf(ledger, chain), releasedTo: tx.now });
-      audit(context, tx, operator, 'blackout.release', { chain, heldOrders });
-    }),
-  );
-  return { heldOrders };
+/** The chains with an announced blackout. */
+export async function listAnnounced(context: Context): Promise<PulseAnswer[]> {
+  const { blackouts } = await readStoredRestrictions(context, () => false);
+  const found = await getUndamaged(context, pulses, blackouts.slice(0, MOST_CHAINS));
+  return Promise.all(found.map((pulse) => pulseView(context, pulse)));
+}
+
+async function pulseView(context: Context, pulse: Pulse): Promise<PulseAnswer> {
+  const [{ chain }, now] = [pulse, context.clock.now()];
+  const [history] = await getUndamaged(context, blackoutHistories, [pulse]);
+  const blackouts = history?.blackouts ?? [];
+  const shown = blackouts.slice(-BLACKOUTS_SHOWN).reverse();
+  const witnesses = shown.flatMap(({ solverIds }) => solverIds.map((solverId) => ({ solverId })));
+  const names = await readNames(context, witnesses);
+  const views = shown.map(async (blackout) => {
+    const excused = await countExcused(context, excusesOf('blackout', chain), blackout);
+    return blackoutView(blackout, pulse, { names, excused }, now);
+  });
+  return {
+    chain,
+    latestFillAt: isoOrNull(pulse.latestFillAt),
+    hours: hoursView(pulse, blackouts, now),
+    blackouts: await Promise.all(views),
+  };
 }

@@ -1,7 +1,6 @@
 import type { IncidentAnswer, IncidentRequest } from '../../contract/incidents.ts';
 import { iso, isoOrNull } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
-import type { Chain } from '../../rules/ids.ts';
 import { FOREVER, RECORDS_KEPT } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import {
@@ -16,15 +15,13 @@ import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.
 import { getOne, getUndamaged, within } from '../../store/read.ts';
 import { newTimedId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
-import { audit, FILLWATCH, type Operator } from '../audit.ts';
+import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
 import { NotOnRecord } from '../records/not-on-record.ts';
 import { requireTracked } from '../tracking.ts';
 
 // Those in force share one item, which every miss reads.
 const MOST_IN_FORCE = 500;
-/** Fillwatch's own do their work within minutes, so the oldest can leave to make room. */
-const MOST_HALTS_IN_FORCE = 100;
 
 const unknown = () => new NotOnRecord('incident', 'id: there is no such incident');
 
@@ -44,67 +41,35 @@ const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
   },
 });
 
-/** Those that can still touch an order on record, less the oldest of Fillwatch's own if there are too many. */
-export function stillInForce(all: readonly IncidentInForce[], now: number): IncidentInForce[] {
-  const recent = all.filter(({ to = FOREVER }) => to > now - 2 * RECORDS_KEPT);
-  const halts = recent.filter(({ declaredBy }) => declaredBy === 'fillwatch').sort((a, b) => (a.id < b.id ? -1 : 1));
-  return [...recent.filter(isOperators), ...halts.slice(-MOST_HALTS_IN_FORCE)];
-}
-
-const isOperators = ({ declaredBy }: IncidentInForce) => declaredBy === undefined;
+/** Those that can still touch an order on record. */
+export const stillInForce = (all: readonly IncidentInForce[], now: number): IncidentInForce[] =>
+  all.filter(({ to = FOREVER }) => to > now - 2 * RECORDS_KEPT);
 
 /** Replaces or removes one incident among those in force. */
 function putInForce(tx: Tx, id: string, incident: IncidentInForce | undefined): void {
   const others = (tx.get(incidentsInForce, {})?.incidents ?? []).filter((other) => other.id !== id);
   const inForce = stillInForce(incident ? [...others, incident] : others, tx.now);
-  if (inForce.filter(isOperators).length > MOST_IN_FORCE) {
+  if (incident && inForce.length > MOST_IN_FORCE) {
     throw new Refusal(409, `${MOST_IN_FORCE} incidents of the last 60 days are in force. Remove one first.`);
   }
   tx.put(incidentsInForce, { incidents: inForce });
 }
 
 /** From now on it excuses new misses. Sweeps apply it to those already judged. */
-function declare(
-  context: Context,
-  tx: Tx,
-  { chain, solverId, from, to, note, declaredBy }: IncidentRequest & Pick<IncidentRecord, 'declaredBy'>,
-  key: Operator['key'],
-): IncidentAnswer {
-  const id = newTimedId(context, tx.now);
-  const record = {
-    id,
-    chain,
-    solverId,
-    from,
-    to,
-    note,
-    declaredBy,
-    createdAt: tx.now,
-    review: NEW_REVIEW,
-    dueAt: tx.now,
-  };
-  tx.create(incidents, record);
-  putInForce(tx, id, record);
-  audit(context, tx, { key, note }, 'incident.declare', { solverId, id, chain, from: iso(from), to: isoOrNull(to) });
-  return incidentView(record);
-}
-
 export const declareIncident = (
   context: Context,
-  request: IncidentRequest,
-  operator: Operator,
+  { chain, solverId, from, to, note }: IncidentRequest,
+  { key }: Operator,
 ): Promise<IncidentAnswer> =>
   transact(context, (tx) => {
-    if (request.solverId !== undefined) requireTracked(tx, request.solverId);
-    return declare(context, tx, request, operator.key);
+    if (solverId !== undefined) requireTracked(tx, solverId);
+    const id = newTimedId(context, tx.now);
+    const record = { id, chain, solverId, from, to, note, createdAt: tx.now, review: NEW_REVIEW, dueAt: tx.now };
+    tx.create(incidents, record);
+    putInForce(tx, id, record);
+    audit(context, tx, { key, note }, 'incident.declare', { solverId, id, chain, from: iso(from), to: isoOrNull(to) });
+    return incidentView(record);
   });
-
-/** Fillwatch's own incident, over the gap in the fills of a chain that had halted. */
-export const declareHalt = (
-  context: Context,
-  tx: Tx,
-  halt: { chain: Chain; from: number; to: number; note: string },
-): IncidentAnswer => declare(context, tx, { ...halt, declaredBy: 'fillwatch' }, FILLWATCH);
 
 /** Closes an incident, or brings its end forward. What it has excused stays excused. */
 export const endIncident = (

@@ -10,6 +10,7 @@ import { solverIdOf } from '../../store/kinds/fields.ts';
 import type { Review } from '../../store/kinds/incidents.ts';
 import { missesOf, ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { SWAP_PREFIX, unfilledOf } from '../../store/kinds/swaps.ts';
+import type { Scan } from '../../store/read.ts';
 import { between, scan, sortKeyOf } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 
@@ -23,6 +24,8 @@ const LISTS = {
   swaps: { partitionOf: unfilledOf, prefix: SWAP_PREFIX, review: reviewUnfilledSwap },
 };
 
+type Span = Omit<Incident, 'id'>;
+
 export type ReviewPlace = Pick<Review, 'solverCursor' | 'list' | 'cursor'>;
 export const START: ReviewPlace = { solverCursor: undefined, list: 'orders', cursor: undefined };
 
@@ -34,24 +37,25 @@ export interface Miss {
   place: ReviewPlace;
 }
 
-/** Excuses a miss if one of `incidents` covers it, and says whether it did. */
+/** Excuses a miss if one of `incidents`, and nothing else, covers it, and says whether it did. */
 export const excuseMiss = (ledger: Ledger, { id, place }: Miss, incidents: readonly Incident[]): boolean =>
-  LISTS[place.list].review({ ...ledger, incidents: () => incidents }, id);
+  LISTS[place.list].review({ ...ledger, incidents: () => incidents, pulse: () => undefined }, id);
 
 /**
- * The misses that an incident might cover, in pages, each with the place to go on from. Most solvers have none, so many
+ * The misses that an incident or a blackout might cover, in pages, each with the place to go on from. Most solvers have none, so many
  * are asked at once, and a page may be empty.
  */
 export async function* missesNear(
   context: Context,
-  incident: Incident,
+  incident: Span,
   from: ReviewPlace,
+  everybody: Scan = ALL_ACCOUNTS,
 ): AsyncGenerator<{ misses: Miss[]; place: ReviewPlace }> {
   // An incident that names a chain excuses no swaps.
   const names = incident.chain === undefined ? (['orders', 'swaps'] as const) : (['orders'] as const);
   let place = from;
   for (;;) {
-    const solvers = await nextSolvers(context, incident, place.solverCursor);
+    const solvers = await nextSolvers(context, incident, { ...everybody, cursor: place.solverCursor });
     if (solvers.length === 0) return;
     const starts = solvers.flatMap(({ solverId }, i) => {
       const solverCursor = solvers[i - 1]?.cursor ?? place.solverCursor;
@@ -77,15 +81,15 @@ export async function* missesNear(
   }
 }
 
-async function nextSolvers(context: Context, { solverId }: Incident, cursor: string | undefined) {
-  if (solverId !== undefined) return cursor === undefined ? [{ solverId, cursor: solverId }] : [];
-  const page = await scan(context, { ...ALL_ACCOUNTS, cursor }, SOLVERS_AT_ONCE);
+async function nextSolvers(context: Context, { solverId }: Span, range: Scan) {
+  if (solverId !== undefined) return range.cursor === undefined ? [{ solverId, cursor: solverId }] : [];
+  const page = await scan(context, range, SOLVERS_AT_ONCE);
   return page.map((entry) => ({ solverId: solverIdOf(entry), cursor: sortKeyOf(entry, 'list') }));
 }
 
 async function missesAfter(
   context: Context,
-  { from, to = FOREVER }: Incident,
+  { from, to = FOREVER }: Span,
   { solverId, place }: Omit<Miss, 'id'>,
 ): Promise<Miss[]> {
   const { partitionOf, prefix } = LISTS[place.list];

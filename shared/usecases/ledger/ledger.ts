@@ -20,7 +20,7 @@ import type { Notices } from './notices.ts';
 import { outboxOf } from './notices.ts';
 import { withOlderPauses } from './older-pauses.ts';
 import { type PauseHistory, pauseHistoryOf } from './pause-history.ts';
-import { restrictScope, restrictStreams } from './restrict.ts';
+import { announce, restrictScope, restrictStreams } from './restrict.ts';
 import { noteUnownedAddress } from './sightings.ts';
 import { findRegistrations, findScope, progressSpellings } from './spellings.ts';
 
@@ -46,9 +46,14 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     momentOf: (solverId, key) => momentOf(context, tx, solverId, key),
     registrantOf: (address) => findRegistrations(tx, address)[0]?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
-    // Pulses and other solvers' scopes only hint at blackouts. One that is damaged must not stop everybody's events.
+    // Every solver on a chain shares its pulse. One that is damaged must not stop all their events.
     pulse: (chain) => unlessDamaged(() => tx.peek(pulses, { chain })),
-    putPulse: (pulse) => unlessDamaged(() => tx.put(pulses, pulse)),
+    putPulse: (pulse) =>
+      unlessDamaged(() => {
+        const before = tx.get(pulses, pulse);
+        tx.put(pulses, pulse);
+        announce(tx, before, pulse);
+      }),
     progress: (chain) => tx.peek(chainProgress, { chain }),
     putIndexedTo(reported, at) {
       for (const chain of progressSpellings(tx, reported)) {
@@ -61,10 +66,8 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
       const before = tx.get(orders, order);
       tx.put(orders, order);
       if (!order.opening) return;
-      if (!before?.opening) {
-        if (order.terms.solverId !== undefined) track(tx, order.terms.solverId);
-        noteUnownedAddress(tx, order);
-      }
+      if (!before?.opening && order.terms.solverId !== undefined) track(tx, order.terms.solverId);
+      noteUnownedAddress(tx, order, before);
       noteMissedOrder(tx, order);
       const wasPending = before?.opening && before.verdict.outcome === 'pending';
       if (wasPending && order.verdict.reason === 'unsupported')
@@ -89,7 +92,7 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     putChainList: (list) => tx.put(chainLists, list),
     scope(solverId, key) {
       const scope = findScope(tx, solverId, key);
-      return scope && withOlderPauses(tx, scope, () => momentOf(context, tx, solverId).policy);
+      return scope && withOlderPauses(tx, scope, () => momentOf(context, tx, solverId, key).policy);
     },
     peekScope: (solverId, key) =>
       spellingsOf(key)

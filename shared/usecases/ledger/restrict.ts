@@ -3,8 +3,9 @@ import type { Presence } from '../../rules/makers/streams.ts';
 import { restrictionOfStreams } from '../../rules/makers/streams.ts';
 import type { Scope } from '../../rules/scopes/scope.ts';
 import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
+import type { Pulse } from '../../rules/unfilled/pulse.ts';
 import type { Tx } from '../../store/draft.ts';
-import { storedRestrictions } from '../../store/kinds/restrictions.ts';
+import { announcements, storedRestrictions } from '../../store/kinds/restrictions.ts';
 
 // Keeps each solver's stored restriction in step with its scopes and streams. A change is found by comparing the scope or
 // presence before and after, since those are guarded. The restriction may have been read in the middle of a rival's commit.
@@ -23,13 +24,13 @@ const partsOf = (scope: Scope | undefined) => restrictionOfScopes('', scope ? [s
 /** Replaces what a restriction says of one scope. */
 export const withScope =
   (key: ScopeKey, scope: Scope | undefined) =>
-  ({ scopes, overdue = [], ...restriction }: StoredRestriction): StoredRestriction => {
+  ({ scopes, givesWay = [], ...restriction }: StoredRestriction): StoredRestriction => {
     const own = partsOf(scope);
-    const parts = [...overdue.filter(({ chain }) => chain !== key), ...(own.overdue ?? [])];
+    const parts = [...givesWay.filter(({ chain }) => chain !== key), ...(own.givesWay ?? [])];
     return {
       ...restriction,
       scopes: [...scopes.filter((other) => other.scope !== key), ...own.scopes],
-      overdue: parts.length > 0 ? parts : undefined,
+      givesWay: parts.length > 0 ? parts : undefined,
     };
   };
 
@@ -47,4 +48,11 @@ export function changeRestriction(
   const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
   if (isEmpty(restriction)) tx.delete(storedRestrictions, restriction);
   else tx.put(storedRestrictions, restriction);
+}
+
+/** Selection learns of a chain's announced blackout from the same query as of the restrictions. */
+export function announce(tx: Tx, before: Pulse | undefined, { chain, announced }: Pulse): void {
+  if (announced?.to === before?.announced?.to) return;
+  if (announced) tx.put(announcements, { chain, until: announced.to });
+  else tx.delete(announcements, { chain });
 }

@@ -8,7 +8,6 @@ import { runsFrom } from '../../rules/scopes/runs.ts';
 import { newScope, type Scope } from '../../rules/scopes/scope.ts';
 import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
 import { SECOND } from '../../rules/time.ts';
-import type { Silence } from '../../rules/unfilled/silence.ts';
 import { AUDIT, auditEntries } from '../../store/kinds/audit.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import {
@@ -19,10 +18,10 @@ import {
   NEW_REVIEW,
 } from '../../store/kinds/incidents.ts';
 import { PAUSE_PREFIX, type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
-import { restrictedSolverOf, storedRestrictions } from '../../store/kinds/restrictions.ts';
+import { restrictedSolverOf } from '../../store/kinds/restrictions.ts';
 import { SCOPE_PREFIX, scopeKeyOf, scopes, TRIALS } from '../../store/kinds/scopes.ts';
 import { presences } from '../../store/kinds/streams.ts';
-import { getOne, getRange, getReadable, getUndamaged, scan, within } from '../../store/read.ts';
+import { getOne, getRange, getReadable, scan, within } from '../../store/read.ts';
 import { salvaged } from '../../store/salvage.ts';
 import type { Item } from '../../store/table.ts';
 import type { Context } from '../context.ts';
@@ -69,28 +68,8 @@ export async function rebuildScope(context: Context, item: Item): Promise<Scope>
     running,
     ended,
     trial: latest && item.sparseKey === TRIALS ? trialAfter(latest, undefined) : undefined,
-    silence: await heldOrdersOf(context, solverId, key, restart.number),
   };
-  return salvaged(scopes, item, base, ['longTerm', 'quotesReported', 'silence']);
-}
-
-/** The restriction has a copy of their count. Without one, no sweep would look for them. */
-async function heldOrdersOf(
-  context: Context,
-  solverId: string,
-  key: ScopeKey,
-  nextNumber: number,
-): Promise<Silence | undefined> {
-  const [restriction] = await getUndamaged(context, storedRestrictions, [{ solverId }]);
-  const held = restriction?.overdue?.find(({ chain }) => chain === key)?.held;
-  if (!held) return undefined;
-  const numbered = (order: typeof held.oldest, number: number) => ({
-    ...order,
-    number,
-    windowEndsAt: order.waitEndsAt,
-  });
-  const [oldest, newest] = [numbered(held.oldest, 0), numbered(held.newest, nextNumber - 1)];
-  return { groups: [{ state: 'held', orders: held.orders, oldest, newest }], heldSince: held.since };
+  return salvaged(scopes, item, base, ['longTerm', 'quotesReported']);
 }
 
 /** Only one that its scope still knows. */

@@ -44,7 +44,6 @@ import type { Item, Key } from '../../store/table.ts';
 import { copyLastLookOverride } from '../accounts/last-look.ts';
 import type { Context } from '../context.ts';
 import { changeRestriction, withScope } from '../ledger/restrict.ts';
-import { stopAwaiting } from './lost-order.ts';
 import * as anew from './rebuild.ts';
 
 interface Remedy<Value> {
@@ -167,7 +166,7 @@ export const REMEDIES = [
     byField(suppressions, ({ pk }, at) => ({ email: pk.slice(pk.indexOf('#') + 1), cause: 'bounce' as const, at })),
   ),
 
-  remedy(/^order#/, orders, FORGOTTEN, { forget: stopAwaiting }),
+  remedy(/^order#/, orders, FORGOTTEN),
   remedy(/^swap#/, swaps, 'Its facts are lost, and the breaker counts it as it last did.'),
   remedy(/^stream#/, streams, 'The stream is unknown until it connects again.'),
   remedy(

@@ -3,25 +3,18 @@ import { destinationsOf } from '../../rules/orders/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { readable } from '../../store/damage.ts';
 import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
-import { blackoutQueueOf, indexerQueueOf, QUEUES } from '../../store/queues.ts';
+import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { itemsAt, sortKeyOf } from '../../store/read.ts';
-import { chainsInBlackout } from '../chains/blackouts.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
-import { readStoredRestrictions } from '../restrictions.ts';
 import { dueEntries } from '../sweep/queue.ts';
 
 const PAGE_SIZE = 1000;
 
 /** Every pending order is in one of these. */
 export async function pendingQueues(context: Context): Promise<string[]> {
-  const [chains, { restrictions }] = await Promise.all([readChainProgress(context), readStoredRestrictions(context)]);
-  return [
-    ...QUEUES.overdue,
-    ...QUEUES.judge,
-    ...chains.map(({ chain }) => indexerQueueOf(chain)),
-    ...chainsInBlackout(restrictions).map(blackoutQueueOf),
-  ];
+  const chains = await readChainProgress(context);
+  return [...QUEUES.overdue, ...QUEUES.judge, ...chains.map(({ chain }) => indexerQueueOf(chain))];
 }
 
 /** When the earliest pending order from or to a chain was opened; now, if there is none. */

@@ -1,11 +1,11 @@
 import { MOST_AHEAD } from '../../contract/events.ts';
 import type { OrderAnswer } from '../../contract/order-answers.ts';
-import { type CountedOrder, isCounted, scopesOf } from '../../rules/orders/order.ts';
+import { type CountedOrder, isCounted, scopesOf, waitOverAt } from '../../rules/orders/order.ts';
 import { isOwn } from '../../rules/orders/outcome.ts';
 import type { OrderEvidence } from '../../rules/pauses/pause.ts';
 import { isFrom } from '../../rules/scopes/scope.ts';
 import { respelled } from '../../rules/spellings.ts';
-import { FOREVER, sortable, timeOf } from '../../rules/time.ts';
+import { sortable, timeOf } from '../../rules/time.ts';
 import { missesOf, orders } from '../../store/kinds/orders.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
@@ -19,11 +19,13 @@ const LONGEST_RUN = 200;
 
 /** When the first of the facts that make it a miss was recorded. */
 function missedAt(order: CountedOrder): number {
-  const { opening, terms, refund, waitOverAt } = order;
+  const { opening, terms, refund, fills, wait } = order;
   const lost = order.fills.filter(
     (fill) => !isOwn(fill, order) && (opening.exclusiveFor || fill.at > terms.windowEndsAt),
   );
-  const first = Math.min(waitOverAt ?? FOREVER, refund?.recordedAt ?? FOREVER, ...lost.map((fill) => fill.recordedAt));
+  const lastFillAt = Math.max(...fills.map((fill) => fill.recordedAt));
+  const endedAt = waitOverAt(order) ?? (wait?.state === 'indexer' ? undefined : refund?.recordedAt) ?? lastFillAt;
+  const first = Math.min(endedAt, ...lost.map((fill) => fill.recordedAt));
   return Math.max(opening.recordedAt, first);
 }
 
@@ -35,7 +37,7 @@ function numberIn({ scope }: PauseRecord, { opening, entries }: CountedOrder): n
 function wasMissedBy(pause: PauseRecord, tipping: CountedOrder | undefined, order: CountedOrder): boolean {
   const at = missedAt(order);
   if (at !== pause.startedAt || !tipping) return at <= pause.startedAt;
-  const dueAt = ({ waitOverAt, terms }: CountedOrder) => (waitOverAt === at ? terms.dueAt : 0);
+  const dueAt = (one: CountedOrder) => (waitOverAt(one) === at && !one.refund ? one.terms.dueAt : 0);
   return (dueAt(order) - dueAt(tipping) || (numberIn(pause, order) ?? 0) - (numberIn(pause, tipping) ?? 0)) <= 0;
 }
 

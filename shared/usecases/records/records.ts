@@ -19,6 +19,7 @@ import { pauseView } from '../../views/pause.ts';
 import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
+import { withCurrentExcuses } from './excuses.ts';
 import { NotOnRecord } from './not-on-record.ts';
 
 /** With `solverId`, another solver's order is as unknown as one that was never opened. */
@@ -27,7 +28,8 @@ export async function readOrder(context: Context, orderId: string, solverId?: st
   if (!order?.opening || (solverId !== undefined && order.terms.solverId !== solverId)) {
     throw new NotOnRecord('order', 'orderId: no such order has been opened, or its record has expired');
   }
-  return solverId === undefined ? orderView(order) : withoutRivalQuote(orderView(order));
+  const [current = order] = await withCurrentExcuses(context, [order]);
+  return solverId === undefined ? orderView(current) : withoutRivalQuote(orderView(current));
 }
 
 export async function readSwap(context: Context, swapId: string, solverId?: string): Promise<SwapAnswer> {
@@ -48,15 +50,20 @@ function rangeOf(
 }
 
 export async function listOrders(context: Context, solverId: string, query: OrdersQuery): Promise<Page<OrderAnswer>> {
-  const { outcome, chain } = query;
+  const { outcome, reason, chain } = query;
   const keep = (order: Order) =>
     order.opening !== undefined &&
     order.terms.solverId === solverId &&
     (!outcome || order.verdict.outcome === outcome) &&
+    (!reason || order.verdict.reason === reason) &&
     (!chain || order.opening.outputs.some((output) => respelled(output.chain) === chain));
   const range = rangeOf(ordersOf(solverId), outcome === 'missed' && missesOf(solverId), query);
   const page = await getPage(context, orders, range, query, keep);
-  return { ...page, data: page.data.flatMap((order) => (order.opening ? withoutRivalQuote(orderView(order)) : [])) };
+  const current = await withCurrentExcuses(
+    context,
+    page.data.flatMap((order) => (order.opening ? order : [])),
+  );
+  return { ...page, data: current.map((order) => withoutRivalQuote(orderView(order))) };
 }
 
 export async function listSwaps(context: Context, solverId: string, query: SwapsQuery): Promise<Page<SwapAnswer>> {

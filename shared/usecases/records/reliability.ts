@@ -1,5 +1,4 @@
 import type { ReliabilityAnswer, SolverSummary } from '../../contract/reliability-answers.ts';
-import { chainOf } from '../../rules/ids.ts';
 import { eraOf } from '../../rules/operator/shadow.ts';
 import { pauseId, settle } from '../../rules/pauses/pause.ts';
 import { effectivePolicy, policyFor } from '../../rules/policy.ts';
@@ -14,7 +13,6 @@ import { sizeOf } from '../../store/limits.ts';
 import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/page.ts';
 import { getAll, getOne, getRange, within } from '../../store/read.ts';
 import { reliabilityView } from '../../views/reliability.ts';
-import { readChainSignals } from '../chains/signals.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
 
@@ -24,7 +22,7 @@ export const readScopes = (context: Context, solverId: string) =>
 /** What holds for every solver. */
 const readCommon = (context: Context) => Promise.all([readShadowSwitches(context), getOne(context, venueSettings, {})]);
 
-/** One round trip, and a second if a pause is running or an order overdue. A solver never seen before has a clean record. */
+/** One round trip, and a second if a pause is running. A solver never seen before has a clean record. */
 export const readReliability = (context: Context, solverId: string): Promise<ReliabilityAnswer> =>
   reliabilityWith(context, solverId, getOne(context, accounts, { solverId }), readCommon(context));
 
@@ -47,10 +45,9 @@ async function reliabilityWith(
   const keys = settled.flatMap((scope) =>
     scope.running ? pauses.key({ solverId, id: pauseId(scope, scope.running) }) : [],
   );
-  const silentOn = settled.flatMap((scope) => (scope.silence && chainOf(scope.key)) || []);
-  const [records, signals] = await Promise.all([getAll(context, pauses, keys), readChainSignals(context, silentOn)]);
+  const records = await getAll(context, pauses, keys);
   const running = records.filter((pause) => pause !== undefined);
-  return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence, signals }, moment);
+  return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence }, moment);
 }
 
 const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: ReliabilityAnswer): SolverSummary => ({

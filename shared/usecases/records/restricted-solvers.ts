@@ -3,13 +3,14 @@ import { makerStatus } from '../../rules/makers/status.ts';
 import { eraOf, isEnforced } from '../../rules/operator/shadow.ts';
 import { respelled } from '../../rules/spellings.ts';
 import { FOREVER } from '../../rules/time.ts';
+import { isGivingWay } from '../../rules/unfilled/giving-way.ts';
 import { CorruptItem } from '../../store/kind.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { scopeKeyOf, TRIALS } from '../../store/kinds/scopes.ts';
 import { getOne, scan, sortKeyOf, within } from '../../store/read.ts';
 import type { Context } from '../context.ts';
-import { readRestrictions, readShadowSwitches } from '../restrictions.ts';
+import { readShadowSwitches, readStandings } from '../restrictions.ts';
 
 /** What binds a solver now. Whatever shadow mode has lifted is left out. */
 export interface RestrictedSolver {
@@ -40,12 +41,11 @@ const worstFirst = (a: RestrictedSolver, b: RestrictedSolver) =>
 
 /** Every solver that is out or on trial, worst first. It reads the restrictions and an index, and no solver's record. */
 export async function listRestrictedSolvers(context: Context): Promise<RestrictedSolver[]> {
-  const [restrictions, shadow, trials] = await Promise.all([
-    readRestrictions(context),
+  const [{ restrictions, now }, shadow, trials] = await Promise.all([
+    readStandings(context),
     readShadowSwitches(context),
     scan(context, { ...within(TRIALS), index: 'sparse' }, Number.POSITIVE_INFINITY),
   ]);
-  const now = context.clock.now();
 
   const onTrial = new Map<string, ScopeKey[]>();
   for (const entry of trials) {
@@ -57,7 +57,7 @@ export async function listRestrictedSolvers(context: Context): Promise<Restricte
 
   const solvers = [...new Set([...restrictions.keys(), ...onTrial.keys()])].map((solverId): RestrictedSolver => {
     const restriction = restrictions.get(solverId);
-    const { scopes = [], overdue = [], streams } = restriction ?? {};
+    const { scopes = [], givesWay = [], streams } = restriction ?? {};
     // A damaged restriction is read as a pause without end.
     const isDamaged = scopes.some(({ pausedUntil }) => pausedUntil === FOREVER);
     const isOffline = streams !== undefined && makerStatus(restriction, now).status === 'offline';
@@ -66,7 +66,7 @@ export async function listRestrictedSolvers(context: Context): Promise<Restricte
       paused: scopes
         .flatMap(({ scope, pausedUntil = 0 }) => (now < pausedUntil && !isDamaged ? { scope, until: pausedUntil } : []))
         .sort((a, b) => Number(b.scope === 'solver') - Number(a.scope === 'solver') || b.until - a.until),
-      givesWay: overdue.filter(({ givesWay }) => givesWay).map(({ chain }) => chain),
+      givesWay: givesWay.filter((part) => isGivingWay(part, now)).map(({ chain }) => chain),
       offline: isOffline ? (streams.tampered ? 'tampered' : 'no_stream') : undefined,
       onTrial: onTrial.get(solverId) ?? [],
       full: scopes.filter(({ fullUntil = 0 }) => now < fullUntil).map(({ scope }) => scope),

@@ -1,68 +1,55 @@
-import { chainName } from '../../contract/chain-names.ts';
 import type { Chain } from '../../rules/ids.ts';
-import type { StoredRestriction } from '../../rules/selection/restriction.ts';
-import { SECOND } from '../../rules/time.ts';
-import { heldOrdersDueTo, LONGEST_HOLD } from '../../rules/unfilled/blackout.ts';
-import { takeHalts } from '../../rules/unfilled/halt.ts';
-import { PULSE_PREFIX } from '../../store/kinds/pulses.ts';
-import { blackoutQueueOf } from '../../store/queues.ts';
+import { reviewMissedOrder } from '../../rules/orders/rejudge.ts';
+import { LONGEST_WINDOW } from '../../rules/orders/terms.ts';
+import { FOREVER, MINUTE, sortable } from '../../rules/time.ts';
+import { withBlackouts } from '../../rules/unfilled/blackout.ts';
+import { blackoutsOn, reviewPulse } from '../../rules/unfilled/pulse.ts';
+import { unlessDamaged } from '../../store/damage.ts';
+import { LATEST_MISSES } from '../../store/kinds/latest-misses.ts';
+import { blackoutHistories, pulses } from '../../store/kinds/pulses.ts';
+import { between, getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
-import { durationInWords, plural } from '../../views/words.ts';
-import { chainsInBlackout, heldOrdersIn } from '../chains/blackouts.ts';
-import { readChainSignals } from '../chains/signals.ts';
 import type { Context } from '../context.ts';
-import { declareHalt } from '../incidents/incidents.ts';
+import { missesNear, START } from '../incidents/misses.ts';
 import { onLedger } from '../ledger/ledger.ts';
-import type { Due } from './queue.ts';
-import { firstDueAt } from './queue.ts';
+import { tellVenue } from '../ledger/notices.ts';
+import { excuseAll } from './incidents.ts';
 
-/** Declares an incident for each halt that a chain's fills have shown. */
-export const declareHalts = (context: Context, { pk }: Key): Promise<void> =>
-  transact(
+const BLACKOUTS_KEPT = 50;
+
+/** Applies a chain's new or longer blackouts to the misses already judged, and announces one or its end. */
+export async function reviewBlackouts(context: Context, key: Key, deadline: number): Promise<void> {
+  const now = context.clock.now();
+  const [pulse] = await getAll(context, pulses, [key]);
+  if (!pulse) return;
+  const { chain, grown } = pulse;
+  const isApplied = !grown || (await excuseMisses(context, { chain, from: grown.from }, deadline));
+  await transact(
     context,
     onLedger(context, (ledger, tx) => {
-      const chain = pk.slice(PULSE_PREFIX.length) as Chain;
-      for (const { from, to, silentSolvers, isDeclared } of takeHalts(ledger, chain)) {
-        const note = `${chainName(chain)} had no fill for ${durationInWords(to - from)}, while ${plural(silentSolvers, 'solver')} had overdue orders.`;
-        if (isDeclared) declareHalt(context, tx, { chain, from, to, note });
-        else {
-          tx.afterCommit(() => {
-            context.metrics.add('HaltsNotDeclared');
-            context.log.warn('A halt was left to the operator', {
-              chain,
-              from: new Date(from),
-              to: new Date(to),
-              note,
-            });
-          });
-        }
+      const news = reviewPulse(ledger, chain, isApplied ? now : undefined);
+      if (news) {
+        const { from, to, solverIds } = news.blackout;
+        tellVenue(context, tx, { type: news.type, chain, from, to, witnesses: solverIds });
       }
+      unlessDamaged(() => {
+        const history = tx.get(blackoutHistories, { chain })?.blackouts ?? [];
+        const blackouts = withBlackouts(history, blackoutsOn(ledger, ledger.pulse(chain)), tx.now).slice(
+          -BLACKOUTS_KEPT,
+        );
+        tx.put(blackoutHistories, { chain, blackouts });
+      });
     }),
   );
-
-/** For each chain that is holding orders, those that are due. The others stay unread, however many they are. */
-export async function dueInBlackouts(context: Context, restrictions: readonly StoredRestriction[]): Promise<Due[]> {
-  const chains = chainsInBlackout(restrictions);
-  const signals = await readChainSignals(context, chains);
-  return chains.map((chain) => ({
-    queue: blackoutQueueOf(chain),
-    by: heldOrdersDueTo(signals.pulse(chain), context.clock.now()),
-  }));
 }
 
-/** When a sweep next has anything to do for held orders. */
-export async function nextReleaseAt(context: Context, restrictions: readonly StoredRestriction[]): Promise<number[]> {
-  const instants = (await dueInBlackouts(context, restrictions)).map(async ({ queue, by }) => {
-    const openedAt = await firstDueAt(context, [queue]);
-    if (openedAt === undefined) return [];
-    return openedAt <= by ? context.clock.now() : openedAt + LONGEST_HOLD;
-  });
-  return (await Promise.all(instants)).flat();
-}
-
-export function measureBlackoutAge(context: Context, restrictions: readonly StoredRestriction[]): void {
-  const now = context.clock.now();
-  const since = heldOrdersIn(restrictions).reduce((earliest, { held }) => Math.min(earliest, held.since), now);
-  context.metrics.add('BlackoutAge', (now - since) / SECOND);
+/** Says whether it got to all of them. A blackout grows each minute, so only solvers that have missed lately are asked. */
+async function excuseMisses(context: Context, span: { chain: Chain; from: number }, deadline: number) {
+  const lately = between(LATEST_MISSES, sortable(span.from - LONGEST_WINDOW - MINUTE), sortable(FOREVER));
+  for await (const { misses } of missesNear(context, span, START, { ...lately, index: 'list' })) {
+    if (context.clock.elapsed() >= deadline) return false;
+    await excuseAll(context, misses, (ledger, { id }) => reviewMissedOrder(ledger, id), deadline);
+  }
+  return true;
 }

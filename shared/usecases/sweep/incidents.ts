@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '../../errors.ts';
-import { MINUTE } from '../../rules/time.ts';
+import type { Ledger } from '../../rules/ledger.ts';
+import { RECHECK_AFTER } from '../../rules/time.ts';
 import { type IncidentRecord, incidents, type Review } from '../../store/kinds/incidents.ts';
 import { getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
@@ -9,21 +10,23 @@ import type { Context } from '../context.ts';
 import { excuseMiss, type Miss, missesNear, START } from '../incidents/misses.ts';
 import { onLedger } from '../ledger/ledger.ts';
 
-/**
- * A miss that was being written as the incident was declared, or that the index did not show yet, escapes the first
- * pass. A second one, this much later, finds it.
- */
-const RECHECK_AFTER = 3 * MINUTE;
-
 /** Makes a pass over the misses already judged, a page at a time, and saves its place. */
 export async function reviewIncident(context: Context, key: Key, deadline: number): Promise<void> {
   let [incident] = await getAll(context, incidents, [key]);
   if (incident?.dueAt === undefined || incident.dueAt > context.clock.now()) return;
   const { solverCursor, list, cursor } = incident.review;
 
+  const { id } = incident;
+  // As it stands now, since it may have been ended, and alone, so that another's misses are not put down to it.
+  const excuse = (ledger: Ledger, miss: Miss) =>
+    excuseMiss(
+      ledger,
+      miss,
+      ledger.incidents().filter((other) => other.id === id),
+    );
   for await (const { misses, place } of missesNear(context, incident, { solverCursor, list, cursor })) {
     const { review, dueAt }: IncidentRecord = incident;
-    const excused = await excuseAll(context, incident.id, misses, deadline);
+    const excused = await excuseAll(context, misses, excuse, deadline);
     // The second pass meets again every miss that the first one left. Only those that it excuses are new.
     const examined = review.pass === 1 ? misses.length : excused;
     const isTimeUp = context.clock.elapsed() >= deadline;
@@ -51,14 +54,14 @@ const save = (context: Context, before: IncidentRecord, review: Review, dueAt: n
     return next;
   });
 
-async function excuseAll(context: Context, incidentId: string, misses: readonly Miss[], deadline: number) {
-  const tasks = misses.map((miss) =>
-    onLedger(context, (ledger) => {
-      // As it stands now, since it may have been ended, and alone, so that another's misses are not put down to it.
-      const itself = ledger.incidents().filter(({ id }) => id === incidentId);
-      return excuseMiss(ledger, miss, itself);
-    }),
-  );
+/** Runs `excuse` on each miss, and counts those that it excused. */
+export async function excuseAll(
+  context: Context,
+  misses: readonly Miss[],
+  excuse: (ledger: Ledger, miss: Miss) => boolean,
+  deadline: number,
+): Promise<number> {
+  const tasks = misses.map((miss) => onLedger(context, (ledger) => excuse(ledger, miss)));
   let excused = 0;
   for (const result of await transactAll(context, tasks, deadline)) {
     if (result.status === 'fulfilled') excused += Number(result.value);
@@ -66,7 +69,7 @@ async function excuseAll(context: Context, incidentId: string, misses: readonly 
     else if (result.reason instanceof Refusal) throw result.reason;
     else {
       context.metrics.add('SweepFailures');
-      context.log.error('An incident could not be applied to an item', { incidentId, error: result.reason });
+      context.log.error('A miss could not be excused', { error: result.reason });
     }
   }
   return excused;

@@ -1,11 +1,13 @@
 import { Refusal } from '../../errors.ts';
+import type { Ledger } from '../../rules/ledger.ts';
 import { sweepSwap } from '../../rules/makers/apply-swap.ts';
-import { sweepOrder } from '../../rules/orders/waiting.ts';
+import { endWait, findOverdue } from '../../rules/orders/waiting.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
+import type { Key } from '../../store/table.ts';
 import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
@@ -17,33 +19,37 @@ export const releasedBy = ({ chain, indexedTo = FOREVER }: ChainProgress): Due =
   by: indexedTo,
 });
 
-/** Takes the orders and swaps of one queue a step on. `isDone` if it got to all of them, bad items aside. */
-async function stepDue(context: Context, due: Due, deadline: number) {
-  let [wasBusy, foundOverdue] = [false, false];
-  await drain(context, due, { deadline, pageSize: 500 }, async (keys) => {
+/** Takes the orders and swaps of these queues a step on. Says whether it got to all of them, bad items aside. */
+async function stepDue(
+  context: Context,
+  queues: readonly Due[],
+  deadline: number,
+  stepOrder: (ledger: Ledger, orderId: string) => void,
+): Promise<boolean> {
+  let wasBusy = false;
+  async function step(keys: readonly Key[]) {
     const tasks = keys.map(({ pk }) =>
-      onLedger(context, (ledger) => {
-        if (!pk.startsWith(ORDER_PREFIX)) sweepSwap(ledger, pk.slice(SWAP_PREFIX.length));
-        else if (sweepOrder(ledger, pk.slice(ORDER_PREFIX.length))?.awaits === 'overdue') foundOverdue = true;
-      }),
+      onLedger(context, (ledger) =>
+        pk.startsWith(ORDER_PREFIX)
+          ? stepOrder(ledger, pk.slice(ORDER_PREFIX.length))
+          : sweepSwap(ledger, pk.slice(SWAP_PREFIX.length)),
+      ),
     );
     const results = await transactAll(context, tasks, deadline);
     wasBusy ||= results.some((result) => result.status === 'rejected' && result.reason instanceof Refusal);
     return results;
-  });
-  return { isDone: !wasBusy && context.clock.elapsed() < deadline, foundOverdue };
+  }
+  valuesOf(await Promise.allSettled(queues.map((due) => drain(context, due, { deadline, pageSize: 500 }, step))));
+  return !wasBusy && context.clock.elapsed() < deadline;
 }
 
-/** Format 1 queued orders for judgement alone. One pass finds those overdue, and a second judges them. */
-export async function judgeDue(context: Context, queues: readonly Due[], deadline: number): Promise<void> {
-  const passes = await Promise.allSettled(queues.map((due) => stepDue(context, due, deadline)));
-  if (valuesOf(passes).some(({ foundOverdue }) => foundOverdue)) await judgeDue(context, queues, deadline);
-}
+export const judgeDue = (context: Context, queues: readonly Due[], deadline: number): Promise<unknown> =>
+  stepDue(context, queues, deadline, endWait);
 
 /** Finds the orders that have become overdue, and returns the instant up to which it has found them all. */
-export async function findOverdue(context: Context, deadline: number): Promise<number> {
+export async function findAllOverdue(context: Context, deadline: number): Promise<number> {
   const by = context.clock.now();
-  const shards = await Promise.allSettled(QUEUES.overdue.map((queue) => stepDue(context, { queue, by }, deadline)));
-  if (valuesOf(shards).every(({ isDone }) => isDone)) return FOREVER;
+  const queues = QUEUES.overdue.map((queue) => ({ queue, by }));
+  if (await stepDue(context, queues, deadline, findOverdue)) return FOREVER;
   return (await firstDueAt(context, QUEUES.overdue, by)) ?? FOREVER;
 }

@@ -2,7 +2,6 @@ import { QUEUES } from '../../store/queues.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { readStoredRestrictions } from '../restrictions.ts';
-import { nextReleaseAt } from './blackouts.ts';
 import { nextDepartureAt } from './departures.ts';
 import { releasedBy } from './judge.ts';
 import { dueEntries, firstDueAt } from './queue.ts';
@@ -16,8 +15,7 @@ export async function nextWorkAt(context: Context): Promise<number | undefined> 
   const instants = await Promise.all([
     firstDueAt(context, Object.values(QUEUES).flat()),
     nextDepartureAt(context, restrictions),
-    nextReleaseAt(context, restrictions),
   ]);
-  const known = instants.flat().filter((at) => at !== undefined);
+  const known = instants.filter((at) => at !== undefined);
   return known.length > 0 ? Math.min(...known) : undefined;
 }

@@ -1,17 +1,20 @@
 import { makeRoom } from '../../rules/orders/chain-limit.ts';
+import type { Stage } from '../../rules/stages.ts';
+import { STAGES } from '../../rules/stages.ts';
 import { SECOND } from '../../rules/time.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';
+import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { readChainProgress } from '../chains/progress.ts';
-import type { SweepContext } from '../context.ts';
+import type { Context, SweepContext } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
 import { inForce, readStoredRestrictions } from '../restrictions.ts';
-import { declareHalts, dueInBlackouts, measureBlackoutAge } from './blackouts.ts';
-import { forgetDepartedMakers } from './departures.ts';
+import { reviewBlackouts } from './blackouts.ts';
+import { forgetDeparted } from './departures.ts';
 import { measureIndexerLag, measureSweepLag } from './gauges.ts';
 import { reviewIncident } from './incidents.ts';
-import { findOverdue, judgeDue, releasedBy } from './judge.ts';
+import { findAllOverdue, judgeDue, releasedBy } from './judge.ts';
 import { sendPauseMail } from './mail.ts';
 import { deliverNotices } from './notices.ts';
 import { measurePausedShare } from './paused-share.ts';
@@ -39,51 +42,54 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
 
   // Read once: with many solvers paused, they are most of what an idle sweep reads.
   const stored = readStoredRestrictions(context);
-  const kept: Due[] = [];
+  let indexers: Due[] = [];
   const lookAtIndexers = async () => {
     const chains = await readChainProgress(context);
-    kept.push(...chains.map(releasedBy));
+    indexers = chains.map(releasedBy);
     measureIndexerLag(context, chains);
     await measureSweepLag(context, chains);
   };
-  const lookAtBlackouts = async () => {
-    const { restrictions } = await stored;
-    measureBlackoutAge(context, restrictions);
-    kept.push(...(await dueInBlackouts(context, restrictions)));
-  };
   await stage(
     lookAtIndexers(),
-    lookAtBlackouts(),
-    drainEach(context, due(QUEUES.halts), until(0.1), (key) => declareHalts(context, key)),
+    stored.then(({ blackouts }) => context.metrics.add('Blackouts', blackouts.length)),
   );
 
-  // Overdue orders are the evidence of a blackout, so no wait is declared over ahead of one that is still to be found.
+  // No wait is declared over ahead of an order that is still to be found overdue, and may be the witness that excuses it.
   let foundTo = 0;
-  await stage(
-    findOverdue(context, until(0.3)).then((instant) => {
-      foundTo = instant;
-    }),
-  );
-  const found = ({ queue, by }: Due) => ({ queue, by: Math.min(by, foundTo) });
-  const judge = (queues: readonly Due[], share: number) => stage(judgeDue(context, queues.map(found), until(share)));
-  await judge(kept, 0.45);
-  await judge(QUEUES.judge.map(due), 0.65);
+  const judge = (queues: readonly Due[], deadline: number) =>
+    judgeDue(
+      context,
+      queues.map(({ queue, by }) => ({ queue, by: Math.min(by, foundTo) })),
+      deadline,
+    );
+  const each = (
+    queue: string,
+    deadline: number,
+    work: (context: Context, key: Key, deadline: number) => Promise<void>,
+  ) => drainEach(context, due(queue), deadline, (key) => work(context, key, deadline));
+  const stages: Record<Stage, () => Promise<unknown>> = {
+    async overdue() {
+      foundTo = await findAllOverdue(context, until(0.25));
+    },
+    blackouts: () => each(QUEUES.blackouts, until(0.35), reviewBlackouts),
+    incidents: () => each(QUEUES.incidents, until(0.45), reviewIncident),
+    indexer: () => judge(indexers, until(0.55)),
+    judgement: () => judge(QUEUES.judge.map(due), until(0.75)),
+    room: () =>
+      each(QUEUES.crowded, until(0.8), (_, key) =>
+        transact(
+          context,
+          onLedger(context, (ledger) => makeRoom(ledger, solverIdOf(key))),
+        ),
+      ),
+  };
+  for (const name of STAGES) await stage(stages[name]());
 
-  // Before the mail, so that a pause which an incident voids is not emailed.
-  await stage(
-    drainEach(context, due(QUEUES.incidents), until(0.75), (key) => reviewIncident(context, key, until(0.75))),
-  );
   await stage(drainEach(context, due(QUEUES.timers), until(0.85), (key) => tendPause(context, key)));
   await stage(
     drainEach(context, due(QUEUES.mail), until(1), (key) => sendPauseMail(context, key)),
     deliverNotices(context, due(QUEUES.notices), until(1)),
-    drainEach(context, due(QUEUES.crowded), until(1), (key) =>
-      transact(
-        context,
-        onLedger(context, (ledger) => makeRoom(ledger, solverIdOf(key))),
-      ),
-    ),
-    stored.then(({ restrictions }) => forgetDepartedMakers(context, restrictions, until(1))),
+    stored.then(({ restrictions }) => forgetDeparted(context, restrictions, until(1))),
     stored.then((read) => measurePausedShare(context, [...inForce(read).values()])),
   );
   context.metrics.add('Sweeps');

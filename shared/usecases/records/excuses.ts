@@ -1,0 +1,43 @@
+import { isIncidentId, spanAt } from '../../rules/operator/incident.ts';
+import type { OpenedOrder } from '../../rules/orders/order.ts';
+import { FOREVER, sortable } from '../../rules/time.ts';
+import { touches } from '../../rules/unfilled/blackout.ts';
+import { incidentsInForce } from '../../store/kinds/incidents.ts';
+import { blackoutHistories } from '../../store/kinds/pulses.ts';
+import { between, getUndamaged, scan } from '../../store/read.ts';
+import type { Context } from '../context.ts';
+
+const MOST_COUNTED = 10_000;
+
+/** How many of the orders and swaps on record an incident, or a chain's blackouts within a span, have excused. */
+export async function countExcused(
+  context: Context,
+  partition: string,
+  { from = 0, to = FOREVER } = {},
+): Promise<number> {
+  const range = between(partition, sortable(from), sortable(to - 1));
+  return (await scan(context, { ...range, index: 'sparse' }, MOST_COUNTED)).length;
+}
+
+/** An order keeps its incident or blackout as that stood when it was excused. This brings them up to date, where they are still known. */
+export async function withCurrentExcuses(context: Context, list: readonly OpenedOrder[]): Promise<OpenedOrder[]> {
+  const chains = list.flatMap(({ excusedBy, excusedFor }) => (excusedBy === 'blackout' && excusedFor?.chain) || []);
+  const [histories, [inForce]] = await Promise.all([
+    getUndamaged(
+      context,
+      blackoutHistories,
+      chains.map((chain) => ({ chain })),
+    ),
+    getUndamaged(context, incidentsInForce, list.some(({ excusedBy }) => isIncidentId(excusedBy)) ? [{}] : []),
+  ]);
+  return list.map((order) => {
+    const { excusedBy, excusedFor, opening, terms } = order;
+    const exposure = { from: opening.at, to: terms.windowEndsAt ?? opening.at };
+    const current = isIncidentId(excusedBy)
+      ? inForce?.incidents.find(({ id }) => id === excusedBy)
+      : histories
+          .find(({ chain }) => chain === excusedFor?.chain)
+          ?.blackouts.find((blackout) => touches(blackout, exposure));
+    return current ? { ...order, excusedFor: spanAt(current, context.clock.now()) } : order;
+  });
+}
