@@ -13,13 +13,19 @@ import { incidentEndpoints } from './routes/admin/incidents.ts';
 import { keyEndpoints } from './routes/admin/keys.ts';
 import { mendEndpoint } from './routes/admin/mend.ts';
 import { overrideEndpoints } from './routes/admin/overrides.ts';
+import { pausesEndpoint } from './routes/admin/pauses.ts';
+import { policyEndpoints } from './routes/admin/policy.ts';
 import { switchEndpoints } from './routes/admin/switches.ts';
 import { solverEndpoints } from './routes/solver.ts';
 import { venueEndpoints } from './routes/venue.ts';
+import { webhookEndpoints } from './routes/webhooks.ts';
 
 export const allEndpoints: readonly Endpoint<PortalContext>[] = [
   ...venueEndpoints,
   ...solverEndpoints,
+  ...webhookEndpoints,
+  ...policyEndpoints,
+  pausesEndpoint,
   ...accountEndpoints,
   ...addressEndpoints,
   ...keyEndpoints,

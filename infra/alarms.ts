@@ -69,6 +69,10 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       means: 'A chain replaced blocks that its reader had taken as confirmed.',
       metric: count('DeepReorganisations'),
     },
+    PolicyIgnored: {
+      means: 'A deployment made part of the policy impossible, and that part is ignored.',
+      metric: count('PolicyIgnored'),
+    },
     DamagedItems: { means: 'A stored item cannot be read. The log names it.', metric: count('DamagedItems') },
     ConflictingFacts: { means: 'A reported fact contradicts a recorded one.', metric: count('ConflictingFacts') },
     MostSolversPaused: {

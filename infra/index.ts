@@ -1,3 +1,3 @@
-export type { PolicyOverride } from '../shared/rules/policy.ts';
+export type { PolicyLayer, PolicyOverride } from '../shared/rules/policy.ts';
 export { Fillwatch } from './fillwatch.ts';
 export type { FillwatchProps } from './settings.ts';

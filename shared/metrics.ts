@@ -29,6 +29,8 @@ export const METRICS = {
   UnreadableOrders: 'Count',
   /** Reorganisations that replaced blocks which a reader had taken as confirmed. */
   DeepReorganisations: 'Count',
+  /** Deployments after which a layer of the policy no longer fits. */
+  PolicyIgnored: 'Count',
   /** Stored items that were met and could not be read. */
   DamagedItems: 'Count',
 } as const;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { change, examples, group, listing, override, remote } from './parts.ts';
+import { addNotices, addPolicy } from './policy.ts';
 import { addReaders } from './readers.ts';
 
 const accounts = () => import('../commands/accounts.ts');
@@ -22,6 +23,8 @@ export function addOperatorCommands(program: Command): void {
   ).action(async (options) => (await blackouts()).listBlackouts(options));
 
   program.commandsGroup('Administer a service:');
+  addPolicy(program);
+  addNotices(program);
   addKeys(group(program, 'keys', 'list, create and revoke API keys'));
   addAccounts(group(program, 'accounts', "solvers' names, emails and own limits"));
   addAddresses(group(program, 'addresses', "solvers' addresses"));

@@ -14,11 +14,13 @@ import { incidentsRoute } from './operator/incidents.tsx';
 import { manageRoute } from './operator/manage.tsx';
 import { overrideRoutes } from './operator/overrides.tsx';
 import { overviewRoute } from './operator/overview.tsx';
-import { ADDRESSES, CHAINS, INCIDENTS, SOLVERS } from './operator/paths.ts';
+import { ADDRESSES, CHAINS, INCIDENTS, POLICY, SOLVERS, WEBHOOK } from './operator/paths.ts';
+import { policyRoute } from './operator/policy.tsx';
 import { readersRoute } from './operator/readers.tsx';
 import { restrictedRoute } from './operator/restricted.tsx';
 import { solversRoute } from './operator/solvers.tsx';
 import { switchesRoute } from './operator/switches.tsx';
+import { webhookRoute } from './operator/webhook.tsx';
 import { listRoutes } from './record/lists.tsx';
 import { reputationPage } from './record/reputation.tsx';
 import type { Frame } from './ui/layout.tsx';
@@ -45,6 +47,8 @@ export const operatorArea: Area<OperatorVisit> = {
     incidentRoute,
     addressesRoute,
     addressRoute,
+    policyRoute,
+    webhookRoute,
     switchesRoute,
     auditRoute,
     signOutRoute('operator', OPERATOR_SIGN_IN),
@@ -62,6 +66,8 @@ function operatorFrame({ key, hasInbox }: OperatorVisit): Frame {
       { label: 'Chains', href: CHAINS, covers: CHAINS },
       { label: 'Incidents', href: INCIDENTS, covers: INCIDENTS },
       { label: 'Addresses', href: ADDRESSES, covers: `${OPERATOR}/address` },
+      { label: 'Policy', href: POLICY },
+      { label: 'Webhook', href: WEBHOOK },
       { label: 'Switches', href: `${OPERATOR}/switches` },
       { label: 'Audit log', href: `${OPERATOR}/audit` },
       ...(hasInbox ? [{ label: 'Mail', href: INBOX }] : []),

@@ -12,6 +12,7 @@ import { swapPage } from './record/swap.tsx';
 import { mailWarning } from './settings/profile.tsx';
 import { registerRoute } from './settings/register.tsx';
 import { settingsRoute } from './settings/settings.tsx';
+import { webhookWarning } from './settings/webhook.tsx';
 import { signedInSolver } from './visit/cookies.ts';
 import { CONSOLE, SETTINGS, SIGN_IN } from './visit/paths.ts';
 import type { SolverVisit, Visit } from './visit/route.ts';
@@ -40,7 +41,10 @@ export const solverArea: Area<SolverVisit> = {
     tabs: [...recordTabs(CONSOLE), { label: 'Settings', href: SETTINGS, covers: SETTINGS }],
   }),
   routes: [
-    { path: '', page: async (visit) => reputationPage(visit, await mailWarning(visit)) },
+    {
+      path: '',
+      page: async (visit) => reputationPage(visit, await Promise.all([mailWarning(visit), webhookWarning(visit)])),
+    },
     ...listRoutes.map(linkedFromEmail),
     linkedFromEmail({ path: '/pauses/:pauseId', page: pausePage }),
     { path: '/order', page: orderPage },

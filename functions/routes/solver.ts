@@ -11,22 +11,8 @@ import {
 } from '../../shared/contract/registration.ts';
 import { reliabilityAnswer } from '../../shared/contract/reliability-answers.ts';
 import { id } from '../../shared/contract/scalars.ts';
-import {
-  deliveryAnswer,
-  newWebhookAnswer,
-  testAnswer,
-  webhookAnswer,
-  webhookRequest,
-} from '../../shared/contract/webhooks.ts';
 import { removeAddress } from '../../shared/usecases/accounts/addresses.ts';
 import { issueMessage, listIdentities, register } from '../../shared/usecases/accounts/registration.ts';
-import {
-  listDeliveries,
-  readWebhook,
-  removeWebhook,
-  setWebhook,
-  testWebhook,
-} from '../../shared/usecases/accounts/webhooks.ts';
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/records/records.ts';
 import { readReliability } from '../../shared/usecases/records/reliability.ts';
@@ -123,46 +109,5 @@ export const solverEndpoints = [
     summary: 'Your registered addresses',
     answer: z.object({ data: z.array(ownIdentityAnswer) }),
     handle: async ({ context, key }) => ({ data: await listIdentities(context, solverOfKey(key)) }),
-  }),
-  endpoint({
-    method: 'GET',
-    path: '/api/v1/solver/webhook',
-    role: 'solver',
-    summary: 'Where your notices go',
-    answer: webhookAnswer,
-    handle: ({ context, key }) => readWebhook(context, solverOfKey(key)),
-  }),
-  endpoint({
-    method: 'PUT',
-    path: '/api/v1/solver/webhook',
-    role: 'solver',
-    summary: 'Set your webhook, and get a new signing secret',
-    body: webhookRequest,
-    answer: newWebhookAnswer,
-    handle: ({ context, key, body }) => setWebhook(context, solverOfKey(key), body.url),
-  }),
-  endpoint({
-    method: 'DELETE',
-    path: '/api/v1/solver/webhook',
-    role: 'solver',
-    summary: 'Stop your notices',
-    handle: ({ context, key }) => removeWebhook(context, solverOfKey(key)),
-  }),
-  endpoint({
-    method: 'POST',
-    path: '/api/v1/solver/webhook/test',
-    role: 'solver',
-    summary: 'Send your webhook a signed test notice now, and see what came of it',
-    answer: testAnswer,
-    handle: ({ context, key }) => testWebhook(context, solverOfKey(key)),
-  }),
-  endpoint({
-    method: 'GET',
-    path: '/api/v1/solver/webhook/deliveries',
-    role: 'solver',
-    summary: 'Your notices of the last week, and what became of them',
-    query: pageQuery,
-    answer: listOf(deliveryAnswer),
-    handle: async ({ context, key, query }) => asList(await listDeliveries(context, solverOfKey(key), query)),
   }),
 ];

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { PAUSE_REASONS } from '../rules/pauses/pause.ts';
 import { instant } from './answer-fields.ts';
+import { optional } from './parse.ts';
 import { enforced, evidenceAnswer } from './pause-answers.ts';
+import { note } from './scalars.ts';
 
 export const noticeType = z.enum([
   // To a solver and to the venue.
@@ -74,9 +76,19 @@ export const httpUrl = z
   .max(2000)
   .pipe(z.url({ protocol: /^https?$/, normalize: true, error: 'must be a URL that starts with https://' }));
 
-export const webhookRequest = z.object({ url: httpUrl });
+export const webhookRequest = z.object({
+  url: httpUrl,
+  note: optional(note).describe("an operator's, for the audit log"),
+});
 export const webhookAnswer = z.object({
   url: z.string().nullable(),
+  state: z
+    .enum(['untried', 'working', 'failing', 'disabled'])
+    .optional()
+    .describe('of this URL, by its latest attempt'),
+  lastAttemptAt: instant.optional(),
+  lastResult: z.string().optional().describe("the receiver's HTTP status, or why there was none"),
+  failingSince: instant.optional(),
   disabledAt: instant.optional().describe('when it answered 410; set it again, or pass a test, to get notices again'),
 });
 export type WebhookAnswer = z.infer<typeof webhookAnswer>;

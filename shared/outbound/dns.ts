@@ -23,7 +23,8 @@ export const dnsResolver =
     const addresses = answers.flatMap((answer) => (answer.status === 'fulfilled' ? answer.value : []));
     const [first] = answers;
     if (addresses.length === 0 && first.status === 'rejected') {
-      throw new Error(`its host was not found in DNS (${first.reason.code})`);
+      const isAbsent = ['ENOTFOUND', 'ENODATA'].includes(first.reason.code);
+      throw new Error(isAbsent ? 'its host was not found in DNS' : 'DNS gave no answer for its host');
     }
     return addresses;
   };

@@ -47,7 +47,7 @@ export function httpWebhooks(options: Options = {}): Webhooks {
           response.destroy();
         })
           .on('error', (error: NodeJS.ErrnoException) =>
-            fail(new Error(signal.aborted ? 'no answer in time' : (error.code ?? error.message))),
+            fail(new Error(signal.aborted ? 'no answer in time' : causeOf(error))),
           )
           // An answer of 101 ends the request with neither a response nor an error.
           .on('close', () => fail(new Error('no answer')))
@@ -62,3 +62,19 @@ function statusUnlessBusy({ statusCode: status = 0, headers }: IncomingMessage):
     throw new ReceiverBusy(status, wait);
   return status;
 }
+
+/** Node's codes, by what the receiver's owner should look at. */
+const CAUSES = [
+  [/^ECONNREFUSED/, 'its host refused the connection'],
+  [/^(ECONNRESET|EPIPE)/, 'it closed the connection without an answer'],
+  [/^(ETIMEDOUT|EHOST|ENET)/, 'its host cannot be reached'],
+  [/^CERT_HAS_EXPIRED/, 'its TLS certificate has expired'],
+  [/^ERR_TLS_CERT_ALTNAME/, 'its TLS certificate is for another host'],
+  [/CERT|^UNABLE_TO_/, 'its TLS certificate is not trusted'],
+  [/^(EPROTO|ERR_SSL|ERR_TLS)/, 'no TLS connection could be made; check that this port serves HTTPS'],
+  [/^HPE_/, 'its answer is not HTTP'],
+] as const;
+
+/** An error without a code is Fillwatch's own, and is in words already. */
+const causeOf = ({ code, message }: NodeJS.ErrnoException): string =>
+  code === undefined ? message : (CAUSES.find(([codes]) => codes.test(code))?.[1] ?? 'the connection failed');

@@ -72,7 +72,9 @@ function textOf(notice: Told): string {
     case 'chain_behind':
       return `${where} has been read only to ${time(notice.indexedTo)}, and its unfilled orders wait until it catches up`;
     case 'chain_caught_up':
-      return `Orders to ${where} no longer wait for it to be read`;
+      return notice.indexedTo === undefined
+        ? `Orders to ${where} no longer wait for its indexer`
+        : `${where} has caught up, and has been read to ${time(notice.indexedTo)}`;
     case 'signed_up':
       return `Solver ${solverId} has signed up`;
     case 'policy_changed':

@@ -6,6 +6,8 @@ export const READERS = `${CHAINS}/readers`;
 export const RESTRICTED = `${OPERATOR}/solvers-out`;
 export const INCIDENTS = `${OPERATOR}/incidents`;
 export const ADDRESSES = `${OPERATOR}/addresses`;
+export const POLICY = `${OPERATOR}/policy`;
+export const WEBHOOK = `${OPERATOR}/webhook`;
 export const FIND = `${OPERATOR}/find`;
 
 export const incidentPath = (id: string) => `${INCIDENTS}/${encodeURIComponent(id)}`;

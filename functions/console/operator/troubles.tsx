@@ -1,13 +1,17 @@
 import type { Child } from 'hono/jsx';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
+import { VENUE } from '../../../shared/store/kinds/notices.ts';
 import { storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
+import { readWebhook } from '../../../shared/usecases/accounts/webhooks.ts';
 import { listAnnounced } from '../../../shared/usecases/chains/blackouts.ts';
 import { listChains } from '../../../shared/usecases/chains/progress.ts';
 import { listOpenIncidents } from '../../../shared/usecases/incidents/incidents.ts';
+import { readIgnored } from '../../../shared/usecases/policy.ts';
 import { listReaders } from '../../../shared/usecases/reader/manage.ts';
 import type { RestrictedSolver } from '../../../shared/usecases/records/restricted-solvers.ts';
 import { plural } from '../../../shared/views/words.ts';
+import { troubleOf } from '../settings/webhook.tsx';
 import { mendCommand } from '../ui/damage.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';
@@ -15,7 +19,7 @@ import type { OperatorVisit } from '../visit/route.ts';
 import { furthestBehindFirst, isBehind } from './chains.tsx';
 import { reachOf } from './incident-parts.tsx';
 import { SolverLink } from './parts.tsx';
-import { CHAINS, INCIDENTS, incidentPath, READERS, RESTRICTED } from './paths.ts';
+import { CHAINS, INCIDENTS, incidentPath, POLICY, READERS, RESTRICTED, WEBHOOK } from './paths.ts';
 
 /** Of each kind, so that many of one cannot push another out of sight. */
 const MOST_SHOWN = 3;
@@ -33,14 +37,17 @@ export async function readTroubles(
   { context, now }: OperatorVisit,
   restricted: readonly RestrictedSolver[],
 ): Promise<Trouble[]> {
-  const [blackouts, readers, chains, incidents] = await Promise.all([
+  const [blackouts, readers, chains, incidents, ignored, webhook] = await Promise.all([
     listAnnounced(context),
     listReaders(context),
     listChains(context),
     listOpenIncidents(context),
+    readIgnored(context),
+    readWebhook(context, VENUE),
   ]);
   const failing = readers.filter((reader) => reader.failing);
   const behind = chains.filter((chain) => isBehind(chain, now) && !failing.some((one) => one.chain === chain.chain));
+  const unheard = troubleOf(webhook);
   const troubles: Trouble[] = [
     {
       tone: 'bad',
@@ -75,6 +82,18 @@ export async function readTroubles(
           <a href={READERS}>{chainName(chain)}</a> is {roughly(lagSeconds * SECOND)} behind: {lastError?.message}
         </>
       )),
+    },
+    {
+      tone: 'bad',
+      label: 'Policy ignored',
+      path: POLICY,
+      cases: ignored.map((text) => <a href={POLICY}>{text}.</a>),
+    },
+    {
+      tone: 'warn',
+      label: 'Webhook failing',
+      path: WEBHOOK,
+      cases: unheard ? [<a href={WEBHOOK}>{unheard}</a>] : [],
     },
     {
       tone: 'warn',

@@ -1,22 +1,43 @@
+import { useContext } from 'hono/jsx';
 import { pageQuery } from '../../../shared/contract/lists.ts';
-import { type AnyDelivery, webhookRequest } from '../../../shared/contract/webhooks.ts';
+import { type AnyDelivery, httpUrl, type WebhookAnswer, webhookRequest } from '../../../shared/contract/webhooks.ts';
 import { Refusal } from '../../../shared/errors.ts';
+import type { Webhook } from '../../../shared/outbound/ports.ts';
+import { VENUE } from '../../../shared/store/kinds/notices.ts';
 import {
+  hostOf,
   listDeliveries,
+  readRecipient,
   readWebhook,
   removeWebhook,
-  saveWebhook,
   setWebhook,
   testWebhook,
 } from '../../../shared/usecases/accounts/webhooks.ts';
+import { hashOf } from '../../../shared/usecases/secrets.ts';
 import { plural } from '../../../shared/views/words.ts';
-import { Field, Form } from '../ui/form.tsx';
+import { Field, Form, PostForm, RejectionContext } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Badge, Card } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Pager, Table } from '../ui/table.tsx';
-import { type Actions, done, notDone, readForm, readQuery, type SolverVisit } from '../visit/route.ts';
+import { SETTINGS } from '../visit/paths.ts';
+import {
+  type Actions,
+  done,
+  notDone,
+  type OperatorVisit,
+  pathOf,
+  readForm,
+  readQuery,
+  type SolverVisit,
+} from '../visit/route.ts';
 import { secretScreen } from './secret.tsx';
+
+/** A solver manages its own webhook, and an operator the venue's. */
+type WebhookVisit = SolverVisit | OperatorVisit;
+
+const recipientOf = (visit: WebhookVisit) => ('key' in visit ? VENUE : visit.solverId);
+const operatorOf = (visit: WebhookVisit) => ('key' in visit ? { key: visit.key } : undefined);
 
 const DELIVERIES_SHOWN = 10;
 const DELIVERY_TONES = { delivered: 'good', pending: 'warn', abandoned: 'bad' } as const;
@@ -33,31 +54,85 @@ const Attempts = ({ attempts, result, nextAttemptAt }: AnyDelivery) => (
   </>
 );
 
-export async function webhookSection(visit: SolverVisit) {
-  const { context, solverId } = visit;
-  const { cursor } = readQuery(visit, pageQuery);
-  const [{ url, disabledAt }, deliveries] = await Promise.all([
-    readWebhook(context, solverId),
-    listDeliveries(context, solverId, { limit: DELIVERIES_SHOWN, cursor }),
-  ]);
+/** Why notices do not arrive, if they do not. */
+export const troubleOf = ({ disabledAt, failingSince, lastResult }: WebhookAnswer) =>
+  disabledAt ? (
+    <>
+      The webhook answered 410 Gone at <Time at={disabledAt} />, so it is disabled and gets no notices now. Save it
+      again, or pass a test, to turn it back on.
+    </>
+  ) : (
+    failingSince && (
+      <>
+        The webhook has been failing since <Time at={failingSince} />: {lastResult}.
+      </>
+    )
+  );
+
+/** For a solver's first page. */
+export async function webhookWarning({ context, solverId }: SolverVisit) {
+  const trouble = troubleOf(await readWebhook(context, solverId));
   return (
-    <Card
-      id="webhook"
-      title="Webhook"
-      about="It hears of every pause, trial and suspension, and is warned when the next miss would pause you."
-    >
-      {disabledAt && (
-        <p class="note warn">
-          It answered 410 Gone at <Time at={disabledAt} />, and gets no notices now. Save it again, or pass a test, to
-          turn it back on.
-        </p>
-      )}
-      <Form action="set-webhook" submit="Save webhook" look="plain" inline>
+    trouble && (
+      <p class="note warn">
+        {trouble} <a href={`${SETTINGS}#webhook`}>Check the webhook</a>
+      </p>
+    )
+  );
+}
+
+function State({ webhook }: { webhook: WebhookAnswer }) {
+  const [trouble, { lastAttemptAt }] = [troubleOf(webhook), webhook];
+  if (trouble) return <p class="note warn">{trouble}</p>;
+  if (!lastAttemptAt) return <p class="note calm">No attempt at this URL is on record. Send a test notice.</p>;
+  return (
+    <p class="note good">
+      This URL took its latest notice at <Time at={lastAttemptAt} />.
+    </p>
+  );
+}
+
+/** Both buttons send the URL as it is typed, so that a test can tell whether that is the saved one. Enter saves. */
+function UrlForm({ url }: { url: string | null }) {
+  const rejection = useContext(RejectionContext);
+  const wasSent = rejection?.action === 'set-webhook' || rejection?.action === 'test-webhook';
+  return (
+    <PostForm action="set-webhook" hidden={{}}>
+      <RejectionContext.Provider value={wasSent ? rejection : undefined}>
         <Field name="url" label="URL" type="url" value={url ?? undefined} hint="A new URL gets a new signing secret." />
-      </Form>
+      </RejectionContext.Provider>
+      <div class="buttons">
+        <button type="submit" class="plain">
+          Save webhook
+        </button>
+        {url && (
+          <button type="submit" class="plain" name="do" value="test-webhook">
+            Send a test notice
+          </button>
+        )}
+      </div>
+    </PostForm>
+  );
+}
+
+export async function webhookSection(visit: WebhookVisit) {
+  const [{ context }, recipient] = [visit, recipientOf(visit)];
+  const { cursor } = readQuery(visit, pageQuery);
+  const [webhook, deliveries] = await Promise.all([
+    readWebhook(context, recipient),
+    listDeliveries(context, recipient, { limit: DELIVERIES_SHOWN, cursor }),
+  ]);
+  const { url } = webhook;
+  const hears =
+    recipient === VENUE
+      ? 'It hears of pauses, blackouts, chains that fall behind, sign-ups and changes of the policy, in shadow mode too.'
+      : 'It hears of every pause, trial and suspension, and is warned when you give way or the next miss would pause you.';
+  return (
+    <Card id="webhook" title="Webhook" about={`${hears} A chat tool's incoming webhook works as it is.`}>
+      {url && <State webhook={webhook} />}
+      <UrlForm url={url} />
       {url && (
         <div class="buttons">
-          <Form action="test-webhook" submit="Send a test notice" look="plain" />
           <Form action="replace-secret" submit="Replace secret" look="danger" />
           <Form action="remove-webhook" submit="Remove webhook" look="danger" />
         </div>
@@ -69,8 +144,8 @@ export async function webhookSection(visit: SolverVisit) {
             rows={deliveries.data}
             empty="Nothing in the last week."
             columns={[
-              ['Notice', ({ type }) => <code>{type}</code>],
-              ['About', ({ text }) => text],
+              ['Notice', ({ type }) => <code class="whole">{type}</code>],
+              ['Text', ({ text }) => <span class="prose">{text}</span>],
               ['At', ({ timestamp }) => <Time at={timestamp} />],
               ['State', ({ state }) => <Badge tone={DELIVERY_TONES[state]}>{capitalised(state)}</Badge>],
               ['Attempts', Attempts],
@@ -83,70 +158,91 @@ export async function webhookSection(visit: SolverVisit) {
   );
 }
 
-function urlOf({ account }: SolverVisit): string {
-  if (!account.webhook) throw new Refusal(409, 'There is no webhook.');
-  return account.webhook.url;
+/** Tells one webhook from any that is set later, even at the same URL. */
+const markOf = (webhook: Webhook | undefined) => webhook && hashOf(webhook.secret).slice(0, 16);
+
+/** The present webhook. A yes to a question about an earlier one is refused. */
+async function presentWebhook(visit: WebhookVisit): Promise<Webhook | undefined> {
+  const { webhook } = await readRecipient(visit.context, recipientOf(visit));
+  if (visit.form.about !== undefined && visit.form.about !== markOf(webhook)) {
+    throw new Refusal(409, 'The webhook has changed since you were asked, so nothing was done.');
+  }
+  return webhook;
 }
 
-/** The rest of a URL is long, and often holds a token. */
-const hostOf = (url: string) => new URL(url).host;
+async function requireWebhook(visit: WebhookVisit): Promise<Webhook> {
+  const webhook = await presentWebhook(visit);
+  if (!webhook) throw new Refusal(409, 'There is no webhook.');
+  return webhook;
+}
 
-const newSecretScreen = (url: string, secret: string) =>
+const askAbout = (visit: WebhookVisit, webhook: Webhook, question: Parameters<typeof askFirst>[1]) =>
+  askFirst({ ...visit, form: { ...visit.form, about: markOf(webhook) } }, question);
+
+const newSecretScreen = (visit: WebhookVisit, { url, secret }: Webhook) =>
   secretScreen(
     "Your webhook's signing secret",
     secret,
     <p>
-      Notices to <code>{url}</code> are signed with it. Any Standard Webhooks library can check them. Once your receiver
-      has it, send a test notice from Settings.
+      Notices to <code>{url}</code> are signed with it. Any Standard Webhooks library can check them, and a chat tool
+      needs no secret. Once your receiver is ready, go back and send a test notice.
     </p>,
+    pathOf(visit),
   );
 
-export const webhookActions: Actions<SolverVisit> = {
+export const webhookActions: Actions<WebhookVisit> = {
   async 'set-webhook'(visit) {
     const { url } = readForm(visit, webhookRequest);
-    const before = visit.account.webhook?.url;
-    if (before && before !== url && !visit.isConfirmed) {
+    const before = await presentWebhook(visit);
+    if (before && before.url !== url && !visit.isConfirmed) {
       const body = (
         <p>
-          Notices go to <code>{url}</code> instead of <code>{before}</code>, signed with a new secret. The present
+          Notices go to <code>{url}</code> instead of <code>{before.url}</code>, signed with a new secret. The present
           secret is gone for good.
         </p>
       );
-      return askFirst(visit, { title: `Move the webhook to ${hostOf(url)}?`, body, submit: 'Move webhook' });
+      return askAbout(visit, before, { title: `Move the webhook to ${hostOf(url)}?`, body, submit: 'Move webhook' });
     }
-    const { secret } = await saveWebhook(visit.context, visit.solverId, url);
-    if (secret) return newSecretScreen(url, secret);
+    // A form is easily sent again, and that must not replace the secret.
+    const how = { operator: operatorOf(visit), keepsSecret: true };
+    const webhook = await setWebhook(visit.context, recipientOf(visit), url, how);
+    if (webhook.secret !== before?.secret) return newSecretScreen(visit, webhook);
     return done(visit, `The webhook at ${hostOf(url)} is on, with the same URL and secret as before.`);
   },
   async 'test-webhook'(visit) {
-    const host = hostOf(urlOf(visit));
-    const { delivered, result } = await testWebhook(visit.context, visit.solverId);
+    const { url } = await requireWebhook(visit);
+    if (httpUrl.safeParse(visit.form.url ?? url).data !== url) {
+      throw new Refusal(409, 'url: is not the saved one, so no test was sent. Save it first');
+    }
+    const { delivered, result } = await testWebhook(visit.context, recipientOf(visit));
     return delivered
-      ? done(visit, `The test notice was delivered to ${host}: ${result}.`)
-      : notDone(visit, `The test notice was not delivered to ${host}: ${result}.`);
+      ? done(visit, `The test notice was delivered to ${hostOf(url)}: ${result}.`)
+      : notDone(visit, `The test notice was not delivered to ${hostOf(url)}: ${result}.`);
   },
   async 'replace-secret'(visit) {
-    const url = urlOf(visit);
+    const webhook = await requireWebhook(visit);
     if (!visit.isConfirmed) {
-      const title = `Replace the secret of the webhook at ${hostOf(url)}?`;
+      const title = `Replace the secret of the webhook at ${hostOf(webhook.url)}?`;
       const body = (
         <p>The present secret is gone for good, and your receiver refuses notices until it has the new one.</p>
       );
-      return askFirst(visit, { title, body, submit: 'Replace secret' });
+      return askAbout(visit, webhook, { title, body, submit: 'Replace secret' });
     }
-    return newSecretScreen(url, (await setWebhook(visit.context, visit.solverId, url)).secret);
+    const how = { operator: operatorOf(visit) };
+    return newSecretScreen(visit, await setWebhook(visit.context, recipientOf(visit), webhook.url, how));
   },
   async 'remove-webhook'(visit) {
-    const url = urlOf(visit);
+    const webhook = await requireWebhook(visit);
+    const host = hostOf(webhook.url);
     if (!visit.isConfirmed) {
       const body = (
         <p>
-          No more notices go to <code>{url}</code>, and its secret is gone for good.
+          No more notices go to <code>{webhook.url}</code>, and its secret is gone for good.
         </p>
       );
-      return askFirst(visit, { title: `Remove the webhook at ${hostOf(url)}?`, body, submit: 'Remove webhook' });
+      return askAbout(visit, webhook, { title: `Remove the webhook at ${host}?`, body, submit: 'Remove webhook' });
     }
-    await removeWebhook(visit.context, visit.solverId);
-    return done(visit, `The webhook at ${hostOf(url)} is removed.`);
+    await removeWebhook(visit.context, recipientOf(visit), operatorOf(visit));
+    return done(visit, `The webhook at ${host} is removed.`);
   },
 };

@@ -1,5 +1,11 @@
 /** What only the operator's pages have. */
 export const OPERATOR_STYLES = `
+/* The operator has too many tabs for the row of the name. */
+.masthead:has(.role) .column { flex-wrap: wrap; }
+.masthead:has(.role) .tabs { order: 1; width: 100%; }
+.masthead:has(.role) .tabs a { padding-block: 0.375rem 0.625rem; }
+#settings form { max-width: 56rem; }
+#settings td input { max-width: 9rem; height: 2rem; }
 .top { display: flex; flex-wrap: wrap; align-items: end; justify-content: space-between; gap: 0.5rem 2rem; }
 .top .find { flex: 0 1 28rem; }
 .find.inline:not(.filters) { display: flex; align-items: end; }
@@ -29,6 +35,8 @@ td a.address code { white-space: normal; }
 .totals a:hover { text-decoration: underline; }
 
 @media (max-width: 46rem) {
+  #settings td:first-child { display: block; font-weight: 600; }
+  #settings td:first-child::before { content: none; }
   .top .find { flex-basis: 100%; }
   .totals { grid-template-columns: repeat(4, auto); gap: 0.5rem; }
   .totals .stat strong { font-size: 1.25rem; }

@@ -66,16 +66,19 @@ export const outboxes: Kind<Outbox, { solverId: string; id: string }> = {
 };
 
 const receiver = z.object({
+  /** The recipient. */
   solverId: z.string(),
   /** When it answered 410. */
   disabledAt: instant.optional(),
   /** The end of its latest `Retry-After`. */
   restUntil: instant.optional(),
+  /** The latest post to the present URL, and the first of those that have failed since one last succeeded. */
+  lastAttempt: z.object({ at: instant, result: z.string(), failingSince: instant.optional() }).optional(),
   /** The latest test, and those of the minute before it. */
   testedAt: z.array(instant).optional(),
 });
 
-/** What is known of the server behind a solver's webhook. */
+/** What is known of the server behind a recipient's webhook. */
 export const receivers: Kind<z.infer<typeof receiver>, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'receiver' }),
   schema: stored(receiver),

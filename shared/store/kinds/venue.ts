@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { alone } from './fields.ts';
+import { alone, chain, instant } from './fields.ts';
 import { policyLayer } from './policy.ts';
 
 const settings = z.object({
@@ -19,3 +19,14 @@ export const venueSettings: Kind<VenueSettings, object> = {
   schema: stored(settings),
   standIn: () => UNREADABLE_SETTINGS,
 };
+
+const watch = z.object({
+  /** The chains that are behind, each since the sweep that noticed. */
+  behind: z.array(z.object({ chain, since: instant })),
+  /** A hash of the deployment's policy that a sweep last looked at, and the solvers whose own limits did not fit it. */
+  deployed: z.object({ hash: z.string(), misfits: z.array(z.string()) }).optional(),
+});
+export type Watch = z.infer<typeof watch>;
+
+/** What sweeps have told the venue, so that they tell it once. */
+export const watches: Kind<Watch, object> = { key: () => alone('watch'), schema: stored(watch) };

@@ -1,12 +1,15 @@
 import { ReceiverBusy, type Webhook } from '../../outbound/ports.ts';
 import { DAY } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
-import { accounts } from '../../store/kinds/accounts.ts';
 import { type Notice, receivers } from '../../store/kinds/notices.ts';
 import { noticeView } from '../../views/notice.ts';
 import type { PortalContext } from '../context.ts';
+import { webhookOf } from '../ledger/notices.ts';
 
 export const RETRIED_FOR = DAY;
+
+/** Lets notices through again after a 410 or a `Retry-After`. */
+export const OPEN = { disabledAt: undefined, restUntil: undefined };
 
 /** What came of posting one notice. */
 export interface PostResult {
@@ -21,12 +24,12 @@ export interface PostResult {
 
 export async function postNotice(
   context: PortalContext,
-  solverId: string,
+  recipient: string,
   webhook: Webhook,
   notice: Omit<Notice, 'delivery'>,
 ): Promise<PostResult> {
   try {
-    const status = await context.webhooks.post(webhook, notice.id, JSON.stringify(noticeView(solverId, notice)));
+    const status = await context.webhooks.post(webhook, notice.id, JSON.stringify(noticeView(recipient, notice)));
     return { delivered: status >= 200 && status < 300, result: `HTTP ${status}`, isGone: status === 410 };
   } catch (error) {
     const wait = error instanceof ReceiverBusy ? Math.min(error.wait, RETRIED_FOR) : 0;
@@ -36,21 +39,14 @@ export async function postNotice(
 }
 
 /** Remembers what a reply means for later notices, unless the webhook has been changed since it was called. */
-export function heed(
-  tx: Tx,
-  solverId: string,
-  called: Webhook,
-  { delivered, isGone, restUntil = 0 }: PostResult,
-): void {
-  if (tx.get(accounts, { solverId })?.webhook?.secret !== called.secret) return;
-  const receiver = { ...tx.get(receivers, { solverId }), solverId };
-  if (delivered) reopen(tx, solverId);
-  else if (isGone) tx.put(receivers, { ...receiver, disabledAt: tx.now });
-  else if (restUntil > tx.now) tx.put(receivers, { ...receiver, restUntil });
-}
-
-/** Lets notices through again after a 410 or a `Retry-After`. */
-export function reopen(tx: Tx, solverId: string): void {
-  const receiver = tx.get(receivers, { solverId });
-  if (receiver) tx.put(receivers, { ...receiver, disabledAt: undefined, restUntil: undefined });
+export function heed(tx: Tx, recipient: string, called: Webhook, reply: PostResult): void {
+  const receiver = { ...tx.get(receivers, { solverId: recipient }), solverId: recipient };
+  if (webhookOf(tx, recipient)?.secret !== called.secret) return;
+  const failingSince = reply.delivered ? undefined : (receiver.lastAttempt?.failingSince ?? tx.now);
+  const held = {
+    disabledAt: reply.isGone ? tx.now : receiver.disabledAt,
+    restUntil: reply.restUntil ?? receiver.restUntil,
+  };
+  const lastAttempt = { at: tx.now, result: reply.result, failingSince };
+  tx.put(receivers, { ...receiver, ...(reply.delivered ? OPEN : held), lastAttempt });
 }

@@ -2,73 +2,110 @@ import { randomBytes } from 'node:crypto';
 import { iso } from '../../contract/time.ts';
 import type { AnyDelivery, TestAnswer, WebhookAnswer } from '../../contract/webhooks.ts';
 import { Refusal } from '../../errors.ts';
-import { MINUTE } from '../../rules/time.ts';
+import type { Webhook } from '../../outbound/ports.ts';
+import { MINUTE, sortable } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';
-import { type Notice, OUTBOX_PREFIX, outboxes, receivers } from '../../store/kinds/notices.ts';
+import { type Notice, OUTBOX_PREFIX, outboxes, receivers, VENUE } from '../../store/kinds/notices.ts';
+import { venueSettings } from '../../store/kinds/venue.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getOne, within } from '../../store/read.ts';
+import { getReadable, within } from '../../store/read.ts';
 import { newTimedId } from '../../store/store.ts';
-import { transact } from '../../store/transact.ts';
+import { transact, transactAll, valuesOf } from '../../store/transact.ts';
 import { deliveryViews } from '../../views/notice.ts';
+import { audit, type Operator } from '../audit.ts';
 import type { Context, PortalContext } from '../context.ts';
+import { webhookOf } from '../ledger/notices.ts';
 import { track } from '../tracking.ts';
-import { heed, postNotice, reopen } from './receivers.ts';
+import { heed, OPEN, postNotice, RETRIED_FOR } from './receivers.ts';
+
+// A recipient is a solver's id, or VENUE. The operator who changes the venue's webhook is named for the audit log.
 
 /** Anyone can sign up, and each test makes Fillwatch call a URL of the solver's choosing. */
 export const TESTS_A_MINUTE = 10;
 
-function checkUrl(context: PortalContext, url: string): void {
+/** The rest of a URL is long, and often holds a token. */
+export const hostOf = (url: string): string => new URL(url).host;
+
+function putWebhook(context: Context, tx: Tx, recipient: string, webhook: Webhook | undefined, operator?: Operator) {
+  const isSameUrl = webhookOf(tx, recipient)?.url === webhook?.url;
+  if (recipient === VENUE) tx.put(venueSettings, { ...tx.get(venueSettings, {}), webhook });
+  else tx.put(accounts, { ...track(tx, recipient), webhook });
+  const receiver = { ...tx.get(receivers, { solverId: recipient }), solverId: recipient };
+  tx.put(receivers, { ...receiver, ...OPEN, lastAttempt: isSameUrl ? receiver.lastAttempt : undefined });
+  if (operator)
+    audit(context, tx, operator, webhook ? 'webhook.set' : 'webhook.remove', webhook && { host: hostOf(webhook.url) });
+}
+
+/** Makes a new signing secret, which is also how one is rotated. With `keepsSecret`, only a new URL gets one. */
+export async function setWebhook(
+  context: PortalContext,
+  recipient: string,
+  url: string,
+  { operator, keepsSecret = false }: { operator?: Operator; keepsSecret?: boolean } = {},
+): Promise<Webhook> {
   const objection = context.webhooks.objectionTo(url);
   if (objection) throw new Refusal(400, `url: ${objection}`);
-}
-
-function putWebhook(tx: Tx, solverId: string, url: string) {
-  const account = track(tx, solverId);
-  const secret = `whsec_${randomBytes(32).toString('base64')}`;
-  tx.put(accounts, { ...account, webhook: { ...account.webhook, url, secret } });
-  reopen(tx, solverId);
-  return { url, secret };
-}
-
-/** Every call makes a new signing secret, which is also how one is rotated. */
-export async function setWebhook(context: PortalContext, solverId: string, url: string) {
-  checkUrl(context, url);
-  return transact(context, (tx) => putWebhook(tx, solverId, url));
-}
-
-/** For a form, which is easily sent again: an unchanged URL keeps its secret, and none is returned. */
-export async function saveWebhook(context: PortalContext, solverId: string, url: string) {
-  checkUrl(context, url);
-  return transact(context, (tx): { url: string; secret?: string } => {
-    if (tx.get(accounts, { solverId })?.webhook?.url !== url) return putWebhook(tx, solverId, url);
-    reopen(tx, solverId);
-    return { url };
+  const webhook = await transact(context, (tx) => {
+    const before = webhookOf(tx, recipient);
+    const secret = keepsSecret && before?.url === url ? before.secret : `whsec_${randomBytes(32).toString('base64')}`;
+    putWebhook(context, tx, recipient, { ...before, url, secret }, operator);
+    return { url, secret };
   });
+  await releaseNotices(context, recipient);
+  return webhook;
 }
 
-export const removeWebhook = (context: Context, solverId: string): Promise<void> =>
-  transact(context, (tx) => {
-    tx.put(accounts, { ...track(tx, solverId), webhook: undefined });
-    reopen(tx, solverId);
-  });
+export const removeWebhook = (context: Context, recipient: string, operator?: Operator): Promise<void> =>
+  transact(context, (tx) => putWebhook(context, tx, recipient, undefined, operator));
 
-export async function readWebhook(context: Context, solverId: string): Promise<WebhookAnswer> {
-  const [account, receiver] = await Promise.all([
-    getOne(context, accounts, { solverId }),
-    getOne(context, receivers, { solverId }),
-  ]);
-  const disabledAt = receiver?.disabledAt;
-  return { url: account?.webhook?.url ?? null, ...(disabledAt !== undefined && { disabledAt: iso(disabledAt) }) };
+const outboxesOf = (recipient: string) => within(solverPartition(recipient), OUTBOX_PREFIX);
+
+/** Has the next sweep post the notices that wait out a backoff or a `Retry-After`. */
+async function releaseNotices(context: Context, recipient: string): Promise<void> {
+  const now = context.clock.now();
+  // A notice is retried for a day, and its last attempt may be put off by another.
+  const from = OUTBOX_PREFIX + sortable(now - 2 * RETRIED_FOR);
+  const recent = await getReadable(context, outboxes, { ...outboxesOf(recipient), from });
+  const tasks = recent
+    .filter(({ dueAt = now }) => dueAt > now)
+    .map((id) => (tx: Tx) => {
+      const outbox = tx.get(outboxes, id);
+      if (outbox?.dueAt !== undefined) tx.put(outboxes, { ...outbox, dueAt: tx.now });
+    });
+  valuesOf(await transactAll(context, tasks));
+}
+
+export const readRecipient = (context: Context, recipient: string) =>
+  transact(context, (tx) => ({
+    receiver: tx.peek(receivers, { solverId: recipient }),
+    webhook: webhookOf(tx, recipient),
+  }));
+
+export async function readWebhook(context: Context, recipient: string): Promise<WebhookAnswer> {
+  const { webhook, receiver } = await readRecipient(context, recipient);
+  if (!webhook) return { url: null };
+  const { disabledAt, lastAttempt } = receiver ?? {};
+  const failingSince = lastAttempt?.failingSince;
+  const tried = failingSince === undefined ? 'working' : 'failing';
+  return {
+    url: webhook.url,
+    state: disabledAt !== undefined ? 'disabled' : lastAttempt ? tried : 'untried',
+    ...(lastAttempt && { lastAttemptAt: iso(lastAttempt.at), lastResult: lastAttempt.result }),
+    ...(failingSince !== undefined && { failingSince: iso(failingSince) }),
+    ...(disabledAt !== undefined && { disabledAt: iso(disabledAt) }),
+  };
 }
 
 /** Posts a signed notice of type `test` now, once, and lists it among the deliveries. Shadow mode does not stop it. */
-export async function testWebhook(context: PortalContext, solverId: string): Promise<TestAnswer> {
-  const webhook = await transact(context, (tx) => startTest(tx, solverId));
+export async function testWebhook(context: PortalContext, recipient: string): Promise<TestAnswer> {
+  const webhook = await transact(context, (tx) => startTest(tx, recipient));
   const at = context.clock.now();
-  const notice = { id: `msg_${randomBytes(16).toString('hex')}`, type: 'test', at, scope: 'solver' } as const;
-  const reply = await postNotice(context, solverId, webhook, notice);
+  const scope = recipient === VENUE ? undefined : 'solver';
+  const notice = { id: `msg_${randomBytes(16).toString('hex')}`, type: 'test', at, scope } as const;
+  // A rest that is asked of a test must not hold back real notices.
+  const { restUntil: _, ...reply } = await postNotice(context, recipient, webhook, notice);
   const { delivered, result } = reply;
   const delivery: Notice['delivery'] = {
     state: delivered ? 'delivered' : 'abandoned',
@@ -76,32 +113,38 @@ export async function testWebhook(context: PortalContext, solverId: string): Pro
     lastAttemptAt: at,
     result,
   };
-  const outbox = { solverId, id: newTimedId(context, at), createdAt: at, notices: [{ ...notice, delivery }] };
+  const outbox = {
+    solverId: recipient,
+    id: newTimedId(context, at),
+    createdAt: at,
+    notices: [{ ...notice, delivery }],
+  };
   await transact(context, (tx) => {
     tx.put(outboxes, outbox);
-    heed(tx, solverId, webhook, reply);
+    heed(tx, recipient, webhook, reply);
   });
+  if (delivered) await releaseNotices(context, recipient);
   return { id: notice.id, delivered, result };
 }
 
-function startTest(tx: Tx, solverId: string) {
-  const webhook = tx.peek(accounts, { solverId })?.webhook;
+function startTest(tx: Tx, recipient: string) {
+  const receiver = { ...tx.get(receivers, { solverId: recipient }), solverId: recipient };
+  const webhook = webhookOf(tx, recipient);
   if (!webhook) throw new Refusal(409, 'There is no webhook to test. Set one first.');
-  const receiver = tx.get(receivers, { solverId });
-  const recent = (receiver?.testedAt ?? []).filter((at) => at > tx.now - MINUTE);
+  const recent = (receiver.testedAt ?? []).filter((at) => at > tx.now - MINUTE);
   if (recent.length >= TESTS_A_MINUTE) {
     throw new Refusal(429, `A webhook can be tested ${TESTS_A_MINUTE} times a minute. Try again in a minute.`);
   }
-  tx.put(receivers, { ...receiver, solverId, testedAt: [...recent, tx.now] });
+  tx.put(receivers, { ...receiver, testedAt: [...recent, tx.now] });
   return webhook;
 }
 
 /** The last week's notices. `limit` counts changes, and one change can have a notice for each of its scopes. */
 export async function listDeliveries(
   context: Context,
-  solverId: string,
+  recipient: string,
   request: PageRequest,
 ): Promise<Page<AnyDelivery>> {
-  const page = await getPage(context, outboxes, within(solverPartition(solverId), OUTBOX_PREFIX), request);
+  const page = await getPage(context, outboxes, outboxesOf(recipient), request);
   return { ...page, data: page.data.flatMap(deliveryViews) };
 }

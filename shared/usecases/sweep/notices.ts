@@ -1,11 +1,12 @@
 import { eraOf } from '../../rules/operator/shadow.ts';
-import { accounts } from '../../store/kinds/accounts.ts';
+import type { Tx } from '../../store/draft.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
-import { type Notice, type Outbox, outboxes, receivers } from '../../store/kinds/notices.ts';
-import { getAll, getOne } from '../../store/read.ts';
+import { type Notice, type Outbox, outboxes, receivers, VENUE } from '../../store/kinds/notices.ts';
+import { getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { heed, type PostResult, postNotice, RETRIED_FOR } from '../accounts/receivers.ts';
+import { readRecipient } from '../accounts/webhooks.ts';
 import type { SweepContext } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
 import { type Due, dueEntries, postpone, retryAt } from './queue.ts';
@@ -14,23 +15,23 @@ const MOST_A_SWEEP = 10_000;
 
 type Delivery = Notice['delivery'];
 
-/** Takes one solver's notices to its webhook, for the length of a sweep. */
+/** Takes one recipient's notices to its webhook, for the length of a sweep. */
 interface Courier {
   deliver(outbox: Outbox, notice: Notice): Promise<Delivery>;
-  /** The receiver wants nothing before this instant. */
-  restUntil(): number;
+  /** Stores what the receiver has lately answered. */
+  report(tx: Tx): void;
 }
 
-/** Posts the notices that are due. Each solver's go in turn and apart from the others', so a slow receiver delays only itself. */
+/** Posts the notices that are due. Each recipient's go in turn and apart from the others', so a slow receiver delays only itself. */
 export async function deliverNotices(context: SweepContext, due: Due, deadline: number): Promise<void> {
-  const bySolver = new Map<string, Key[]>();
+  const byRecipient = new Map<string, Key[]>();
   for (const key of await dueEntries(context, due, MOST_A_SWEEP)) {
-    const keys = bySolver.get(key.pk) ?? [];
-    bySolver.set(key.pk, keys);
+    const keys = byRecipient.get(key.pk) ?? [];
+    byRecipient.set(key.pk, keys);
     keys.push(key);
   }
   await Promise.all(
-    [...bySolver].map(async ([pk, keys]) => {
+    [...byRecipient].map(async ([pk, keys]) => {
       let courier: Courier | undefined;
       // An outbox's key sorts by when it was written, and the queue by when it is due.
       for (const key of keys.toSorted((a, b) => (a.sk < b.sk ? -1 : 1))) {
@@ -46,29 +47,26 @@ export async function deliverNotices(context: SweepContext, due: Due, deadline: 
   );
 }
 
-async function courierFor(context: SweepContext, solverId: string): Promise<Courier> {
-  const [account, receiver, shadow] = await Promise.all([
-    getOne(context, accounts, { solverId }),
-    getOne(context, receivers, { solverId }),
+async function courierFor(context: SweepContext, recipient: string): Promise<Courier> {
+  const [{ webhook, receiver }, shadow] = await Promise.all([
+    readRecipient(context, recipient),
     readShadowSwitches(context),
   ]);
-  const webhook = account?.webhook;
   let isGone = receiver?.disabledAt !== undefined;
   // A receiver that is busy or silent is not called again in the same sweep: that one reply stands for the rest.
   let standing: PostResult | undefined;
+  let unreported: PostResult | undefined;
 
   async function deliver(outbox: Outbox, notice: Notice): Promise<Delivery> {
     const abandon = (result: string): Delivery => ({ ...notice.delivery, state: 'abandoned', result });
     if (!webhook) return abandon('the webhook was removed');
     if (isGone) return abandon('the webhook is disabled, since it answered 410');
-    if (eraOf(shadow, solverId) === 'shadow') return abandon('shadow mode');
+    if (recipient !== VENUE && eraOf(shadow, recipient) === 'shadow') return abandon('shadow mode');
     const now = context.clock.now();
     if (now < (receiver?.restUntil ?? 0)) return notice.delivery;
 
-    const reply = standing ?? (await postNotice(context, solverId, webhook, notice));
-    if (!standing && (reply.isGone || (reply.restUntil ?? 0) > context.clock.now())) {
-      await transact(context, (tx) => heed(tx, solverId, webhook, reply));
-    }
+    const reply = standing ?? (await postNotice(context, recipient, webhook, notice));
+    if (!standing) unreported = reply;
     if (reply.restUntil !== undefined) standing = reply;
     isGone = reply.isGone === true;
 
@@ -79,10 +77,17 @@ async function courierFor(context: SweepContext, solverId: string): Promise<Cour
     if (now < outbox.createdAt + RETRIED_FOR) return attempt;
 
     context.metrics.add('WebhooksAbandoned');
-    context.log.warn('A notice was given up on', { solverId, noticeId: notice.id, result });
+    context.log.warn('A notice was given up on', { recipient, noticeId: notice.id, result });
     return { ...attempt, state: 'abandoned' };
   }
-  return { deliver, restUntil: () => standing?.restUntil ?? receiver?.restUntil ?? 0 };
+
+  function report(tx: Tx): void {
+    if (webhook && unreported) heed(tx, recipient, webhook, unreported);
+    tx.afterCommit(() => {
+      unreported = undefined;
+    });
+  }
+  return { deliver, report };
 }
 
 async function emptyOutbox(context: SweepContext, key: Key, courier: Courier, deadline: number): Promise<void> {
@@ -94,6 +99,9 @@ async function emptyOutbox(context: SweepContext, key: Key, courier: Courier, de
     if (context.clock.elapsed() < deadline) deliveries.set(notice.id, await courier.deliver(outbox, notice));
   }
   await transact(context, (tx) => {
+    courier.report(tx);
+    // Read again, since a passing test or a new URL may have ended the rest meanwhile.
+    const { restUntil = 0 } = tx.get(receivers, outbox) ?? {};
     const current = tx.get(outboxes, outbox);
     if (!current) return;
     const notices = current.notices.map((notice) =>
@@ -101,7 +109,7 @@ async function emptyOutbox(context: SweepContext, key: Key, courier: Courier, de
     );
     const attempts = notices.filter(isPending).map(({ delivery }) => delivery.attempts);
     const backedOff = retryAt(tx.now, Math.max(0, Math.min(...attempts) - 1));
-    const dueAt = attempts.length > 0 ? Math.max(backedOff, courier.restUntil()) : undefined;
+    const dueAt = attempts.length > 0 ? Math.max(backedOff, restUntil) : undefined;
     tx.put(outboxes, { ...current, notices, dueAt });
   });
 }

@@ -52,7 +52,7 @@ test('gives the addresses of either family, IPv4 first, or says that there are n
     ],
     [{ address: '127.0.0.2', family: 4 }],
   ]);
-  await expect(resolve('absent.test')).rejects.toThrow('not found in DNS (ENOTFOUND)');
+  await expect(resolve('absent.test')).rejects.toThrow('not found in DNS');
 });
 
 test("hosts whose DNS hangs hold up neither other hosts nor Node's own lookups", async () => {

@@ -2,7 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { expect, test, vi } from 'vitest';
 import { SolverClient } from '../../../../shared/client/solver.ts';
 import { noticeBody } from '../../../../shared/contract/webhooks.ts';
-import { saveWebhook, TESTS_A_MINUTE } from '../../../../shared/usecases/accounts/webhooks.ts';
+import { setWebhook, TESTS_A_MINUTE } from '../../../../shared/usecases/accounts/webhooks.ts';
 import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE } from '../../../support/events.ts';
 import { START, startFillwatch } from '../../../support/fillwatch.ts';
 import { startReceiver } from '../../../support/receiver.ts';
@@ -47,6 +47,10 @@ onBothTables('webhooks', (storage) => {
       evidence: { misses: 3 },
     };
     expect(acme.notices()[1]).toMatchObject({ timestamp: iso(START), data });
+    expect(acme.notices()[1].text).toMatch(
+      /^Solver acme is paused on Arbitrum until \S+ 01:00:00 UTC: missed 3 of 3 orders; the limit was 2 misses\.$/,
+    );
+    expect(acme.notices().filter(({ text }) => /undefined|NaN/.test(text))).toEqual([]);
     expect(new Set(acme.received.map(({ headers }) => headers['webhook-id'])).size).toBe(9);
   });
 
@@ -113,6 +117,54 @@ onBothTables('webhooks', (storage) => {
     expect(acme.notices().map(({ type }) => type)).toEqual(['warning', 'warning', 'paused']);
   });
 
+  test('are not held back by a Retry-After that answered a test', async () => {
+    const fw = await startFillwatch({ storage });
+    const acme = await listening(fw, 'acme', (response, attempt) =>
+      response.writeHead(attempt > 1 ? 204 : 429, { 'retry-after': 7200 }).end(),
+    );
+    await fw.ok(acme.key, 'POST', '/api/v1/solver/webhook/test');
+    await fw.report(acme.missed(3));
+    await fw.wait(MINUTE);
+    expect(acme.notices().map(({ type }) => type)).toEqual(['test', 'warning', 'paused']);
+  });
+
+  test.for(['a passing test', 'a new URL'])('that wait out a Retry-After are released by %s', async (cause) => {
+    const fw = await startFillwatch({ storage });
+    const acme = await listening(fw, 'acme', (response, attempt) =>
+      response.writeHead(attempt > 1 ? 204 : 429, { 'retry-after': 7200 }).end(),
+    );
+    await fw.report(acme.missed(3));
+    await fw.wait(5 * MINUTE);
+    const { url } = await acme.get('/webhook');
+    if (cause === 'a new URL') await fw.ok(acme.key, 'PUT', '/api/v1/solver/webhook', { url: `${url}/2` });
+    else await fw.ok(acme.key, 'POST', '/api/v1/solver/webhook/test');
+    await fw.wait(MINUTE);
+    const paused = (await acme.deliveries()).find(({ type }) => type === 'paused');
+    expect(paused).toMatchObject({ state: 'delivered', lastAttemptAt: iso(START + 6 * MINUTE) });
+  });
+
+  test('show the state of the present URL, and not of an earlier one', async () => {
+    const fw = await startFillwatch({ storage });
+    const acme = await listening(fw, 'acme', (response, attempt) =>
+      response.writeHead(attempt === 1 ? 204 : 500).end(),
+    );
+    const { url, state } = await acme.get('/webhook');
+    await fw.report(acme.missed(2));
+    await fw.wait(MINUTE);
+    expect([state, (await acme.get('/webhook')).state]).toEqual(['untried', 'working']);
+    await fw.report(acme.missed(1));
+    await fw.wait(2 * MINUTE);
+    expect(await acme.get('/webhook')).toEqual({
+      url,
+      state: 'failing',
+      failingSince: iso(START + 2 * MINUTE),
+      lastAttemptAt: iso(START + 3 * MINUTE),
+      lastResult: 'HTTP 500',
+    });
+    await fw.ok(acme.key, 'PUT', '/api/v1/solver/webhook', { url: `${url}/2` });
+    expect(await acme.get('/webhook')).toEqual({ url: `${url}/2`, state: 'untried' });
+  });
+
   test('can be tested, a few times a minute, and a test is never retried', async () => {
     const fw = await startFillwatch({ storage });
     const acme = await listening(fw, 'acme', (response, attempt) => response.writeHead(attempt > 1 ? 200 : 401).end());
@@ -142,18 +194,16 @@ onBothTables('webhooks', (storage) => {
     const sendTest = () => fw.ok(acme.key, 'POST', '/api/v1/solver/webhook/test');
     await sendTest();
     const { url, disabledAt } = await acme.get('/webhook');
-    expect([disabledAt, await saveWebhook(fw.context, 'acme', url), await acme.get('/webhook')]).toEqual([
-      iso(START),
-      { url },
-      { url },
-    ]);
+    const save = (to) => setWebhook(fw.context, 'acme', to, { keepsSecret: true });
+    await save(url);
+    expect([disabledAt, (await acme.get('/webhook')).disabledAt]).toEqual([iso(START), undefined]);
     await sendTest();
     expect(acme.notices()).toHaveLength(2);
 
     await fw.ok(acme.key, 'PUT', '/api/v1/solver/webhook', { url });
     await sendTest();
     expect(acme.notices).toThrow('No matching signature');
-    expect((await saveWebhook(fw.context, 'acme', `${url}/2`)).secret).toMatch(/^whsec_/);
+    expect((await save(url)).secret).not.toBe((await save(`${url}/2`)).secret);
   });
 
   test('a receiver that hangs delays neither other solvers nor mail', async () => {

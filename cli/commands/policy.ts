@@ -1,0 +1,54 @@
+import { chainName } from '../../shared/contract/chain-names.ts';
+import type { PolicyAnswer, PolicyChangeAnswer } from '../../shared/contract/policy-answers.ts';
+import { Refusal } from '../../shared/errors.ts';
+import { readPolicyFile } from '../../shared/json-file.ts';
+import { admin, adminList, type Listing, type Noted, type Remote } from '../remote/service.ts';
+import { remark, show } from '../terminal/output.ts';
+import { table, when } from '../terminal/tables.ts';
+
+export async function showPolicy(options: Remote & { layer?: boolean }): Promise<void> {
+  const answer = await admin<PolicyAnswer>(options, 'GET', '/policy');
+  for (const text of answer.ignored) remark(`Ignored: ${text}.`);
+  if (options.layer) return show({ json: true }, answer.policy, () => []);
+  show(options, answer, ({ settings }) =>
+    table(settings, {
+      Setting: (row) => row.name,
+      Chain: (row) => (row.chain ? chainName(row.chain) : 'all'),
+      Value: (row) => String(row.value ?? 'unset'),
+      From: (row) => row.layer,
+    }),
+  );
+}
+
+async function send(options: Noted, [method, route, heading]: typeof SET | typeof PREVIEW, policy: unknown) {
+  const answer = await admin<{ changes: string[] }>(options, method, route, { body: { policy, note: options.note } });
+  show(options, answer, ({ changes }) =>
+    changes.length > 0 ? [heading, ...changes.map((change) => `  ${change}`)] : ['Nothing differs.'],
+  );
+}
+
+const SET = ['PUT', '/policy', 'Changed:'] as const;
+const PREVIEW = ['POST', '/policy/preview', 'It would change:'] as const;
+
+export const previewPolicy = (file: string, options: Noted) => send(options, PREVIEW, readPolicyFile(file));
+
+export const setPolicy = (file: string, options: Noted) => send(options, SET, readPolicyFile(file));
+
+export async function listChanges(options: Listing): Promise<void> {
+  show(options, await adminList<PolicyChangeAnswer>(options, '/policy/changes'), (rows) =>
+    table(rows, {
+      Id: (row) => row.id,
+      Time: (row) => when(row.at),
+      Key: (row) => row.by,
+      Note: (row) => row.note,
+      Changes: (row) => row.changes.join('; '),
+    }),
+  );
+}
+
+export async function putBack(id: string | undefined, options: Noted): Promise<void> {
+  const changes = await adminList<PolicyChangeAnswer>({ ...options, limit: 'all' }, '/policy/changes');
+  const change = changes.find((entry) => id === undefined || entry.id === id);
+  if (!change) throw new Refusal(404, 'There is no such change. "fillwatch policy history" lists them.');
+  await send(options, SET, change.before);
+}

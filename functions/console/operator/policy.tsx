@@ -1,0 +1,208 @@
+import * as z from 'zod';
+import { chainOrName } from '../../../shared/contract/chain.ts';
+import { chainName } from '../../../shared/contract/chain-names.ts';
+import { pageQuery } from '../../../shared/contract/lists.ts';
+import { parse } from '../../../shared/contract/parse.ts';
+import { policyLayerInput } from '../../../shared/contract/policy.ts';
+import type { PolicyChangeAnswer, SettingAnswer } from '../../../shared/contract/policy-answers.ts';
+import { Refusal } from '../../../shared/errors.ts';
+import type { Chain } from '../../../shared/rules/ids.ts';
+import { chainsIn, type Layers, type PolicyLayer } from '../../../shared/rules/policy.ts';
+import { SECOND } from '../../../shared/rules/time.ts';
+import {
+  hashOfPolicy,
+  listPolicyChanges,
+  previewPolicy,
+  readIgnored,
+  readLayers,
+  setPolicy,
+} from '../../../shared/usecases/policy.ts';
+import { settingsOf, settingViews } from '../../../shared/views/policy.ts';
+import { durationInWords, plural, someOf } from '../../../shared/views/words.ts';
+import { ChainField } from '../ui/chain-field.tsx';
+import { Form, NoteField } from '../ui/form.tsx';
+import { Time } from '../ui/format.tsx';
+import { Badge, Card, Heading } from '../ui/parts.tsx';
+import { askFirst } from '../ui/question.tsx';
+import { Pager, Table } from '../ui/table.tsx';
+import { withQuery } from '../visit/paths.ts';
+import { done, notDone, type OperatorVisit, type Route, readForm, readQuery } from '../visit/route.ts';
+import { operatorOf } from './operator.ts';
+import { POLICY } from './paths.ts';
+
+const CHANGES_SHOWN = 10;
+
+const chainQuery = z.object({ chain: chainOrName.optional() });
+
+/** A form carries the hash of the layer that it was shown with, so that a stale page undoes nobody's change. */
+const seenIn = ({ operator = {} }: Layers) => hashOfPolicy(operator);
+
+const InForce = ({ name, value }: SettingAnswer) => (
+  <>
+    {String(value ?? 'unset')}
+    {name.endsWith('Seconds') && Number(value) > 60 && (
+      <span class="muted"> ({durationInWords(Number(value) * SECOND)})</span>
+    )}
+  </>
+);
+
+const Source = ({ layer, chain }: SettingAnswer) =>
+  layer === 'default' ? (
+    <span class="muted">Default</span>
+  ) : (
+    <Badge tone={layer === 'operator' ? 'good' : 'calm'}>
+      {layer === 'operator' ? 'Operator' : 'Deployment'}
+      {chain && ', this chain'}
+    </Badge>
+  );
+
+function Settings({ visit, layers, chain }: { visit: OperatorVisit; layers: Layers; chain: Chain | undefined }) {
+  const own = settingsOf(chain ? layers.operator?.chains?.[chain] : layers.operator);
+  const shown = (name: string) => (visit.action === 'change' ? visit.form[name] : own.get(name)?.toString());
+  return (
+    <Card
+      id="settings"
+      title={chain ? `Settings for ${chainName(chain)}` : 'Settings for all chains'}
+      about="An empty field leaves the setting to the layers under it. A solver's own limits win over all of these."
+    >
+      <Form action="change" hidden={{ seen: visit.form.seen ?? seenIn(layers) }} submit="Review changes">
+        <Table
+          rows={settingViews(layers, chain ?? 'solver')}
+          empty=""
+          columns={[
+            ['Setting', ({ name }) => <code>{name}</code>],
+            ['In force', InForce],
+            ['From', Source],
+            [
+              "Operator's value",
+              ({ name }) => <input name={name} value={shown(name)} aria-label={name} autocomplete="off" />,
+            ],
+          ]}
+        />
+        <NoteField />
+      </Form>
+    </Card>
+  );
+}
+
+const Change = ({ changes, note }: PolicyChangeAnswer) => (
+  <>
+    <span class="prose">{someOf(changes, 10)}</span>
+    <span class="detail typed">{note}</span>
+  </>
+);
+
+async function page(visit: OperatorVisit) {
+  const { context } = visit;
+  const { chain } = readQuery(visit, chainQuery);
+  const [layers, ignored, history] = await Promise.all([
+    readLayers(context),
+    readIgnored(context),
+    listPolicyChanges(context, { limit: CHANGES_SHOWN, cursor: readQuery(visit, pageQuery).cursor }),
+  ]);
+  const putBack = ({ before }: PolicyChangeAnswer) => (
+    <Form
+      action="put-back"
+      hidden={{ policy: JSON.stringify(before), seen: seenIn(layers) }}
+      submit="Put back"
+      look="plain"
+      inline
+    >
+      <NoteField hint="" />
+    </Form>
+  );
+  const body = (
+    <>
+      <Heading title="Policy">A change needs no deployment. By itself it starts, ends and voids no pause.</Heading>
+      {ignored.map((text) => (
+        <p class="note warn">Ignored: {text}.</p>
+      ))}
+      <Card title="Chains with limits of their own" about="They apply to that chain's scope alone.">
+        <p class="links">
+          <a href={POLICY}>All chains</a>
+          {chainsIn(layers).map((id) => (
+            <a href={withQuery(POLICY, { chain: id })}>{chainName(id)}</a>
+          ))}
+        </p>
+        <Form action="open-chain" submit="Show its settings" look="plain" inline>
+          <ChainField />
+        </Form>
+      </Card>
+      <Settings visit={visit} layers={layers} chain={chain} />
+      <Card title="Changes" about="“Put back” returns to the operator's layer as it was before that change.">
+        <Table
+          rows={history.data}
+          empty="None yet."
+          columns={[
+            ['When', ({ at }) => <Time at={at} />],
+            ['What', Change],
+            ['By', ({ by }) => <bdi>{by}</bdi>],
+            ['', putBack],
+          ]}
+        />
+        <Pager visit={visit} cursor={history.cursor} />
+      </Card>
+    </>
+  );
+  return { title: 'Policy', body };
+}
+
+/** A field holds a number, true or false, or a word such as auto. */
+function typedValue(text: string): unknown {
+  const word = text.toLowerCase();
+  if (word === 'true' || word === 'false') return word === 'true';
+  return Number.isNaN(Number(word)) ? word : Number(word);
+}
+
+/** The operator's layer, with the form's fields in place of its general settings or of one chain's. */
+function layerOfForm(visit: OperatorVisit, layers: Layers) {
+  const { chain } = readQuery(visit, chainQuery);
+  const typed: Record<string, object> = {};
+  for (const { name } of settingViews(layers, chain ?? 'solver')) {
+    const [[section = '', setting = ''], text] = [name.split('.'), visit.form[name]];
+    if (text !== undefined) typed[section] = { ...typed[section], [setting]: typedValue(text) };
+  }
+  const { operator } = layers;
+  if (!chain) return { ...typed, chains: operator?.chains };
+  return { ...operator, chains: { ...operator?.chains, [chain]: Object.keys(typed).length > 0 ? typed : null } };
+}
+
+function layerToPutBack({ form }: OperatorVisit): unknown {
+  try {
+    return JSON.parse(form.policy ?? '');
+  } catch {
+    throw new Refusal(400, 'This form holds no policy to put back.');
+  }
+}
+
+const changeTo = (layerOf: (visit: OperatorVisit, layers: Layers) => unknown) => async (visit: OperatorVisit) => {
+  const layers = await readLayers(visit.context);
+  if (visit.form.seen !== seenIn(layers)) {
+    return notDone(visit, 'The policy has changed since that page was shown, so nothing was done. Here it is now.');
+  }
+  const policy: PolicyLayer = parse(policyLayerInput, layerOf(visit, layers));
+  const operator = operatorOf(visit);
+  if (visit.isConfirmed) {
+    return done(visit, `Changed ${plural((await setPolicy(visit.context, policy, operator)).length, 'setting')}.`);
+  }
+  const changes = await previewPolicy(visit.context, policy);
+  if (changes.length === 0) return notDone(visit, 'Nothing differs from the present policy.');
+  const body = (
+    <ul>
+      {changes.map((change) => (
+        <li>{change}</li>
+      ))}
+    </ul>
+  );
+  return askFirst(visit, { title: `Change ${plural(changes.length, 'setting')}?`, body, submit: 'Change policy' });
+};
+
+export const policyRoute: Route<OperatorVisit> = {
+  path: '/policy',
+  page,
+  actions: {
+    change: changeTo(layerOfForm),
+    'put-back': changeTo(layerToPutBack),
+    'open-chain': async (visit) => visit.exchange.redirect(withQuery(POLICY, readForm(visit, chainQuery)), 303),
+  },
+};

@@ -1,0 +1,89 @@
+import type { PolicyAnswer, PolicyChangeAnswer } from '../contract/policy-answers.ts';
+import { iso } from '../contract/time.ts';
+import { Refusal } from '../errors.ts';
+import { chainsIn, DEFAULT_POLICY, effectivePolicy, type Layers, type PolicyLayer } from '../rules/policy.ts';
+import { unlessDamaged } from '../store/damage.ts';
+import { type Account, ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
+import { AUDIT, auditEntries } from '../store/kinds/audit.ts';
+import { venueSettings, type Watch, watches } from '../store/kinds/venue.ts';
+import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
+import { getReadable, getUndamaged, within } from '../store/read.ts';
+import { transact } from '../store/transact.ts';
+import { changesOf, ignoredLayers, ignoredOverride, settingViews } from '../views/policy.ts';
+import { audit, type Operator } from './audit.ts';
+import type { Context } from './context.ts';
+import { tellVenue } from './ledger/notices.ts';
+import { hashOf } from './secrets.ts';
+
+const ACTION = 'policy.set';
+/** Of the lines in a refusal or a notice. */
+export const MOST_NAMED = 100;
+
+/** For the operator, who must not be shown damaged settings as none. */
+export const readLayers = (context: Context): Promise<Layers> =>
+  transact(context, (tx) => ({ deployment: context.policy, operator: tx.get(venueSettings, {})?.policy }));
+
+export const readAllAccounts = (context: Context): Promise<Account[]> => getReadable(context, accounts, ALL_ACCOUNTS);
+
+export const ignoredOf = (layers: Layers, { solverId, policy }: Account): string[] =>
+  policy ? ignoredOverride({ ...layers, solver: policy }, solverId) : [];
+
+export const ignoredIn = (layers: Layers, solvers: readonly Account[]): string[] =>
+  [...ignoredLayers(layers), ...solvers.flatMap((account) => ignoredOf(layers, account))].slice(0, MOST_NAMED);
+
+export const hashOfPolicy = (policy: PolicyLayer): string => hashOf(JSON.stringify(policy));
+
+export const isNewDeployment = (context: Context, watch: Watch | undefined): boolean =>
+  hashOfPolicy(context.policy) !== (watch?.deployed?.hash ?? hashOfPolicy(DEFAULT_POLICY));
+
+/** Only a deployment makes a layer impossible. Once a sweep has gone through the accounts after one, few need reading. */
+export async function readIgnored(context: Context): Promise<string[]> {
+  const { operator, watch } = await transact(context, (tx) => ({
+    operator: tx.peek(venueSettings, {})?.policy,
+    watch: unlessDamaged(() => tx.peek(watches, {})),
+  }));
+  const misfits = (watch?.deployed?.misfits ?? []).map((solverId) => ({ solverId }));
+  const solvers = isNewDeployment(context, watch) ? readAllAccounts(context) : getUndamaged(context, accounts, misfits);
+  return ignoredIn({ deployment: context.policy, operator }, await solvers);
+}
+
+export async function readPolicy(context: Context): Promise<PolicyAnswer> {
+  const [layers, ignored] = await Promise.all([readLayers(context), readIgnored(context)]);
+  const onChains = chainsIn(layers).flatMap((chain) => settingViews(layers, chain).filter((setting) => setting.chain));
+  const settings = [...settingViews(layers, 'solver'), ...onChains];
+  return { policy: layers.operator ?? {}, effective: effectivePolicy(layers), settings, ignored };
+}
+
+/** What setting this layer would change. It refuses one that does not fit, or that makes a solver's limits impossible. */
+export async function previewPolicy(context: Context, policy: PolicyLayer): Promise<string[]> {
+  const [layers, solvers] = await Promise.all([readLayers(context), readAllAccounts(context)]);
+  // Limits that a deployment has already made impossible must not block every other change.
+  const fitting = solvers.filter((account) => ignoredOf(layers, account).length === 0);
+  const objections = ignoredIn({ ...layers, operator: policy }, fitting);
+  if (objections.length > 0) throw new Refusal(400, objections);
+  return changesOf(layers, policy);
+}
+
+/** Replaces the operator's layer, and returns what differs. The same layer again changes and records nothing. */
+export async function setPolicy(context: Context, policy: PolicyLayer, operator: Operator): Promise<string[]> {
+  await previewPolicy(context, policy);
+  return transact(context, (tx) => {
+    const settings = tx.get(venueSettings, {});
+    const before = settings?.policy ?? {};
+    const changes = changesOf({ deployment: context.policy, operator: before }, policy);
+    if (changes.length === 0) return changes;
+    tx.put(venueSettings, { ...settings, policy });
+    audit(context, tx, operator, ACTION, { changes, before, policy });
+    tellVenue(context, tx, { type: 'policy_changed', changes: changes.slice(0, MOST_NAMED), ignored: [] });
+    return changes;
+  });
+}
+
+/** The audit log is the policy's history. */
+export async function listPolicyChanges(context: Context, request: PageRequest): Promise<Page<PolicyChangeAnswer>> {
+  const page = await getPage(context, auditEntries, within(AUDIT), request, ({ action }) => action === ACTION);
+  return mapPage(page, ({ id, at, keyId, keyName, note = null, details }) => {
+    const { changes, before } = details as Pick<PolicyChangeAnswer, 'changes' | 'before'>;
+    return { id, at: iso(at), by: keyName ?? keyId, note, changes, before };
+  });
+}
