@@ -34,7 +34,7 @@ const RIGHTS: Record<FunctionName, { actions: string[]; indexes: IndexName[] }> 
   venue: { actions: [...TRANSACT, 'Query'], indexes: ['list', 'sparse'] },
   portal: { actions: [...TRANSACT, 'Query'], indexes: ['list', 'sparse'] },
   sweep: { actions: [...TRANSACT, 'Query'], indexes: ['list', 'sparse'] },
-  reader: { actions: [...TRANSACT, 'Query'], indexes: [] },
+  reader: { actions: [...TRANSACT, 'Query'], indexes: ['sparse'] },
   timer: { actions: TRANSACT, indexes: [] },
   feedback: { actions: ['BatchGetItem', 'PutItem'], indexes: [] },
 };

@@ -1,6 +1,7 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
+import { chainLimitsInWords, limitsOn } from '../../shared/views/policy.ts';
 import {
   explainGivingWay,
   grouped,
@@ -47,10 +48,10 @@ export function statusLines(report: ReliabilityAnswer): string[] {
     { ...solver, name: scopeName('solver'), givesWay: false },
     ...chains.map((scope) => ({ ...scope, name: chainName(scope.chain) })),
   ];
-  const statusOf = ({ status, pause, trial }: ScopeAnswer) => {
+  const statusOf = ({ status, pause, trial, chain }: ScopeAnswer & { chain?: string }) => {
     if (pause) return `paused until ${when(pause.endsAt)}${shadowed(pause)}`;
     if (!trial) return status;
-    const { fillsToPass } = limits.trials;
+    const { fillsToPass } = limitsOn(limits, chain).trials;
     return `trial: ${Math.min(trial.fills, fillsToPass)} of ${fillsToPass} fills, ${trial.pending} pending${shadowed(trial)}`;
   };
   const running = [...scopes, maker].flatMap((scope) => scope?.pause ?? []);
@@ -76,6 +77,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       'In a row': (row) => row.missesInARow,
       Status: (row) => statusOf(row) + (row.givesWay ? ', gives way' : ''),
     }),
+    ...chainLimitsInWords(limits),
     ...chains.flatMap(({ chain, overdue, nextTriedAt }) =>
       nextTriedAt ? ['', explainGivingWay(chain, overdue, Date.parse(nextTriedAt))] : [],
     ),

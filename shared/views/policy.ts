@@ -8,7 +8,10 @@ import {
   DEFAULT_POLICY,
   effectivePolicy,
   type Layers,
+  type Policy,
   type PolicyLayer,
+  type PolicyWithChains,
+  policyFor,
 } from '../rules/policy.ts';
 
 type Value = SettingAnswer['value'];
@@ -47,6 +50,20 @@ export function settingViews(layers: Layers, scope: ScopeKey): SettingAnswer[] {
     const source = sources.find(({ has }) => has.has(name));
     const layer = source?.layer ?? (value === DEFAULTS.get(name) ? 'default' : 'deployment');
     return { name, value, layer, chain: source?.chain ?? null };
+  });
+}
+
+/** A reliability report's `limits`, as they apply on a chain or, without one, to the whole solver. */
+export const limitsOn = (limits: PolicyWithChains, chain?: string | null): Policy =>
+  policyFor({ deployment: limits }, (chain ?? 'solver') as ScopeKey);
+
+/** A sentence for each chain on which a report's `limits` differ, such as `On Base, trials.slots is 1.` */
+export function chainLimitsInWords(limits: PolicyWithChains): string[] {
+  const general = settingsOf(limits);
+  return Object.entries(limits.chains ?? {}).flatMap(([chain, own]) => {
+    const differing = [...settingsOf(own)].filter(([name, value]) => value !== general.get(name));
+    const list = differing.map(([name, value]) => `${name} is ${value}`).join(', ');
+    return list ? `On ${chainName(chain)}, ${list}.` : [];
   });
 }
 

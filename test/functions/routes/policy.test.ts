@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { deploymentPolicy } from '../../../shared/contract/policy.ts';
 import { venueSettings } from '../../../shared/store/kinds/venue.ts';
+import { chainLimitsInWords } from '../../../shared/views/policy.ts';
 import { ARBITRUM, BASE, iso, MINUTE } from '../../support/events.ts';
 import { START, startFillwatch } from '../../support/fillwatch.ts';
+import { startReceiver } from '../../support/receiver.ts';
 import { onBothTables } from '../../support/tables.ts';
 import { listenAsVenue } from '../../support/venue-webhook.ts';
 
@@ -125,4 +127,18 @@ test('while the policy is damaged, reports are taken and no new pause binds', as
   await fw.report(acme.missed(3));
   expect([(await acme.pauses('chain'))[0].enforced, await acme.skipped()]).toEqual([false, null]);
   expect((await fw.call(fw.keys.operator, 'GET', '/api/v1/admin/policy')).status).toBe(500);
+});
+
+test('a solver gives way at the limit of that chain alone, and is told', async () => {
+  const fw = await startFillwatch();
+  const acme = await fw.solver();
+  await fw.ok(acme.key, 'PUT', '/api/v1/solver/webhook', { url: (await startReceiver()).url });
+  await setPolicy(fw, { chains: { [BASE]: { orders: { maxOverdue: 1 } } } });
+  await fw.report(acme.open(BASE), acme.open(ARBITRUM));
+  await fw.wait(4 * MINUTE);
+  expect([(await acme.chain(BASE)).givesWay, (await acme.chain(ARBITRUM)).givesWay]).toEqual([true, false]);
+  expect((await acme.get('/webhook/deliveries')).data).toMatchObject([
+    { type: 'gives_way', text: expect.stringContaining('1 order overdue on Base'), data: { chain: BASE, orders: 1 } },
+  ]);
+  expect(chainLimitsInWords((await acme.reliability()).limits)).toEqual(['On Base, orders.maxOverdue is 1.']);
 });
