@@ -1,28 +1,17 @@
-import type { Child } from 'hono/jsx';
 import type { Link, Tenure } from '../../../shared/store/kinds/sign-in.ts';
 import { isCurrent } from '../../../shared/usecases/access/sessions.ts';
 import { listSolversAt } from '../../../shared/usecases/access/sign-in.ts';
 import { Form } from '../ui/form.tsx';
-import { Heading } from '../ui/parts.tsx';
+import { cardScreen } from '../ui/parts.tsx';
 import { signedInSolver } from '../visit/cookies.ts';
 import { SETTINGS, SIGN_IN, SIGN_UP, SWITCH_SOLVER, solverNamedIn, withQuery } from '../visit/paths.ts';
 import { pathOf, type Screen, type Visit } from '../visit/route.ts';
 import { SolverChoice } from './switch-solver.tsx';
 
-const screen = (title: string, content: Child): Screen => ({
-  title,
-  body: (
-    <>
-      <Heading title={title} />
-      <div class="card">{content}</div>
-    </>
-  ),
-});
-
 async function signInScreen({ context }: Visit, email: string, next: string | undefined): Promise<Screen> {
   const solvers = await listSolversAt(context, email);
   if (solvers.length === 0) {
-    return screen(
+    return cardScreen(
       'No solver has this address',
       <p>
         There is no solver with the address <strong>{email}</strong>. <a href={SIGN_UP}>Sign up</a>, or ask the venue's
@@ -32,7 +21,7 @@ async function signInScreen({ context }: Visit, email: string, next: string | un
   }
   const named = solvers.filter(({ solverId }) => solverId === solverNamedIn(next));
   const choices = named.length > 0 ? named : solvers;
-  return screen(
+  return cardScreen(
     choices.length > 1 ? 'Choose a solver' : 'Finish signing in',
     <SolverChoice solvers={choices} action="sign-in" verb="Sign in" />,
   );
@@ -41,7 +30,7 @@ async function signInScreen({ context }: Visit, email: string, next: string | un
 async function signUpScreen({ context }: Visit, email: string, name: string): Promise<Screen> {
   const solvers = await listSolversAt(context, email);
   if (solvers.length === 0) {
-    return screen(
+    return cardScreen(
       'Finish signing up',
       <Form action="sign-up" submit="Create my solver">
         <p>
@@ -50,7 +39,7 @@ async function signUpScreen({ context }: Visit, email: string, name: string): Pr
       </Form>,
     );
   }
-  return screen(
+  return cardScreen(
     'This address already has a solver',
     <>
       <SolverChoice solvers={solvers} action="sign-in" verb="Sign in" />
@@ -67,7 +56,7 @@ async function signUpScreen({ context }: Visit, email: string, name: string): Pr
 async function changeEmailScreen(visit: Visit, email: string, from: Tenure): Promise<Screen> {
   const { context } = visit;
   if (!(await isCurrent(context, from))) {
-    return screen(
+    return cardScreen(
       'This link no longer works',
       <p>
         The solver's address has changed since it was sent. Ask for a new one in <a href={SETTINGS}>Settings</a>.
@@ -76,7 +65,7 @@ async function changeEmailScreen(visit: Visit, email: string, from: Tenure): Pro
   }
   const signedIn = await signedInSolver(visit);
   if (!signedIn) {
-    return screen(
+    return cardScreen(
       'Sign in first',
       <p>
         <a href={SIGN_IN}>Sign in</a> to the solver that asked for this change, with its present address. Then open this
@@ -88,7 +77,7 @@ async function changeEmailScreen(visit: Visit, email: string, from: Tenure): Pro
   if (solverId !== from.solverId) {
     const own = (await listSolversAt(context, signedIn.session.email)).filter((s) => s.solverId === from.solverId);
     const switchPath = withQuery(SWITCH_SOLVER, { next: withQuery(pathOf(visit), visit.query) });
-    return screen(
+    return cardScreen(
       'This link is for another solver',
       <>
         <p>
@@ -104,7 +93,7 @@ async function changeEmailScreen(visit: Visit, email: string, from: Tenure): Pro
       </>,
     );
   }
-  return screen(
+  return cardScreen(
     'Confirm the new address',
     <Form action="change-email" submit="Use this address">
       <p>
@@ -127,7 +116,7 @@ export function linkScreen(visit: Visit, { email, purpose }: Link): Promise<Scre
 }
 
 export const spentScreen = () =>
-  screen(
+  cardScreen(
     'This link no longer works',
     <p>
       It has been used, replaced or cancelled, or it has expired. Ask for a new one to <a href={SIGN_IN}>sign in</a>, to{' '}

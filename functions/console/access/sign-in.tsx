@@ -6,7 +6,7 @@ import { requestSignIn } from '../../../shared/usecases/access/sign-in.ts';
 import { readSignUp, requestSignUp } from '../../../shared/usecases/access/sign-up.ts';
 import { durationInWords } from '../../../shared/views/words.ts';
 import { Field, Form } from '../ui/form.tsx';
-import { Heading } from '../ui/parts.tsx';
+import { cardScreen, Heading } from '../ui/parts.tsx';
 import { keepSession, signedInSolver } from '../visit/cookies.ts';
 import {
   INBOX,
@@ -20,31 +20,27 @@ import {
 } from '../visit/paths.ts';
 import { type Route, readForm, type Screen, type Visit } from '../visit/route.ts';
 
-export const linkSentScreen = ({ hasInbox }: Visit, to: string, condition = ''): Screen => ({
-  title: 'Check your email',
-  body: (
+export const linkSentScreen = ({ hasInbox }: Visit, to: string, condition = ''): Screen =>
+  cardScreen(
+    'Check your email',
     <>
-      <Heading title="Check your email" />
-      <div class="card">
-        <p>
-          A link is on its way to <strong>{to}</strong>
-          {condition}. It works once, within {durationInWords(LINK_LIFETIME)}.
+      <p>
+        A link is on its way to <strong>{to}</strong>
+        {condition}. It works once, within {durationInWords(LINK_LIFETIME)}.
+      </p>
+      {hasInbox ? (
+        <p class="note calm">
+          This is a local server, which sends no mail. Open the link from <a href={INBOX}>the operator's Mail page</a>,
+          with the operator key that the server printed.
         </p>
-        {hasInbox ? (
-          <p class="note calm">
-            This is a local server, which sends no mail. Open the link from <a href={INBOX}>the operator's Mail page</a>
-            , with the operator key that the server printed.
-          </p>
-        ) : (
-          <p class="muted">
-            If nothing comes, look in your spam folder. An address that has bounced gets no mail until the venue's
-            operator allows it again.
-          </p>
-        )}
-      </div>
-    </>
-  ),
-});
+      ) : (
+        <p class="muted">
+          If nothing comes, look in your spam folder. An address that has bounced gets no mail until the venue's
+          operator allows it again.
+        </p>
+      )}
+    </>,
+  );
 
 export const signInRoute: Route<Visit> = {
   path: '/sign-in',

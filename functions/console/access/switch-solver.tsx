@@ -4,7 +4,7 @@ import { Refusal } from '../../../shared/errors.ts';
 import type { Account } from '../../../shared/store/kinds/accounts.ts';
 import { switchSolver } from '../../../shared/usecases/access/sessions.ts';
 import { Form } from '../ui/form.tsx';
-import { Heading } from '../ui/parts.tsx';
+import { cardScreen } from '../ui/parts.tsx';
 import { CONSOLE, returnPath, SWITCH_SOLVER, withQuery } from '../visit/paths.ts';
 import { pathOf, type RecordVisit, type Route, readForm, type Screen, type SolverVisit } from '../visit/route.ts';
 
@@ -29,17 +29,12 @@ export const SolverChoice = ({ solvers, action, verb, page }: ChoiceProps) => (
   </ul>
 );
 
-const switchScreen = (title: string, solvers: readonly Account[], next?: string): Screen => ({
-  title,
-  body: (
-    <>
-      <Heading title={title}>Your email address signs in to every solver that has it.</Heading>
-      <div class="card">
-        <SolverChoice solvers={solvers} action="switch" verb="Open" page={withQuery(SWITCH_SOLVER, { next })} />
-      </div>
-    </>
-  ),
-});
+const switchScreen = (title: string, solvers: readonly Account[], next?: string): Screen =>
+  cardScreen(
+    title,
+    <SolverChoice solvers={solvers} action="switch" verb="Open" page={withQuery(SWITCH_SOLVER, { next })} />,
+    'Your email address signs in to every solver that has it.',
+  );
 
 export const switchSolverRoute: Route<SolverVisit> = {
   path: '/solvers',

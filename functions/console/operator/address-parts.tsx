@@ -18,13 +18,13 @@ export const OrderSeenIn = ({ orderId }: UnownedAnswer) => (
 export function Clue({ quotedBy, namedInQuote, filledFor }: UnownedAnswer) {
   const solverId = namedInQuote ? quotedBy : (filledFor ?? quotedBy);
   if (solverId === null) return <span class="muted">No quote on record</span>;
+  const otherwise = filledFor
+    ? 'This address filled its order, as someone else'
+    : 'Its quote did not name this address';
   return (
     <>
       <SolverLink solverId={solverId} />
-      {filledFor && <span class="detail">This address filled its order, and counted as someone else</span>}
-      {solverId === quotedBy && (
-        <span class="detail">Its quote {namedInQuote ? 'named' : 'did not name'} this address</span>
-      )}
+      <span class="detail">{namedInQuote ? 'Its quote named this address' : otherwise}</span>
     </>
   );
 }

@@ -6,7 +6,7 @@ import { durationInWords } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { inspectionPath, OPERATOR, orderPath, pausePath, swapPath } from '../visit/paths.ts';
 import { SolverLink } from './parts.tsx';
-import { addressPath, CHAINS, incidentPath, READERS } from './paths.ts';
+import { addressPath, CHAINS, incidentPath, POLICY, READERS, WEBHOOK } from './paths.ts';
 
 /** Entries are kept for ever, so this also has the actions that can no longer be taken. */
 const ACTIONS: Record<string, string> = {
@@ -53,12 +53,12 @@ function subjectPath({ action, solverId, details }: AuditAnswer): string | undef
     incident: incidentPath(String(details.id)),
     order: orderPath(base, String(details.orderId)),
     pause: pausePath(base, String(details.pauseId)),
-    policy: `${OPERATOR}/policy`,
+    policy: POLICY,
     reader: READERS,
     shadow: switches,
     signup: switches,
     swap: swapPath(base, String(details.swapId)),
-    webhook: `${OPERATOR}/webhook`,
+    webhook: WEBHOOK,
   };
   return paths[action.split('.')[0] ?? ''];
 }

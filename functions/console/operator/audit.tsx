@@ -4,7 +4,7 @@ import { NEWCOMER } from '../../../shared/usecases/access/sign-up.ts';
 import { listAudit } from '../../../shared/usecases/audit.ts';
 import { readNames } from '../../../shared/usecases/records/directory.ts';
 import { Time } from '../ui/format.tsx';
-import { Badge, Heading } from '../ui/parts.tsx';
+import { Badge, cardScreen } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
 import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
 import { WhatWasDone } from './audit-entry.tsx';
@@ -34,34 +34,32 @@ export const auditRoute: Route<OperatorVisit> = {
       visit.context,
       data.flatMap(({ solverId }) => (solverId ? { solverId } : [])),
     );
-    const body = (
+    return cardScreen(
+      'Audit log',
       <>
-        <Heading title="Audit log">What operators have done, here or through the API, and who has signed up.</Heading>
-        <div class="card">
-          <Table
-            rows={data}
-            empty="Nothing has been done yet."
-            columns={[
-              ['When', ({ at }) => <Time at={at} />],
-              ['What', WhatWasDone],
-              [
-                'Solver',
-                ({ solverId }) =>
-                  solverId && (
-                    <SolverLink
-                      solverId={solverId}
-                      name={solverInWords({ solverId, name: names.get(solverId) ?? null })}
-                    />
-                  ),
-              ],
-              ['By', Author],
-              ['Why', ({ note }) => note && <span class="prose typed">{note}</span>],
-            ]}
-          />
-          <Pager visit={visit} cursor={cursor} damaged={damaged} />
-        </div>
-      </>
+        <Table
+          rows={data}
+          empty="Nothing has been done yet."
+          columns={[
+            ['When', ({ at }) => <Time at={at} />],
+            ['What', WhatWasDone],
+            [
+              'Solver',
+              ({ solverId }) =>
+                solverId && (
+                  <SolverLink
+                    solverId={solverId}
+                    name={solverInWords({ solverId, name: names.get(solverId) ?? null })}
+                  />
+                ),
+            ],
+            ['By', Author],
+            ['Why', ({ note }) => note && <span class="prose typed">{note}</span>],
+          ]}
+        />
+        <Pager visit={visit} cursor={cursor} damaged={damaged} />
+      </>,
+      'What operators have done, here or through the API, and who has signed up.',
     );
-    return { title: 'Audit log', body };
   },
 };

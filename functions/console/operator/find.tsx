@@ -1,4 +1,3 @@
-import type { Child } from 'hono/jsx';
 import { address } from '../../../shared/contract/address.ts';
 import { readAccount } from '../../../shared/usecases/accounts/accounts.ts';
 import { lookUpAddress } from '../../../shared/usecases/accounts/addresses.ts';
@@ -6,10 +5,10 @@ import { searchSolvers } from '../../../shared/usecases/records/directory.ts';
 import { orderScreen } from '../record/order.tsx';
 import { findRecord, searchedFor, unlessUnknown } from '../record/search.tsx';
 import { Field } from '../ui/form.tsx';
-import { Heading } from '../ui/parts.tsx';
+import { cardScreen } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
 import { inspectionPath, orderPath, swapPath } from '../visit/paths.ts';
-import type { OperatorVisit, Route, Screen } from '../visit/route.ts';
+import type { OperatorVisit, Route } from '../visit/route.ts';
 import { AddressLink } from './address-parts.tsx';
 import { SolverLink } from './parts.tsx';
 import { addressPath, FIND } from './paths.ts';
@@ -25,25 +24,12 @@ export const FindForm = ({ id }: { id?: string }) => (
   </form>
 );
 
-const findScreen = (title: string, typed?: string, found?: Child): Screen => ({
-  title,
-  body: (
-    <>
-      <Heading title={title} />
-      <div class="card">
-        <FindForm id={typed} />
-        {found}
-      </div>
-    </>
-  ),
-});
-
 export const findRoute: Route<OperatorVisit> = {
   path: '/find',
   async page(visit) {
     const { context, exchange } = visit;
     const id = searchedFor(visit);
-    if (id === undefined) return findScreen('Find');
+    if (id === undefined) return cardScreen('Find', <FindForm />);
     const typed = visit.query.id?.trim() ?? id;
     const asAddress = address.safeParse(typed).data;
     const [{ order, swap }, account, known] = await Promise.all([
@@ -60,6 +46,7 @@ export const findRoute: Route<OperatorVisit> = {
     const { data, cursor } = await searchSolvers(context, typed, MOST_MATCHES);
     const found = (
       <>
+        <FindForm id={typed} />
         <Table
           rows={data}
           empty="No solver's id, name or email has this in it. If it is an order's or a swap's id, it is not whole, or the record has expired: that happens 30 days after the last fact."
@@ -77,6 +64,6 @@ export const findRoute: Route<OperatorVisit> = {
         )}
       </>
     );
-    return findScreen(data.length > 0 ? 'Solvers that match' : 'Nothing found', typed, found);
+    return cardScreen(data.length > 0 ? 'Solvers that match' : 'Nothing found', found);
   },
 };

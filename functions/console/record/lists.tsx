@@ -6,7 +6,7 @@ import { ORDER_OUTCOMES } from '../../../shared/rules/orders/outcome.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { Field } from '../ui/form.tsx';
-import { Heading } from '../ui/parts.tsx';
+import { cardScreen } from '../ui/parts.tsx';
 import { nothingFound, Pager } from '../ui/table.tsx';
 import { type RecordVisit, type Route, readQuery, type Screen } from '../visit/route.ts';
 import { ANY, Filters, isFiltered, withInstants } from './filters.tsx';
@@ -27,25 +27,23 @@ async function ordersPage(visit: RecordVisit): Promise<Screen> {
   ]);
   const destinations = [...known].map((chain) => [chain, chainName(chain)] as const);
   const empty = isFiltered(visit.query) ? 'No orders match.' : 'No orders in the last 30 days.';
-  const body = (
+  return cardScreen(
+    'Orders',
     <>
-      <Heading title="Orders">Newest first. An order is kept for 30 days after its last fact.</Heading>
-      <div class="card">
-        <SearchForm base={base} />
-        <Filters visit={visit} outcomes={ORDER_OUTCOMES}>
-          <Field
-            name="chain"
-            label="Destination"
-            value={query.chain}
-            options={[ANY, ...destinations.toSorted(([, a], [, b]) => a.localeCompare(b))]}
-          />
-        </Filters>
-        <OrdersTable base={base} rows={page.data} empty={nothingFound(visit, page.cursor, empty)} />
-        <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
-      </div>
-    </>
+      <SearchForm base={base} />
+      <Filters visit={visit} outcomes={ORDER_OUTCOMES}>
+        <Field
+          name="chain"
+          label="Destination"
+          value={query.chain}
+          options={[ANY, ...destinations.toSorted(([, a], [, b]) => a.localeCompare(b))]}
+        />
+      </Filters>
+      <OrdersTable base={base} rows={page.data} empty={nothingFound(visit, page.cursor, empty)} />
+      <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
+    </>,
+    'Newest first. An order is kept for 30 days after its last fact.',
   );
-  return { title: 'Orders', body };
 }
 
 async function swapsPage(visit: RecordVisit): Promise<Screen> {
@@ -54,32 +52,28 @@ async function swapsPage(visit: RecordVisit): Promise<Screen> {
   const empty = isFiltered(visit.query)
     ? 'No swaps match.'
     : 'No swaps in the last 30 days. Only streaming makers are offered them.';
-  const body = (
+  return cardScreen(
+    'Swaps',
     <>
-      <Heading title="Swaps">Newest first. A swap is kept for 30 days after its last fact.</Heading>
-      <div class="card">
-        <SearchForm base={visit.base} />
-        <Filters visit={visit} outcomes={SWAP_OUTCOMES} />
-        <SwapsTable base={visit.base} rows={page.data} empty={nothingFound(visit, page.cursor, empty)} />
-        <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
-      </div>
-    </>
+      <SearchForm base={visit.base} />
+      <Filters visit={visit} outcomes={SWAP_OUTCOMES} />
+      <SwapsTable base={visit.base} rows={page.data} empty={nothingFound(visit, page.cursor, empty)} />
+      <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
+    </>,
+    'Newest first. A swap is kept for 30 days after its last fact.',
   );
-  return { title: 'Swaps', body };
 }
 
 async function pausesPage(visit: RecordVisit): Promise<Screen> {
   const page = await listPauses(visit.context, visit.solverId, readQuery(visit, pageQuery));
-  const body = (
+  return cardScreen(
+    'Pauses',
     <>
-      <Heading title="Pauses">Every pause and suspension, newest first.</Heading>
-      <div class="card">
-        <PausesTable base={visit.base} rows={page.data} empty="Never paused." />
-        <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
-      </div>
-    </>
+      <PausesTable base={visit.base} rows={page.data} empty="Never paused." />
+      <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
+    </>,
+    'Every pause and suspension, newest first.',
   );
-  return { title: 'Pauses', body };
 }
 
 export const listRoutes: readonly Route<RecordVisit>[] = [

@@ -5,7 +5,7 @@ import { Refusal } from '../../../shared/errors.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import { readOrder, readSwap } from '../../../shared/usecases/records/records.ts';
 import { Field } from '../ui/form.tsx';
-import { Heading } from '../ui/parts.tsx';
+import { cardScreen } from '../ui/parts.tsx';
 import { orderPath, swapPath } from '../visit/paths.ts';
 import type { RecordVisit, Route, Visit } from '../visit/route.ts';
 
@@ -50,19 +50,16 @@ export const searchRoute: Route<RecordVisit> = {
     if (order) return exchange.redirect(orderPath(base, order.orderId), 303);
     if (swap) return exchange.redirect(swapPath(base, swap.swapId), 303);
     const title = typed ? 'No order or swap of this solver has this id' : 'Find an order or a swap';
-    const body = (
+    return cardScreen(
+      title,
       <>
-        <Heading title={title} />
-        <div class="card">
-          <SearchForm base={base} id={typed} />
-          <ul class="steps">
-            <li>The id must be whole. A transaction's hash or a quote's id finds nothing.</li>
-            <li>The venue may not have reported it yet. Records are kept for 30 days after their last fact.</li>
-            <li>An order that is exclusive to an address which this solver has not registered may be nobody's.</li>
-          </ul>
-        </div>
-      </>
+        <SearchForm base={base} id={typed} />
+        <ul class="steps">
+          <li>The id must be whole. A transaction's hash or a quote's id finds nothing.</li>
+          <li>The venue may not have reported it yet. Records are kept for 30 days after their last fact.</li>
+          <li>An order that is exclusive to an address which this solver has not registered may be nobody's.</li>
+        </ul>
+      </>,
     );
-    return { title, body };
   },
 };

@@ -1,23 +1,20 @@
 import type { Child } from 'hono/jsx';
-import { Copyable, Heading } from '../ui/parts.tsx';
+import { Copyable, cardScreen } from '../ui/parts.tsx';
 import { SETTINGS } from '../visit/paths.ts';
 import type { Screen } from '../visit/route.ts';
 
 /** The answer to the form itself, so that the secret is in no URL and is never stored for showing. */
-export const secretScreen = (title: string, secret: string, use: Child, back = SETTINGS): Screen => ({
-  title,
-  body: (
+export const secretScreen = (title: string, secret: string, use: Child, back = SETTINGS): Screen =>
+  cardScreen(
+    title,
     <>
-      <Heading title={title}>Copy it now. It is not shown again.</Heading>
-      <div class="card">
-        <Copyable>{secret}</Copyable>
-        {use}
-        <p>
-          <a class="button primary" href={back}>
-            {back === SETTINGS ? 'Back to settings' : 'Back'}
-          </a>
-        </p>
-      </div>
-    </>
-  ),
-});
+      <Copyable>{secret}</Copyable>
+      {use}
+      <p>
+        <a class="button primary" href={back}>
+          {back === SETTINGS ? 'Back to settings' : 'Back'}
+        </a>
+      </p>
+    </>,
+    'Copy it now. It is not shown again.',
+  );

@@ -38,6 +38,9 @@ button:disabled { opacity: 0.6; cursor: progress; }
 .search { max-width: 46.25rem; }
 .search button { min-width: 0; }
 .filters { display: flex; flex-wrap: wrap; align-items: end; gap: 0.75rem; max-width: none; }
+/* The note at the top of the page says it, and here it would push the field out of line. */
+.filters .error { display: none; }
+.filters > .hint { width: 100%; }
 .filters .field { flex: 1 1 7.5rem; max-width: 11rem; }
 
 @media (max-width: 46rem) {

@@ -6,7 +6,7 @@ import { durationInWords } from '../../../shared/views/words.ts';
 import { AUDIT_LOG, CONSOLE } from '../visit/paths.ts';
 import type { Screen } from '../visit/route.ts';
 import { inPlainWords } from './form.tsx';
-import { Heading } from './parts.tsx';
+import { cardScreen } from './parts.tsx';
 
 function notOnRecord({ what }: NotOnRecord): [title: string, explanation: Child] {
   if (what === 'incident') {
@@ -38,16 +38,5 @@ function refused({ status, messages }: Refusal): [title: string, explanation: Ch
 /** Stands in for a page that cannot be shown. */
 export function failureScreen(refusal: Refusal, home = CONSOLE): Screen {
   const [title, explanation] = refusal instanceof NotOnRecord ? notOnRecord(refusal) : refused(refusal);
-  const body = (
-    <>
-      <Heading title={title} />
-      <div class="card">
-        {explanation}
-        <p>
-          <a href={home}>Back to the console</a>
-        </p>
-      </div>
-    </>
-  );
-  return { title, body };
+  return cardScreen(title, [explanation, <a href={home}>Back to the console</a>]);
 }

@@ -1,4 +1,5 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
+import type { Screen } from '../visit/route.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'calm';
 
@@ -11,6 +12,17 @@ export const Heading = ({ title, badge, children }: PropsWithChildren<{ title: s
     {children && <p class="muted">{children}</p>}
   </div>
 );
+
+/** A page that is a heading and one card. */
+export const cardScreen = (title: string, content: Child, about?: Child): Screen => ({
+  title,
+  body: (
+    <>
+      <Heading title={title}>{about}</Heading>
+      <div class="card">{content}</div>
+    </>
+  ),
+});
 
 interface CardProps {
   title: string;

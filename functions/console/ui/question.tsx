@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { Screen, Visit } from '../visit/route.ts';
 import { PostForm } from './form.tsx';
-import { Heading } from './parts.tsx';
+import { cardScreen } from './parts.tsx';
 
 interface Question {
   /** Names the very thing, such as `Revoke the key “Production”?` */
@@ -16,22 +16,18 @@ interface Question {
  * What an action that cannot be undone answers until `visit.isConfirmed`. Yes sends the same form again, confirmed.
  * Cancel goes back to the form, with what had been typed.
  */
-export const askFirst = ({ action = '', form }: Visit, { title, body, submit }: Question): Screen => ({
-  title,
-  body: (
+export const askFirst = ({ action = '', form }: Visit, { title, body, submit }: Question): Screen =>
+  cardScreen(
+    title,
     <>
-      <Heading title={title} />
-      <div class="card">
-        {body}
-        <PostForm action={action} hidden={form} class="question buttons">
-          <button type="submit" name="confirmed" value="yes" class="grave">
-            {submit}
-          </button>
-          <button type="submit" name="confirmed" value="no" class="plain">
-            Cancel
-          </button>
-        </PostForm>
-      </div>
-    </>
-  ),
-});
+      {body}
+      <PostForm action={action} hidden={form} class="question buttons">
+        <button type="submit" name="confirmed" value="yes" class="grave">
+          {submit}
+        </button>
+        <button type="submit" name="confirmed" value="no" class="plain">
+          Cancel
+        </button>
+      </PostForm>
+    </>,
+  );

@@ -41,6 +41,15 @@ const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
   },
 });
 
+/** The audit log says which incident it was, even once that is removed. */
+const inAudit = ({ solverId, id, chain, from, to }: IncidentRecord) => ({
+  solverId,
+  id,
+  chain,
+  from: iso(from),
+  to: isoOrNull(to),
+});
+
 /** Those that can still touch an order on record. */
 export const stillInForce = (all: readonly IncidentInForce[], now: number): IncidentInForce[] =>
   all.filter(({ to = FOREVER }) => to > now - 2 * RECORDS_KEPT);
@@ -67,7 +76,7 @@ export const declareIncident = (
     const record = { id, chain, solverId, from, to, note, createdAt: tx.now, review: NEW_REVIEW, dueAt: tx.now };
     tx.create(incidents, record);
     putInForce(tx, id, record);
-    audit(context, tx, { key, note }, 'incident.declare', { solverId, id, chain, from: iso(from), to: isoOrNull(to) });
+    audit(context, tx, { key, note }, 'incident.declare', inAudit(record));
     return incidentView(record);
   });
 
@@ -88,7 +97,7 @@ export const endIncident = (
     const ended = { ...record, to };
     tx.put(incidents, ended);
     putInForce(tx, id, ended);
-    audit(context, tx, operator, 'incident.end', { solverId: record.solverId, id, to: iso(to) });
+    audit(context, tx, operator, 'incident.end', inAudit(ended));
     return incidentView(ended);
   });
 
@@ -99,7 +108,7 @@ export const removeIncident = (context: Context, id: string, operator: Operator)
     if (!record) throw unknown();
     tx.delete(incidents, record);
     putInForce(tx, id, undefined);
-    audit(context, tx, operator, 'incident.remove', { solverId: record.solverId, id });
+    audit(context, tx, operator, 'incident.remove', inAudit(record));
   });
 
 export async function readIncident(context: Context, id: string): Promise<IncidentAnswer> {

@@ -17,12 +17,10 @@ const isInView = (locator) =>
   });
 
 browserTest("a form's answer is in view after a link to a part of the page", async () => {
-  const { page, open, submit } = await start();
+  const { page, arrive, open, submit } = await start();
   await open('/console/settings#keys');
   expect(await isInView(page.locator('h1'))).toBe(false);
-  await submit('Create key', { 'Key name': 'Spare' });
-  await open('/console/settings#keys');
-  await submit('Revoke Spare');
+  await arrive(() => page.getByRole('button', { name: /^Revoke/ }).click());
   await submit('Revoke key');
   expect(await isInView(page.getByRole('status'))).toBe(true);
 });

@@ -33,7 +33,7 @@ test.each([
   const claim = { message, account: randomHex(20), chain: ARBITRUM, signature: randomHex(130) };
   const byForm = await solver.post(REGISTER, 'register', claim);
   const byApi = await fillwatch.call(acme.key, 'POST', '/api/v1/solver/register', claim);
-  expect([refused.status, byForm.status, byApi.status]).toEqual([503, 503, 503]);
+  expect([refused.text, byForm.status, byApi.status]).toEqual([expect.stringContaining('URL: The RPC'), 503, 503]);
 
   await fillwatch.wait(2 * MINUTE);
   const pages = await Promise.all([READERS, HOME, `${HOME}/chains`, `${HOME}/audit`].map((path) => operator.get(path)));
