@@ -1,4 +1,4 @@
-import type { ChainAnswer } from '../../shared/contract/admin.ts';
+import type { ChainAnswer } from '../../shared/contract/readers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import { SECOND } from '../../shared/rules/time.ts';
@@ -15,11 +15,12 @@ export async function listChains(options: Remote): Promise<void> {
       {
         Chain: (row) => row.chain,
         Name: (row) => chainName(row.chain),
-        'Read up to': (row) => when(row.indexedTo),
-        Behind: (row) => durationInWords(row.lagSeconds * SECOND),
-        Reported: (row) => when(row.reportedAt),
+        State: (row) => row.state,
+        'Read up to': ({ indexedTo }) => indexedTo && when(indexedTo),
+        Behind: ({ lagSeconds }) => (lagSeconds === null ? null : durationInWords(lagSeconds * SECOND)),
+        Cause: (row) => row.cause,
       },
-      'No indexer has reported its progress.',
+      'No chain has a reader, and no indexer has reported its progress.',
     ),
   );
 }

@@ -16,10 +16,10 @@ export async function listReaders(options: Remote): Promise<void> {
       {
         Chain: (row) => row.chain,
         Name: (row) => chainName(row.chain),
-        State: (row) => (row.failing ? 'failing' : row.ranAt ? 'reading' : 'starting'),
+        State: (row) => row.state,
         Block: (row) => row.block,
         Behind: (row) => durationInWords(row.lagSeconds * SECOND),
-        'Last error': ({ lastError }) => lastError && `${when(lastError.at)}: ${lastError.message}`,
+        'Cause, or last error': ({ cause, lastError }) => cause ?? (lastError && `${when(lastError.at)}: ${lastError.message}`),
       },
       'No chain has a reader.',
     ),

@@ -77,14 +77,6 @@ export const shadowRequest = z.strictObject({
 export const shadowAnswer = z.object({ enabled: z.boolean(), solvers: z.array(z.string()) });
 export type ShadowAnswer = z.infer<typeof shadowAnswer>;
 
-export const chainAnswer = z.object({
-  chain: z.string(),
-  indexedTo: instant,
-  lagSeconds: z.number(),
-  reportedAt: instant,
-});
-export type ChainAnswer = z.infer<typeof chainAnswer>;
-
 export const unownedAnswer = z.object({
   address: z.string(),
   chain: z.string(),

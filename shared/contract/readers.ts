@@ -21,8 +21,25 @@ export const readerRequest = z.strictObject({
 });
 export type ReaderRequest = z.output<typeof readerRequest>;
 
+const chainState = z.object({
+  state: z.enum(['current', 'starting', 'behind', 'stalled', 'failing', 'unwatched']),
+  cause: z.string().nullable().describe('why it is not current, in a sentence'),
+});
+export type ChainState = z.infer<typeof chainState>;
+
+export const chainAnswer = z.object({
+  chain: z.string(),
+  ...chainState.shape,
+  hasReader: z.boolean(),
+  indexedTo: instant.nullable().describe('null, like the next two, for a chain that is unwatched'),
+  lagSeconds: count.nullable(),
+  reportedAt: instant.nullable(),
+});
+export type ChainAnswer = z.infer<typeof chainAnswer>;
+
 export const readerAnswer = z.object({
   chain: z.string(),
+  ...chainState.shape,
   settlers: z.array(z.string()),
   confirmations: count,
   setAt: instant,

@@ -9,21 +9,17 @@ import { grouped } from '../../../shared/views/words.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
-import { Badge, Card, Facts, Heading } from '../ui/parts.tsx';
+import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { done, type OperatorVisit, type Route, readForm } from '../visit/route.ts';
+import { StateOfChain } from './chain-states.tsx';
 import { operatorOf } from './operator.ts';
-
-function State({ failing, ranAt }: ReaderAnswer) {
-  if (failing) return <Badge tone="bad">Failing</Badge>;
-  return ranAt ? <Badge tone="good">Reading</Badge> : <Badge tone="calm">Starts within a minute</Badge>;
-}
 
 const ReaderCard = (reader: ReaderAnswer) => (
   <Card title={chainName(reader.chain)}>
     <Facts
       rows={[
-        ['State', <State {...reader} />],
+        ['State', <StateOfChain {...reader} />],
         ['Last block', reader.block !== null && grouped(reader.block)],
         ['Behind by', roughly(reader.lagSeconds * SECOND)],
         ['Last run', reader.ranAt && <Time at={reader.ranAt} />],
@@ -103,7 +99,7 @@ export const readersRoute: Route<OperatorVisit> = {
         const body = (
           <p>
             Fillwatch will no longer see fills on {name} unless the venue reports them. Unfilled orders to it stay
-            pending until the venue reports the chain's progress, or you stop waiting for that.
+            pending until the venue reports the chain's progress, or you stop waiting for that under Chains.
           </p>
         );
         return askFirst(visit, { title: `Stop the reader of ${name}?`, body, submit: 'Stop reader' });

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { chainAnswer, noteQuery } from '../../../shared/contract/admin.ts';
+import { noteQuery } from '../../../shared/contract/admin.ts';
 import { chain } from '../../../shared/contract/chain.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
-import { readerAnswer, readerRequest } from '../../../shared/contract/readers.ts';
+import { chainAnswer, readerAnswer, readerRequest } from '../../../shared/contract/readers.ts';
 import { rpcAnswer, rpcRequest } from '../../../shared/contract/registration.ts';
 import { forgetChainProgress, listChains } from '../../../shared/usecases/chains/progress.ts';
 import { listRpcEndpoints, putRpcEndpoint, removeRpcEndpoint } from '../../../shared/usecases/chains/rpc-endpoints.ts';
@@ -46,7 +46,7 @@ export const chainEndpoints = [
     method: 'GET',
     path: '/api/v1/admin/chains',
     role: 'operator',
-    summary: "How far each chain's indexer has read",
+    summary: "How far each chain has been read, and what holds it back",
     answer: listOf(chainAnswer),
     handle: async ({ context }) => asList({ data: await listChains(context) }),
   }),

@@ -11,6 +11,7 @@ import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, getReadable, within } from '../../store/read.ts';
 import { newId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
+import { readerState } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
 import { checkChain, OutOfTime, patient } from './calls.ts';
@@ -22,6 +23,7 @@ const CHECKING_BUDGET = 15 * SECOND;
 
 const readerView = (reader: Reader, now: number): ReaderAnswer => ({
   chain: reader.chain,
+  ...readerState(reader, now),
   settlers: reader.settlers,
   confirmations: reader.confirmations,
   setAt: iso(reader.setAt),
