@@ -3,8 +3,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { FillwatchError, type Opening, orderOpened, type StandardOrder, type VenueClient } from 'fillwatch/client';
 import { Hono } from 'hono';
 
-/** `feesBps` stands for the solvers' prices, and `quoted` for a database. Each chain has a reader, so fills need no code here. */
-export function orderServer({ gate, reporter }: VenueClient, feesBps: Map<string, bigint>): Hono {
+/**
+ * `feesBps` stands for the solvers' prices, and `quoted` for a database. Each chain has a reader, so fills need no code
+ * here. `escrows` names, by chain id, the input settler that users deposit with: an order that they never fund is then
+ * withdrawn by itself. Leave a chain out if its orders are gasless or use The Compact.
+ */
+export function orderServer(
+  { gate, reporter }: VenueClient,
+  feesBps: Map<string, bigint>,
+  escrows = new Map<string, string>(),
+): Hono {
   const quoted = new Map<string, { order: StandardOrder; quote: Opening['quote'] }>();
   const app = new Hono();
 
@@ -34,8 +42,9 @@ export function orderServer({ gate, reporter }: VenueClient, feesBps: Map<string
     const { quoteId, orderId, order } = await c.req.json();
     const known = quoted.get(quoteId);
     if (!known || !isDeepStrictEqual(order, known.order)) return c.json({ message: 'Not the order quoted' }, 400);
-    // A real venue works out the id itself, and checks the user's signature or deposit.
-    void reporter.report(orderOpened(order, { orderId, at: new Date(gate.now()), quote: known.quote }));
+    // A real venue works out the id itself, and checks the user's signature.
+    const inputSettler = escrows.get(String(order.originChainId));
+    void reporter.report(orderOpened(order, { orderId, at: new Date(gate.now()), quote: known.quote, inputSettler }));
     quoted.delete(quoteId);
     return c.json({ orderId }, 202);
   });

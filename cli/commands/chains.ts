@@ -1,6 +1,6 @@
-import type { ChainAnswer } from '../../shared/contract/readers.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
+import type { ChainAnswer } from '../../shared/contract/readers.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { durationInWords } from '../../shared/views/words.ts';
 import { admin, itemsOf, type Noted, path, type Remote } from '../remote/service.ts';

@@ -19,7 +19,8 @@ export async function listReaders(options: Remote): Promise<void> {
         State: (row) => row.state,
         Block: (row) => row.block,
         Behind: (row) => durationInWords(row.lagSeconds * SECOND),
-        'Cause, or last error': ({ cause, lastError }) => cause ?? (lastError && `${when(lastError.at)}: ${lastError.message}`),
+        'Cause, or last error': ({ cause, lastError }) =>
+          cause ?? (lastError && `${when(lastError.at)}: ${lastError.message}`),
       },
       'No chain has a reader.',
     ),

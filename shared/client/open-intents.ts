@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { address } from '../contract/address.ts';
+import { address, readAddress } from '../contract/address.ts';
 import { chain } from '../contract/chain.ts';
 import { parse } from '../contract/parse.ts';
 import { amount, id } from '../contract/scalars.ts';
@@ -7,7 +7,7 @@ import { iso, time } from '../contract/time.ts';
 import type { Id } from './auction.ts';
 import { refusing } from './error.ts';
 import { encodeEvent, type FillwatchEvent } from './events.ts';
-import { exclusivityOf, fillableOutput, type MandateOutput, mandateOutput } from './mandate-output.ts';
+import { exclusivityOf, fillableOutput, type MandateOutput, mandateOutput, settlerHash } from './mandate-output.ts';
 import { asSent } from './wire.ts';
 
 /** Pairs of a token id and an amount. */
@@ -40,7 +40,7 @@ type OrderOpened = Extract<FillwatchEvent, { type: 'order.opened' }>;
 type Fill = Extract<FillwatchEvent, { type: 'output.filled' }>;
 
 /** What the venue knows of an order, and the order itself does not say. */
-export type OpeningDetails = Pick<OrderOpened, 'orderId' | 'at' | 'quote' | 'txHash' | 'inputAmount'>;
+export type OpeningDetails = Pick<OrderOpened, 'orderId' | 'at' | 'quote' | 'txHash' | 'inputAmount' | 'inputSettler'>;
 
 /** Checks an argument, and refuses it under its name. */
 const read = <Value>(name: string, schema: z.ZodType<Value>, input: unknown): Value =>
@@ -84,13 +84,15 @@ export function orderOpened(given: StandardOrder | MultichainOrder, opening: Ope
     originChain: order.originChainId,
     fillDeadline: iso(order.fillDeadline),
     inputAmount: opening.inputAmount ?? String(order.inputs),
-    outputs: order.outputs.map(({ chain, callbackData, token, amount, settler, hash }) => ({
-      chain,
-      hasCall: callbackData !== '0x',
-      token,
-      amount: String(amount),
-      settler,
-      hash,
+    inputSettler: opening.inputSettler,
+    outputs: order.outputs.map((output) => ({
+      chain: output.chain,
+      hasCall: output.callbackData !== '0x',
+      token: readAddress(output.token),
+      amount: String(output.amount),
+      settler: readAddress(output.settler),
+      hash: output.hash,
+      settlerHash: settlerHash(output),
     })),
     ...exclusivityOf(order.outputs[0]),
   };

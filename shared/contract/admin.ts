@@ -77,16 +77,6 @@ export const shadowRequest = z.strictObject({
 export const shadowAnswer = z.object({ enabled: z.boolean(), solvers: z.array(z.string()) });
 export type ShadowAnswer = z.infer<typeof shadowAnswer>;
 
-export const unownedAnswer = z.object({
-  address: z.string(),
-  chain: z.string(),
-  orderId: z.string(),
-  quotedBy: text.describe('the solver whose quote that order was built from'),
-  namedInQuote: z.boolean().describe("whether that quote named this address as the solver's"),
-  seenAt: instant.describe('its latest appearance, to within an hour'),
-});
-export type UnownedAnswer = z.infer<typeof unownedAnswer>;
-
 export const suppressionAnswer = z.object({ email: z.string(), cause: z.enum(['bounce', 'complaint']), at: instant });
 
 export const auditAnswer = z.object({

@@ -26,6 +26,12 @@ const token = scalar("a token's address, or its name on a chain that has none", 
   }
 });
 
+const settlerHash = scalar('32 bytes of hex', (value) => {
+  const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec(String(value).trim())?.[1];
+  if (!digits) throw new Unreadable('must be 32 bytes of hex');
+  return `0x${digits.toLowerCase()}`;
+});
+
 const output = z.object({
   chain,
   hasCall: isTrue,
@@ -33,6 +39,7 @@ const output = z.object({
   amount: optional(storedAmount),
   settler: optional(address),
   hash: optional(hash),
+  settlerHash: optional(settlerHash).describe("the output's key in its settler's record of fills"),
 });
 
 const quotedOutputs = list(z.array(z.object({ chain, token, amount: storedAmount }))).transform((outputs) =>
@@ -49,6 +56,7 @@ const orderOpened = z
     exclusiveFor,
     exclusiveUntil: optional(time),
     inputAmount: optional(storedAmount),
+    inputSettler: optional(address).describe('the escrow that the user deposits the inputs with'),
     quote: optional(
       z.object({
         solverId,

@@ -29,12 +29,16 @@ export function readerState(reader: Reader, now: number): ChainState {
 
 export function indexerState(indexedTo: number, reportedAt: number, now: number): ChainState {
   if (now - reportedAt >= LONGEST_SILENCE) {
-    return { state: 'behind', cause: `It has no reader, and no progress was reported after ${timeInWords(reportedAt)}.` };
+    return {
+      state: 'behind',
+      cause: `It has no reader, and no progress was reported after ${timeInWords(reportedAt)}.`,
+    };
   }
   return now - indexedTo <= LONGEST_LAG ? CURRENT : { state: 'behind', cause: "The venue's indexer is catching up." };
 }
 
 export const UNWATCHED: ChainState = {
   state: 'unwatched',
-  cause: 'It has no reader, no progress and no fill on record, so its unfilled orders are not judged. Give it a reader, or report its fills.',
+  cause:
+    'It has no reader, no progress and no fill on record, so its unfilled orders are not judged. Give it a reader, or report its fills.',
 };

@@ -46,7 +46,7 @@ export async function* reader(endpoint) {
       chain.fill(orderId, output, address, { at: at + 10 });
       const outputs = [{ chain: output.chainId, token: output.token, amount: output.amount }];
       const quoted = { ...quote, outputs, issuedAt: at, expiresAt: at + 60, inputAmount: 5000, exclusiveFor: address };
-      return orderOpened(order, { orderId, at, quote: quoted });
+      return orderOpened(order, { orderId, at, quote: quoted, inputSettler: chain.settler });
     });
     await fw.send(openings);
 
@@ -60,6 +60,35 @@ export async function* reader(endpoint) {
       filled += Number((await fw.call(`/orders/${orderId}`)).reason === 'on_time');
     }
     yield exactly('of every twentieth order, those that it found filled', filled, FILLS / 20);
+  } finally {
+    chain.close();
+  }
+  yield* cappedReader(await instanceOn(client, await newTable(endpoint)));
+}
+
+/** A block every two seconds, from a node that refuses a range of over ten, as free plans do. */
+async function* cappedReader({ context, now }) {
+  const chain = await startChain({ now, blockSeconds: 2 });
+  let refused = 0;
+  chain.fault = ({ method, params: [filter] }) => {
+    if (method !== 'eth_getLogs' || filter.toBlock - filter.fromBlock < 10) return undefined;
+    refused++;
+    return { error: { code: -32600, message: 'eth_getLogs is limited to a 10 block range' } };
+  };
+  async function callsOf(minutes) {
+    [chain.calls.length, refused] = [0, 0];
+    for (let minute = 0; minute < minutes; minute++) {
+      context.clock.at += MINUTE * 1000;
+      await readChains(context);
+    }
+    return chain.calls.length / minutes;
+  }
+  try {
+    const settings = { url: chain.url, settlers: [chain.settler], confirmations: 3 };
+    await setReader(context, ARBITRUM, settings, { key: { id: 'bench' } });
+    await callsOf(5);
+    yield atMost('up to date, with ranges capped at 10 blocks of 2 s', await callsOf(30), 10, 'RPC calls');
+    yield exactly('calls that were refused once the cap was learnt', refused, 0);
   } finally {
     chain.close();
   }

@@ -16,6 +16,7 @@ test('one command sets a reader, and others list and stop it', async () => {
   chain.fault = () => ({ status: 401 });
   await fillwatch.wait(MINUTE);
   expect(await operator.ok('readers')).toMatch(new RegExp(`Arbitrum +failing +${block} +2 minutes.*HTTP 401`));
+  expect(await operator.ok('chains')).toMatch(/Arbitrum +failing .*HTTP 401/);
   await operator.ok('readers', 'stop', '42161');
   expect(await chain.reader()).toBeUndefined();
 });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { orderServer } from '../../examples/order-server.ts';
 import { outputOf, standardOrderOf, venueOf } from '../shared/client/support.ts';
-import { withReader } from '../shared/usecases/reader/support.ts';
+import { chainOf, withReader } from '../shared/usecases/reader/support.ts';
 import { HOUR, MINUTE, RIVAL, randomHex } from '../support/events.ts';
 import { startFillwatch } from '../support/fillwatch.ts';
 
@@ -14,7 +14,9 @@ async function start() {
   const { fillwatch, acme, chain } = await withReader();
   const venue = venueOf(fillwatch);
   await venue.gate.start();
-  const app = orderServer(venue, new Map(Object.entries({ acme: 10n, dear: 30n })));
+  const origin = await chainOf(fillwatch, acme, 1);
+  await origin.set();
+  const app = orderServer(venue, new Map(Object.entries({ acme: 10n, dear: 30n })), new Map([['1', origin.settler]]));
   const post = (path, body) => app.request(path, { method: 'POST', body: JSON.stringify(body) });
   async function quote(fields) {
     await venue.gate.refresh();
@@ -26,7 +28,7 @@ async function start() {
     await venue.reporter.flush();
     return submitted;
   }
-  return { fillwatch, acme, chain, venue, post, quote, open };
+  return { fillwatch, acme, chain, origin, venue, post, quote, open };
 }
 
 test('the cheapest solver wins, and its fill is read from the chain', async () => {
@@ -46,6 +48,14 @@ test('a solver that stops filling loses the auction for an hour', async () => {
   expect((await quote()).solverId).toBe('dear');
   await fillwatch.wait(HOUR);
   expect((await quote()).solverId).toBe('acme');
+});
+
+test('an order that its user never funds counts against nobody', async () => {
+  const { fillwatch, origin, venue, open } = await start();
+  const { orderId } = await open();
+  origin.unfunded.push(orderId);
+  await fillwatch.wait(15 * MINUTE);
+  expect(await venue.order(orderId)).toMatchObject({ outcome: 'excluded', reason: 'withdrawn' });
 });
 
 test('it takes only the order that was quoted, once, and none that nobody can fill', async () => {

@@ -54,7 +54,7 @@ export async function startAnvil(...options) {
   return { url, node, deploy, stop: () => anvil.kill() };
 }
 
-/** Emits what the Open Intents settlers do, and moves no tokens. */
+/** Emits and records what the Open Intents settlers do, and moves no tokens. */
 export const SETTLER = `
   pragma solidity ^0.8.0;
   contract Settler {
@@ -65,7 +65,16 @@ export const SETTLER = `
     event OutputFilled(bytes32 indexed orderId, bytes32 solver, uint32 timestamp, Output output, uint256 finalAmount);
     event Refunded(bytes32 indexed orderId);
 
+    mapping(bytes32 => mapping(bytes32 => bytes32)) public getFillRecord;
+    mapping(bytes32 => uint8) public orderStatus;
+
+    function open(bytes32 orderId) external { orderStatus[orderId] = 1; }
+    function hashOf(Output memory o) internal pure returns (bytes32) {
+      bytes memory words = abi.encodePacked(o.oracle, o.settler, o.chainId, o.token, o.amount, o.recipient);
+      return keccak256(abi.encodePacked(words, uint16(o.callbackData.length), o.callbackData, uint16(o.context.length), o.context));
+    }
     function fill(bytes32 orderId, Output calldata output, bytes32 solver) external {
+      getFillRecord[orderId][hashOf(output)] = keccak256(abi.encodePacked(solver, uint32(block.timestamp)));
       emit OutputFilled(orderId, solver, uint32(block.timestamp), output, output.amount);
     }
     function refund(bytes32 orderId) external { emit Refunded(orderId); }

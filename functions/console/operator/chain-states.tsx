@@ -13,7 +13,7 @@ const MOST_CHAINS = 200;
 const STATES: Record<ChainState['state'], { tone: Tone; label: string }> = {
   failing: { tone: 'bad', label: 'Reader failing' },
   stalled: { tone: 'warn', label: 'No new blocks' },
-  behind: { tone: 'warn', label: 'Behind' },
+  behind: { tone: 'warn', label: 'Indexer behind' },
   unwatched: { tone: 'warn', label: 'Not watched' },
   starting: { tone: 'calm', label: 'Starting' },
   current: { tone: 'good', label: 'Current' },
@@ -37,13 +37,19 @@ export const chainTroubles = (chains: readonly ChainAnswer[]) =>
         .map(({ chain, hasReader, lagSeconds, cause }) => (
           <>
             <a href={hasReader ? READERS : CHAINS}>{chainName(chain)}</a>
-            {lagSeconds === null ? ':' : ` is ${roughly(lagSeconds * SECOND)} behind, so its unfilled orders wait.`} {cause}
+            {lagSeconds !== null && ` is ${roughly(lagSeconds * SECOND)} behind`}: {cause}
           </>
         )),
     }));
 
 const StopWaiting = ({ chain }: ChainAnswer) => (
-  <Form action="forget" hidden={{ chain }} submit="Stop waiting" submitLabel={`Stop waiting for ${chainName(chain)}`} inline>
+  <Form
+    action="forget"
+    hidden={{ chain }}
+    submit="Stop waiting"
+    submitLabel={`Stop waiting for ${chainName(chain)}`}
+    inline
+  >
     <NoteField />
   </Form>
 );
@@ -62,7 +68,17 @@ export const ChainStates = ({ chains }: { chains: readonly ChainAnswer[] }) => (
         ['State', (row) => <StateOfChain {...row} />],
         ['Lag', ({ lagSeconds }) => lagSeconds !== null && roughly(lagSeconds * SECOND)],
         ['Read up to', ({ indexedTo }) => indexedTo && <Time at={indexedTo} />],
-        ['Read by', (row) => (row.hasReader ? 'Its reader' : row.indexedTo && <>The venue <StopWaiting {...row} /></>)],
+        [
+          'Read by',
+          (row) =>
+            row.hasReader
+              ? 'Its reader'
+              : row.indexedTo && (
+                  <>
+                    The venue <StopWaiting {...row} />
+                  </>
+                ),
+        ],
       ]}
     />
     {chains.length > MOST_CHAINS && <p class="muted">And {chains.length - MOST_CHAINS} with less lag.</p>}

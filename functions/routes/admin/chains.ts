@@ -46,7 +46,7 @@ export const chainEndpoints = [
     method: 'GET',
     path: '/api/v1/admin/chains',
     role: 'operator',
-    summary: "How far each chain has been read, and what holds it back",
+    summary: 'How far each chain has been read, and what holds it back',
     answer: listOf(chainAnswer),
     handle: async ({ context }) => asList({ data: await listChains(context) }),
   }),

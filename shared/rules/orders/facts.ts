@@ -25,6 +25,8 @@ export interface Output {
   settler?: Address;
   /** What a fill may name it by. */
   hash?: string;
+  /** Its key in the settler's record of fills. */
+  settlerHash?: string;
 }
 
 export interface Opening {
@@ -36,6 +38,8 @@ export interface Opening {
   exclusiveFor?: Address;
   exclusiveUntil?: number;
   inputAmount?: string;
+  /** The escrow on the origin chain that the user deposits the inputs with. */
+  inputSettler?: Address;
   quote?: Quote;
   txHash?: string;
 }

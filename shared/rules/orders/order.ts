@@ -30,14 +30,43 @@ export interface EarlyOrder {
   opening?: undefined;
 }
 
+/** The order waits for this chain's reader to ask whether its outputs were filled, or whether its inputs were deposited. */
+export interface Question {
+  state: 'settler' | 'escrow';
+  chain: Chain;
+}
+
+export const UNSEEN_CAUSES = [
+  'dropped',
+  'unwatched',
+  'no_hash',
+  'other_settler',
+  'other_id',
+  'too_early',
+  'no_log',
+] as const;
+
+/** Why Fillwatch would not have seen a fill on this chain. */
+export interface Unseen {
+  cause: (typeof UNSEEN_CAUSES)[number];
+  chain: Chain;
+}
+
 /** How far the wait for an order's fills has come. `overdueAt` is when a sweep found it overdue, if one has. */
 export type Wait = { overdueAt?: number } & (
   | { state: 'overdue' }
   /** It would be judged, but this destination has not been read far enough. */
   | { state: 'indexer'; chain: Chain }
+  | Question
+  /** The settler had this output's fill on record by `block`, and its log is looked for next at `lookAt`. */
+  | { state: 'log'; chain: Chain; outputIndex: number; block: number; lookAt: number }
+  /** The chains have confirmed that it is unfilled, and the next sweep judges it. */
+  | { state: 'answered' }
   | { state: 'over'; at: number }
+  /** It is over, but the escrow never took the inputs, so nobody could have been paid for a fill. */
+  | { state: 'unfunded'; at: number }
   /** It is over, but Fillwatch would not have seen an output's fill, so the lack of one is no evidence. */
-  | { state: 'unseen'; at: number }
+  | { state: 'unseen'; at: number; unseen?: Unseen }
 );
 
 export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
@@ -84,7 +113,7 @@ export function keptOpening(opening: Opening, recordedAt: number): RecordedOpeni
   return kept;
 }
 
-/** Details of the outputs that only one of the two reports gives are no contradiction. */
+/** Details that only one of the two reports gives are no contradiction. */
 export function repeatOfOpening(recorded: RecordedOpening, reported: Opening): Repeat {
   const kept = keptOpening(reported, recorded.recordedAt);
   return compareFacts('The opening', withDetailsOf(recorded, kept), withDetailsOf(kept, recorded));
@@ -92,15 +121,16 @@ export function repeatOfOpening(recorded: RecordedOpening, reported: Opening): R
 
 function withDetailsOf(opening: Opening, other: Opening): Opening {
   const outputs = opening.outputs.map((output, index) => {
-    const { token, amount, settler, hash } = other.outputs[index] ?? {};
+    const { token, amount, settler, hash, settlerHash } = other.outputs[index] ?? {};
     return {
       ...output,
       token: output.token ?? token,
       amount: output.amount ?? amount,
       settler: output.settler ?? settler,
       hash: output.hash ?? hash,
+      settlerHash: output.settlerHash ?? settlerHash,
     };
   });
   const quote = opening.quote && { ...opening.quote, outputs: opening.quote.outputs ?? other.quote?.outputs };
-  return { ...opening, outputs, quote };
+  return { ...opening, outputs, quote, inputSettler: opening.inputSettler ?? other.inputSettler };
 }

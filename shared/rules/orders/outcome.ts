@@ -56,8 +56,11 @@ export function judgeOrder(order: Known): OrderVerdict {
   if (!unfilled && fills.every((fill) => isOnTime(fill, order))) return { outcome: 'filled', reason: 'on_time' };
   if (order.withdrawal) return excluded('withdrawn');
   if (fills.some((fill) => !own(fill) && (exclusive || late(fill)))) return missed('filled_by_other');
-  const waiting = order.wait?.state;
-  if (order.refund && !(unfilled && waiting === 'indexer')) return missed('refunded');
+  const { wait } = order;
+  const waiting = wait?.state;
+  const isLogMissing = waiting === 'log' || (wait?.state === 'unseen' && wait.unseen?.cause === 'no_log');
+  if (order.refund && !(unfilled && (waiting === 'indexer' || isLogMissing))) return missed('refunded');
+  if (unfilled && waiting === 'unfunded') return excluded('withdrawn');
   if (unfilled && waiting === 'unseen') return excluded('unsupported');
   if (unfilled && waiting === 'over') return missed('not_filled');
   if (unfilled) return { outcome: 'pending', reason: 'waiting' };

@@ -2,11 +2,12 @@ import type { Chain } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import { decide } from '../ledger.ts';
 import { quietly } from '../scopes/scope.ts';
-import { OLDEST_FACT, timeOf } from '../time.ts';
+import { timeOf } from '../time.ts';
 import { withOverdueOrder } from '../unfilled/giving-way.ts';
 import { noteFailure } from '../unfilled/pulse.ts';
-import type { CountedOrder, OpenedOrder, Order, Wait } from './order.ts';
+import type { CountedOrder, OpenedOrder, Order, Question, Wait } from './order.ts';
 import { destinationsOf, isCounted, unfilledOutputs } from './order.ts';
+import { LOOKED_FOR, nextLookAt, questionsOf, unseenOf } from './proof.ts';
 import { rejudgeOrder } from './rejudge.ts';
 import { overdueFrom } from './terms.ts';
 
@@ -16,7 +17,7 @@ export type NextStep =
   | { awaits: 'overdue'; at: number }
   /** The time `at`, to be judged. */
   | { awaits: 'judgement'; at: number }
-  /** Its chain to be read up to `at`. */
+  /** Its chain to be read up to `at`. The chain's reader then asks what the order needs to know. */
   | { awaits: 'indexer'; chain: Chain; at: number };
 
 const isPending = (order: Order | undefined): order is CountedOrder =>
@@ -31,7 +32,8 @@ export function nextStepOf(order: Order | undefined): NextStep | undefined {
   if (wait?.overdueAt === undefined && !order.backfilled) {
     return { awaits: 'overdue', at: overdueFrom(terms, opening.recordedAt) };
   }
-  if (wait?.state === 'indexer') return { awaits: 'indexer', chain: wait.chain, at: toBeReadTo(order) };
+  if (wait?.state === 'log') return { awaits: 'indexer', chain: wait.chain, at: wait.lookAt };
+  if (wait && 'chain' in wait) return { awaits: 'indexer', chain: wait.chain, at: toBeReadTo(order) };
   return { awaits: 'judgement', at: terms.dueAt };
 }
 
@@ -55,35 +57,72 @@ export function findOverdue(ledger: Ledger, orderId: string): void {
   }
 }
 
-/** Judges an order whose wait would be over, unless an indexer is behind. */
-export function endWait(ledger: Ledger, orderId: string): void {
+/** Judges an order whose wait would be over, unless an indexer is behind or a reader has still to ask the chain. */
+export function endWait(ledger: Ledger, orderId: string, hasReaders = false): void {
   const order = ledger.order(orderId);
   if (!isPending(order) || (!order.refund && ledger.now < order.terms.dueAt)) return;
-  const [before, wait] = [order.wait, waitAtEnd(ledger, order)];
-  if (wait.state === 'indexer' && before?.state === 'indexer' && wait.chain === before.chain) return;
+  const [before, wait] = [order.wait, waitAtEnd(ledger, order, hasReaders)];
+  if ('chain' in wait && isSameWait(wait, before)) return;
   rejudgeOrder(ledger, { ...order, wait }, !order.backfilled);
 }
+
+/** The order with the wait that a sweep would give it now, if that is for this chain's reader to end. */
+export function awaitingReader(ledger: Ledger, orderId: string, chain: Chain): AwaitingReader | undefined {
+  const order = ledger.order(orderId);
+  if (!isPending(order)) return undefined;
+  const wait = waitAtEnd(ledger, order, true);
+  const isReaders = wait.state === 'settler' || wait.state === 'escrow' || wait.state === 'log';
+  return isReaders && wait.chain === chain ? { ...order, wait } : undefined;
+}
+export type AwaitingReader = CountedOrder & { wait: Extract<Wait, { state: Question['state'] | 'log' }> };
+
+/** What a reader has found. Without either, the order is unfilled on that chain, or its inputs were deposited. */
+export interface Answer {
+  filled?: { outputIndex: number; block: number };
+  isUnfunded?: boolean;
+}
+
+/** Takes an order past the question that was asked, and returns it if it still waits for that reader. It makes no miss. */
+export function noteAnswer(
+  ledger: Ledger,
+  asked: AwaitingReader,
+  { filled, isUnfunded }: Answer,
+): AwaitingReader | undefined {
+  const order = awaitingReader(ledger, asked.orderId, asked.wait.chain);
+  if (order?.wait.state !== asked.wait.state) return undefined;
+  const { chain, overdueAt } = order.wait;
+  const questions = questionsOf(ledger, order);
+  const next = questions[questions.findIndex((question) => isSameWait(question, order.wait)) + 1];
+  let wait: Wait = next ?? { state: 'answered' };
+  if (isUnfunded) wait = { state: 'unfunded', at: ledger.now };
+  if (filled)
+    wait = { state: 'log', chain, ...filled, lookAt: nextLookAt(order, ledger.progress(chain)?.indexedTo ?? 0) };
+  rejudgeOrder(ledger, { ...order, wait: { ...wait, overdueAt } }, false);
+  return awaitingReader(ledger, order.orderId, chain);
+}
+
+const isSameWait = (one: Wait & { chain: Chain }, other: Wait | undefined): boolean =>
+  other !== undefined && 'chain' in other && one.state === other.state && one.chain === other.chain;
 
 /** A refund ends the wait at once, unless the order's fill could still be on its way from an indexer. */
 export function withWaitOfRefund(ledger: Ledger, order: OpenedOrder): OpenedOrder {
   if (!order.refund || !isPending(order) || unfilledOutputs(order).length === 0) return order;
-  return { ...order, wait: waitAtEnd(ledger, order) };
+  return { ...order, wait: waitAtEnd(ledger, order, false) };
 }
 
-function waitAtEnd(ledger: Ledger, order: CountedOrder): Wait {
-  const [overdueAt, readTo] = [order.wait?.overdueAt, toBeReadTo(order)];
+function waitAtEnd(ledger: Ledger, order: CountedOrder, hasReaders: boolean): Wait {
+  const { wait, refund, terms, fills } = order;
+  const [at, overdueAt, readTo] = [ledger.now, wait?.overdueAt, toBeReadTo(order)];
+  if (wait?.state === 'log' && !fills.some(({ outputIndex }) => outputIndex === wait.outputIndex)) {
+    const unseen = { cause: 'no_log', chain: wait.chain } as const;
+    return at < terms.waitEndsAt + LOOKED_FOR ? wait : { state: 'unseen', at, unseen, overdueAt };
+  }
   const chain = destinationsOf(order.opening).find((other) => (ledger.progress(other)?.indexedTo ?? readTo) < readTo);
   if (chain) return { state: 'indexer', chain, overdueAt };
-  return { state: isUnseen(ledger, order) ? 'unseen' : 'over', at: ledger.now, overdueAt };
-}
+  const unseen = unseenOf(ledger, order, hasReaders);
+  if (unseen) return { state: 'unseen', at, unseen, overdueAt };
 
-/** Whether an output could have been filled without Fillwatch hearing of it. */
-const isUnseen = (ledger: Ledger, order: CountedOrder): boolean =>
-  unfilledOutputs(order).some(({ chain, hash, settler }) => {
-    if (order.fillsDropped) return true;
-    const { settlers, readFrom = 0 } = ledger.progress(chain) ?? {};
-    if (!settlers) return false;
-    // A reader that was down for longer than facts are taken finds the fill, and cannot record it.
-    const isTooOld = order.opening.at < Math.max(readFrom, ledger.now - OLDEST_FACT);
-    return hash === undefined || settler === undefined || !settlers.includes(settler) || isTooOld;
-  });
+  const questions = refund || wait?.state === 'answered' ? [] : questionsOf(ledger, order);
+  const question = questions.find((one) => isSameWait(one, wait)) ?? questions[0];
+  return question ? { ...question, overdueAt } : { state: 'over', at, overdueAt };
+}

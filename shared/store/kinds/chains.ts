@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
-import { DAY } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { address, chain, instant } from './fields.ts';
@@ -24,13 +23,4 @@ export const chainProgress: Kind<ChainProgress, { chain: Chain }> = {
   schema: stored(progress),
   // As if nothing of the chain had been read: its orders wait, and their facts are still recorded.
   standIn: ({ sk }) => ({ chain: sk as Chain, indexedTo: 0, reportedAt: 0 }),
-};
-
-export const UNWATCHED_CHAINS = 'unwatched';
-
-/** A destination whose orders were not judged, since nobody watches it. `at` is when one of the latest was found. */
-export const unwatchedChains: Kind<{ chain: Chain; at: number }, { chain: Chain }> = {
-  key: ({ chain }) => ({ pk: UNWATCHED_CHAINS, sk: chain }),
-  schema: stored(z.object({ chain, at: instant })),
-  expiresAt: ({ at }) => at + 2 * DAY,
 };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isCounted, type OpenedOrder, type Order, waitOverAt } from '../../rules/orders/order.ts';
+import { isCounted, type OpenedOrder, type Order, UNSEEN_CAUSES, waitOverAt } from '../../rules/orders/order.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/orders/outcome.ts';
 import { EXCLUSIONS } from '../../rules/orders/terms.ts';
 import { type NextStep, nextStepOf } from '../../rules/orders/waiting.ts';
@@ -31,6 +31,7 @@ const output = z.object({
   amount: amount.optional(),
   settler: address.optional(),
   hash: z.string().optional(),
+  settlerHash: z.string().optional(),
 });
 
 const early = {
@@ -43,6 +44,7 @@ const early = {
 };
 
 const overdueAt = instant.optional();
+const unseen = z.object({ cause: z.enum(UNSEEN_CAUSES), chain });
 
 const opened = z.object({
   ...early,
@@ -55,6 +57,7 @@ const opened = z.object({
     exclusiveFor: respeltAddress.optional(),
     exclusiveUntil: instant.optional(),
     inputAmount: amount.optional(),
+    inputSettler: address.optional(),
     quote: z
       .object({
         solverId: z.string(),
@@ -83,10 +86,11 @@ const opened = z.object({
   backfilled: flag,
   wait: z
     .discriminatedUnion('state', [
-      z.object({ state: z.literal('overdue'), overdueAt }),
-      z.object({ state: z.literal('indexer'), overdueAt, chain }),
-      z.object({ state: z.literal('over'), overdueAt, at: instant }),
-      z.object({ state: z.literal('unseen'), overdueAt, at: instant }),
+      z.object({ state: z.enum(['overdue', 'answered']), overdueAt }),
+      z.object({ state: z.enum(['indexer', 'settler', 'escrow']), overdueAt, chain }),
+      z.object({ state: z.literal('log'), overdueAt, chain, outputIndex: count, block: count, lookAt: instant }),
+      z.object({ state: z.enum(['over', 'unfunded']), overdueAt, at: instant }),
+      z.object({ state: z.literal('unseen'), overdueAt, at: instant, unseen: unseen.optional() }),
     ])
     .optional(),
   excusedBy: z.string().optional(),

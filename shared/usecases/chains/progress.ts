@@ -2,13 +2,14 @@ import type { ChainAnswer } from '../../contract/readers.ts';
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import type { Chain } from '../../rules/ids.ts';
-import { SECOND } from '../../rules/time.ts';
-import { CHAINS, type ChainProgress, chainProgress, UNWATCHED_CHAINS, unwatchedChains } from '../../store/kinds/chains.ts';
+import { DAY, FOREVER, SECOND, sortable } from '../../rules/time.ts';
+import { CHAINS, type ChainProgress, chainProgress } from '../../store/kinds/chains.ts';
+import { PULSES, pulses } from '../../store/kinds/pulses.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { getPage } from '../../store/page.ts';
-import { indexerState, readerState, UNWATCHED } from '../../views/chain-state.ts';
-import { getReadable, within } from '../../store/read.ts';
+import { between, getReadable, within } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
+import { indexerState, readerState, UNWATCHED } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
 import { progressSpellings } from '../ledger/spellings.ts';
@@ -25,11 +26,12 @@ export const lagSecondsOf = ({ indexedTo }: ChainProgress, now: number): number 
 /** Every chain that is read, or should be: the furthest behind first, and the unwatched last. */
 export async function listChains(context: Context): Promise<ChainAnswer[]> {
   const now = context.clock.now();
-  const [progresses, allReaders, unwatched] = await Promise.all([
+  const [progresses, allReaders] = await Promise.all([
     readChainProgress(context),
     getReadable(context, readers, within(READERS)),
-    listUnwatched(context),
   ]);
+  // A deployment with no reader has its fills reported by the venue, and judges orders to any chain.
+  const unwatched = allReaders.length > 0 ? await listUnfilled(context) : [];
   const watched = progresses.flatMap((progress) => {
     const { chain, indexedTo, reportedAt } = progress;
     if (indexedTo === undefined) return [];
@@ -50,8 +52,11 @@ export async function listChains(context: Context): Promise<ChainAnswer[]> {
   ];
 }
 
-async function listUnwatched(context: Context): Promise<Chain[]> {
-  const { data } = await getPage(context, unwatchedChains, within(UNWATCHED_CHAINS), { limit: MOST_UNWATCHED });
+/** The chains that have had an overdue order in the last two days, and never a fill. */
+async function listUnfilled(context: Context): Promise<Chain[]> {
+  const now = context.clock.now();
+  const recent = { ...between(PULSES, sortable(now - 2 * DAY), sortable(FOREVER)), index: 'list' } as const;
+  const { data } = await getPage(context, pulses, recent, { limit: MOST_UNWATCHED }, (pulse) => !pulse.latestFillAt);
   return data.map(({ chain }) => chain);
 }
 

@@ -2,10 +2,14 @@ import { type Connect, NodeFailure } from '../../outbound/chain-node.ts';
 import { rpcNode } from '../../outbound/rpc-node.ts';
 import type { Chain } from '../../rules/ids.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
+import { noteHead } from '../../rules/unfilled/pulse.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, scan, within } from '../../store/read.ts';
+import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
+import { onLedger } from '../ledger/ledger.ts';
+import { askSettlers } from './ask.ts';
 import { confirmedBlock } from './blocks.ts';
 import { Bookmark, Overtaken } from './bookmark.ts';
 import { checkChain, OutOfTime, patient } from './calls.ts';
@@ -57,7 +61,13 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
     const head = await (reader.failing ? direct : node).block('latest');
     if (!isChecked) await checkChain(node, chain);
     bookmark.note({ checkedEndpoint: endpoint.setAt, headAt: head.at });
-    await catchUp(run, await confirmedBlock(node, head, reader.confirmations, context.clock.now()));
+    await transact(
+      context,
+      onLedger(context, (ledger) => noteHead(ledger, chain, head.at)),
+    );
+    const confirmed = await confirmedBlock(node, head, reader.confirmations, context.clock.now());
+    // A failure on the newest blocks must not hold the orders that the progress has already passed.
+    await catchUp(run, confirmed).finally(() => askSettlers(run, head, confirmed));
   } catch (error) {
     if (error instanceof Overtaken || signal?.aborted) return;
     if (error instanceof OutOfTime) ranges.tryWider();

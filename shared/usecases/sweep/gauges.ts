@@ -1,7 +1,7 @@
 import { SECOND } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { QUEUES } from '../../store/queues.ts';
-import { chainViews } from '../chains/progress.ts';
+import { lagSecondsOf } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { releasedBy } from './judge.ts';
 import { firstDueAt } from './queue.ts';
@@ -19,6 +19,6 @@ export async function measureSweepLag(context: Context, chains: readonly ChainPr
 }
 
 export function measureIndexerLag(context: Context, chains: readonly ChainProgress[]): void {
-  const lags = chainViews(chains, context.clock.now()).map((chain) => chain.lagSeconds);
+  const lags = chains.map((chain) => lagSecondsOf(chain, context.clock.now()));
   context.metrics.add('IndexerLag', Math.max(0, ...lags));
 }

@@ -5,8 +5,10 @@ import { endWait, findOverdue } from '../../rules/orders/waiting.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
+import { READERS } from '../../store/kinds/readers.ts';
 import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
+import { scan, within } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
@@ -43,8 +45,10 @@ async function stepDue(
   return !wasBusy && context.clock.elapsed() < deadline;
 }
 
-export const judgeDue = (context: Context, queues: readonly Due[], deadline: number): Promise<unknown> =>
-  stepDue(context, queues, deadline, endWait);
+export async function judgeDue(context: Context, queues: readonly Due[], deadline: number): Promise<void> {
+  const hasReaders = (await scan(context, within(READERS), 1)).length > 0;
+  await stepDue(context, queues, deadline, (ledger, orderId) => endWait(ledger, orderId, hasReaders));
+}
 
 /** Finds the orders that have become overdue, and returns the instant up to which it has found them all. */
 export async function findAllOverdue(context: Context, deadline: number): Promise<number> {

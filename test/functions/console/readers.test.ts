@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { withChain } from '../../shared/usecases/reader/support.ts';
+import { withChain, withReader } from '../../shared/usecases/reader/support.ts';
 import { MINUTE, RIVAL } from '../../support/events.ts';
 import { operatorOf } from './visitor.ts';
 
-const PAGE = '/console/operator/chains/readers';
+const CHAINS = '/console/operator/chains';
+const PAGE = `${CHAINS}/readers`;
 
 test('an operator sets a reader with one form, watches it, and stops it', async () => {
   const { fillwatch, chain } = await withChain();
@@ -17,11 +18,11 @@ test('an operator sets a reader with one form, watches it, and stops it', async 
 
   await fillwatch.wait(2 * MINUTE);
   const block = (chain.head() - 63).toLocaleString('en-US');
-  expect((await operator.get(PAGE)).text).toContain(`Reading Last block ${block} Behind by 1 minute`);
+  expect((await operator.get(PAGE)).text).toContain(`Current Last block ${block} Behind by 1 minute`);
   chain.fault = () => ({ status: 401 });
   await fillwatch.wait(MINUTE);
   const failing = await operator.get(PAGE);
-  expect(failing.text).toMatch(/Failing .* Last error The RPC endpoint answered HTTP 401/);
+  expect(failing.text).toMatch(/Reader failing .* Last error The RPC endpoint answered HTTP 401/);
   for (const { html } of [refused, set, failing]) expect(html).not.toContain('secret-key');
 
   const stop = { chain: 'eip155:42161', note: 'Enough' };
@@ -29,4 +30,20 @@ test('an operator sets a reader with one form, watches it, and stops it', async 
   expect(await chain.reader()).toBeDefined();
   await operator.confirm(PAGE, 'stop', stop);
   expect(await chain.reader()).toBeUndefined();
+
+  expect((await operator.post(CHAINS, 'forget', stop)).text).toContain('Stop waiting for Arbitrum?');
+  expect((await operator.get(CHAINS)).text).toContain('Stop waiting');
+  await operator.confirm(CHAINS, 'forget', stop);
+  expect((await fillwatch.admin('GET', '/chains')).data).toEqual([]);
+});
+
+test.each([
+  [() => ({ fault: () => ({ status: 401 }) }), /Reader failing .*answered HTTP 401/],
+  [(now) => ({ haltedAt: now }), /No new blocks .*no new block since/],
+])('every page gives a chain the same state and cause, %#', async (trouble, words) => {
+  const { fillwatch, chain } = await withReader();
+  const operator = await operatorOf(fillwatch);
+  Object.assign(chain, trouble(fillwatch.now()));
+  await fillwatch.wait(2 * MINUTE);
+  for (const page of [PAGE, CHAINS, '/console/operator']) expect((await operator.get(page)).text).toMatch(words);
 });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { encodePacked } from 'viem';
 import { expect, test } from 'vitest';
 import { FillwatchError, orderOpened, outputFilled, outputsFilled } from '../../../shared/client/index.ts';
+import { settlerHashOf } from '../../support/chain.ts';
 import { ARBITRUM, BASE, RIVAL } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { bytes32, exclusiveContext, outputOf, standardOrderOf, venueOf } from './support.ts';
@@ -21,6 +22,7 @@ test('decimal strings and bigints give the same event', () => {
     amount: '990',
     settler: `0x${'b'.padStart(40, '0')}`,
     hash: expect.any(String),
+    settlerHash: expect.any(String),
   };
   expect(event).toEqual({
     type: 'order.opened',
@@ -110,6 +112,8 @@ test.each([
   [{ context: '0x0000' }, 'context: must be 1 byte'],
   [{ context: '0x00ff', chainId: STELLAR }, 'context: must be 1 byte'],
   [{ context: '0x77' }, 'context: has the unknown order type 0x77'],
+  [{ oracle: `0xff${'00'.repeat(31)}` }, 'oracle: must be an address of 20 bytes on an EVM chain'],
+  [{ token: bytes32(`41${'ab'.repeat(20)}`) }, 'token: must be an address of 20 bytes on an EVM chain'],
   [{ chainId: 'cosmos:hub' }, 'chainId: must be a chain whose id is a number'],
 ])('refuses an order whose second output has %o', (fields, message) => {
   expect(() => open([outputOf(), outputOf(fields)])).toThrow(`order.outputs[1].${message}`);
@@ -124,6 +128,17 @@ test('a MultichainOrder is one opening, from its first chain and with the inputs
   expect(orderOpened(order, opening)).toEqual({ ...open([outputOf()]), originChain: BASE });
   expect(() => orderOpened({ ...order, inputs: [{ chainId: 1 }] }, opening)).toThrow(
     'order.inputs[0].inputs: is required',
+  );
+});
+
+test("`settlerHash` is the settler's own packing of the very bytes that it is given", () => {
+  const word = fc.oneof(hex({ minLength: 32, maxLength: 32 }), fc.constant(`41${'cd'.repeat(20)}`)).map(bytes32);
+  fc.assert(
+    fc.property(word, word, hex({ maxLength: 600, size: 'max' }), (oracle, recipient, call) => {
+      const output = outputOf({ chainId: STELLAR, oracle, recipient, callbackData: `0x${call}`, context: '0x00' });
+      expect(open([output]).outputs[0].settlerHash).toBe(settlerHashOf(output));
+    }),
+    { seed: 6 },
   );
 });
 

@@ -4,7 +4,7 @@ import { SETTLER, startAnvil } from '../../../support/anvil.ts';
 import { MINUTE, RIVAL } from '../../../support/events.ts';
 import { START, startFillwatch } from '../../../support/fillwatch.ts';
 import { memoryStorage } from '../../../support/tables.ts';
-import { outputOf } from '../../client/support.ts';
+import { answer, outputOf, startStub } from '../../client/support.ts';
 import { openOrder } from './support.ts';
 
 async function start(storage) {
@@ -26,7 +26,7 @@ async function start(storage) {
     node,
     settler,
     settings,
-    open: () => openOrder(fillwatch, acme, output),
+    open: (details) => openOrder(fillwatch, acme, output, details),
     fill: ({ orderId, output }, solver = acme.address) => settler.send('fill', orderId, output, pad(solver)),
     async pass(minutes, service = fillwatch) {
       for (let i = 0; i < minutes; i++) {
@@ -52,6 +52,31 @@ test("orders are judged from a real node's logs", async () => {
   const reasons = await Promise.all(orders.map((order) => order.reason()));
   expect(reasons).toEqual(['on_time', 'filled_by_other', 'refunded', 'not_filled']);
   expect((await orders[0].read()).fills).toMatchObject([{ txHash }]);
+});
+
+test('a contract is asked for its record of a fill whose log the node leaves out, and of a deposit', async () => {
+  const { fillwatch, settler, settings, open, fill, pass } = await start();
+  let omitsLogs = true;
+  const proxy = await startStub(async ({ raw, body }, response) => {
+    if (omitsLogs && body.method === 'eth_getLogs') return answer(response, 200, { id: body.id, result: [] });
+    const upstream = await fetch(settings.url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: raw,
+    });
+    answer(response, 200, await upstream.json());
+  });
+  await fillwatch.admin('PUT', '/chains/31337/reader', { ...settings, url: proxy.url });
+  const details = { originChainId: 31337, inputSettler: settler.address };
+  const [filled, unfilled, unfunded] = [await open(details), await open(details), await open(details)];
+  await fill(filled);
+  await settler.send('open', unfilled.orderId);
+  await pass(15);
+  expect(await filled.read()).toMatchObject({ reason: 'waiting', waitsFor: 'log' });
+  expect([await unfilled.reason(), await unfunded.reason()]).toEqual(['not_filled', 'withdrawn']);
+  omitsLogs = false;
+  await pass(2);
+  expect(await filled.reason()).toBe('on_time');
 });
 
 test('a fill that only the new side of a deep reorganisation has is found', async () => {
