@@ -88,11 +88,15 @@ function Detail({ name, text }: { name: string; text: string }) {
   );
 }
 
+/** Ids that mean nothing to a reader, and the whole policies on either side of a change that is already listed. */
+const BEHIND_THE_LINK = ['id', 'pauseId', 'before', 'policy'];
+
 export function WhatWasDone(entry: AuditAnswer) {
   const [title, href] = [ACTIONS[entry.action] ?? entry.action, subjectPath(entry)];
-  // The link stands for these ids, which mean nothing to a reader.
-  const isLinked = (name: string) => href !== undefined && (name === 'id' || name === 'pauseId');
-  const lines = Object.entries(entry.details).flatMap(([name, value]) => (isLinked(name) ? [] : linesOf(name, value)));
+  const hidden = href === undefined ? [] : BEHIND_THE_LINK;
+  const lines = Object.entries(entry.details).flatMap(([name, value]) =>
+    hidden.includes(name) ? [] : linesOf(name, value),
+  );
   return (
     <>
       <strong>{href ? <a href={href}>{title}</a> : title}</strong>

@@ -17,9 +17,13 @@ test('entries are in words, and link to what they acted on, even once that is go
   await fillwatch.admin('POST', '/excused-orders', { orderId: orderIds[0], note });
   const incident = await fillwatch.admin('POST', '/incidents', { chain: 10, from: fillwatch.now(), note });
   await fillwatch.admin('DELETE', `/incidents/${incident.id}?note=Mistyped`);
+  await fillwatch.admin('PUT', '/policy', { policy: { trials: { slots: 5 } }, note });
+  await fillwatch.admin('PUT', '/webhook', { url: (await startReceiver()).url });
 
   const { text, links } = await visitor.get(AUDIT);
   expect(text).toContain(`Declared an incident chain: Optimism from: ${iso(fillwatch.now()).slice(0, 10)} 00:00:00`);
+  expect(text).toMatch(/Changed the policy changes: trials.slots\D+3\D+5 operator/);
+  expect(text).toContain("Set the venue's webhook host: 127.0.0.1");
   expect(text).toContain('Voided a pause Acme (acme)');
   expect(text).toContain('policy.pauses.extraMisses: 4');
   const [removed, order] = [`${HOME}/incidents/${incident.id}`, `${ACME}/order?id=${orderIds[0]}`];

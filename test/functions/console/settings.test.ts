@@ -270,9 +270,9 @@ test("a webhook's secret is shown once, and its deliveries are listed", async ()
   expect(text).not.toContain(secret);
 
   expect((await visitor.post(SETTINGS, 'remove-webhook')).text).toContain('Remove the webhook at hooks.example.com?');
-  expect(await acme.get('/webhook')).toEqual({ url });
+  expect(await acme.get('/webhook')).toMatchObject({ url });
   await visitor.confirm(SETTINGS, 'remove-webhook');
-  expect(await acme.get('/webhook')).toEqual({ url: null });
+  expect(await acme.get('/webhook')).toMatchObject({ url: null });
 });
 
 test('a test notice shows its result, and the secret changes only when that is confirmed', async () => {
