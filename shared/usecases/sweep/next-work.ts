@@ -5,6 +5,7 @@ import { readStoredRestrictions } from '../restrictions.ts';
 import { nextDepartureAt } from './departures.ts';
 import { releasedBy } from './judge.ts';
 import { dueEntries, firstDueAt } from './queue.ts';
+import { nextWatchAt } from './watch.ts';
 
 /** The earliest instant at which a sweep has anything to do, which lets a manual clock jump over idle time. */
 export async function nextWorkAt(context: Context): Promise<number | undefined> {
@@ -15,7 +16,8 @@ export async function nextWorkAt(context: Context): Promise<number | undefined> 
   const instants = await Promise.all([
     firstDueAt(context, Object.values(QUEUES).flat()),
     nextDepartureAt(context, restrictions),
+    nextWatchAt(context, chains),
   ]);
-  const known = instants.filter((at) => at !== undefined);
+  const known = instants.flat().filter((at) => at !== undefined);
   return known.length > 0 ? Math.min(...known) : undefined;
 }

@@ -20,6 +20,7 @@ import { deliverNotices } from './notices.ts';
 import { measurePausedShare } from './paused-share.ts';
 import { type Due, drainEach } from './queue.ts';
 import { tendPause } from './timers.ts';
+import { watchForVenue } from './watch.ts';
 
 /** Work that is begun just before the end still has a few seconds to finish before the next minute. */
 export const SWEEP_BUDGET = 45 * SECOND;
@@ -47,7 +48,7 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
     const chains = await readChainProgress(context);
     indexers = chains.map(releasedBy);
     measureIndexerLag(context, chains);
-    await measureSweepLag(context, chains);
+    await Promise.all([measureSweepLag(context, chains), watchForVenue(context, chains)]);
   };
   await stage(
     lookAtIndexers(),
