@@ -38,36 +38,61 @@ test.each([
     alsoLow: 2n ** 200n,
   };
   const quotes = Object.entries(amounts).map(([quoteId, amount]) => ({ quoteId, solverId: quoteId, amount }));
-  expect(select({ destinationChains: [HERE], swapType, quotes }, new Map(), 0)).toEqual({
+  expect(
+    select({ destinationChains: [HERE], swapType, quotes }, { restrictions: new Map(), blackouts: [], now: 0 }),
+  ).toEqual({
     winner,
     skipped: [],
     blackouts: [],
   });
 });
 
-// Quotes are in order of price, and a number is how many minutes ago a solver's newest held order was opened.
+const resting = (fields) => [{ chain: HERE, from: 0, until: 101, ...fields }];
+const byRule = (part) => [{ ...part, byRule: true }];
+const SOLVERS = {
+  free: {},
+  overdue: { givesWay: resting() },
+  late: { givesWay: resting({ fillsLate: true }) },
+  rested: { givesWay: resting({ until: 100 }) },
+  'slowly reported': { givesWay: resting({ from: 101 }) },
+  elsewhere: { givesWay: resting({ chain: THERE }) },
+  paused: { scopes: byRule(paused(HERE)) },
+  full: { scopes: byRule(full('solver')) },
+  'paused and late': { scopes: byRule(paused(HERE)), givesWay: resting({ fillsLate: true }) },
+  'paused by hand': { scopes: [...byRule(paused(HERE)), paused('solver')] },
+  'paused and offline': { scopes: byRule(paused(HERE)), streams: streams({ liveUntil: 50 }) },
+  'paused and suspended': { scopes: [...byRule(paused(HERE)), ...byRule(paused('maker'))] },
+};
+
+// Quotes are in order of price.
 test.each([
-  ['one that does not give way wins', [5, 'free'], 1, ['overdue']],
-  ['if all do, the best price', [5, 59], 0, []],
-  ['but for one that has not been tried for an hour', [5, 60], 1, ['overdue']],
-  ['of which the oldest compete', [5, 70, 90, 90], 2, ['overdue', 'overdue']],
-  ['one with no held order is the oldest', [5, 'maxOverdue'], 1, ['overdue']],
-  ['a paused one does not compete', ['paused', 5], 1, ['paused']],
-  ['giving way on another chain does not count', ['elsewhere', 'free'], 0, []],
-])('giving way: %s', (_, solvers, winner, reasons) => {
-  const now = 100 * 60_000;
-  const restrictionOf = (state) =>
-    ({
-      free: { scopes: [] },
-      paused: { scopes: [paused(HERE, now + 1)], overdue: [{ chain: HERE, givesWay: true }] },
-      maxOverdue: { scopes: [], overdue: [{ chain: HERE, givesWay: true }] },
-      elsewhere: { scopes: [], overdue: [{ chain: THERE, givesWay: true, heldAt: 1 }] },
-    })[state] ?? { scopes: [], overdue: [{ chain: HERE, givesWay: true, heldAt: now - state * 60_000 }] };
+  [['overdue', 'free'], false, 1, ['overdue']],
+  [['rested', 'free'], false, 0, []],
+  [['slowly reported', 'free'], false, 0, []],
+  [['elsewhere', 'free'], false, 0, []],
+  [['overdue', 'overdue'], false, 0, []],
+  [['overdue', 'late', 'late'], false, 1, ['overdue']],
+  [['paused and late', 'overdue'], false, 1, ['paused']],
+  [['paused', 'full'], false, null, ['paused', 'trial_full']],
+  [['paused', 'overdue'], true, 1, ['paused']],
+  [['full', 'paused'], true, 0, []],
+  [
+    ['paused and late', 'paused by hand', 'paused and offline', 'paused and suspended', 'paused'],
+    true,
+    4,
+    Array(4).fill('paused'),
+  ],
+])('among %j, with lastResort %s, the winner is %s', (solvers, lastResort, winner, reasons) => {
   const quotes = solvers.map((_, i) => ({ quoteId: i, solverId: i, amount: BigInt(9 - i) }));
-  const selection = select(
-    { destinationChains: [HERE], swapType: 'exact-input', quotes },
-    new Map(solvers.map(restrictionOf).entries()),
-    now,
-  );
+  const restrictions = new Map(solvers.map((name) => ({ scopes: [], ...SOLVERS[name] })).entries());
+  const auction = { destinationChains: [HERE], swapType: 'exact-input', quotes, lastResort };
+  const selection = select(auction, { restrictions, blackouts: [], now: 100 });
   expect([selection.winner, selection.skipped.map(({ reason }) => reason)]).toEqual([winner, reasons]);
+});
+
+test('only a blackout of a destination is named, and only until it ends', () => {
+  const blackouts = [HERE, THERE].map((chain) => ({ chain, until: 101 }));
+  const namedAt = (now) =>
+    select({ destinationChains: [HERE], quotes: [] }, { restrictions: new Map(), blackouts, now }).blackouts;
+  expect([namedAt(100), namedAt(101)]).toEqual([[HERE], []]);
 });
