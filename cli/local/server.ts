@@ -6,6 +6,7 @@ import { createService } from '../../functions/service.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { systemClock } from '../../shared/system-clock.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
+import { upgradeTable } from '../../shared/usecases/upgrade/upgrade.ts';
 import { type LocalParts, localContext } from './context.ts';
 import { inboxPage } from './inbox.tsx';
 import { ManualClock } from './manual-clock.ts';
@@ -66,7 +67,8 @@ export async function startServer({
     await Promise.all([requests.close(), scheduled]);
     await storage.close();
   };
-  await prepare(context, parts).catch(async (error) => {
+  const ready = upgradeTable(context).then(() => prepare(context, parts));
+  await ready.catch(async (error) => {
     await close();
     throw error;
   });

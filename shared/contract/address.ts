@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { base58, createBase58check } from '@scure/base';
 import { type Address, type Chain, isEvm } from '../rules/ids.ts';
 import type { Opening } from '../rules/orders/facts.ts';
-import { respelled, respelledAddress } from '../rules/spellings.ts';
 import { scalar, Unreadable } from './parse.ts';
+import { respelledAddress } from './spellings.ts';
 
 const base58check = createBase58check((bytes: Uint8Array) => createHash('sha256').update(bytes).digest());
 const TRON_PREFIX = '41';
@@ -34,11 +34,11 @@ export const addressBytes = (value: Address): Buffer => Buffer.from(value.slice(
 
 export const isTwentyBytes = (value: Address): boolean => value.length === 42;
 
-const isTron = (chain: Chain) => respelled(chain).startsWith('tron:');
+const isTron = (chain: Chain) => chain.startsWith('tron:');
 
 /** EVM chains and Tron have addresses of 20 bytes, and the others do not. The zero address is every chain's. */
 export const canBelongTo = (value: Address, chain: Chain): boolean =>
-  value === ZERO_ADDRESS || isTwentyBytes(respelledAddress(value)) === (isEvm(chain) || isTron(chain));
+  value === ZERO_ADDRESS || isTwentyBytes(value) === (isEvm(chain) || isTron(chain));
 
 /** An order can name its solver by an address of either end: an order to Solana may be exclusive to an EVM address. */
 export function chainOfAddress(value: Address, { outputs, originChain }: Opening, outputIndex = 0): Chain {
@@ -48,8 +48,7 @@ export function chainOfAddress(value: Address, { outputs, originChain }: Opening
 }
 
 /** An address as its chain's own users write it. One that cannot belong to that chain stays in hex. */
-export function spellAddress(stored: Address, chain: Chain): string {
-  const value = respelledAddress(stored);
+export function spellAddress(value: Address, chain: Chain): string {
   if (!canBelongTo(value, chain)) return value;
   if (chain.startsWith('solana:')) return base58.encode(addressBytes(value));
   return isTron(chain) ? base58check.encode(Buffer.from(TRON_PREFIX + value.slice(2), 'hex')) : value;

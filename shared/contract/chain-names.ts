@@ -1,6 +1,3 @@
-import type { Chain } from '../rules/ids.ts';
-import { respelled } from '../rules/spellings.ts';
-
 const NAMES = new Map([
   ['eip155:1', 'Ethereum'],
   ['eip155:10', 'Optimism'],
@@ -35,7 +32,7 @@ const NAMES = new Map([
 export const NAMED_CHAINS = [...NAMES.keys()];
 
 /** What people call a chain, or its CAIP-2 id if Fillwatch knows no name for it. */
-export const chainName = (chain: string): string => NAMES.get(respelled(chain as Chain)) ?? chain;
+export const chainName = (chain: string): string => NAMES.get(chain) ?? chain;
 
 const plain = (name: string) => name.toLowerCase().replace(/\s/g, '');
 

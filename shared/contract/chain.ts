@@ -1,7 +1,7 @@
 import type { Chain } from '../rules/ids.ts';
-import { respelled } from '../rules/spellings.ts';
 import { chainNamed } from './chain-names.ts';
 import { scalar, Unreadable } from './parse.ts';
+import { respelled } from './spellings.ts';
 
 /** Bare ids that are not EVM, with their namespaces. */
 const NAMESPACES = new Map([
@@ -13,9 +13,6 @@ const NAMESPACES = new Map([
   ['9271000000000010', 'aptos'],
 ]);
 
-/** Across has an id of its own for Solana. */
-const ACROSS_SOLANA = '34268394551451';
-
 const FORMS = 'a CAIP-2 chain such as eip155:42161, or a bare chain id';
 
 export function readChain(value: string | number): Chain {
@@ -23,7 +20,6 @@ export function readChain(value: string | number): Chain {
     throw new Unreadable('exceeds 2^53, where a JSON number loses digits; send it as a string');
   }
   const [, prefix, reference = ''] = /^(?:([-a-z0-9]{3,8}):)?([-\w]{1,32})$/i.exec(String(value).trim()) ?? [];
-  if (reference === ACROSS_SOLANA) return 'solana:1151111081099710' as Chain;
   const namespace = prefix?.toLowerCase();
   if (namespace && namespace !== 'eip155') {
     return respelled(`${namespace}:${reference.startsWith('0x') ? reference.toLowerCase() : reference}` as Chain);

@@ -13,7 +13,7 @@ export const mendRequest = z.strictObject({
 
 export const mendAnswer = z.object({
   item: z.string(),
-  result: z.enum(['restored', 'rebuilt', 'removed']),
+  result: z.enum(['rebuilt', 'removed']),
   explanation: z.string().describe('what was lost, and what is left for the operator to do'),
   copy: z.string().describe('the item that keeps the damaged one for 30 days'),
 });

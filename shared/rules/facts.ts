@@ -1,7 +1,6 @@
 import type { Chain } from './ids.ts';
 import type { StreamEvent, SwapEvent } from './makers/facts.ts';
 import type { OrderEvent } from './orders/facts.ts';
-import { respelled } from './spellings.ts';
 
 export type Event = OrderEvent | SwapEvent | StreamEvent | { type: 'chain.indexed'; chain: Chain; at: number };
 
@@ -21,8 +20,7 @@ export function compareFacts(what: string, recorded: object, reported: object): 
 
 function differences(recorded: unknown, reported: unknown, path: string): string[] {
   if (!isObject(recorded) || !isObject(reported)) {
-    const isSame = recorded === reported || (/chain$/i.test(path) && respelled(recorded as Chain) === reported);
-    return isSame ? [] : [`${path} was ${describe(recorded)}, not ${describe(reported)}`];
+    return recorded === reported ? [] : [`${path} was ${describe(recorded)}, not ${describe(reported)}`];
   }
   const pathTo = (field: string) => (Array.isArray(recorded) ? `${path}[${field}]` : path ? `${path}.${field}` : field);
   return [...new Set([...Object.keys(recorded), ...Object.keys(reported)])]

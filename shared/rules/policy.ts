@@ -1,5 +1,4 @@
 import type { Chain, ScopeKey } from './ids.ts';
-import { respelled } from './spellings.ts';
 
 export interface Policy {
   orders: {
@@ -130,8 +129,7 @@ export interface AppliedLayer {
 
 /** Lays the layers over the deployment's policy for one scope, and tells how each fared. */
 export function applyLayers({ deployment, operator, solver }: Layers, scope: ScopeKey) {
-  const chain = respelled(scope);
-  const [deployed, changed] = [deployment.chains?.[chain], operator?.chains?.[chain]];
+  const [deployed, changed] = [deployment.chains?.[scope], operator?.chains?.[scope]];
   const overrides = [
     ['operator', operator],
     ['chain', deployed ? withOverride(deployed, changed) : changed],

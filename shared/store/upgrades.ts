@@ -1,9 +1,12 @@
+import { respelled, respelledAddress } from '../contract/spellings.ts';
+import type { Address, Chain } from '../rules/ids.ts';
 import { MINUTE } from '../rules/time.ts';
 import { EVIDENCE_FOR } from '../rules/unfilled/blackout.ts';
 import { minuteOf, NO_MINUTES } from '../rules/unfilled/minutes.ts';
 import type { Upgrade } from './kind.ts';
 
 // What earlier releases stored, brought to today's shape as an item is read. `Kind.upgrades` lists each in its place.
+// What takes more than one item is in `usecases/upgrade`.
 
 type Data = Parameters<Upgrade>[0];
 
@@ -32,3 +35,22 @@ export const orderWithWait: Upgrade = ({ overdueAt, blackout, heldBy, unreadable
 export const scopeWithoutSilence: Upgrade = ({ silence, ...scope }) => scope;
 
 export const restrictionWithoutHeldOrders: Upgrade = ({ overdue, ...restriction }) => restriction;
+
+/** 0.2.0 had one thing to do to a whole table, and this item said that it was done. */
+export const formatFromMarker: Upgrade = ({ copiedAt, ...marker }) => ({ format: 2, ...marker });
+
+const CHAIN_FIELD = /^(chains?|originChain|scope)$/;
+const ADDRESS_FIELD = /^(exclusiveFor|filler)$/;
+
+/** Some chains and addresses were stored as they came, before they were known for other spellings of the same. */
+export const withTodaysSpellings: Upgrade = (data) => respelledIn(data, '') as Data;
+
+function respelledIn(value: unknown, field: string): unknown {
+  if (Array.isArray(value)) return value.map((entry) => respelledIn(entry, field));
+  if (typeof value === 'object' && value !== null) {
+    return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, respelledIn(part, name)]));
+  }
+  if (typeof value !== 'string') return value;
+  if (CHAIN_FIELD.test(field)) return respelled(value as Chain);
+  return ADDRESS_FIELD.test(field) ? respelledAddress(value as Address) : value;
+}

@@ -4,10 +4,12 @@ import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
+import { unlessDamaged } from '../store/damage.ts';
 import { CorruptItem } from '../store/kind.ts';
-import { PATIENCE, transactAll } from '../store/transact.ts';
+import { orders } from '../store/kinds/orders.ts';
+import { PATIENCE, transact, transactAll } from '../store/transact.ts';
 import type { Context } from './context.ts';
-import { onLedger } from './ledger/ledger.ts';
+import { onLedger, pastDamagedScopes } from './ledger/ledger.ts';
 
 type Result = EventResult | EventFailure;
 
@@ -27,7 +29,7 @@ export async function report(context: Context, events: readonly Event[], backfil
     const settled = await transactAll(context, tasks, deadline);
     for (const [n, [i, event]] of wanted.entries()) {
       const result = settled[n] as PromiseSettledResult<EventResult>;
-      results[i] = result.status === 'fulfilled' ? result.value : failureOf(context, event, result.reason);
+      results[i] = result.status === 'fulfilled' ? result.value : await failureOf(context, event, result.reason);
     }
   }
 
@@ -50,7 +52,7 @@ function refuseAhead(events: readonly Event[], now: number): void {
 
 const recording = (context: Context, event: Event, backfill: boolean) =>
   onLedger(context, (ledger, tx) => {
-    const result = applyEvent(ledger, event, backfill);
+    const result = applyEvent(pastDamagedScopes(ledger), event, backfill);
     if (result.status === 'recorded') tx.afterCommit(() => context.metrics.add('EventsRecorded'));
     if (result.status === 'conflict') tx.afterCommit(() => noteConflict(context, event, result));
     return result;
@@ -62,10 +64,19 @@ function noteConflict(context: Context, event: Event, { message }: EventResult):
 }
 
 /** A table that is busy or gone is no fault of one event, and fails the whole request. */
-function failureOf(context: Context, event: Event, error: unknown): EventFailure {
+async function failureOf(context: Context, event: Event, error: unknown): Promise<Result> {
   if (error instanceof Refusal && error.status === 503) throw error;
   context.log.error('An event could not be stored', { event, error });
-  const cause =
-    error instanceof CorruptItem ? `the item ${error.item} is damaged` : 'something went wrong inside Fillwatch';
-  return { status: 'failed', message: `is not stored, since ${cause}` };
+  if (!(error instanceof CorruptItem)) {
+    return { status: 'failed', message: 'is not stored, since something went wrong inside Fillwatch' };
+  }
+  const message = `is not stored, since the item ${error.item} is damaged`;
+  if (!('orderId' in event) || event.type === 'order.opened') return { status: 'failed', message };
+  // The damage lasts until an operator mends it, and the chain's progress must not wait for that. So the fact is refused
+  // for good, and its order can no longer be called unfilled. A damaged order is never judged at all.
+  const { orderId } = event;
+  await transact(context, (tx) =>
+    unlessDamaged(() => tx.put(orders, { orderId, fills: [], ...tx.get(orders, { orderId }), fillsDropped: true })),
+  );
+  return { status: 'conflict', message: `This ${event.type} ${message}` };
 }

@@ -4,13 +4,12 @@ import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
 import type { Evidence } from '../rules/pauses/pause.ts';
 import type { Moment } from '../rules/scopes/scope.ts';
-import { respelled } from '../rules/spellings.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { explainPause, explainVoiding } from './words.ts';
 
 export const scopeKeyView = (key: ScopeKey): Pick<PauseAnswer, 'scope' | 'chain'> => ({
   scope: key === 'solver' ? 'solver' : key === 'maker' ? 'maker' : 'chain',
-  chain: chainOf(respelled(key)) ?? null,
+  chain: chainOf(key) ?? null,
 });
 
 export function evidenceView(evidence: Evidence): EvidenceAnswer {

@@ -10,7 +10,6 @@ import { EMPTY_COUNTER, horizonStart, LONG_TERM, stepsInside, tally } from '../r
 import { orderEvidence } from '../rules/scopes/reputation.ts';
 import { missesInARow } from '../rules/scopes/runs.ts';
 import { type Moment, newScope, type Scope, statusOf } from '../rules/scopes/scope.ts';
-import { respelled } from '../rules/spellings.ts';
 import { givingWayOf, isGivingWay } from '../rules/unfilled/giving-way.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { makerStandingView } from './maker.ts';
@@ -44,7 +43,7 @@ export function reliabilityView(standing: Standing, moment: Moment): Reliability
     chains: scopes
       .filter((scope) => chainOf(scope.key) && isCurrent(scope, moment))
       .map((scope) => ({
-        chain: respelled(scope.key),
+        chain: scope.key,
         ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
         ...streakView(scope, on(scope.key)),
       })),

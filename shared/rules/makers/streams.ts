@@ -136,7 +136,7 @@ export function restrictionOfStreams({
   return { hadStream, liveUntil, tampered: tamperedAt !== undefined, ...(endedAt > liveUntil && { endedAt }) };
 }
 
-/** When a maker's last stream ended, or will. Format 1 did not keep that of a disconnect. */
+/** When a maker's last stream ended, or will, if that is known. */
 export const lastStreamEnd = ({ endedAt, liveUntil }: StreamRestriction): number | undefined =>
   endedAt ?? (liveUntil || undefined);
 

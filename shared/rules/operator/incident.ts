@@ -1,5 +1,4 @@
 import type { Chain } from '../ids.ts';
-import { respelled } from '../spellings.ts';
 import { FOREVER } from '../time.ts';
 
 /** A span of time in which misses are nobody's fault: for a chain, a solver, both or everything. */
@@ -22,7 +21,7 @@ export interface Exposure {
 
 export const excuses = (incident: Omit<Incident, 'id'>, exposure: Exposure): boolean =>
   (incident.solverId === undefined || incident.solverId === exposure.solverId) &&
-  (incident.chain === undefined || exposure.chains.map(respelled).includes(respelled(incident.chain))) &&
+  (incident.chain === undefined || exposure.chains.includes(incident.chain)) &&
   exposure.to >= incident.from &&
   exposure.from <= (incident.to ?? exposure.from);
 

@@ -52,7 +52,8 @@ export interface Trip {
 /** What a scope keeps of a pause, to end it, double the next and correct it. */
 export interface StandingPause extends Pick<Trip, 'margin' | 'periodFrom' | 'trialFrom'> {
   number: number;
-  /** Absent in format 1. */
+  /** Set only if its scope has had another key since it began, so that `pauseId` would no longer give it. */
+  id?: string;
   reason?: PauseReason;
   startedAt: number;
   endsAt: number;
@@ -68,7 +69,6 @@ export interface Pause extends Pick<StandingPause, 'number' | 'startedAt' | 'end
   scope: ScopeKey;
   reason: PauseReason;
   evidence: Evidence;
-  /** Absent in format 1. */
   periodFrom?: Mark;
 }
 
@@ -77,7 +77,7 @@ export const PAUSES_KEPT = 64;
 
 /** Ids sort by start, which makes them the keys of a solver's history. */
 export const pauseId = (scope: Scope, pause: StandingPause): string =>
-  `${sortable(pause.startedAt)}-${String(pause.number).padStart(6, '0')}-${scope.key}`;
+  pause.id ?? `${sortable(pause.startedAt)}-${String(pause.number).padStart(6, '0')}-${scope.key}`;
 
 /** The base length, doubled for each recent pause that stands and was enforced to its end. */
 function lengthOf(scope: Scope, { now, policy }: Moment): number {

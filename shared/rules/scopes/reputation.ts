@@ -77,7 +77,6 @@ export function openOrder(
   };
 }
 
-/** Format 1 did not count its pending orders, so their decisions would take this below zero. */
 const withPending = (scope: Scope, order: Mark, change: 1 | -1): Scope =>
   sees(scope, order) ? { ...scope, pending: Math.max(0, (scope.pending ?? 0) + change) } : scope;
 

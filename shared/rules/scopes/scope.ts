@@ -3,6 +3,7 @@ import type { Era } from '../operator/shadow.ts';
 import type { StandingPause } from '../pauses/pause.ts';
 import type { Trial } from '../pauses/trial.ts';
 import type { Policy } from '../policy.ts';
+import { SECOND } from '../time.ts';
 import type { Streak } from '../unfilled/giving-way.ts';
 import type { Change } from './change.ts';
 import { breakerHorizon, type Counter, EMPTY_COUNTER, type Horizon, horizonStart, recentHorizon } from './counts.ts';
@@ -120,4 +121,25 @@ export function inTurn(scope: Scope, ...rules: ((scope: Scope) => Decision)[]): 
     const next = rule(decision.scope);
     return decision.changes.length ? { scope: next.scope, changes: [...decision.changes, ...next.changes] } : next;
   }, quietly(scope));
+}
+
+/**
+ * The scope as if it had forgotten every order before `now`, for when its counts can no longer be trusted. Its pauses
+ * stand, and only an operator can void them. A trial begins again.
+ */
+export function restarted(scope: Scope, now: number): Scope {
+  // Above any number that it has given out.
+  const restart = { at: now, number: Math.floor(now / SECOND) };
+  const sealed = (pause: StandingPause) => ({ ...pause, margin: undefined, periodFrom: restart });
+  return {
+    ...scope,
+    nextNumber: restart.number,
+    restart,
+    recent: EMPTY_COUNTER,
+    runs: runsFrom(restart.number),
+    pending: undefined,
+    running: scope.running && sealed(scope.running),
+    ended: scope.ended.map((pause) => ({ ...sealed(pause), endNumber: restart.number })),
+    trial: scope.trial && { ...scope.trial, fills: 0, pending: 0, windows: [], fullUntil: undefined },
+  };
 }

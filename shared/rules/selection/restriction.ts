@@ -2,7 +2,6 @@ import type { ScopeKey } from '../ids.ts';
 import type { StreamRestriction } from '../makers/streams.ts';
 import { type Era, isEnforced } from '../operator/shadow.ts';
 import type { Scope } from '../scopes/scope.ts';
-import { respelled } from '../spellings.ts';
 import type { GivingWay } from '../unfilled/giving-way.ts';
 import { givingWayOf } from '../unfilled/giving-way.ts';
 
@@ -51,8 +50,6 @@ export function restrictionOfScopes(solverId: string, scopes: readonly Scope[]):
 
 /** Shadow mode lifts pauses, trials and giving way. It leaves tampering and lost streams as they are. */
 export function enforced({ givesWay, ...stored }: StoredRestriction, era: Era): Restriction {
-  const scopes = stored.scopes
-    .filter((part) => isEnforced(part.era, era))
-    .map(({ era: _, ...part }) => ({ ...part, scope: respelled(part.scope) }));
+  const scopes = stored.scopes.filter((part) => isEnforced(part.era, era)).map(({ era: _, ...part }) => part);
   return givesWay && era !== 'shadow' ? { ...stored, scopes, givesWay } : { ...stored, scopes };
 }

@@ -4,6 +4,7 @@ import { RECORDS_KEPT } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { stored } from '../stored.ts';
+import { withTodaysSpellings } from '../upgrades.ts';
 import { address, alone, chain, count, flag, instant, solverPartition } from './fields.ts';
 
 const registration = z.object({ id: count, address, chain, solverId: z.string(), createdAt: instant });
@@ -15,6 +16,7 @@ export const REGISTERED = 'registered';
 export const registrations: Kind<Registration, { address: Address }> = {
   key: ({ address }) => alone(`address#${address}`),
   schema: stored(registration),
+  upgrades: [withTodaysSpellings],
   list: ({ createdAt }) => byTime(REGISTERED, createdAt),
 };
 
@@ -24,6 +26,7 @@ export const REGISTRATION_PREFIX = 'address#';
 export const registrationsBySolver: Kind<Registration, { solverId: string; address: Address }> = {
   key: ({ solverId, address }) => ({ pk: solverPartition(solverId), sk: REGISTRATION_PREFIX + address }),
   schema: stored(registration),
+  upgrades: [withTodaysSpellings],
 };
 
 const sighting = z.object({
@@ -46,6 +49,7 @@ export const UNOWNED = 'unowned';
 export const sightings: Kind<Sighting, { address: Address }> = {
   key: ({ address }) => alone(`unowned#${address}`),
   schema: stored(sighting),
+  upgrades: [withTodaysSpellings],
   expiresAt: ({ seenAt }) => seenAt + RECORDS_KEPT,
   list: ({ seenAt }) => byTime(UNOWNED, seenAt),
 };

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
+import { withTodaysSpellings } from '../upgrades.ts';
 import { alone, chain, count, instant } from './fields.ts';
 
 const incident = z.object({
@@ -19,6 +20,7 @@ export type IncidentInForce = z.infer<typeof incident>;
 export const incidentsInForce: Kind<{ incidents: readonly IncidentInForce[] }, object> = {
   key: () => alone('incidents-in-force'),
   schema: stored(z.object({ incidents: z.array(incident) })),
+  upgrades: [withTodaysSpellings],
 };
 
 const review = z.object({
@@ -42,5 +44,6 @@ export const INCIDENTS = 'incidents';
 export const incidents: Kind<IncidentRecord, { id: string }> = {
   key: ({ id }) => ({ pk: INCIDENTS, sk: id }),
   schema: stored(record),
+  upgrades: [withTodaysSpellings],
   sparse: ({ dueAt }) => dueIn(QUEUES.incidents, dueAt),
 };

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { LastLookSettings } from '../../rules/makers/swap.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { alone, count, instant } from './fields.ts';
+import { count } from './fields.ts';
 
 /** A partition of their own: clients read it with the restrictions, and selection does not. */
 export const LAST_LOOKS = 'last-looks';
@@ -17,11 +17,4 @@ export const lastLookOverrides: Kind<Partial<LastLookSettings> & { solverId: str
       makerSigner: z.union([count, z.literal(false)]).optional(),
     }),
   ),
-};
-
-/** Format 1 made no such copies. This says that its accounts have been gone through. */
-export const lastLooksCopied: Kind<{ copiedAt: number }, object> = {
-  key: () => alone('last-looks-copied'),
-  schema: stored(z.object({ copiedAt: instant })),
-  standIn: () => ({ copiedAt: 0 }),
 };

@@ -5,6 +5,7 @@ import { DAY } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
+import { withTodaysSpellings } from '../upgrades.ts';
 import { count, instant, scopeKey, solverPartition } from './fields.ts';
 import { evidence } from './pauses.ts';
 
@@ -59,8 +60,7 @@ export const OUTBOX_PREFIX = 'outbox#';
 export const outboxes: Kind<Outbox, { solverId: string; id: string }> = {
   key: ({ solverId, id }) => ({ pk: solverPartition(solverId), sk: OUTBOX_PREFIX + id }),
   schema: stored(outbox),
-  // Version 2 has more types of notice.
-  upgrades: [(data) => data],
+  upgrades: [withTodaysSpellings],
   expiresAt: ({ createdAt, dueAt }) => (dueAt === undefined ? createdAt + 7 * DAY : undefined),
   sparse: ({ dueAt }) => dueIn(QUEUES.notices, dueAt),
 };

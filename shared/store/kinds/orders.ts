@@ -3,22 +3,18 @@ import { isCounted, type OpenedOrder, type Order, UNSEEN_CAUSES, waitOverAt } fr
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/orders/outcome.ts';
 import { EXCLUSIONS } from '../../rules/orders/terms.ts';
 import { type NextStep, nextStepOf } from '../../rules/orders/waiting.ts';
-import { respelledAddress } from '../../rules/spellings.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { orderWithWait } from '../upgrades.ts';
+import { orderWithWait, withTodaysSpellings } from '../upgrades.ts';
 import { absent, address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
-
-/** Stored with Tron's padding, it would differ from the same address in a later fact. */
-const respeltAddress = address.overwrite(respelledAddress);
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
 
 const fill = z.object({
   ...recorded,
-  filler: respeltAddress,
+  filler: address,
   outputIndex: count.optional(),
   outputHash: z.string().optional(),
   fillerSolverId: z.string().optional(),
@@ -54,7 +50,7 @@ const opened = z.object({
     fillDeadline: instant,
     outputs: z.array(output),
     outputCount: count.optional(),
-    exclusiveFor: respeltAddress.optional(),
+    exclusiveFor: address.optional(),
     exclusiveUntil: instant.optional(),
     inputAmount: amount.optional(),
     inputSettler: address.optional(),
@@ -66,7 +62,7 @@ const opened = z.object({
         inputAmount: amount,
         quoteId: z.string().optional(),
         outputs: z.array(z.object({ chain, token: z.string(), amount })).optional(),
-        exclusiveFor: respeltAddress.optional(),
+        exclusiveFor: address.optional(),
       })
       .optional(),
   }),
@@ -116,7 +112,7 @@ export const orders: Kind<Order, { orderId: string }> = {
   key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
   fromKey: ({ pk }) => ({ orderId: pk.slice(ORDER_PREFIX.length) }),
   schema: stored(z.union([opened, z.object({ ...early, opening: absent })])),
-  upgrades: [orderWithWait],
+  upgrades: [orderWithWait, withTodaysSpellings],
   expiresAt(order) {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;

@@ -5,13 +5,13 @@ import { PAUSE_REASONS, type Pause } from '../../rules/pauses/pause.ts';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
+import { withTodaysSpellings } from '../upgrades.ts';
 import { count, era, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
 
 export interface PauseRecord extends Pause {
   /** The operator's words, on a pause that one started. */
   note?: string;
   voidedAt?: number;
-  /** Absent in format 1. */
   voidedBy?: VoidCause;
   /** Shadow mode released it before its end. */
   released?: true;
@@ -64,6 +64,7 @@ export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
       dueAt: instant.optional(),
     }),
   ),
+  upgrades: [withTodaysSpellings],
   list: ({ startedAt }) => byTime(PAUSES, startedAt),
   sparse: ({ voidedBy, startedAt, dueAt }) =>
     isIncidentId(voidedBy?.excusedBy)

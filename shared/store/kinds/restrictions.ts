@@ -6,7 +6,7 @@ import type { AnnouncedBlackout } from '../../rules/selection/selection.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
-import { restrictionWithoutHeldOrders } from '../upgrades.ts';
+import { restrictionWithoutHeldOrders, withTodaysSpellings } from '../upgrades.ts';
 import { chain, count, flag, instant, scopeKey } from './fields.ts';
 import { streamRestriction } from './streams.ts';
 
@@ -34,7 +34,7 @@ export const storedRestrictions: Kind<StoredRestriction, { solverId: string }> =
       givesWay: z.array(z.object({ chain, from: instant, until: instant, fillsLate: flag })).optional(),
     }),
   ),
-  upgrades: [restrictionWithoutHeldOrders],
+  upgrades: [restrictionWithoutHeldOrders, withTodaysSpellings],
 };
 
 export const restrictedSolverOf = ({ sk }: Key): string => sk.slice(RESTRICTION_PREFIX.length);

@@ -51,6 +51,7 @@ const streak = z.object({
 });
 
 const standingPause = z.object({
+  id: z.string().optional(),
   number: count,
   startedAt: instant,
   endsAt: instant,

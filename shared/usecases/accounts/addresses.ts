@@ -4,7 +4,6 @@ import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import type { Address, Chain } from '../../rules/ids.ts';
 import { isEnforced } from '../../rules/operator/shadow.ts';
-import { spellingsOfAddress } from '../../rules/spellings.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import {
@@ -20,14 +19,13 @@ import {
 import { solverPartition } from '../../store/kinds/fields.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getAll, getOne, getRange, within } from '../../store/read.ts';
+import { getOne, getRange, within } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { timeInWords } from '../../views/words.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
 import { momentOf } from '../ledger/moment.ts';
-import { findRegistrations } from '../ledger/spellings.ts';
 import { track } from '../tracking.ts';
 
 export interface Claim {
@@ -52,18 +50,16 @@ const identityView = ({ id, address, chain, solverId, createdAt }: Registration)
 
 function requireFree(tx: Tx, address: Address): void {
   if (address === ZERO_ADDRESS) throw new Refusal(400, 'account: the zero address belongs to nobody');
-  if (findRegistrations(tx, address).length > 0) throw new Refusal(403, 'account: this address is already registered');
+  if (tx.peek(registrations, { address })) throw new Refusal(403, 'account: this address is already registered');
 }
 
 /** Refuses as registering the address would, and changes nothing. */
 export const checkClaim = (context: Context, address: Address): Promise<void> =>
   transact(context, (tx) => requireFree(tx, address));
 
-function markSightings(tx: Tx, address: Address, registered: true | undefined): void {
-  for (const spelling of spellingsOfAddress(address)) {
-    const seen = unlessDamaged(() => tx.peek(sightings, { address: spelling }));
-    if (seen) tx.put(sightings, { ...seen, registered });
-  }
+function markSighting(tx: Tx, address: Address, registered: true | undefined): void {
+  const seen = unlessDamaged(() => tx.peek(sightings, { address }));
+  if (seen) tx.put(sightings, { ...seen, registered });
 }
 
 export function claimAddress(context: Context, tx: Tx, solverId: string, { account: address, chain }: Claim) {
@@ -71,8 +67,8 @@ export function claimAddress(context: Context, tx: Tx, solverId: string, { accou
   const registration = { id: newRevision(context), address, chain, solverId, createdAt: tx.now };
   track(tx, solverId);
   tx.put(registrations, registration);
-  tx.create(registrationsBySolver, registration);
-  markSightings(tx, address, true);
+  tx.put(registrationsBySolver, registration);
+  markSighting(tx, address, true);
   return identityView(registration);
 }
 
@@ -99,8 +95,8 @@ function pausedUntil(context: Context, tx: Tx, solverId: string): number | undef
 
 /** A paused solver could otherwise sign up again and take its address along. */
 function removable(context: Context, tx: Tx, solverId: string, address: Address, operator?: Operator): Registration {
-  const registration = findRegistrations(tx, address).find((held) => held.solverId === solverId);
-  if (!registration || !tx.get(registrationsBySolver, registration))
+  const registration = tx.peek(registrations, { address });
+  if (registration?.solverId !== solverId || !tx.get(registrationsBySolver, registration))
     throw new Refusal(404, 'account: is not registered to this solver');
   const until = operator ? undefined : pausedUntil(context, tx, solverId);
   if (until === undefined) return registration;
@@ -125,7 +121,7 @@ export const removeAddress = (
     const registration = removable(context, tx, solverId, address, operator);
     tx.delete(registrations, registration);
     tx.delete(registrationsBySolver, registration);
-    markSightings(tx, address, undefined);
+    markSighting(tx, address, undefined);
     if (operator)
       audit(context, tx, operator, 'address.remove', { solverId, address: identityView(registration).address });
   });
@@ -158,14 +154,9 @@ export const listLatestAddresses = async (context: Context, limit: number) =>
 
 /** Whose an address is or, if it is nobody's, where it was last seen. */
 export async function lookUpAddress(context: Context, address: Address) {
-  const [spellings, sighting] = await Promise.all([
-    getAll(
-      context,
-      registrations,
-      spellingsOfAddress(address).map((spelling) => registrations.key({ address: spelling })),
-    ),
+  const [registration, sighting] = await Promise.all([
+    getOne(context, registrations, { address }),
     getOne(context, sightings, { address }),
   ]);
-  const registration = spellings.find((held) => held !== undefined);
   return registration ? { registered: ownedView(registration) } : { unowned: sighting && unownedView(sighting) };
 }

@@ -12,7 +12,6 @@ import { transact } from '../../store/transact.ts';
 import { indexerState, readerState, UNWATCHED } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
-import { progressSpellings } from '../ledger/spellings.ts';
 
 /** Anyone can open an order to a chain that does not exist. */
 const MOST_UNWATCHED = 200;
@@ -63,13 +62,9 @@ async function listUnfilled(context: Context): Promise<Chain[]> {
 /** Stops waiting for a chain's indexer, until it reports again. The next sweep judges the orders that it held. */
 export const forgetChainProgress = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
   transact(context, (tx) => {
-    const reported = progressSpellings(tx, chain)
-      .flatMap((spelling) => tx.get(chainProgress, { chain: spelling }) ?? [])
-      .filter(({ indexedTo }) => indexedTo !== undefined);
-    if (reported.length === 0) throw new Refusal(404, 'chain: no progress has been reported for it');
-    for (const progress of reported) {
-      if (progress.settlers) throw new Refusal(409, 'chain: has a reader, which its orders wait for. Stop that first');
-      tx.put(chainProgress, { ...progress, indexedTo: undefined });
-    }
+    const progress = tx.get(chainProgress, { chain });
+    if (progress?.indexedTo === undefined) throw new Refusal(404, 'chain: no progress has been reported for it');
+    if (progress.settlers) throw new Refusal(409, 'chain: has a reader, which its orders wait for. Stop that first');
+    tx.put(chainProgress, { ...progress, indexedTo: undefined });
     audit(context, tx, operator, 'chain.forget', { chain });
   });

@@ -1,7 +1,6 @@
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import { type Chain, isEvm } from '../../rules/ids.ts';
-import { spellingsOf } from '../../rules/spellings.ts';
 import { readers } from '../../store/kinds/readers.ts';
 import { RPC_ENDPOINTS, rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getPage, mapPage, type PageRequest } from '../../store/page.ts';
@@ -24,11 +23,10 @@ export const putRpcEndpoint = (context: Context, chain: Chain, url: string, oper
 
 export const removeRpcEndpoint = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
   transact(context, (tx) => {
-    const stored = spellingsOf(chain).filter((spelling) => tx.get(rpcEndpoints, { chain: spelling }));
-    if (stored.length === 0) throw new Refusal(404, 'chain: it has no RPC endpoint');
+    if (!tx.get(rpcEndpoints, { chain })) throw new Refusal(404, 'chain: it has no RPC endpoint');
     if (tx.get(readers, { chain }))
       throw new Refusal(409, 'chain: has a reader, which needs the endpoint. Stop that first');
-    for (const spelling of stored) tx.delete(rpcEndpoints, { chain: spelling });
+    tx.delete(rpcEndpoints, { chain });
     audit(context, tx, operator, 'rpc.remove', { chain });
   });
 

@@ -1,8 +1,8 @@
 import type { Ledger } from '../../rules/ledger.ts';
 import { isEnforced } from '../../rules/operator/shadow.ts';
-import { spellingsOf } from '../../rules/spellings.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Task, Tx } from '../../store/draft.ts';
+import { registrations } from '../../store/kinds/addresses.ts';
 import { chainLists } from '../../store/kinds/chain-lists.ts';
 import { chainProgress } from '../../store/kinds/chains.ts';
 import { incidentsInForce } from '../../store/kinds/incidents.ts';
@@ -18,11 +18,9 @@ import { queueMail } from './mailbox.ts';
 import { momentOf } from './moment.ts';
 import type { Notices } from './notices.ts';
 import { outboxOf } from './notices.ts';
-import { withOlderPauses } from './older-pauses.ts';
 import { type PauseHistory, pauseHistoryOf } from './pause-history.ts';
 import { announce, restrictScope, restrictStreams } from './restrict.ts';
 import { noteUnownedAddress } from './sightings.ts';
-import { findRegistrations, findScope, progressSpellings } from './spellings.ts';
 
 /**
  * A task that runs rules on the table. Whatever must follow from their decisions (the restriction, the history, the timer, the
@@ -44,7 +42,7 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
   return {
     now,
     momentOf: (solverId, key) => momentOf(context, tx, solverId, key),
-    registrantOf: (address) => findRegistrations(tx, address)[0]?.solverId,
+    registrantOf: (address) => tx.peek(registrations, { address })?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
     // Every solver on a chain shares its pulse. One that is damaged must not stop all their events.
     pulse: (chain) => unlessDamaged(() => tx.peek(pulses, { chain })),
@@ -55,11 +53,8 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
         announce(tx, before, pulse);
       }),
     progress: (chain) => tx.peek(chainProgress, { chain }),
-    putIndexedTo(reported, at) {
-      for (const chain of progressSpellings(tx, reported)) {
-        tx.put(chainProgress, { ...tx.get(chainProgress, { chain }), chain, indexedTo: at, reportedAt: now });
-      }
-    },
+    putIndexedTo: (chain, indexedTo) =>
+      tx.put(chainProgress, { ...tx.get(chainProgress, { chain }), chain, indexedTo, reportedAt: now }),
 
     order: (orderId) => tx.get(orders, { orderId }),
     putOrder(order) {
@@ -90,18 +85,11 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
 
     chainList: (solverId) => tx.peek(chainLists, { solverId }),
     putChainList: (list) => tx.put(chainLists, list),
-    scope(solverId, key) {
-      const scope = findScope(tx, solverId, key);
-      return scope && withOlderPauses(tx, scope, () => momentOf(context, tx, solverId, key).policy);
-    },
-    peekScope: (solverId, key) =>
-      spellingsOf(key)
-        .map((spelling) => unlessDamaged(() => tx.peek(scopes, { solverId, key: spelling })))
-        .find(Boolean),
+    scope: (solverId, key) => tx.get(scopes, { solverId, key }),
+    peekScope: (solverId, key) => unlessDamaged(() => tx.peek(scopes, { solverId, key })),
     deleteScope(solverId, key) {
-      const scope = findScope(tx, solverId, key);
-      restrictScope(tx, scope, undefined);
-      if (scope) tx.delete(scopes, scope);
+      restrictScope(tx, tx.get(scopes, { solverId, key }), undefined);
+      tx.delete(scopes, { solverId, key });
     },
     putDecision({ scope, changes }) {
       const { solverId } = scope;
@@ -117,3 +105,16 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     },
   };
 }
+
+/**
+ * For facts and sweeps, which must go on whatever is damaged. Orders are still recorded and judged, and a damaged scope
+ * just does not count them. Mending restarts its counts anyway.
+ */
+export const pastDamagedScopes = (ledger: Ledger): Ledger => ({
+  ...ledger,
+  scope: (solverId, key) => unlessDamaged(() => ledger.scope(solverId, key)),
+  putDecision(decision) {
+    const { solverId, key } = decision.scope;
+    if (unlessDamaged(() => [ledger.scope(solverId, key)])) ledger.putDecision(decision);
+  },
+});

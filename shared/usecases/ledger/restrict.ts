@@ -4,6 +4,7 @@ import { restrictionOfStreams } from '../../rules/makers/streams.ts';
 import type { Scope } from '../../rules/scopes/scope.ts';
 import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
 import type { Pulse } from '../../rules/unfilled/pulse.ts';
+import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import { announcements, storedRestrictions } from '../../store/kinds/restrictions.ts';
 
@@ -40,15 +41,17 @@ export function restrictStreams(tx: Tx, before: Presence | undefined, presence: 
   changeRestriction(tx, presence.solverId, (restriction) => ({ ...restriction, streams }));
 }
 
-export function changeRestriction(
+/** A damaged restriction is left as it is. It keeps its solver out, and mending makes it anew from the scopes. */
+export const changeRestriction = (
   tx: Tx,
   solverId: string,
   change: (restriction: StoredRestriction) => StoredRestriction,
-): void {
-  const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
-  if (isEmpty(restriction)) tx.delete(storedRestrictions, restriction);
-  else tx.put(storedRestrictions, restriction);
-}
+) =>
+  unlessDamaged(() => {
+    const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
+    if (isEmpty(restriction)) tx.delete(storedRestrictions, restriction);
+    else tx.put(storedRestrictions, restriction);
+  });
 
 /** Selection learns of a chain's announced blackout from the same query as of the restrictions. */
 export function announce(tx: Tx, before: Pulse | undefined, { chain, announced }: Pulse): void {

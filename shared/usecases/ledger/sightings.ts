@@ -5,8 +5,7 @@ import { isOwn } from '../../rules/orders/outcome.ts';
 import { HOUR } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
-import { type Sighting, sightings } from '../../store/kinds/addresses.ts';
-import { findRegistrations } from './spellings.ts';
+import { registrations, type Sighting, sightings } from '../../store/kinds/addresses.ts';
 
 /**
  * Lists for the operator the addresses that nobody has registered: that of a new order or else of its quote, and one
@@ -16,7 +15,7 @@ export const noteUnownedAddress = (tx: Tx, order: OpenedOrder, before?: Order): 
   unlessDamaged(() => {
     const { opening, terms, fills } = order;
     const isUnowned = (address?: Address) =>
-      address !== undefined && address !== ZERO_ADDRESS && findRegistrations(tx, address).length === 0;
+      address !== undefined && address !== ZERO_ADDRESS && !tx.peek(registrations, { address });
     const named = !before?.opening && [opening.exclusiveFor, opening.quote?.exclusiveFor].find(isUnowned);
     if (named) note(tx, named, order);
     const newFills = terms.solverId === undefined ? [] : fills.slice(before?.opening ? before.fills.length : 0);

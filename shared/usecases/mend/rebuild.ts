@@ -1,129 +1,160 @@
-import { chainOf, type ScopeKey } from '../../rules/ids.ts';
+import type { Address, Chain } from '../../rules/ids.ts';
 import { restrictionOfStreams } from '../../rules/makers/streams.ts';
-import { NEVER_SWITCHED, type ShadowSwitches, switchShadow } from '../../rules/operator/shadow.ts';
-import type { ChainList } from '../../rules/orders/chain-limit.ts';
-import { PAUSES_KEPT, pauseId, type StandingPause } from '../../rules/pauses/pause.ts';
+import { NEVER_SWITCHED, switchShadow } from '../../rules/operator/shadow.ts';
+import type { StandingPause } from '../../rules/pauses/pause.ts';
+import { PAUSES_KEPT } from '../../rules/pauses/pause.ts';
 import { trialAfter } from '../../rules/pauses/trial.ts';
-import { runsFrom } from '../../rules/scopes/runs.ts';
-import { newScope, type Scope } from '../../rules/scopes/scope.ts';
-import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
+import type { Scope } from '../../rules/scopes/scope.ts';
+import { newScope, restarted } from '../../rules/scopes/scope.ts';
+import type { StoredRestriction } from '../../rules/selection/restriction.ts';
+import { isEmpty, restrictionOfScopes } from '../../rules/selection/restriction.ts';
 import { SECOND } from '../../rules/time.ts';
+import { unlessDamaged } from '../../store/damage.ts';
+import type { Kind } from '../../store/kind.ts';
+import { decode, encode } from '../../store/kind.ts';
+import { accounts } from '../../store/kinds/accounts.ts';
+import { REGISTRATION_PREFIX, registrations, registrationsBySolver } from '../../store/kinds/addresses.ts';
 import { AUDIT, auditEntries } from '../../store/kinds/audit.ts';
+import { chainProgress } from '../../store/kinds/chains.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
-import {
-  INCIDENTS,
-  type IncidentRecord,
-  incidents,
-  incidentsInForce,
-  NEW_REVIEW,
-} from '../../store/kinds/incidents.ts';
-import { PAUSE_PREFIX, type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
-import { restrictedSolverOf } from '../../store/kinds/restrictions.ts';
-import { SCOPE_PREFIX, scopeKeyOf, scopes, TRIALS } from '../../store/kinds/scopes.ts';
+import { INCIDENTS, incidents, incidentsInForce, NEW_REVIEW } from '../../store/kinds/incidents.ts';
+import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
+import { PAUSE_PREFIX, pauses } from '../../store/kinds/pauses.ts';
+import { restrictedSolverOf, shadowSwitches, storedRestrictions } from '../../store/kinds/restrictions.ts';
+import { scopeKeyOf, scopes, TRIALS } from '../../store/kinds/scopes.ts';
+import { emailChanges, signUpSwitch } from '../../store/kinds/sign-in.ts';
 import { presences } from '../../store/kinds/streams.ts';
-import { getOne, getRange, getReadable, scan, within } from '../../store/read.ts';
-import { salvaged } from '../../store/salvage.ts';
+import { venueSettings } from '../../store/kinds/venue.ts';
+import { getOne, getRange, getReadable, within } from '../../store/read.ts';
 import type { Item } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 import { stillInForce } from '../incidents/incidents.ts';
 import { readScopes } from '../records/reliability.ts';
 
-// Each makes an item anew from the other items that say the same.
+// Selection and judging cannot do without these kinds, so each is made anew from the other items that say the same.
 
-export async function rebuildRestriction(context: Context, item: Item): Promise<StoredRestriction | undefined> {
+export interface Remedy<Value> {
+  /** For the operator: what is lost, and what is left to do. */
+  explanation: string;
+  /** If it gives nothing, the item is removed. */
+  rebuild(context: Context, item: Item): Promise<Value | undefined>;
+}
+
+const remedy = <Value extends Id, Id>(
+  kind: Kind<Value, Id>,
+  explanation: string,
+  rebuild: Remedy<NoInfer<Value>>['rebuild'],
+) => [kind, { explanation, rebuild }] as [unknown, Remedy<object>];
+
+const NOTHING_LOST = 'It was a copy of what other items say, and nothing is lost.';
+const CHECK_FIELDS = 'Its sound fields are kept. Check them, since a damaged one is now unset.';
+
+const addressIn = (name: string) => name.slice(REGISTRATION_PREFIX.length) as Address;
+
+export const REMEDIES = new Map([
+  remedy(storedRestrictions, NOTHING_LOST, rebuildRestriction),
+  remedy(
+    scopes,
+    'Its counts restart from zero, and so does any trial. Its pauses stand, and only an operator can void them.',
+    rebuildScope,
+  ),
+  remedy(
+    shadowSwitches,
+    'The switches are as the audit log has them. Pauses that began meanwhile do not bind.',
+    async (context) =>
+      (await getRange(context, auditEntries, within(AUDIT)))
+        .filter(({ action }) => /^shadow\.o(n|ff)$/.test(action))
+        .reduce(
+          (shadow, { solverId, action }) => switchShadow(shadow, solverId, action === 'shadow.on'),
+          NEVER_SWITCHED,
+        ),
+  ),
+  remedy(incidentsInForce, NOTHING_LOST, async (context) => ({
+    incidents: stillInForce(await getReadable(context, incidents, within(INCIDENTS)), context.clock.now()),
+  })),
+  remedy(incidents, 'It excuses what it did before.', async (context, { sk }) => {
+    const incident = (await getOne(context, incidentsInForce, {}))?.incidents.find(({ id }) => id === sk);
+    return incident && { ...incident, note: 'Its note was damaged.', createdAt: incident.from, review: NEW_REVIEW };
+  }),
+  remedy(
+    orders,
+    'Its facts are lost, and it can make no new miss. If it was pending in a trial, pass that trial by hand.',
+    async (_, { pk }) => ({
+      orderId: pk.slice(ORDER_PREFIX.length),
+      fills: [],
+      fillsDropped: true as const,
+    }),
+  ),
+  remedy(registrations, 'If it was removed, give the address to its solver again.', (context, { pk, data }) =>
+    getOne(context, registrationsBySolver, {
+      solverId: String(Object(data).solverId).slice(0, 64),
+      address: addressIn(pk),
+    }),
+  ),
+  remedy(registrationsBySolver, NOTHING_LOST, (context, { sk }) =>
+    getOne(context, registrations, { address: addressIn(sk) }),
+  ),
+  remedy(accounts, CHECK_FIELDS, async ({ clock }, item) =>
+    salvaged(accounts, item, { solverId: solverIdOf(item), createdAt: clock.now() }),
+  ),
+  remedy(venueSettings, CHECK_FIELDS, async (_, item) => salvaged(venueSettings, item, {})),
+  remedy(
+    chainProgress,
+    "The chain's orders wait for its next progress. If it has a reader, set that again.",
+    async (_, { sk }) => ({
+      chain: sk as Chain,
+      indexedTo: 0,
+      reportedAt: 0,
+    }),
+  ),
+  // Removing either of these would let in somebody who had been shut out.
+  remedy(signUpSwitch, 'Sign-up is closed until you open it.', async () => ({ open: false })),
+  remedy(emailChanges, 'The solver must sign in again.', async ({ clock }, item) => ({
+    solverId: solverIdOf(item),
+    changes: Math.floor(clock.now() / SECOND),
+    lastAt: clock.now(),
+  })),
+]);
+
+async function rebuildRestriction(context: Context, item: Item): Promise<StoredRestriction | undefined> {
   const solverId = restrictedSolverOf(item);
   const [own, presence] = await Promise.all([readScopes(context, solverId), getOne(context, presences, { solverId })]);
   const restriction = { ...restrictionOfScopes(solverId, own), streams: presence && restrictionOfStreams(presence) };
   return isEmpty(restriction) ? undefined : restriction;
 }
 
-/** It restarts now, so that it does not see the orders that it has forgotten. Its pauses come from the history. */
-export async function rebuildScope(context: Context, item: Item): Promise<Scope> {
-  const [solverId, key, now] = [solverIdOf(item), scopeKeyOf(item), context.clock.now()];
-  // Above any number that it has given out.
-  const restart = { at: now, number: Math.floor(now / SECOND) };
+/** Its pauses come from the history. */
+async function rebuildScope(context: Context, item: Item): Promise<Scope> {
+  const [empty, now] = [newScope(solverIdOf(item), scopeKeyOf(item)), context.clock.now()];
   const history = (await getReadable(context, pauses, within(item.pk, PAUSE_PREFIX))).filter(
-    ({ scope }) => scope === key,
+    ({ scope }) => scope === empty.key,
   );
   const standing = history
     .filter(({ voidedAt }) => voidedAt === undefined)
-    .map(({ number, startedAt, endsAt, era, released, reason }): StandingPause => {
-      return { number, startedAt, endsAt, era: released ? 'shadow' : era, reason, periodFrom: restart };
+    .map(({ id, number, startedAt, endsAt, era, released, reason }): StandingPause => {
+      return { id, number, startedAt, endsAt, era: released ? 'shadow' : era, reason, periodFrom: empty.restart };
     });
   // One that ran out while its scope was damaged has yet to be ended, which starts its trial.
   const unfinished = history.findLast(({ dueAt }) => dueAt !== undefined);
-  const running = standing.slice(-1).find(({ number }) => number === unfinished?.number);
-  const ended = standing
-    .flatMap((pause) => (pause === running ? [] : { ...pause, endNumber: restart.number }))
-    .slice(-PAUSES_KEPT);
+  const running = standing.slice(-1).find(({ id }) => id === unfinished?.id);
+  const ended = standing.filter((pause) => pause !== running).slice(-PAUSES_KEPT);
   const latest = ended.at(-1);
-  const base: Scope = {
-    ...newScope(solverId, key),
-    nextNumber: restart.number,
+  const scope = {
+    ...empty,
     lastCountedAt: now,
-    restart,
-    runs: runsFrom(restart.number),
-    longTerm: key === 'solver' ? { keptFrom: now, steps: [] } : undefined,
+    longTerm: empty.key === 'solver' ? { keptFrom: now, steps: [] } : undefined,
     pauseCount: history.reduce((most, { number }) => Math.max(most, number), 0),
     running,
     ended,
     trial: latest && item.sparseKey === TRIALS ? trialAfter(latest, undefined) : undefined,
   };
-  return salvaged(scopes, item, base, ['longTerm', 'quotesReported']);
+  return restarted(scope, now);
 }
 
-/** Only one that its scope still knows. */
-export async function rebuildPause(context: Context, item: Item): Promise<PauseRecord | undefined> {
-  const [solverId, id] = [solverIdOf(item), item.sk.slice(PAUSE_PREFIX.length)];
-  const scope = await getOne(context, scopes, { solverId, key: id.replace(/^\d+-\d+-/, '') as ScopeKey });
-  const pause = scope && [...scope.ended, scope.running].find((one) => one && pauseId(scope, one) === id);
-  if (!scope || !pause) return undefined;
-  const { number, startedAt, endsAt, era, reason = 'operator' } = pause;
-  const counts =
-    scope.key === 'maker'
-      ? { filled: 0, unfilled: 0, minSwaps: 0 }
-      : { orders: 0, misses: 0, allowedMisses: 0, missesInARow: 0 };
-  const evidence = { ...counts, limit: 0, from: startedAt, to: startedAt };
-  const [note, dueAt] = [
-    'This record was damaged, and its evidence may be lost.',
-    pause === scope.running ? context.clock.now() : undefined,
-  ];
-  const base = { id, solverId, scope: scope.key, number, reason, startedAt, endsAt, era, evidence, note, dueAt };
-  return salvaged(pauses, item, base, ['reason', 'evidence', 'note', 'periodFrom']);
-}
-
-export async function rebuildChainList(context: Context, item: Item): Promise<ChainList> {
-  const keys = await scan(context, within(item.pk, SCOPE_PREFIX), Number.POSITIVE_INFINITY);
-  const chains = keys.flatMap((key) => chainOf(scopeKeyOf(key)) ?? []);
-  return { solverId: solverIdOf(item), chains, dueAt: context.clock.now() };
-}
-
-/** Every switch is in the audit log. */
-export async function rebuildShadow(context: Context): Promise<ShadowSwitches> {
-  const switches = (await getRange(context, auditEntries, within(AUDIT))).filter(({ action }) =>
-    /^shadow\.o(n|ff)$/.test(action),
-  );
-  return switches.reduce(
-    (shadow, { solverId, action }) => switchShadow(shadow, solverId, action === 'shadow.on'),
-    NEVER_SWITCHED,
-  );
-}
-
-export async function rebuildIncidentsInForce(context: Context) {
-  const records = await getReadable(context, incidents, within(INCIDENTS));
-  return { incidents: stillInForce(records, context.clock.now()) };
-}
-
-/** Only one that is in force, which could not be ended without its record. */
-export async function rebuildIncident(context: Context, item: Item): Promise<IncidentRecord | undefined> {
-  const incident = (await getOne(context, incidentsInForce, {}))?.incidents.find(({ id }) => id === item.sk);
-  const now = context.clock.now();
-  const base = incident && {
-    ...incident,
-    note: 'Its note was damaged.',
-    createdAt: now,
-    review: NEW_REVIEW,
-    dueAt: now,
-  };
-  return base && salvaged(incidents, item, base, ['note', 'createdAt']);
+/** `base`, with those of the damaged item's fields that are sound. */
+function salvaged<Value extends Id, Id>(kind: Kind<Value, Id>, { data }: Item, base: NoInfer<Value>): Value {
+  return Object.entries(Object(data)).reduce((value, [name, field]) => {
+    const item = encode(kind, value, 0);
+    return unlessDamaged(() => decode(kind, { ...item, data: { ...Object(item.data), [name]: field } }, 0)) ?? value;
+  }, base as Value);
 }

@@ -4,7 +4,6 @@ import { type CountedOrder, isCounted, scopesOf, waitOverAt } from '../../rules/
 import { isOwn } from '../../rules/orders/outcome.ts';
 import type { OrderEvidence } from '../../rules/pauses/pause.ts';
 import { isFrom } from '../../rules/scopes/scope.ts';
-import { respelled } from '../../rules/spellings.ts';
 import { sortable, timeOf } from '../../rules/time.ts';
 import { missesOf, orders } from '../../store/kinds/orders.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
@@ -30,7 +29,7 @@ function missedAt(order: CountedOrder): number {
 }
 
 function numberIn({ scope }: PauseRecord, { opening, entries }: CountedOrder): number | undefined {
-  return entries[scopesOf(opening).map(respelled).indexOf(respelled(scope))]?.number;
+  return entries[scopesOf(opening).indexOf(scope)]?.number;
 }
 
 /** One sweep can find 30 misses in the same instant. It takes them as they fell due, and the sixth may start the pause. */

@@ -6,7 +6,6 @@ import { Refusal } from '../../errors.ts';
 import type { Swap } from '../../rules/makers/swap.ts';
 import { eraOf } from '../../rules/operator/shadow.ts';
 import type { Order } from '../../rules/orders/order.ts';
-import { respelled } from '../../rules/spellings.ts';
 import { FOREVER, sortable } from '../../rules/time.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';
 import { missesOf, orders, ordersOf } from '../../store/kinds/orders.ts';
@@ -56,7 +55,7 @@ export async function listOrders(context: Context, solverId: string, query: Orde
     order.terms.solverId === solverId &&
     (!outcome || order.verdict.outcome === outcome) &&
     (!reason || order.verdict.reason === reason) &&
-    (!chain || order.opening.outputs.some((output) => respelled(output.chain) === chain));
+    (!chain || order.opening.outputs.some((output) => output.chain === chain));
   const range = rangeOf(ordersOf(solverId), outcome === 'missed' && missesOf(solverId), query);
   const page = await getPage(context, orders, range, query, keep);
   const current = await withCurrentExcuses(

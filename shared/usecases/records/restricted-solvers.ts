@@ -1,7 +1,6 @@
 import type { Chain, ScopeKey } from '../../rules/ids.ts';
 import { makerStatus } from '../../rules/makers/status.ts';
 import { eraOf, isEnforced } from '../../rules/operator/shadow.ts';
-import { respelled } from '../../rules/spellings.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { isGivingWay } from '../../rules/unfilled/giving-way.ts';
 import { CorruptItem } from '../../store/kind.ts';
@@ -51,7 +50,7 @@ export async function listRestrictedSolvers(context: Context): Promise<Restricte
   for (const entry of trials) {
     const solverId = solverIdOf(entry);
     if (!isEnforced(Number.parseInt(sortKeyOf(entry, 'sparse'), 10), eraOf(shadow, solverId))) continue;
-    const scope = respelled(scopeKeyOf(entry));
+    const scope = scopeKeyOf(entry);
     onTrial.set(solverId, [...(onTrial.get(solverId) ?? []), scope]);
   }
 

@@ -11,7 +11,7 @@ import { changeRestriction } from '../ledger/restrict.ts';
 // an hour is enough, and no heartbeat pays for a place in a queue.
 const PAST_THE_HOUR = 47 * MINUTE;
 
-/** Format 1 kept no date of a disconnect. Such a maker is due at once, and `review` dates its last stream's end then. */
+/** If nothing says when a maker's last stream ended, it is due at once, and `review` dates that end then. */
 const leavesAt = (streams: StreamRestriction) => (lastStreamEnd(streams) === undefined ? 0 : goneAt(streams));
 
 const dueAt = ({ streams, givesWay = [] }: StoredRestriction) =>

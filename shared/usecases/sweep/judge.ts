@@ -12,7 +12,7 @@ import { scan, within } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { onLedger } from '../ledger/ledger.ts';
+import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
 import { type Due, drain, firstDueAt } from './queue.ts';
 
 /** Orders that await an indexer have a queue for each chain, so a stalled chain costs a sweep one empty query. */
@@ -33,7 +33,7 @@ async function stepDue(
     const tasks = keys.map(({ pk }) =>
       onLedger(context, (ledger) =>
         pk.startsWith(ORDER_PREFIX)
-          ? stepOrder(ledger, pk.slice(ORDER_PREFIX.length))
+          ? stepOrder(pastDamagedScopes(ledger), pk.slice(ORDER_PREFIX.length))
           : sweepSwap(ledger, pk.slice(SWAP_PREFIX.length)),
       ),
     );

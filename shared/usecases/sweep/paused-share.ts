@@ -1,6 +1,5 @@
 import type { Chain, ScopeKey } from '../../rules/ids.ts';
 import type { Restriction } from '../../rules/selection/restriction.ts';
-import { respelled } from '../../rules/spellings.ts';
 import { DAY, FOREVER, sortable } from '../../rules/time.ts';
 import { type Census, censuses } from '../../store/kinds/census.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
@@ -30,7 +29,8 @@ export async function measurePausedShare(context: Context, restrictions: readonl
   }
   const pausedIn: PausedIn = (scope) => pauses.get(scope) ?? new Set();
   const shares = (await countActiveSolvers(context, pausedIn)).map(({ chain, solvers, paused = 0 }) => {
-    // Only the count knows where a solver that is paused on all chains is active, and it may be older than the pauses.
+    // Solvers that are paused on all chains are paused here too. The census says how many of them are active on this
+    // chain, but it may be older than their pauses, so no more are counted than are paused now.
     const here = pausedIn(chain).size + Math.min(paused, pausedIn('solver').size);
     return here > 1 ? Math.min(100, (100 * here) / solvers) : 0;
   });
@@ -57,7 +57,7 @@ async function countActiveSolvers(context: Context, pausedIn: PausedIn): Promise
 function withScopes(counts: Census['counting'], keys: readonly Key[], pausedIn: PausedIn): Census['counting'] {
   const sums = new Map(counts.map((sum) => [sum.chain, sum]));
   for (const key of keys) {
-    const [chain, solverId] = [respelled(scopeKeyOf(key) as Chain), solverIdOf(key)];
+    const [chain, solverId] = [scopeKeyOf(key) as Chain, solverIdOf(key)];
     const { solvers = 0, paused = 0 } = sums.get(chain) ?? {};
     const isPaused = pausedIn('solver').has(solverId) && !pausedIn(chain).has(solverId);
     sums.set(chain, { chain, solvers: solvers + 1, paused: paused + Number(isPaused) });

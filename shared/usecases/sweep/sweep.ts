@@ -10,6 +10,7 @@ import { readChainProgress } from '../chains/progress.ts';
 import type { Context, SweepContext } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
 import { inForce, readStoredRestrictions } from '../restrictions.ts';
+import { upgradeTable } from '../upgrade/upgrade.ts';
 import { reviewBlackouts } from './blackouts.ts';
 import { forgetDeparted } from './departures.ts';
 import { measureIndexerLag, measureSweepLag } from './gauges.ts';
@@ -40,6 +41,8 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
       context.log.error('A stage of the sweep failed', { error: result.reason });
     }
   };
+
+  await stage(upgradeTable(context, until(0.2)));
 
   // Read once: with many solvers paused, they are most of what an idle sweep reads.
   const stored = readStoredRestrictions(context);

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { REMEDIES, remedyFor } from '../../../shared/usecases/mend/remedies.ts';
+import { KINDS, kindOf } from '../../../shared/usecases/mend/mend.ts';
 import { venueOf } from '../../shared/client/support.ts';
 import { damage, scopeKey } from '../../support/damage.ts';
 import { ARBITRUM, BASE, HOUR, MINUTE } from '../../support/events.ts';
@@ -14,6 +14,12 @@ async function start(storage?) {
   const send = (...events) => fw.call(fw.keys.venue, 'POST', '/api/v1/events', { events: events.flat() });
   const mend = (key) => fw.admin('POST', '/mend', { ...key, note: 'The alarm named it' });
   return { fw, send, mend, acme: await fw.solver(), sick: await fw.solver('sick') };
+}
+
+function refuseToStore({ context: { table } }, pk) {
+  const write = table.write.bind(table);
+  table.write = (actions) =>
+    actions.some(({ put }) => put?.pk === pk) ? Promise.reject(new RangeError('No')) : write(actions);
 }
 
 onBothTables('a damaged item', (storage) => {
@@ -47,58 +53,76 @@ onBothTables('a damaged item', (storage) => {
   });
 
   test.each([[{ rev: undefined }], [{ rev: 'x' }], [{ v: 'x' }], [{ ttl: '0' }]])(
-    '%o alone loses nothing',
+    '%o is damage too',
     async (change) => {
       const { fw, mend, sick } = await start(storage);
-      await fw.report(sick.filled(2), sick.missed(1));
-      const before = await sick.reliability();
+      await fw.report(sick.missed(3));
       await damage(fw.context, scopeKey('sick'), (item) => Object.assign(item, change));
-      expect((await mend(scopeKey('sick'))).result).toBe('restored');
-      expect(await sick.reliability()).toEqual(before);
+      expect((await mend(scopeKey('sick'))).result).toBe('rebuilt');
+      expect((await sick.reliability()).solver).toMatchObject({ status: 'paused', orders: 0 });
     },
   );
 });
 
+describe.each([
+  ['its own scope', () => scopeKey('sick'), 'on_time'],
+  ["its chain's scope", () => scopeKey('sick', ARBITRUM), 'on_time'],
+  ['its restriction', () => RESTRICTION, 'on_time'],
+  ['its account', () => ({ pk: 'solver#sick', sk: 'account' }), 'unsupported'],
+  ['its address', (sick) => ({ pk: `address#${sick.address}`, sk: '-' }), 'unsupported'],
+  ['its order', (_, { orderId }) => ({ pk: `order#${orderId}`, sk: '-' }), 'unsupported'],
+])('a solver fills while %s is damaged', (_, keyOf, reason) => {
+  test("the chain's progress goes on, a dead rival is paused, and the fill makes no miss", async () => {
+    const { fw, send, mend, acme, sick } = await start();
+    const indexed = () => ({ type: 'chain.indexed', chain: ARBITRUM, at: fw.now() });
+    await fw.report(sick.stream('connected'), sick.filled(1), indexed());
+    const order = sick.open();
+    await fw.report(order, acme.open(), acme.open(), acme.open());
+    const key = keyOf(sick, order);
+    await damage(fw.context, key);
+
+    const fill = sick.fill(order);
+    await fw.wait(12 * MINUTE);
+    expect((await send(fill, indexed())).status).toBe(200);
+    await fw.wait(MINUTE);
+    expect([await acme.skipped(), fw.metrics.DamagedItems[0]]).toEqual(['paused', 1]);
+
+    await mend(key);
+    await fw.report(order);
+    await fw.wait(15 * MINUTE);
+    await fw.report(indexed());
+    await fw.wait(6 * MINUTE);
+    expect((await fw.venue('GET', `/orders/${order.orderId}`)).reason).toBe(reason);
+    expect((await fw.report(fill))[0].reason).toBe('on_time');
+  });
+});
+
 test('the answer says which events failed, stores the rest, and lets no progress pass a fill that failed', async () => {
   const { fw, send, acme, sick } = await start();
-  const [known, unreadable] = [sick.open(), sick.open(BASE)];
-  await fw.report(known, unreadable);
-  await damage(fw.context, scopeKey('sick'));
-  const indexed = (chain, after = 0) => ({ type: 'chain.indexed', chain, at: fw.now() + after });
+  const order = acme.open(ARBITRUM, { orderId: 'poison' });
+  await fw.report(order);
+  await damage(fw.context, { pk: 'solver#sick', sk: 'account' });
+  refuseToStore(fw, 'order#poison');
+  const indexed = (after) => ({ type: 'chain.indexed', chain: ARBITRUM, at: fw.now() + after });
 
-  const { status, body } = await send(
-    indexed(ARBITRUM),
-    sick.fill(known),
-    acme.filled(1),
-    indexed(ARBITRUM, -1),
-    indexed(BASE),
-  );
+  const { status, body } = await send(indexed(60), acme.fill(order), sick.open(), acme.filled(1), indexed(-1));
   expect([status, body.message]).toEqual([
     500,
     [
       'events[0]: is not stored, since an earlier fill is not',
-      'events[1]: is not stored, since the item solver#sick / scope#solver is damaged',
+      'events[1]: is not stored, since something went wrong inside Fillwatch',
+      'events[2]: is not stored, since the item solver#sick / account is damaged',
     ],
   ]);
-  expect(body.results.map(({ status }) => status)).toEqual([
-    'failed',
-    'failed',
-    'recorded',
-    'recorded',
-    'recorded',
-    'recorded',
-  ]);
-  expect((await fw.admin('GET', '/chains')).data).toMatchObject([
-    { chain: ARBITRUM, lagSeconds: 1 },
-    { chain: BASE, lagSeconds: 0 },
-  ]);
+  expect(body.results.map(({ status }) => status).slice(2)).toEqual(['failed', 'recorded', 'recorded', 'recorded']);
+  expect((await fw.admin('GET', '/chains')).data).toMatchObject([{ chain: ARBITRUM, lagSeconds: 1 }]);
+});
 
-  // Nobody knows the chain of this one.
+test('a list names the damaged orders that it leaves out', async () => {
+  const { fw, sick } = await start();
+  const [known, unreadable] = [sick.open(), sick.open(BASE)];
+  await fw.report(known, unreadable);
   await damage(fw.context, { pk: `order#${unreadable.orderId}`, sk: '-' });
-  expect((await send(sick.fill(unreadable), indexed(10))).body.results).toMatchObject([
-    { status: 'failed' },
-    { status: 'failed' },
-  ]);
   expect(await sick.get('/orders')).toMatchObject({
     data: [{ orderId: known.orderId }],
     damaged: [`order#${unreadable.orderId} / -`],
@@ -107,10 +131,7 @@ test('the answer says which events failed, stores the rest, and lets no progress
 
 test('an event that the table refuses does not take with it those that shared its transaction', async () => {
   const { fw, send, acme } = await start();
-  const { table } = fw.context;
-  const write = table.write.bind(table);
-  table.write = (actions) =>
-    actions.some(({ put }) => put?.pk === 'order#poison') ? Promise.reject(new RangeError('No')) : write(actions);
+  refuseToStore(fw, 'order#poison');
   const { body } = await send(acme.filled(1), acme.open(ARBITRUM, { orderId: 'poison' }), acme.filled(1));
   expect(body.results.map(({ status }) => status)).toEqual(['recorded', 'recorded', 'failed', 'recorded', 'recorded']);
   expect((await acme.chain()).orders).toBe(2);
@@ -154,41 +175,6 @@ test.each([
   expect(await sick.chain()).toMatchObject({ status: 'trial', trial: { fills: 0 } });
   await fw.report(sick.missed(1));
   expect(await sick.chain()).toMatchObject({ status: 'paused', pause: { reason: 'trial_failed' } });
-});
-
-describe('in a blackout', () => {
-  async function blackout() {
-    const started = await start();
-    const { fw, acme, sick } = started;
-    const [held, elsewhere] = [sick.open(), sick.open(BASE)];
-    await fw.report(held, elsewhere, acme.open(), acme.open(BASE));
-    await fw.wait(20 * MINUTE);
-    const heldOrders = async () => [(await sick.chain()).held, (await sick.chain(BASE)).held];
-    return { ...started, held, heldOrders };
-  }
-
-  test.each([0, 1])('a removed order is no longer held, after %i fills on its chain', async (fills) => {
-    const { fw, mend, acme, sick, held, heldOrders } = await blackout();
-    if (fills) await fw.report(acme.filled(fills));
-    await fw.wait(MINUTE);
-    const key = { pk: `order#${held.orderId}`, sk: '-' };
-    await damage(fw.context, key);
-    await mend(key);
-    expect([await heldOrders(), (await sick.chain()).givesWay]).toEqual([[0, 1], false]);
-  });
-
-  test("a mended scope's held orders are still judged", async () => {
-    const { fw, mend, acme, held, heldOrders } = await blackout();
-    await damage(fw.context, scopeKey('sick', ARBITRUM));
-    await mend(scopeKey('sick', ARBITRUM));
-    expect(await heldOrders()).toEqual([1, 1]);
-    await fw.report(acme.filled(1));
-    await fw.wait(15 * MINUTE);
-    expect([(await fw.venue('GET', `/orders/${held.orderId}`)).reason, await heldOrders()]).toEqual([
-      'not_filled',
-      [0, 1],
-    ]);
-  });
 });
 
 test('an item that a later version wrote is never mended', async () => {
@@ -242,7 +228,7 @@ test('whichever item of a busy service is damaged, another solver is served, and
     const keys = new Map();
     const write = fw.context.table.write.bind(fw.context.table);
     fw.context.table.write = (actions) => {
-      for (const { put } of actions) if (put && remedyFor(put)) keys.set(remedyFor(put), { pk: put.pk, sk: put.sk });
+      for (const { put } of actions) if (put && kindOf(put)) keys.set(kindOf(put), { pk: put.pk, sk: put.sk });
       return write(actions);
     };
     await fw.admin('PUT', '/solvers/sick', { policy: { breaker: { swapTimeoutSeconds: 5 } } });
@@ -254,11 +240,11 @@ test('whichever item of a busy service is damaged, another solver is served, and
     await fw.venue('GET', '/restrictions');
     return { ...started, keys: new Map(keys) };
   }
-  const remedies = [...(await busy()).keys.keys()];
-  expect(remedies.length).toBeGreaterThan(18);
-  for (const remedy of remedies) {
+  const kinds = [...(await busy()).keys.keys()];
+  expect(kinds.length).toBeGreaterThan(18);
+  for (const kind of kinds) {
     const { fw, mend, acme, sick, keys } = await busy();
-    const key = keys.get(remedy);
+    const key = keys.get(kind);
     await damage(fw.context, key);
     expect((await fw.report(acme.filled(1)))[1].outcome, key.pk).toBe('filled');
     await fw.wait(3 * MINUTE);
@@ -274,12 +260,12 @@ test('whichever item of a busy service is damaged, another solver is served, and
   }
 }, 120_000);
 
-test('every kind of item has its own remedy', async () => {
+test('mending knows every kind of item by its key', async () => {
   const files = readdirSync('shared/store/kinds').map(
     (file) => import(`../../../shared/store/kinds/${file.replace('.ts', '')}.ts`),
   );
   const kinds = (await Promise.all(files)).flatMap(Object.entries).filter(([, value]) => value?.key && value.schema);
   const anyId = new Proxy({}, { get: () => 'x' });
-  for (const [name, kind] of kinds) expect(remedyFor(kind.key(anyId))?.kind === kind, name).toBe(true);
-  expect(REMEDIES).toHaveLength(kinds.length);
+  for (const [name, kind] of kinds) expect(kindOf(kind.key(anyId)) === kind, name).toBe(true);
+  expect(KINDS).toHaveLength(kinds.length);
 });

@@ -1,7 +1,6 @@
-import type { Address, ScopeKey } from './ids.ts';
+import type { Address, ScopeKey } from '../rules/ids.ts';
 
-// Input is given one spelling as it is read. Version 0.1 knew fewer spellings, and stored the others as they came, some
-// of them in items' keys. So what is stored is looked for, and compared, under every spelling.
+// Input is given one spelling as it is read. A spelling that is added here needs an upgrade of what is stored under it.
 
 /** By the spelling that Fillwatch gives a chain: its published CAIP-2 ids, and the names that wallets use. */
 const OTHER_SPELLINGS = new Map(
@@ -10,6 +9,9 @@ const OTHER_SPELLINGS = new Map(
       'solana:5eykt4UsFv8P8NJdTREpY1vzqKqZKvdp',
       'solana:4sGjMW1sUnHzSxGspuhpqLDx6wiyjNtZ',
       'solana:mainnet',
+      // Across's id for it.
+      'eip155:34268394551451',
+      'solana:34268394551451',
     ],
     'solana:1151111081099711': ['solana:4uhcVJyU9pJkvQyS88uRDiswHXSCkY3z', 'solana:testnet'],
     'solana:1151111081099712': [
@@ -35,16 +37,8 @@ const RESPELLED = new Map([...OTHER_SPELLINGS].flatMap(([chain, others]) => othe
 /** A chain in its one spelling. The scopes `solver` and `maker` stay as they are. */
 export const respelled = <Key extends ScopeKey>(key: Key): Key => (RESPELLED.get(key) ?? key) as Key;
 
-/** The given spelling first. */
-export const spellingsOf = <Key extends ScopeKey>(key: Key): Key[] =>
-  [key, ...(OTHER_SPELLINGS.get(key) ?? [])] as Key[];
-
 /** Tron's 21-byte form begins with 41, and contracts pad it to 32 bytes. */
 const TRON_PADDING = `0x${'00'.repeat(11)}41`;
 
 export const respelledAddress = (address: Address): Address =>
   (address.length === 66 ? address.replace(TRON_PADDING, '0x') : address) as Address;
-
-/** The given spelling first. */
-export const spellingsOfAddress = (address: Address): Address[] =>
-  address.length === 42 ? [address, address.replace('0x', TRON_PADDING) as Address] : [address];

@@ -5,8 +5,7 @@ import type { Scope } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
 
-// In format 1, a scope knew neither why it had been paused nor which orders that rule could count. The pauses' records
-// tell, and they are other items, which a kind's own upgrades cannot read. The scope's next write keeps what is learnt.
+// 0.1.0 did not tell a scope why it had been paused, or which orders that rule could count. The pauses' records say.
 
 export function withOlderPauses(tx: Tx, scope: Scope, policy: () => Policy): Scope {
   const { ended, running } = scope;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { ARBITRUM, DAY, HOUR } from '../../../support/events.ts';
 import { startFillwatch } from '../../../support/fillwatch.ts';
+import { upgradeAgain } from './support.ts';
 
 async function start() {
   const fw = await startFillwatch();
@@ -17,6 +18,7 @@ async function start() {
         periodFrom = { at: pause.endsAt, number: pause.endNumber };
       }
       await fw.context.table.write([{ put: item, rev: item.rev }]);
+      await upgradeAgain(fw.context);
     },
     async excuse({ orderId }) {
       await fw.admin('POST', '/excused-orders', { orderId, note: 'not its fault' });

@@ -4,6 +4,7 @@ import { addAddress } from '../../../../shared/usecases/accounts/addresses.ts';
 import { report } from '../../../../shared/usecases/report.ts';
 import { BASE, HOUR, MINUTE, randomHex, repeat } from '../../../support/events.ts';
 import { startFillwatch } from '../../../support/fillwatch.ts';
+import { asVersion1, upgradeAgain } from './support.ts';
 
 const SOLANA = 'solana:1151111081099710';
 const EARLIER = 'solana:4sGjMW1sUnHzSxGspuhpqLDx6wiyjNtZ';
@@ -27,14 +28,18 @@ async function start() {
   const fw = await startFillwatch();
   const acme = await fw.solver();
   await fw.report(acme.filled(45, BASE));
-  return { fw, acme, earlier: (...events) => reportAs(fw, SOLANA, EARLIER, events) };
+  async function earlier(...events) {
+    await asVersion1(fw.context, () => reportAs(fw, SOLANA, EARLIER, events));
+    await upgradeAgain(fw.context);
+  }
+  return { fw, acme, earlier };
 }
 
 test('a pause stored under another spelling binds, and goes on to its trial and doubling', async () => {
   const { fw, acme, earlier } = await start();
   await earlier(acme.missed(3, SOLANA));
   expect([await acme.skipped(SOLANA), await acme.skipped(EARLIER)]).toEqual(['paused', 'paused']);
-  expect(await acme.chain(SOLANA)).toMatchObject({ status: 'paused', pause: { chain: SOLANA } });
+  expect(await acme.chain(SOLANA)).toMatchObject({ status: 'paused', misses: 3, pause: { chain: SOLANA } });
 
   await fw.wait(HOUR);
   await fw.report(acme.missed(1, EARLIER));
@@ -46,7 +51,10 @@ test('it binds as well if the chain was stored under both spellings', async () =
   const { fw, acme, earlier } = await start();
   await fw.report(acme.filled(5, SOLANA));
   await earlier(acme.missed(3, SOLANA));
-  expect(await acme.skipped(SOLANA)).toBe('paused');
+  expect([await acme.skipped(SOLANA), await acme.chain(SOLANA)]).toMatchObject([
+    'paused',
+    { status: 'paused', orders: 0 },
+  ]);
 });
 
 test('orders stored under another spelling are repeated, released and excused under any', async () => {
@@ -73,7 +81,8 @@ test('an address stored with its padding owns its orders and fills, until it is 
   await addAddress(fw.context, acme.id, { account: padded(account), chain }, { key: { id: 'test' } });
   const exclusive = () => acme.open(chain, { exclusiveFor: account, exclusiveUntil: fw.now() + 60, quote: undefined });
   const [stored, fresh] = [exclusive(), exclusive()];
-  await reportAs(fw, account, padded(account), stored);
+  await asVersion1(fw.context, () => reportAs(fw, account, padded(account), stored));
+  await upgradeAgain(fw.context);
   const fills = [stored, fresh].map((order) => ({ ...acme.fill(order), filler: padded(account) }));
   expect(await fw.report(fresh, fills)).toMatchObject([{}, { reason: 'on_time' }, { reason: 'on_time' }]);
 

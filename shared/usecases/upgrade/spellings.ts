@@ -1,0 +1,53 @@
+import { respelled, respelledAddress } from '../../contract/spellings.ts';
+import type { Address, Chain } from '../../rules/ids.ts';
+import type { StandingPause } from '../../rules/pauses/pause.ts';
+import { pauseId } from '../../rules/pauses/pause.ts';
+import type { Scope } from '../../rules/scopes/scope.ts';
+import { restarted } from '../../rules/scopes/scope.ts';
+import type { Tx } from '../../store/draft.ts';
+import type { Kind } from '../../store/kind.ts';
+import { registrations, registrationsBySolver } from '../../store/kinds/addresses.ts';
+import { scopes } from '../../store/kinds/scopes.ts';
+
+// Moves the items whose keys hold an earlier spelling of a chain or an address.
+
+export function moveScope(tx: Tx, solverId: string, from: Chain): void {
+  const [old, key] = [tx.get(scopes, { solverId, key: from }), respelled(from)];
+  if (!old) return;
+  const named = (pause: StandingPause) => ({ ...pause, id: pauseId(old, pause) });
+  const moved = { ...old, key, ended: old.ended.map(named), running: old.running && named(old.running) };
+  const twin = tx.get(scopes, { solverId, key });
+  tx.delete(scopes, old);
+  tx.put(scopes, twin ? joined(twin, moved, tx.now) : moved);
+}
+
+/** Two scopes have given out the same numbers, so their counts cannot be added up. The stricter goes on, counting from now. */
+function joined(a: Scope, b: Scope, now: number): Scope {
+  const strictness = ({ running, trial, ended }: Scope) => running?.endsAt ?? trial?.startedAt ?? ended.length;
+  const kept = strictness(b) > strictness(a) ? b : a;
+  const pauseCount = Math.max(a.pauseCount, b.pauseCount);
+  return restarted({ ...kept, pauseCount }, now);
+}
+
+/** If two solvers hold a spelling each, the address stays with the one that holds today's. */
+export function moveRegistration(tx: Tx, solverId: string, from: Address): void {
+  const old = tx.get(registrations, { address: from });
+  if (old?.solverId !== solverId) return;
+  tx.delete(registrations, old);
+  tx.delete(registrationsBySolver, old);
+  const moved = { ...old, address: respelledAddress(from) };
+  if (tx.get(registrations, moved)) return;
+  tx.put(registrations, moved);
+  tx.put(registrationsBySolver, moved);
+}
+
+/** What is stored under today's spelling is the newer, and stays. */
+export function moveOfChain<Value extends { chain: Chain }>(
+  tx: Tx,
+  kind: Kind<Value, { chain: Chain }>,
+  from: Chain,
+): void {
+  const [old, chain] = [tx.get(kind, { chain: from }), respelled(from)];
+  tx.delete(kind, { chain: from });
+  if (old && !tx.get(kind, { chain })) tx.put(kind, { ...old, chain });
+}
