@@ -64,7 +64,7 @@ function textOf(notice: Told): string {
     case 'warning':
       return `One more miss would ${notice.scope === 'maker' ? `suspend maker ${solverId}` : `pause solver ${solverId} on ${where}`}`;
     case 'gives_way':
-      return `Solver ${solverId} has left ${plural(orders, 'order')} overdue on ${where}, and gives way there until ${time(notice.until)} or its next fill on time`;
+      return `Solver ${solverId} has left ${plural(orders, 'order')} overdue on ${where}, so other solvers may win there until ${time(notice.until)} or its next fill on time`;
     case 'blackout_started':
       return `${where} has been in a blackout since ${time(notice.from)}: nothing is filled there, and orders of ${someOf(witnesses)} are overdue`;
     case 'blackout_ended':

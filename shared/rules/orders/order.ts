@@ -23,7 +23,7 @@ export interface EarlyOrder {
   fills: readonly RecordedFill[];
   /** Fills that were answered `conflict`. Once the order is opened, only one of the solver's own is kept. */
   refusedFills?: readonly RecordedFill[];
-  /** More fills came before the opening than are kept, so the real one may be among those that are not. */
+  /** A fill could not be kept: too many came before the opening, or an item that it needed was damaged. */
   fillsDropped?: true;
   refund?: Recorded<Refund>;
   withdrawal?: Recorded<Withdrawal>;

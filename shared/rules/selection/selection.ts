@@ -74,7 +74,8 @@ export const chainsInBlackout = (blackouts: readonly AnnouncedBlackout[], now: n
 function fallbacks({ destinationChains: chains, lastResort }: Auction, now: number, knownAt: number) {
   const onlyGivesWay = (restriction: Restriction) => !skipReason(restriction, chains, now, knownAt);
   const fillsLate = (restriction: Restriction) =>
-    onlyGivesWay(restriction) && restriction.givesWay?.some((part) => part.fillsLate && chains.includes(part.chain));
+    onlyGivesWay(restriction) &&
+    restriction.givesWay?.some((part) => part.fillsLate && chains.includes(part.chain) && isGivingWay(part, now));
   const isLastResort = (restriction: Restriction) =>
     lastResort &&
     !givesWay(restriction, chains, now) &&

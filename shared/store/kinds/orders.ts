@@ -117,6 +117,8 @@ export const orders: Kind<Order, { orderId: string }> = {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;
     const facts = [order.opening, order.refund, order.withdrawal, ...order.fills, ...(order.refusedFills ?? [])];
+    // One with no fact at all only says that a fact was lost to damage, which its opening must still find.
+    if (!facts.some(Boolean)) return undefined;
     return keptUntil(facts, order.opening && waitOverAt(order));
   },
   list: (order) =>

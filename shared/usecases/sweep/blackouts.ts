@@ -22,7 +22,7 @@ const BLACKOUTS_KEPT = 50;
 export async function reviewBlackouts(context: Context, key: Key, deadline: number): Promise<void> {
   const now = context.clock.now();
   const [pulse] = await getAll(context, pulses, [key]);
-  if (!pulse) return;
+  if (pulse?.dueAt === undefined || now < pulse.dueAt) return;
   const { chain, grown } = pulse;
   const isApplied = !grown || (await excuseMisses(context, { chain, from: grown.from }, deadline));
   await transact(
@@ -47,7 +47,7 @@ export async function reviewBlackouts(context: Context, key: Key, deadline: numb
 /** Says whether it got to all of them. A blackout grows each minute, so only solvers that have missed lately are asked. */
 async function excuseMisses(context: Context, span: { chain: Chain; from: number }, deadline: number) {
   const lately = between(LATEST_MISSES, sortable(span.from - LONGEST_WINDOW - MINUTE), sortable(FOREVER));
-  for await (const { misses } of missesNear(context, span, START, { ...lately, index: 'list' })) {
+  for await (const { misses } of missesNear(context, span, START, { ...lately, index: 'list', descending: true })) {
     if (context.clock.elapsed() >= deadline) return false;
     await excuseAll(context, misses, (ledger, { id }) => reviewMissedOrder(ledger, id), deadline);
   }

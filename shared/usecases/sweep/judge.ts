@@ -1,10 +1,13 @@
 import { Refusal } from '../../errors.ts';
+import type { Chain } from '../../rules/ids.ts';
 import type { Ledger } from '../../rules/ledger.ts';
 import { sweepSwap } from '../../rules/makers/apply-swap.ts';
 import { endWait, findOverdue } from '../../rules/orders/waiting.ts';
 import { FOREVER } from '../../rules/time.ts';
+import type { Pulse } from '../../rules/unfilled/pulse.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
+import { pulses } from '../../store/kinds/pulses.ts';
 import { READERS } from '../../store/kinds/readers.ts';
 import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
@@ -50,10 +53,21 @@ export async function judgeDue(context: Context, queues: readonly Due[], deadlin
   await stepDue(context, queues, deadline, (ledger, orderId) => endWait(ledger, orderId, hasReaders));
 }
 
-/** Finds the orders that have become overdue, and returns the instant up to which it has found them all. */
-export async function findAllOverdue(context: Context, deadline: number): Promise<number> {
+/**
+ * Finds the orders that have become overdue. It returns the instant up to which it has found them all, and the pulses
+ * that they have made due, which the index may not show yet.
+ */
+export async function findAllOverdue(context: Context, deadline: number): Promise<{ foundTo: number; pulses: Key[] }> {
   const by = context.clock.now();
   const queues = QUEUES.overdue.map((queue) => ({ queue, by }));
-  if (await stepDue(context, queues, deadline, findOverdue)) return FOREVER;
-  return (await firstDueAt(context, QUEUES.overdue, by)) ?? FOREVER;
+  const chains = new Set<Chain>();
+  const isDone = await stepDue(context, queues, deadline, (ledger, orderId) => {
+    function putPulse(pulse: Pulse): void {
+      if (pulse.dueAt !== undefined) chains.add(pulse.chain);
+      ledger.putPulse(pulse);
+    }
+    findOverdue({ ...ledger, putPulse }, orderId);
+  });
+  const foundTo = (isDone ? undefined : await firstDueAt(context, QUEUES.overdue, by)) ?? FOREVER;
+  return { foundTo, pulses: [...chains].map((chain) => pulses.key({ chain })) };
 }

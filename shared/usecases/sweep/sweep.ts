@@ -59,11 +59,11 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   );
 
   // No wait is declared over ahead of an order that is still to be found overdue, and may be the witness that excuses it.
-  let foundTo = 0;
+  let overdue = { foundTo: 0, pulses: [] as Key[] };
   const judge = (queues: readonly Due[], deadline: number) =>
     judgeDue(
       context,
-      queues.map(({ queue, by }) => ({ queue, by: Math.min(by, foundTo) })),
+      queues.map(({ queue, by }) => ({ queue, by: Math.min(by, overdue.foundTo) })),
       deadline,
     );
   const each = (
@@ -73,9 +73,12 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   ) => drainEach(context, due(queue), deadline, (key) => work(context, key, deadline));
   const stages: Record<Stage, () => Promise<unknown>> = {
     async overdue() {
-      foundTo = await findAllOverdue(context, until(0.25));
+      overdue = await findAllOverdue(context, until(0.25));
     },
-    blackouts: () => each(QUEUES.blackouts, until(0.35), reviewBlackouts),
+    async blackouts() {
+      await stage(...overdue.pulses.map((key) => reviewBlackouts(context, key, until(0.35))));
+      await each(QUEUES.blackouts, until(0.35), reviewBlackouts);
+    },
     incidents: () => each(QUEUES.incidents, until(0.45), reviewIncident),
     indexer: () => judge(indexers, until(0.55)),
     judgement: () => judge(QUEUES.judge.map(due), until(0.75)),
