@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { DynamoTable } from '../../shared/aws/dynamo-table.ts';
 import { METRICS } from '../../shared/metrics.ts';
 import { httpWebhooks } from '../../shared/outbound/webhooks.ts';
-import { HALTS_A_DAY } from '../../shared/rules/unfilled/halt.ts';
 import { setWebhook } from '../../shared/usecases/accounts/webhooks.ts';
+import { setPolicy } from '../../shared/usecases/policy.ts';
 import { cancelled, HANG_UP, jsonError, serveAws, sesError } from '../shared/aws/stand-ins.ts';
 import { chainOf } from '../shared/usecases/reader/support.ts';
 import { contextOn } from '../support/context.ts';
@@ -14,7 +14,7 @@ import { createResources } from './rehearsal/resources.ts';
 import { goLive } from './rehearsal/users.ts';
 import { synthesise } from './synthesis.ts';
 
-const stack = synthesise({ stackName: 'Staging' });
+const stack = synthesise({ stackName: 'Staging' }, { CIRCUIT_BREAKER_SUSPENSION_SECS: '1200' });
 
 /** Each metric that an alarm or a graph names, as `[namespace, name, dimension, its value, …]`. */
 function watchedIn({ ofType }) {
@@ -64,6 +64,8 @@ async function playBadDay(live) {
   const { context } = contextOn(new DynamoTable(live.client, live.outputs.TableName));
   const { endpoint } = await serveAws(() => HANG_UP);
   await setWebhook({ ...context, webhooks: httpWebhooks({ allowLoopback: true }) }, a.id, endpoint);
+  // It fitted the default policy, and does not fit this deployment's.
+  await setPolicy(context, { breaker: { maxSuspensionSeconds: 900 } }, { key: { id: 'earlier' } });
 
   live.faults.dynamodb = once(cancelled('TransactionConflict'), ({ body }) => body.includes('TransactItems'));
   const [opened, fill] = a.filled(1, BASE);
@@ -82,15 +84,11 @@ async function playBadDay(live) {
   await live.wait(DAY + HOUR);
 }
 
-/** A chain halts once more than Fillwatch excuses, another is read badly, and an item is damaged. */
+/** A chain has a blackout, another is read badly, and an item is damaged. */
 async function playBadChains(live) {
   const [d, e] = [await live.solver('d'), await live.solver('e')];
-  for (let halts = 0; halts <= HALTS_A_DAY; halts++) {
-    await live.report(d.open(137), e.open(137));
-    for (const minutes of [13, 6]) await live.wait(minutes * MINUTE);
-    await live.report(d.filled(1, 137), e.filled(1, 137));
-    await live.wait(MINUTE);
-  }
+  await live.report(d.open(137), e.open(137));
+  for (const minutes of [11, 1]) await live.wait(minutes * MINUTE);
 
   const chain = await chainOf(live, d, 56);
   await chain.set();

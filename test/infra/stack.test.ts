@@ -36,6 +36,15 @@ test('the policy is what differs from the defaults: the file, then the CIRCUIT_B
   });
 });
 
+test("chains reach the functions, as many as fit in a function's variables", () => {
+  const entry = { pauses: { missPercent: 5 } };
+  const fileOf = (chains) => fileWith('chains.json', JSON.stringify({ chains }));
+  const { FILLWATCH_POLICY } = variablesOf({ policy: fileOf({ 8453: entry }) });
+  expect(JSON.parse(FILLWATCH_POLICY).chains).toEqual({ 'eip155:8453': entry });
+  const many = Object.fromEntries(Array.from({ length: 60 }, (_, i) => [i + 1, entry]));
+  expect(() => synthesise({ policy: fileOf(many) })).toThrow("Move some chains to the operator's policy");
+});
+
 test("settings are read as people type them, and the CDK's own context is left alone", () => {
   const settings = { sender: ' alerts@Bücher.example ', publicUrl: 'https://Watch.example.com/', alarmEmail: '' };
   expect(variablesOf({ ...settings, 'acknowledged-issue-numbers': [1] })).toMatchObject({

@@ -1,6 +1,4 @@
 import type { Child } from 'hono/jsx';
-import { chainName } from '../../../shared/contract/chain-names.ts';
-import { SECOND } from '../../../shared/rules/time.ts';
 import { VENUE } from '../../../shared/store/kinds/notices.ts';
 import { storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
 import { readWebhook } from '../../../shared/usecases/accounts/webhooks.ts';
@@ -8,18 +6,17 @@ import { listAnnounced } from '../../../shared/usecases/chains/blackouts.ts';
 import { listChains } from '../../../shared/usecases/chains/progress.ts';
 import { listOpenIncidents } from '../../../shared/usecases/incidents/incidents.ts';
 import { readIgnored } from '../../../shared/usecases/policy.ts';
-import { listReaders } from '../../../shared/usecases/reader/manage.ts';
 import type { RestrictedSolver } from '../../../shared/usecases/records/restricted-solvers.ts';
 import { plural } from '../../../shared/views/words.ts';
 import { troubleOf } from '../settings/webhook.tsx';
 import { mendCommand } from '../ui/damage.tsx';
-import { roughly, Time } from '../ui/format.tsx';
+import { Time } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';
 import type { OperatorVisit } from '../visit/route.ts';
-import { furthestBehindFirst, isBehind } from './chains.tsx';
+import { chainTroubles } from './chain-states.tsx';
 import { reachOf } from './incident-parts.tsx';
 import { SolverLink } from './parts.tsx';
-import { CHAINS, INCIDENTS, incidentPath, POLICY, READERS, RESTRICTED, WEBHOOK } from './paths.ts';
+import { CHAINS, INCIDENTS, incidentPath, POLICY, RESTRICTED, WEBHOOK } from './paths.ts';
 
 /** Of each kind, so that many of one cannot push another out of sight. */
 const MOST_SHOWN = 3;
@@ -34,19 +31,16 @@ interface Trouble {
 
 /** What is wrong with the chains, the reporting or the table, as opposed to a solver's own conduct. */
 export async function readTroubles(
-  { context, now }: OperatorVisit,
+  { context }: OperatorVisit,
   restricted: readonly RestrictedSolver[],
 ): Promise<Trouble[]> {
-  const [blackouts, readers, chains, incidents, ignored, webhook] = await Promise.all([
+  const [blackouts, chains, incidents, ignored, webhook] = await Promise.all([
     listAnnounced(context),
-    listReaders(context),
     listChains(context),
     listOpenIncidents(context),
     readIgnored(context),
     readWebhook(context, VENUE),
   ]);
-  const failing = readers.filter((reader) => reader.failing);
-  const behind = chains.filter((chain) => isBehind(chain, now) && !failing.some((one) => one.chain === chain.chain));
   const unheard = troubleOf(webhook);
   const troubles: Trouble[] = [
     {
@@ -73,16 +67,7 @@ export async function readTroubles(
         </>
       )),
     },
-    {
-      tone: 'bad',
-      label: 'Reader failing',
-      path: READERS,
-      cases: failing.map(({ chain, lagSeconds, lastError }) => (
-        <>
-          <a href={READERS}>{chainName(chain)}</a> is {roughly(lagSeconds * SECOND)} behind: {lastError?.message}
-        </>
-      )),
-    },
+    ...chainTroubles(chains),
     {
       tone: 'bad',
       label: 'Policy ignored',
@@ -94,16 +79,6 @@ export async function readTroubles(
       label: 'Webhook failing',
       path: WEBHOOK,
       cases: unheard ? [<a href={WEBHOOK}>{unheard}</a>] : [],
-    },
-    {
-      tone: 'warn',
-      label: 'Indexer behind',
-      path: CHAINS,
-      cases: furthestBehindFirst(behind).map(({ chain, lagSeconds }) => (
-        <>
-          <a href={CHAINS}>{chainName(chain)}</a> is {roughly(lagSeconds * SECOND)} behind, so its unfilled orders wait.
-        </>
-      )),
     },
     {
       tone: 'warn',
