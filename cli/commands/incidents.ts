@@ -1,7 +1,8 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { IncidentAnswer, IncidentPreview } from '../../shared/contract/incidents.ts';
 import type { SolversPauseAnswer } from '../../shared/contract/pause-answers.ts';
-import { plural, whereOf } from '../../shared/views/words.ts';
+import { previewInWords } from '../../shared/views/incident.ts';
+import { whereOf } from '../../shared/views/words.ts';
 import { admin, adminList, type Listing, type Noted, path } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
@@ -12,9 +13,10 @@ const incidentTable = (incidents: IncidentAnswer[]) =>
     Chain: (row) => (row.chain ? chainName(row.chain) : 'all'),
     Solver: (row) => row.solverId ?? 'all',
     From: (row) => when(row.from),
-    To: (row) => when(row.to) ?? 'open',
+    To: (row) => when(row.to),
+    State: (row) => row.state,
     Progress: (row) => row.progress.state,
-    Excused: (row) => row.progress.excused,
+    Excused: (row) => row.excused,
     By: (row) => row.declaredBy,
     Note: (row) => row.note,
   });
@@ -36,12 +38,12 @@ export async function previewIncident(options: IncidentOptions): Promise<void> {
   show(options, await admin<IncidentPreview>(options, 'POST', '/incidents/preview', call), previewLines);
 }
 
-function previewLines({ misses, solvers, pauses, complete, affected }: IncidentPreview): string[] {
-  if (misses === 0 && complete) return ['It would excuse no miss so far. Check its chain and its times.'];
-  const atLeast = complete ? '' : 'at least ';
+function previewLines(preview: IncidentPreview): string[] {
+  const { warnings, affected } = preview;
+  const lines = [...warnings, ...previewInWords(preview), 'Nothing has been changed.'];
+  if (affected.length === 0) return lines;
   return [
-    `It would excuse ${atLeast}${plural(misses, 'miss', 'misses')} of ${plural(solvers, 'solver')}, ` +
-      `and void ${atLeast}${plural(pauses, 'pause')} for good. Nothing has been changed.`,
+    ...lines,
     '',
     ...table(affected, {
       Solver: (row) => row.solverId,

@@ -11,6 +11,7 @@ import { table, when } from '../terminal/tables.ts';
 
 interface Filters extends Listing {
   outcome?: string;
+  reason?: string;
   chain?: string;
   from?: string;
   to?: string;
@@ -26,9 +27,9 @@ function askAbout(solverId: string | undefined, options: Remote) {
 }
 
 function listAbout<Item>(solverId: string | undefined, route: string, options: Filters): Promise<Item[]> {
-  const { outcome, chain, from, to } = options;
+  const { outcome, reason, chain, from, to } = options;
   const read = askAbout(solverId, options);
-  return firstItems<Item>(options, (page) => read(route, { ...page, outcome, chain, from, to }));
+  return firstItems<Item>(options, (page) => read(route, { ...page, outcome, reason, chain, from, to }));
 }
 
 /** A key does not show its role, so a solver's is known by the venue's route refusing it. */

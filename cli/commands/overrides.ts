@@ -1,10 +1,15 @@
 import type { ShadowAnswer } from '../../shared/contract/admin.ts';
+import { readChain } from '../../shared/contract/chain.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
+import type { ReliabilityAnswer } from '../../shared/contract/reliability-answers.ts';
+import type { ScopeKey } from '../../shared/rules/ids.ts';
 import { SECOND } from '../../shared/rules/time.ts';
+import { placeOf, standingInWords } from '../../shared/views/standing.ts';
+import { scopeName } from '../../shared/views/words.ts';
 import { orderLines, swapLines } from '../remote/explain.ts';
-import { admin, type Noted, path, type Remote } from '../remote/service.ts';
+import { admin, connect, type Noted, path, type Remote } from '../remote/service.ts';
 import { pauseLines } from '../remote/standing.ts';
 import { duration } from '../terminal/options.ts';
 import { show } from '../terminal/output.ts';
@@ -14,33 +19,48 @@ interface OnChain extends Noted {
   chain?: string;
 }
 
-export async function pause(solverId: string, options: OnChain & { for: string; maker?: boolean }): Promise<void> {
-  const { chain, maker, note } = options;
-  const body = { chain, maker, seconds: duration('--for', options.for) / SECOND, note };
-  show(options, await admin<PauseAnswer>(options, 'POST', path`/solvers/${solverId}/pauses`, { body }), pauseLines);
+/** An override changes one scope, and another may still hold the solver back. So this says how it stands now. */
+async function showStanding(options: Remote, solverId: string | null, places: readonly string[]): Promise<void> {
+  if (options.json || solverId === null) return;
+  const route = path`/api/v1/solvers/${solverId}/reliability`;
+  const report = await connect(options, 'operator').call<ReliabilityAnswer>('GET', route);
+  show(options, report, () => ['', ...standingInWords(report, places as ScopeKey[], Date.now())]);
 }
 
-export async function stopPause(how: 'end' | 'void', solverId: string, pauseId: string, options: Noted): Promise<void> {
-  const route = path`/solvers/${solverId}/pauses/${pauseId}/${how}`;
-  show(options, await admin<PauseAnswer>(options, 'POST', route, { body: { note: options.note } }), pauseLines);
+async function changePause(options: Remote, solverId: string, route: string, body: object): Promise<void> {
+  const pause = await admin<PauseAnswer>(options, 'POST', path`/solvers/${solverId}/pauses` + route, { body });
+  show(options, pause, pauseLines);
+  await showStanding(options, solverId, [placeOf(pause)]);
 }
+
+export function pause(solverId: string, options: OnChain & { for: string; maker?: boolean }): Promise<void> {
+  const { chain, maker, note } = options;
+  return changePause(options, solverId, '', { chain, maker, seconds: duration('--for', options.for) / SECOND, note });
+}
+
+export const stopPause = (how: 'end' | 'void', solverId: string, pauseId: string, options: Noted): Promise<void> =>
+  changePause(options, solverId, path`/${pauseId}/${how}`, { note: options.note });
 
 export async function passTrial(solverId: string, options: OnChain): Promise<void> {
   const { chain, note } = options;
   await admin(options, 'POST', path`/solvers/${solverId}/trial/pass`, { body: { chain, note } });
+  const place = chain === undefined ? 'solver' : readChain(chain);
   show(options, { passed: solverId, chain: chain ?? null }, () => [
-    `${solverId} has passed its trial${chain === undefined ? '' : ` on chain ${chain}`}.`,
+    `${solverId} has passed its trial on ${scopeName(place)}.`,
   ]);
+  await showStanding(options, solverId, [place]);
 }
 
 export async function excuseOrder(orderId: string, options: Noted): Promise<void> {
-  const body = { orderId, note: options.note };
-  show(options, await admin<OrderAnswer>(options, 'POST', '/excused-orders', { body }), orderLines);
+  const order = await admin<OrderAnswer>(options, 'POST', '/excused-orders', { body: { orderId, note: options.note } });
+  show(options, order, orderLines);
+  await showStanding(options, order.solverId, order.chains);
 }
 
 export async function excuseSwap(swapId: string, options: Noted): Promise<void> {
-  const body = { swapId, note: options.note };
-  show(options, await admin<SwapAnswer>(options, 'POST', '/excused-swaps', { body }), swapLines);
+  const swap = await admin<SwapAnswer>(options, 'POST', '/excused-swaps', { body: { swapId, note: options.note } });
+  show(options, swap, swapLines);
+  await showStanding(options, swap.solverId, ['maker']);
 }
 
 const shadowLines = ({ enabled, solvers }: ShadowAnswer) =>

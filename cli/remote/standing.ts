@@ -2,6 +2,7 @@ import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { chainLimitsInWords, limitsOn } from '../../shared/views/policy.ts';
+import { allowanceOf } from '../../shared/views/standing.ts';
 import {
   explainGivingWay,
   grouped,
@@ -35,7 +36,7 @@ export const solverTable = (solvers: SolverSummary[]): string[] =>
       Orders: (row) => row.solver.orders,
       'On time': (row) => onTime(row.solver),
       Misses: (row) => row.solver.misses,
-      Allowed: (row) => row.solver.allowedMisses,
+      Allowed: (row) => allowanceOf(row.solver, row.shadow),
       'Restricted chains': (row) => row.chains.flatMap(restrictionsOn).join('; '),
       Maker: (row) => row.maker?.status,
     },
@@ -48,9 +49,9 @@ export function statusLines(report: ReliabilityAnswer): string[] {
     { ...solver, name: scopeName('solver'), givesWay: false },
     ...chains.map((scope) => ({ ...scope, name: chainName(scope.chain) })),
   ];
-  const statusOf = ({ status, pause, trial, chain }: ScopeAnswer & { chain?: string }) => {
+  const statusOf = ({ status, pause, trial, trialPassedAt, chain }: ScopeAnswer & { chain?: string }) => {
     if (pause) return `paused until ${when(pause.endsAt)}${shadowed(pause)}`;
-    if (!trial) return status;
+    if (!trial) return trialPassedAt ? `${status}, passed a trial ${when(trialPassedAt)}` : status;
     const { fillsToPass } = limitsOn(limits, chain).trials;
     return `trial: ${Math.min(trial.fills, fillsToPass)} of ${fillsToPass} fills, ${trial.pending} pending${shadowed(trial)}`;
   };
@@ -73,7 +74,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       Orders: (row) => row.orders,
       'On time': onTime,
       Misses: (row) => row.misses,
-      Allowed: (row) => row.allowedMisses,
+      Allowed: (row) => allowanceOf(row, shadow),
       'In a row': (row) => row.missesInARow,
       Status: (row) => statusOf(row) + (row.givesWay ? ', gives way' : ''),
     }),

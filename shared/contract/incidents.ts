@@ -21,6 +21,8 @@ export const incidentPreview = z.object({
   misses: z.number().describe('missed orders and unfilled swaps, already judged, that it would excuse'),
   solvers: z.number().describe('the solvers whose they are'),
   pauses: z.number().describe('pauses and suspensions that it would void'),
+  waiting: z.number().describe('pending orders that it would excuse if they are missed; there may be more'),
+  warnings: z.array(z.string()).describe('signs of a mistake, and incidents that already cover it'),
   complete: z.boolean().describe('false if there was too much to look at, and the real numbers may be higher'),
   affected: z
     .array(
@@ -47,10 +49,14 @@ export const incidentAnswer = z.object({
   note: z.string(),
   declaredBy: z.enum(['operator', 'fillwatch']).describe('only Fillwatch 0.2.0 declared incidents by itself'),
   createdAt: instant,
-  progress: z.object({
-    state: z.enum(['applying', 'rechecking', 'done']),
-    examined: z.number().describe('misses looked at, each counted once'),
-    excused: z.number().describe('misses already judged that it has excused'),
-  }),
+  state: z.enum(['upcoming', 'open', 'ended']),
+  excused: z.number().describe('orders and swaps that it has excused, judged earlier or since; counted up to 10,000'),
+  progress: z
+    .object({
+      state: z.enum(['applying', 'rechecking', 'done']),
+      examined: z.number().describe('misses looked at, each counted once'),
+      excused: z.number().describe('misses already judged that it has excused'),
+    })
+    .describe('how far sweeps have applied it to the misses that were judged before it'),
 });
 export type IncidentAnswer = z.infer<typeof incidentAnswer>;

@@ -22,6 +22,7 @@ const scopeAnswer = z.object({
   countedFrom: instant,
   pause: pauseAnswer.nullable(),
   trial: z.object({ startedAt: instant, fills: count, pending: count, waiting: count, enforced }).nullable(),
+  trialPassedAt: instant.nullable().describe('when it last passed a trial'),
 });
 export type ScopeAnswer = z.infer<typeof scopeAnswer>;
 

@@ -1,6 +1,8 @@
 import { html } from 'hono/html';
+import type { ScopeKey } from '../rules/ids.ts';
 import { chainOf } from '../rules/ids.ts';
 import type { Policy } from '../rules/policy.ts';
+import type { Scope } from '../rules/scopes/scope.ts';
 import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import type { Mail, Site } from './email.ts';
@@ -13,11 +15,14 @@ const MOST_SECTIONS = 10;
 /** Solvers may share an address, and two of them can have a pause of the same id. */
 const linkTo = (site: Site, path: string, solverId: string): string => `${site.url}/console${path}?solver=${solverId}`;
 
+/** A scope as it stands when the email is written, with the limits that apply to it. */
+type StandingOf = (key: ScopeKey) => { scope: Scope | undefined; policy: Policy };
+
 /** One email about one or more pauses: what is paused, why, until when, and what comes next. */
 export function pauseEmail(
   account: Account,
   pauses: readonly PauseRecord[],
-  policy: Policy,
+  standingOf: StandingOf,
   site: Site,
   now: number,
 ): Omit<Mail, 'to'> {
@@ -25,11 +30,11 @@ export function pauseEmail(
   const sorted = pauses.toSorted((a, b) => urgencyOf(b, now) - urgencyOf(a, now) || b.endsAt - a.endsAt);
   const rest = sorted.slice(MOST_SECTIONS);
   const sections = [
-    ...sorted.slice(0, MOST_SECTIONS).map((pause) => sectionOf(pause, site, now)),
+    ...sorted.slice(0, MOST_SECTIONS).map((pause) => sectionOf(pause, standingOf(pause.scope), site, now)),
     ...(rest.length > 0 ? [summaryOf(rest, linkTo(site, '/pauses', account.solverId), now)] : []),
   ];
   const greeting = `Hello ${account.name ?? account.solverId},`;
-  const closing = whatComesNext(pauses, policy, now);
+  const closing = closingOf(pauses, standingOf('solver').policy, now);
   const { supportUrl } = site;
   const help = supportUrl
     ? 'If this looks wrong, or you need help:'
@@ -70,7 +75,19 @@ function subjectOf(solverId: string, pauses: readonly PauseRecord[], now: number
   return `Solver ${solverId} ${tense} paused on ${chains.length > 3 ? `${chains.length} chains` : chains.map(scopeName).join(', ')}`;
 }
 
-function sectionOf(pause: PauseRecord, site: Site, now: number) {
+/** An email that the cap held back may come a day late, so it says what has happened since. */
+function sequelOf(pause: PauseRecord, { scope, policy }: ReturnType<StandingOf>, now: number): string | undefined {
+  if (pause.scope === 'maker') return undefined;
+  const { fillsToPass, slots } = policy.trials;
+  const task = `To pass it, fill ${plural(fillsToPass, 'order')} on time, with at most ${slots} waiting at once. One miss starts a new pause, and repeated pauses double in length.`;
+  if (now < pause.endsAt) return `When it ends, a trial begins. ${task}`;
+  if (scope?.running) return 'You have been paused there again since.';
+  if (scope?.trial) return `You are now on trial there. ${task}`;
+  const passedAt = scope?.trialPassedAt;
+  return passedAt === undefined ? undefined : `You passed the trial that followed, at ${timeInWords(passedAt)}.`;
+}
+
+function sectionOf(pause: PauseRecord, standing: ReturnType<StandingOf>, site: Site, now: number) {
   const { scope, evidence, startedAt, endsAt } = pause;
   const name = scopeName(scope);
   const where = `${name}${chainOf(scope) && name !== scope ? ` (${scope})` : ''}`;
@@ -82,6 +99,7 @@ function sectionOf(pause: PauseRecord, site: Site, now: number) {
     'filled' in evidence ? ['Last swap', evidence.swapId] : ['Last missed order', evidence.orderId],
     ['From', timeInWords(startedAt)],
     [now < endsAt ? 'Until' : 'Ended', `${timeInWords(endsAt)} (${durationInWords(endsAt - startedAt)})`],
+    [now < endsAt ? 'Next' : 'Since then', sequelOf(pause, standing, now)],
   ];
   const url = linkTo(site, `/pauses/${encodeURIComponent(pause.id)}`, pause.solverId);
   return { title, rows: rows.filter(([, value]) => value), url, label: 'See what led to it' };
@@ -99,22 +117,19 @@ function summaryOf(pauses: readonly PauseRecord[], url: string, now: number) {
   return { title: `And ${pauses.length} more`, rows, url, label: 'See them all' };
 }
 
-function whatComesNext(pauses: readonly PauseRecord[], { trials, email }: Policy, now: number): string[] {
-  const ofOrders = pauses.filter(({ scope }) => scope !== 'maker');
+function closingOf(pauses: readonly PauseRecord[], { email }: Policy, now: number): string[] {
   const suspensions = pauses.filter(({ scope }) => scope === 'maker');
   const isRunning = ({ endsAt }: PauseRecord) => now < endsAt;
-  const trial =
-    `fill ${plural(trials.fillsToPass, 'order')} on time, with at most ${trials.slots} waiting at once. ` +
-    'One miss during a trial starts a new pause, and repeated pauses double in length.';
-
   const paragraphs: string[] = [];
-  if (ofOrders.some(isRunning)) {
+  if (pauses.some((pause) => pause.scope !== 'maker' && isRunning(pause))) {
     paragraphs.push(
       'While a pause runs, your quotes there are skipped. Please still fill the orders you have already won.',
-      `When it ends, a trial begins: ${trial}`,
     );
-  } else if (ofOrders.length > 0) {
-    paragraphs.push(`A trial followed, and the console shows how it stands. To pass one, ${trial}`);
+  }
+  if (suspensions.some(({ reason }) => reason === 'fill_rate')) {
+    paragraphs.push(
+      'A swap counts as unfilled unless you answer in time, and sign the transaction before you return it.',
+    );
   }
   if (suspensions.some(isRunning)) {
     paragraphs.push(

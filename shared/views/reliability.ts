@@ -1,6 +1,6 @@
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer } from '../contract/reliability-answers.ts';
-import { iso } from '../contract/time.ts';
+import { iso, isoOrNull } from '../contract/time.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import type { Presence } from '../rules/makers/streams.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
@@ -76,6 +76,7 @@ function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): Sco
           enforced: isEnforced(trial.era, moment.era),
         }
       : null,
+    trialPassedAt: isoOrNull(scope.trialPassedAt),
   };
 }
 

@@ -9,7 +9,7 @@ const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
   tampered: 'The maker returned a changed or unreadable transaction, which takes it offline until it connects again.',
   confirmed: 'It was confirmed on chain.',
   withdrawn: 'The venue withdrew it, which does not count against the maker.',
-  not_signed: "The returned transaction lacked the maker's signature, or had a wrong one.",
+  not_signed: "The returned transaction lacked the maker's signature, or had a wrong one. The maker must sign it.",
   failed_on_chain: 'It failed on chain, which does not count against the maker.',
   accepted: 'The maker answered in time, and the result on chain is not known yet.',
   no_response: 'The maker did not answer by the last-look deadline.',

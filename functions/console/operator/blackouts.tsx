@@ -8,7 +8,7 @@ import type { Tone } from '../ui/parts.tsx';
 import { Badge, Card } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
 import type { OperatorVisit } from '../visit/route.ts';
-import { Few, SolverLink } from './parts.tsx';
+import { excusedInWords, Few, SolverLink } from './parts.tsx';
 
 const STATES: Record<BlackoutAnswer['state'], [Tone, string]> = {
   announced: ['bad', 'Announced'],
@@ -58,7 +58,7 @@ const Blackouts = ({ blackouts }: Pick<PulseAnswer, 'blackouts'>) => (
           </>
         ),
       ],
-      ['Excused', ({ excused }) => plural(excused, 'order')],
+      ['Excused', ({ excused }) => excusedInWords(excused)],
     ]}
   />
 );

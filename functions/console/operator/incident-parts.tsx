@@ -1,53 +1,40 @@
-import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { IncidentAnswer } from '../../../shared/contract/incidents.ts';
-import { plural } from '../../../shared/views/words.ts';
-import { Time } from '../ui/format.tsx';
+import { reachOf } from '../../../shared/views/incident.ts';
+import { capitalised, Time } from '../ui/format.tsx';
 import { Badge } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
+import { excusedInWords } from './parts.tsx';
 import { incidentPath } from './paths.ts';
 
-export const reachOf = ({ chain, solverId }: { chain?: string | null; solverId?: string | null }) =>
-  `${solverId ? `solver ${solverId}` : 'all solvers'} on ${chain ? chainName(chain) : 'all chains'}`;
+export { reachOf };
 
-export const ByFillwatch = ({ declaredBy }: Pick<IncidentAnswer, 'declaredBy'>) =>
-  declaredBy === 'fillwatch' ? <Badge tone="calm">Declared by Fillwatch</Badge> : null;
+const STATE_TONES = { upcoming: 'calm', open: 'warn', ended: 'calm' } as const;
 
-function ProgressBadge({ state, excused }: IncidentAnswer['progress']) {
-  switch (state) {
-    case 'applying':
-      return <Badge tone="warn">Applying</Badge>;
-    case 'rechecking':
-      return <Badge tone="warn">Rechecking</Badge>;
-    case 'done':
-      return excused > 0 ? <Badge tone="good">Applied</Badge> : <Badge tone="calm">No earlier miss</Badge>;
-  }
-}
+export const IncidentBadges = ({ state, declaredBy }: IncidentAnswer) => (
+  <span class="badges">
+    <Badge tone={STATE_TONES[state]}>{capitalised(state)}</Badge>
+    {declaredBy === 'fillwatch' && <Badge tone="calm">Declared by Fillwatch</Badge>}
+  </span>
+);
 
-export const IncidentProgress = ({ progress }: IncidentAnswer) => (
+export const Excused = ({ excused, progress }: IncidentAnswer) => (
   <>
-    <ProgressBadge {...progress} />
-    <span class="detail">
-      {plural(progress.excused, 'earlier miss', 'earlier misses')} excused, {progress.examined} examined
-    </span>
+    {excusedInWords(excused)}
+    {progress.state !== 'done' && <span class="detail">Earlier misses are still being checked.</span>}
   </>
 );
 
 export const Until = ({ to }: { to: string | null }) => (to ? <Time at={to} /> : <>Until ended</>);
 
-const Covers = (incident: IncidentAnswer) => (
-  <>
-    <a href={incidentPath(incident.id)}>For {reachOf(incident)}</a> <ByFillwatch {...incident} />
-  </>
-);
-
 export const IncidentsTable = (props: { rows: readonly IncidentAnswer[]; empty: string }) => (
   <Table
     {...props}
     columns={[
-      ['Incident', Covers],
+      ['Incident', (incident) => <a href={incidentPath(incident.id)}>For {reachOf(incident)}</a>],
+      ['State', IncidentBadges],
       ['From', ({ from }) => <Time at={from} />],
       ['To', Until],
-      ['Progress', IncidentProgress],
+      ['Excused', Excused],
       ['Note', ({ note }) => <span class="prose typed">{note}</span>],
     ]}
   />

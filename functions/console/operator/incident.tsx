@@ -1,41 +1,67 @@
-import type { IncidentAnswer } from '../../../shared/contract/incidents.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { parse } from '../../../shared/contract/parse.ts';
 import { label } from '../../../shared/contract/scalars.ts';
-import { endIncident, readIncident, removeIncident } from '../../../shared/usecases/incidents/incidents.ts';
+import type { Chain } from '../../../shared/rules/ids.ts';
+import {
+  endIncident,
+  listOverlapping,
+  readIncident,
+  removeIncident,
+} from '../../../shared/usecases/incidents/incidents.ts';
 import { readNames } from '../../../shared/usecases/records/directory.ts';
 import { listPausesVoidedBy } from '../../../shared/usecases/records/latest.ts';
+import { overlapsInWords, reachOf } from '../../../shared/views/incident.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Pager, Table } from '../ui/table.tsx';
 import { done, type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
-import { ByFillwatch, IncidentProgress, reachOf, Until } from './incident-parts.tsx';
+import { Excused, IncidentBadges, Until } from './incident-parts.tsx';
 import { operatorOf } from './operator.ts';
 import { PauseLink, SolverLink } from './parts.tsx';
 import { INCIDENTS } from './paths.ts';
 
-const ENDING = 'Orders opened from now on count as usual. Those opened before are still excused if they are missed.';
+const ENDING =
+  'It excuses no order that is opened from now on. Those opened before are still excused if they are missed.';
 const REMOVING = 'It excuses nothing more, whenever an order was opened. What it has excused or voided stays so.';
 
 const incidentOf = ({ context, exchange }: OperatorVisit) =>
   readIncident(context, parse(label, exchange.req.param('id'), 'id'));
 
-const isRunning = ({ from, to }: IncidentAnswer, now: number) =>
-  Date.parse(from) <= now && (to === null || Date.parse(to) > now);
+/** Ending or removing an incident changes little while another covers the same orders. */
+async function changeIncident(visit: OperatorVisit, verb: 'End' | 'Remove') {
+  const { context, now } = visit;
+  const [operator, incident] = [operatorOf(visit), await incidentOf(visit)];
+  const { id, solverId, chain, from, to } = incident;
+  const others = await listOverlapping(context, {
+    solverId: solverId ?? undefined,
+    chain: (chain ?? undefined) as Chain | undefined,
+    from: verb === 'End' ? now : Date.parse(from),
+    to: to === null ? undefined : Date.parse(to),
+  });
+  const overlaps = overlapsInWords(others.filter((other) => other.id !== id));
+  const what = `incident for ${reachOf(incident)}`;
+  if (!visit.isConfirmed) {
+    const body = <p>{[verb === 'End' ? ENDING : REMOVING, ...overlaps].join(' ')}</p>;
+    return askFirst(visit, { title: `${verb} the ${what}?`, body, submit: `${verb} incident` });
+  }
+  await (verb === 'End' ? endIncident(context, id, undefined, operator) : removeIncident(context, id, operator));
+  const result = [`The ${what} is ${verb === 'End' ? 'ended' : 'removed'}.`, ...overlaps].join(' ');
+  return done(visit, result, verb === 'End' ? undefined : INCIDENTS);
+}
 
 export const incidentRoute: Route<OperatorVisit> = {
   path: '/incidents/:id',
   async page(visit) {
-    const { context, now } = visit;
+    const { context } = visit;
     const incident = await incidentOf(visit);
     const voided = await listPausesVoidedBy(context, incident.id, readQuery(visit, pageQuery));
     const names = await readNames(context, voided.data);
     const title = `Incident for ${reachOf(incident)}`;
     const body = (
       <>
-        <Heading title={title} badge={<ByFillwatch {...incident} />} />
+        <Heading title={title} badge={<IncidentBadges {...incident} />} />
         <div class="card">
           <Facts
             rows={[
@@ -43,7 +69,7 @@ export const incidentRoute: Route<OperatorVisit> = {
               ['From', <Time at={incident.from} />],
               ['To', <Until to={incident.to} />],
               ['Declared', <Time at={incident.createdAt} />],
-              ['Progress', <IncidentProgress {...incident} />],
+              ['Excused', <Excused {...incident} />],
             ]}
           />
         </div>
@@ -61,7 +87,7 @@ export const incidentRoute: Route<OperatorVisit> = {
           <Pager visit={visit} cursor={voided.cursor} damaged={voided.damaged} />
         </Card>
         <div class="pair">
-          {isRunning(incident, now) && (
+          {incident.state === 'open' && (
             <Card title="End it now" about={ENDING}>
               <Form action="end" submit="End incident" inline>
                 <NoteField />
@@ -78,24 +104,5 @@ export const incidentRoute: Route<OperatorVisit> = {
     );
     return { title, body };
   },
-  actions: {
-    async end(visit) {
-      const [operator, incident] = [operatorOf(visit), await incidentOf(visit)];
-      const what = `incident for ${reachOf(incident)}`;
-      if (!visit.isConfirmed) {
-        return askFirst(visit, { title: `End the ${what}?`, body: <p>{ENDING}</p>, submit: 'End incident' });
-      }
-      await endIncident(visit.context, incident.id, undefined, operator);
-      return done(visit, `The ${what} is ended.`);
-    },
-    async remove(visit) {
-      const [operator, incident] = [operatorOf(visit), await incidentOf(visit)];
-      const what = `incident for ${reachOf(incident)}`;
-      if (!visit.isConfirmed) {
-        return askFirst(visit, { title: `Remove the ${what}?`, body: <p>{REMOVING}</p>, submit: 'Remove incident' });
-      }
-      await removeIncident(visit.context, incident.id, operator);
-      return done(visit, `The ${what} is removed.`, INCIDENTS);
-    },
-  },
+  actions: { end: (visit) => changeIncident(visit, 'End'), remove: (visit) => changeIncident(visit, 'Remove') },
 };

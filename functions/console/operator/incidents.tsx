@@ -7,13 +7,14 @@ import { HOUR } from '../../../shared/rules/time.ts';
 import { declareIncident, listIncidents, listOpenIncidents } from '../../../shared/usecases/incidents/incidents.ts';
 import { previewIncident } from '../../../shared/usecases/incidents/preview.ts';
 import { readNames } from '../../../shared/usecases/records/directory.ts';
+import { reachOf } from '../../../shared/views/incident.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { Card, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Pager } from '../ui/table.tsx';
 import { done, type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
-import { IncidentsTable, reachOf } from './incident-parts.tsx';
+import { IncidentsTable } from './incident-parts.tsx';
 import { Preview } from './incident-preview.tsx';
 import { incidentPath } from './paths.ts';
 

@@ -15,11 +15,11 @@ import { PausesTable } from '../record/tables.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
-import { askFirst } from '../ui/question.tsx';
 import { pausePath } from '../visit/paths.ts';
-import { done, type InspectionVisit, type Route, readForm } from '../visit/route.ts';
+import { type InspectionVisit, type Route, readForm } from '../visit/route.ts';
 import { AddressLink } from './address-parts.tsx';
 import { operatorOf } from './operator.ts';
+import { override } from './override.tsx';
 import { Few, solverInWords } from './parts.tsx';
 import { ShadowSwitch, ShadowWarning, switchShadowAction } from './switches.tsx';
 
@@ -28,9 +28,6 @@ const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 
 );
 
 const ADDRESSES_SHOWN = 50;
-
-const PAUSING =
-  "It is announced like any other. A pause of orders ends in a trial, and does not stop a maker's streaming quotes.";
 
 export const manageRoute: Route<InspectionVisit> = {
   path: '/manage',
@@ -50,7 +47,7 @@ export const manageRoute: Route<InspectionVisit> = {
     const body = (
       <>
         <Heading title="Manage">To excuse an order or a swap, or to void an earlier pause, open its page.</Heading>
-        {shadow.enabled && <ShadowWarning />}
+        <ShadowWarning {...shadow} solvers={shadow.solvers.filter((id) => id === solverId)} />
         {running.length > 0 && (
           <Card title="Running pauses" about="Open one to end or void it.">
             <PausesTable base={base} rows={running.slice(0, SCOPES_SHOWN)} empty="None." />
@@ -59,10 +56,7 @@ export const manageRoute: Route<InspectionVisit> = {
         {trials.slice(0, SCOPES_SHOWN).map(
           ({ trial, name, chain }) =>
             trial && (
-              <Card
-                title={`Trial on ${name}`}
-                about={`${plural(trial.fills, 'fill')} so far. Passing it makes the scope active.`}
-              >
+              <Card title={`Trial on ${name}`} about={`${plural(trial.fills, 'fill')} so far.`}>
                 <Form
                   action="pass-trial"
                   hidden={{ chain }}
@@ -76,7 +70,10 @@ export const manageRoute: Route<InspectionVisit> = {
             ),
         )}
         <div class="pair">
-          <Card title="Start a pause" about={PAUSING}>
+          <Card
+            title="Start a pause"
+            about="A pause of orders ends in a trial. A suspension of streaming quotes does not."
+          >
             <Form action="pause" submit="Pause">
               <div class="row">
                 <Field name="chain" label="Where" options={places} />
@@ -85,7 +82,7 @@ export const manageRoute: Route<InspectionVisit> = {
               <NoteField hint="The solver reads this." />
             </Form>
           </Card>
-          <ShadowSwitch solverId={solverId} isOn={shadow.solvers.includes(solverId)} />
+          <ShadowSwitch solverId={solverId} shadow={shadow} />
         </div>
         <Card title="Account">
           <Facts
@@ -107,32 +104,36 @@ export const manageRoute: Route<InspectionVisit> = {
   },
   actions: {
     async pause(visit) {
-      const { context, solverId, base } = visit;
+      const { solverId, base } = visit;
       const form = readForm(visit, z.looseObject({ seconds: z.coerce.number('must be a number') }));
       const request = parse(pauseRequest, form.chain === 'maker' ? { ...form, chain: undefined, maker: true } : form);
-      const where = scopeName(request.maker ? 'maker' : (request.chain ?? 'solver'));
-      const extent = `on ${where} for ${durationInWords(request.seconds * SECOND)}`;
-      if (!visit.isConfirmed) {
-        const body = (
-          <>
-            <p>{PAUSING} The solver reads this note:</p>
-            <p class="note calm typed">{request.note}</p>
-          </>
-        );
-        return askFirst(visit, { title: `Pause ${solverInWords(visit)} ${extent}?`, body, submit: 'Pause' });
-      }
-      const pause = await pauseByHand(context, { solverId, ...request }, operatorOf(visit));
-      return done(visit, `${solverInWords(visit)} is paused ${extent}.`, pausePath(base, pause.id));
+      const place = request.maker ? 'maker' : (request.chain ?? 'solver');
+      const what = `${solverInWords(visit)} on ${scopeName(place)} for ${durationInWords(request.seconds * SECOND)}`;
+      const body = (
+        <p>
+          The solver can read this note: <q class="typed">{request.note}</q>
+        </p>
+      );
+      return override(visit, {
+        question: { title: `Pause ${what}?`, body, submit: 'Pause' },
+        places: [place],
+        async apply(context) {
+          const { id } = await pauseByHand(context, { solverId, ...request }, operatorOf(visit));
+          return { result: `The pause of ${what} is recorded.`, path: pausePath(base, id) };
+        },
+      });
     },
     async 'pass-trial'(visit) {
       const { chain } = readForm(visit, passTrialRequest);
       const what = `trial of ${solverInWords(visit)} on ${scopeName(chain ?? 'solver')}`;
-      if (!visit.isConfirmed) {
-        const body = <p>It is active there at once, and one miss no longer pauses it. This cannot be undone.</p>;
-        return askFirst(visit, { title: `Pass the ${what}?`, body, submit: 'Pass trial' });
-      }
-      await passTrialByHand(visit.context, visit.solverId, chain, operatorOf(visit));
-      return done(visit, `The ${what} is passed.`);
+      return override(visit, {
+        question: { title: `Pass the ${what}?`, body: <p>This cannot be undone.</p>, submit: 'Pass trial' },
+        places: [chain ?? 'solver'],
+        async apply(context) {
+          await passTrialByHand(context, visit.solverId, chain, operatorOf(visit));
+          return { result: `The ${what} is passed.` };
+        },
+      });
     },
     shadow: (visit) => switchShadowAction(visit, visit),
   },

@@ -1,19 +1,19 @@
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
+import type { ScopeKey } from '../../../shared/rules/ids.ts';
 import { isIncidentId } from '../../../shared/rules/operator/incident.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readOrder, readPause, readSwap } from '../../../shared/usecases/records/records.ts';
-import { readReliability } from '../../../shared/usecases/records/reliability.ts';
-import { someOf, whereOf } from '../../../shared/views/words.ts';
+import { placeOf } from '../../../shared/views/standing.ts';
+import { whereOf } from '../../../shared/views/words.ts';
 import { orderPage, subjectOf } from '../record/order.tsx';
 import { pauseIdOf, pausePage } from '../record/pause.tsx';
-import { pausesBesides } from '../record/standing.tsx';
 import { swapPage } from '../record/swap.tsx';
 import { Form, NoteField } from '../ui/form.tsx';
 import { capitalised } from '../ui/format.tsx';
 import { Card } from '../ui/parts.tsx';
-import { askFirst } from '../ui/question.tsx';
-import { done, type InspectionVisit, type Route } from '../visit/route.ts';
+import type { InspectionVisit, Route } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
+import { override } from './override.tsx';
 import { solverInWords } from './parts.tsx';
 import { incidentPath } from './paths.ts';
 
@@ -24,15 +24,14 @@ const PAUSE_OVERRIDES = {
     apply: endPauseByHand,
     result: 'ended',
     effect: ({ scope, enforced }: PauseAnswer) =>
-      `The counts restart${scope === 'maker' ? '' : ' and the trial begins'}.${enforced ? ' It still counts towards doubling.' : ''}`,
+      scope === 'maker' || !enforced
+        ? 'The counts restart.'
+        : 'The counts restart and the trial begins. It still counts towards doubling.',
   },
   void: {
     apply: voidPauseByHand,
     result: 'voided',
-    effect: ({ scope, state }: PauseAnswer) =>
-      state === 'running' || scope === 'maker'
-        ? 'It stops if it is running, and makes no later pause longer. Its misses are not excused.'
-        : 'It makes no later pause longer, and its misses are not excused. Its trial, and a pause for failing that, may go with it.',
+    effect: () => 'It stops if it is running, and makes no later pause longer. Its misses are not excused.',
   },
 };
 type Verb = keyof typeof PAUSE_OVERRIDES;
@@ -62,30 +61,21 @@ const pauseOverrides = (pause: PauseAnswer) =>
     </div>
   );
 
-/** Lifting one pause may release nothing: another may be running on that chain, or on all chains. */
-async function stillBinding({ context, solverId }: InspectionVisit, lifted: PauseAnswer): Promise<string | undefined> {
-  const others = pausesBesides(lifted, await readReliability(context, solverId));
-  if (others.length === 0) return undefined;
-  return `It is still paused on ${someOf(others.map(whereOf))}, so its quotes there are still skipped.`;
-}
-
 const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {
-  const { context, solverId } = visit;
+  const { solverId } = visit;
   const { apply, result, effect } = PAUSE_OVERRIDES[verb];
-  const [operator, pause] = [operatorOf(visit), await readPause(context, solverId, pauseIdOf(visit))];
+  const [operator, pause] = [operatorOf(visit), await readPause(visit.context, solverId, pauseIdOf(visit))];
   const what = `pause of ${solverInWords(visit)} on ${whereOf(pause)}`;
-  if (!visit.isConfirmed) {
-    const warning = await stillBinding(visit, pause);
-    const body = (
-      <>
-        <p>{effect(pause)} This cannot be undone.</p>
-        {warning && <p class="note warn">{warning}</p>}
-      </>
-    );
-    return askFirst(visit, { title: `${capitalised(verb)} the ${what}?`, body, submit: `${capitalised(verb)} pause` });
-  }
-  await apply(context, { solverId, pauseId: pause.id }, operator);
-  return done(visit, [`The ${what} is ${result}.`, await stillBinding(visit, pause)].join(' ').trim());
+  const body = <p>{effect(pause)} This cannot be undone.</p>;
+  return override(visit, {
+    question: { title: `${capitalised(verb)} the ${what}?`, body, submit: `${capitalised(verb)} pause` },
+    places: [placeOf(pause)],
+    pauseId: pause.id,
+    async apply(context) {
+      await apply(context, { solverId, pauseId: pause.id }, operator);
+      return { result: `The ${what} is ${result}.` };
+    },
+  });
 };
 
 const excuseForm =
@@ -108,22 +98,21 @@ const EXCUSABLE = { order: { read: readOrder, apply: excuseOrder }, swap: { read
 const excuse = (what: keyof typeof EXCUSABLE) => async (visit: InspectionVisit) => {
   const [operator, id] = [operatorOf(visit), subjectOf(visit)];
   // The question names this solver, so the order or swap must be its own.
-  await EXCUSABLE[what].read(visit.context, id, visit.solverId);
-  if (!visit.isConfirmed) {
-    const body = (
-      <>
-        <code>{id}</code>
-        <p>{EXCUSING} This cannot be undone.</p>
-      </>
-    );
-    return askFirst(visit, {
-      title: `Excuse this ${what} of ${solverInWords(visit)}?`,
-      body,
-      submit: `Excuse ${what}`,
-    });
-  }
-  await EXCUSABLE[what].apply(visit.context, id, operator);
-  return done(visit, `This ${what} of ${solverInWords(visit)} is excused.`);
+  const record = await EXCUSABLE[what].read(visit.context, id, visit.solverId);
+  const whose = `${what} of ${solverInWords(visit)}`;
+  const body = (
+    <p>
+      <code>{id}</code> will not count against the solver. This cannot be undone.
+    </p>
+  );
+  return override(visit, {
+    question: { title: `Excuse this ${whose}?`, body, submit: `Excuse ${what}` },
+    places: 'chains' in record ? (record.chains as ScopeKey[]) : ['maker'],
+    async apply(context) {
+      await EXCUSABLE[what].apply(context, id, operator);
+      return { result: `This ${whose} is excused.` };
+    },
+  });
 };
 
 /** The solver's own pages of a pause, an order and a swap, each with what an operator can do about it. */

@@ -77,7 +77,7 @@ export const overviewRoute: Route<OperatorVisit> = {
           <Heading title="Overview" />
           <FindForm />
         </div>
-        {shadow.enabled && <ShadowWarning />}
+        <ShadowWarning {...shadow} />
         <Totals solvers={solvers} restricted={restricted} />
         {troubles.length > 0 ? (
           <Card title="Needs attention">

@@ -1,6 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { SolversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
-import { whereOf } from '../../../shared/views/words.ts';
+import { MOST_EXCUSED } from '../../../shared/usecases/records/excuses.ts';
+import { plural, whereOf } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
 import { inspectionPath, pausePath } from '../visit/paths.ts';
 
@@ -41,3 +42,6 @@ export function Few<Item>({ of, most = of.length, total = of.length, show }: Few
     </span>
   );
 }
+
+export const excusedInWords = (count: number): string =>
+  `${count === MOST_EXCUSED ? 'At least ' : ''}${plural(count, 'miss', 'misses')}`;

@@ -40,11 +40,7 @@ const urgencyOf = (scope: ChainScope) =>
 const ChainToWatch = (scope: ChainScope) => (
   <>
     {chainName(scope.chain)}{' '}
-    <span class="badges">
-      {scope.status !== 'active' && <StatusBadge scope={scope} />}
-      {scope.givesWay && <Badge tone="warn">Gives way</Badge>}
-      {scope.status === 'active' && missTone(scope) !== 'calm' && <Badge tone="warn">At its limit</Badge>}
-    </span>
+    {urgencyOf(scope) > 1 ? <StatusBadge scope={scope} /> : <Badge tone="warn">At its limit</Badge>}
   </>
 );
 

@@ -1,55 +1,68 @@
 import * as z from 'zod';
+import type { ShadowAnswer } from '../../../shared/contract/admin.ts';
 import { readSignUp, setSignUp } from '../../../shared/usecases/access/sign-up.ts';
 import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
+import { someOf } from '../../../shared/views/words.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { inspectionPath, OPERATOR } from '../visit/paths.ts';
 import { done, type OperatorVisit, type Route, readForm } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
-import { solverInWords } from './parts.tsx';
+import { Few, solverInWords } from './parts.tsx';
 
 /** A form says which way it switches, so sending it twice, or from a stale page, cannot switch back. */
 const wantedBy = (visit: OperatorVisit) => readForm(visit, z.object({ on: z.stringbool() })).on;
 
-function effectOfShadow(enabled: boolean, solverId: string | undefined): string {
-  if (!enabled) return 'Turning it off enforces only pauses that start afterwards.';
-  const lifted = solverId ? 'its pauses, trials and suspensions' : 'every pause, trial and suspension';
-  return `Turning it on lifts ${lifted} at once and for good. Judging goes on, marked as not enforced.`;
+/** A solver is in shadow mode while its own switch or the deployment's is on, so one switch may change little. */
+function effectOfShadow(turnsOn: boolean, solverId: string | undefined, { enabled, solvers }: ShadowAnswer): string {
+  if (solverId && enabled) return 'This switch changes nothing while shadow mode is on for the whole deployment.';
+  if (turnsOn) {
+    return `Turning it on lifts ${solverId ? 'its' : 'all'} pauses, trials and suspensions at once and for good, and giving way while it is on. Judging goes on, marked as not enforced.`;
+  }
+  const own = !solverId && solvers.length > 0 ? ` It stays on for ${someOf(solvers)}, by a switch of their own.` : '';
+  return `Once it is off, overdue orders and the pauses that start afterwards are enforced.${own}`;
 }
 
 export async function switchShadowAction(visit: OperatorVisit, solver?: { solverId: string; name: string }) {
   const [enabled, operator, solverId] = [wantedBy(visit), operatorOf(visit), solver?.solverId];
   const [state, whose] = [enabled ? 'on' : 'off', solver ? solverInWords(solver) : 'the deployment'];
+  const effect = effectOfShadow(enabled, solverId, await readShadow(visit.context));
   if (!visit.isConfirmed) {
     const submit = `Turn shadow mode ${state}`;
-    return askFirst(visit, {
-      title: `${submit} for ${whose}?`,
-      body: <p>{effectOfShadow(enabled, solverId)}</p>,
-      submit,
-    });
+    return askFirst(visit, { title: `${submit} for ${whose}?`, body: <p>{effect}</p>, submit });
   }
   await setShadow(visit.context, { enabled, solverId }, operator);
-  return done(visit, `Shadow mode is ${state} for ${whose}.`);
+  return done(visit, `The switch of shadow mode is ${state} for ${whose}. ${enabled ? '' : effect}`.trim());
 }
 
-export const ShadowSwitch = ({ solverId, isOn }: { solverId?: string; isOn: boolean }) => (
-  <Card
-    title={`Shadow mode is ${isOn ? 'on' : 'off'} for ${solverId ? 'this solver' : 'the deployment'}`}
-    about={`${isOn ? 'Everything is judged and recorded, and nobody is skipped or notified. ' : ''}${effectOfShadow(!isOn, solverId)}`}
-  >
-    <Form action="shadow" hidden={{ on: String(!isOn) }} submit={`Turn shadow mode ${isOn ? 'off' : 'on'}`}>
-      <NoteField />
-    </Form>
-  </Card>
-);
+export function ShadowSwitch({ solverId, shadow }: { solverId?: string; shadow: ShadowAnswer }) {
+  const isOn = solverId ? shadow.solvers.includes(solverId) : shadow.enabled;
+  const state = isOn ? 'on' : 'off';
+  return (
+    <Card
+      title={solverId ? `This solver's own shadow mode is ${state}` : `Shadow mode is ${state} for the deployment`}
+      about={effectOfShadow(!isOn, solverId, shadow)}
+    >
+      <Form action="shadow" hidden={{ on: String(!isOn) }} submit={`Turn shadow mode ${isOn ? 'off' : 'on'}`}>
+        <NoteField />
+      </Form>
+    </Card>
+  );
+}
 
-export const ShadowWarning = () => (
-  <p class="note warn">
-    Shadow mode is on for the deployment, so no pause is enforced or announced.{' '}
-    <a href={`${OPERATOR}/switches`}>Change</a>
-  </p>
-);
+const ManageLink = (solverId: string) => <a href={`${inspectionPath(solverId)}/manage`}>{solverId}</a>;
+
+export function ShadowWarning({ enabled, solvers }: ShadowAnswer) {
+  if (!enabled && solvers.length === 0) return null;
+  return (
+    <p class="note warn">
+      Shadow mode is on for{' '}
+      {enabled ? <a href={`${OPERATOR}/switches`}>the deployment</a> : <Few of={solvers} most={5} show={ManageLink} />}.
+      A solver in shadow mode is not skipped for a pause, a trial or overdue orders, and is told of none.
+    </p>
+  );
+}
 
 export const switchesRoute: Route<OperatorVisit> = {
   path: '/switches',
@@ -59,7 +72,7 @@ export const switchesRoute: Route<OperatorVisit> = {
       <>
         <Heading title="Switches">Each takes effect at once, with no deploy.</Heading>
         <div class="pair">
-          <ShadowSwitch isOn={shadow.enabled} />
+          <ShadowSwitch shadow={shadow} />
           <Card
             title={`Sign-up is ${open ? 'open' : 'closed'}`}
             about="While it is open, anyone with an email address can make a new solver. Existing solvers can sign in either way."
@@ -73,11 +86,7 @@ export const switchesRoute: Route<OperatorVisit> = {
           {shadow.solvers.length === 0 ? (
             <Empty>No solver has its own switch on.</Empty>
           ) : (
-            <p class="links">
-              {shadow.solvers.map((solverId) => (
-                <a href={`${inspectionPath(solverId)}/manage`}>{solverId}</a>
-              ))}
-            </p>
+            <Few of={shadow.solvers} show={ManageLink} />
           )}
         </Card>
       </>

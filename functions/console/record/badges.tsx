@@ -17,17 +17,23 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
   excluded: 'calm',
 };
 
-export const OutcomeBadge = ({ outcome }: { outcome: Outcome }) => (
-  <Badge tone={OUTCOME_TONES[outcome]}>{capitalised(outcome)}</Badge>
+export const OutcomeBadge = ({ outcome, reason }: { outcome: Outcome; reason?: string }) => (
+  <Badge tone={OUTCOME_TONES[outcome]}>{capitalised(reason === 'excused' ? reason : outcome)}</Badge>
 );
 
 export const NotEnforced = () => <Badge tone="calm">Not enforced</Badge>;
 
-export function StatusBadge({ scope: { status, pause, trial } }: { scope: ScopeAnswer }) {
-  if (status === 'active') return <Badge tone="good">Active</Badge>;
-  const label = status === 'paused' ? 'Paused' : 'On trial';
-  if ((pause ?? trial)?.enforced === false) return <Badge tone="calm">{label}, not enforced</Badge>;
-  return <Badge tone={status === 'paused' ? 'bad' : 'warn'}>{label}</Badge>;
+export function StatusBadge({ scope }: { scope: ScopeAnswer & { givesWay?: boolean } }) {
+  const { status, pause, trial, givesWay } = scope;
+  const isEnforced = (pause ?? trial)?.enforced;
+  const label = `${status === 'paused' ? 'Paused' : 'On trial'}${isEnforced ? '' : ', not enforced'}`;
+  return (
+    <span class="badges">
+      {status !== 'active' && <Badge tone={!isEnforced ? 'calm' : pause ? 'bad' : 'warn'}>{label}</Badge>}
+      {givesWay && !pause?.enforced && <Badge tone="warn">Giving way</Badge>}
+      {status === 'active' && !givesWay && <Badge tone="good">Active</Badge>}
+    </span>
+  );
 }
 
 const MAKER_BADGES = {

@@ -1,23 +1,26 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
-import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
-import { explainGivingWay, plural, someOf, whereOf } from '../../../shared/views/words.ts';
+import { DAY } from '../../../shared/rules/time.ts';
+import { limitsOn } from '../../../shared/views/policy.ts';
+import { plural, someOf, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { pausePath, withQuery } from '../visit/paths.ts';
 import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
-import { isFull, type NamedScope, namedScopesOf, runningPauses } from './standing.tsx';
+import { type NamedScope, namedScopesOf, runningPauses } from './standing.tsx';
 
 const BANNERS_OF_A_KIND = 3;
+/** How long the Reputation page says that a trial was passed. */
+const PASS_SHOWN_FOR = 2 * DAY;
 
-export const Countdown = ({ pause, now }: { pause: PauseAnswer; now: number }) => (
+export const Countdown = ({ to, now, label = 'Ends in' }: { to: string; now: number; label?: string }) => (
   <>
-    <span>Ends in</span>
-    <strong>{timeLeft(pause.endsAt, now)}</strong>
+    <span>{label}</span>
+    <strong>{timeLeft(to, now)}</strong>
     <span>
-      <Time at={pause.endsAt} /> UTC
+      <Time at={to} /> UTC
     </span>
   </>
 );
@@ -32,7 +35,7 @@ const PauseBanner = ({ pause, base, now }: { pause: PauseAnswer; base: string; n
         {pauseTitle(pause)} {!pause.enforced && <NotEnforced />}
       </>
     }
-    aside={<Countdown pause={pause} now={now} />}
+    aside={<Countdown to={pause.endsAt} now={now} />}
   >
     <p class="lead">{pause.explanation}</p>
     <OperatorNote note={pause.note} />
@@ -40,8 +43,7 @@ const PauseBanner = ({ pause, base, now }: { pause: PauseAnswer; base: string; n
   </Banner>
 );
 
-function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
-  const { name, trial } = scope;
+function TrialBanner({ scope: { name, trial }, limits }: { scope: NamedScope; limits: Policy }) {
   if (!trial) return null;
   const left = limits.trials.fillsToPass - trial.fills;
   return (
@@ -53,7 +55,7 @@ function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
         </>
       }
     >
-      {isFull(scope, limits) && (
+      {trial.enforced && trial.waiting >= limits.trials.slots && (
         <>
           <p class="lead">
             Quotes are being skipped, because {plural(trial.waiting, 'order is', 'orders are')} waiting.
@@ -71,11 +73,27 @@ function TrialBanner({ scope, limits }: { scope: NamedScope; limits: Policy }) {
   );
 }
 
-function GivingWayBanner({ scope, base }: { scope: ReliabilityAnswer['chains'][number]; base: string }) {
-  const { chain, overdue, nextTriedAt } = scope;
+export const TrialPassed = ({ name, trialPassedAt }: NamedScope) =>
+  trialPassedAt && (
+    <p class="note good">
+      The trial on {name} was passed at <Time at={trialPassedAt} />.
+    </p>
+  );
+
+function GivingWayBanner({ scope, base, now }: { scope: NamedScope; base: string; now: number }) {
+  const { name, chain, overdue = 0, nextTriedAt } = scope;
+  if (!nextTriedAt) return null;
   return (
-    <Banner tone="warn" title={`Giving way on ${chainName(chain)}`}>
-      <p class="lead">{nextTriedAt && explainGivingWay(chain, overdue, Date.parse(nextTriedAt))}</p>
+    <Banner
+      tone="warn"
+      title={`Giving way on ${name}`}
+      aside={<Countdown label="Next tried in" to={nextTriedAt} now={now} />}
+    >
+      <p class="lead">{plural(overdue, 'order has', 'orders have')} become overdue since the last fill on time.</p>
+      <p>
+        Quotes to {name} win only if no other is left. One fill on time there ends this, and another order that is not
+        filled on time starts a new rest. It is no pause.
+      </p>
       <a href={withQuery(`${base}/orders`, { chain })}>See the orders</a>
     </Banner>
   );
@@ -96,7 +114,7 @@ function FirstBanners<Item>({ of, banner, nameOf, also }: FirstBannersProps<Item
     <>
       {of.slice(0, BANNERS_OF_A_KIND).map(banner)}
       {rest.length > 0 && (
-        <p class="note warn">
+        <p class="note calm">
           {also} {someOf(rest.map(nameOf), 10)}.
         </p>
       )}
@@ -111,8 +129,10 @@ export function Banners({
   now,
   children,
 }: PropsWithChildren<{ report: ReliabilityAnswer; base: string; now: number }>) {
-  const { limits } = report;
   const scopes = namedScopesOf(report);
+  const passed = scopes.filter(
+    ({ status, trialPassedAt: at }) => status === 'active' && at && now < Date.parse(at) + PASS_SHOWN_FOR,
+  );
   return (
     <>
       <FirstBanners
@@ -123,21 +143,22 @@ export function Banners({
       />
       {children}
       <FirstBanners
-        of={report.chains.filter(
-          ({ givesWay, pause }) => givesWay && !pause?.enforced && !report.solver.pause?.enforced,
-        )}
-        banner={(scope) => <GivingWayBanner scope={scope} base={base} />}
-        nameOf={({ chain }) => chainName(chain)}
+        of={scopes.filter(({ givesWay, pause }) => givesWay && !pause?.enforced && !report.solver.pause?.enforced)}
+        banner={(scope) => <GivingWayBanner scope={scope} base={base} now={now} />}
+        nameOf={({ name }) => name}
         also="Also giving way on"
       />
       <FirstBanners
         of={scopes.filter(({ trial }) => trial)}
-        banner={(scope) => <TrialBanner scope={scope} limits={limits} />}
+        banner={(scope) => <TrialBanner scope={scope} limits={limitsOn(report.limits, scope.chain)} />}
         nameOf={({ name }) => name}
         also="Also on trial on"
       />
+      <FirstBanners of={passed} banner={TrialPassed} nameOf={({ name }) => name} also="Also passed on" />
       {report.shadow && (
-        <p class="note calm">Shadow mode is on: pauses and trials are recorded, but no quote is skipped for them.</p>
+        <p class="note calm">
+          Shadow mode is on: pauses and trials are recorded, but no quote is skipped for them, or for overdue orders.
+        </p>
       )}
     </>
   );

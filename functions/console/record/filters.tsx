@@ -7,6 +7,11 @@ import { pathOf, type Values, type Visit } from '../visit/route.ts';
 
 export const ANY = ['', 'Any'] as const;
 
+export const choicesOf = (codes: readonly string[]) => [
+  ANY,
+  ...codes.map((code) => [code, capitalised(code.replaceAll('_', ' '))] as const),
+];
+
 /** `day` is such as 2027-01-04. */
 export const dayPath = (base: string, day: string) => withQuery(`${base}/orders`, { from: day, to: day });
 
@@ -22,7 +27,8 @@ export function withInstants({ from, to, ...rest }: Values): Values {
   return { ...rest, from: isDay(from) ? `${from}T00:00:00Z` : from, to: isDay(to) ? `${to}T23:59:59.999Z` : to };
 }
 
-export const isFiltered = ({ outcome, chain, from, to }: Values) => Boolean(outcome ?? chain ?? from ?? to);
+export const isFiltered = ({ outcome, reason, chain, from, to }: Values) =>
+  Boolean(outcome ?? reason ?? chain ?? from ?? to);
 
 export function Filters({
   visit,
@@ -31,10 +37,9 @@ export function Filters({
 }: PropsWithChildren<{ visit: Visit; outcomes: readonly string[] }>) {
   const { query } = visit;
   const isRefused = useContext(RejectionContext) !== undefined;
-  const options = [ANY, ...outcomes.map((outcome) => [outcome, capitalised(outcome)] as const)];
   return (
     <form method="get" class="filters">
-      <Field name="outcome" label="Outcome" value={query.outcome} options={options} />
+      <Field name="outcome" label="Outcome" value={query.outcome} options={choicesOf(outcomes)} />
       {children}
       <Field name="from" label="From" type="date" value={query.from} max={LAST_DAY} required={false} />
       <Field name="to" label="To" type="date" value={query.to} max={LAST_DAY} required={false} />

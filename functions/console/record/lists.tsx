@@ -2,14 +2,14 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import { ordersQuery, pageQuery, swapsQuery } from '../../../shared/contract/lists.ts';
 import { parse } from '../../../shared/contract/parse.ts';
 import { SWAP_OUTCOMES } from '../../../shared/rules/makers/swap.ts';
-import { ORDER_OUTCOMES } from '../../../shared/rules/orders/outcome.ts';
+import { ORDER_OUTCOMES, ORDER_REASONS } from '../../../shared/rules/orders/outcome.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { Field } from '../ui/form.tsx';
 import { cardScreen } from '../ui/parts.tsx';
 import { nothingFound, Pager } from '../ui/table.tsx';
 import { type RecordVisit, type Route, readQuery, type Screen } from '../visit/route.ts';
-import { ANY, Filters, isFiltered, withInstants } from './filters.tsx';
+import { ANY, choicesOf, Filters, isFiltered, withInstants } from './filters.tsx';
 import { SearchForm, searchRoute } from './search.tsx';
 import { SCOPES_SHOWN } from './standing.tsx';
 import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
@@ -32,6 +32,7 @@ async function ordersPage(visit: RecordVisit): Promise<Screen> {
     <>
       <SearchForm base={base} />
       <Filters visit={visit} outcomes={ORDER_OUTCOMES}>
+        <Field name="reason" label="Reason" value={query.reason} options={choicesOf(ORDER_REASONS.toSorted())} />
         <Field
           name="chain"
           label="Destination"

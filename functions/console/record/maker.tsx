@@ -1,8 +1,9 @@
+import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
-import { GONE_AFTER } from '../../../shared/rules/makers/streams.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
 import { getOne } from '../../../shared/store/read.ts';
+import { isExpectedBack } from '../../../shared/views/standing.ts';
 import { durationInWords, percent, plural } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Banner, Card, Stat } from '../ui/parts.tsx';
@@ -59,7 +60,7 @@ async function tamperingBanner({ context, base }: Visit, maker: Maker) {
 
 function NoStreamBanner({ maker, now }: { maker: Maker; now: number }) {
   const { streamLive, streamEndedAt, status } = maker;
-  const isExpected = streamEndedAt ? now < Date.parse(streamEndedAt) + GONE_AFTER : status === 'offline';
+  const isExpected = streamEndedAt ? isExpectedBack(maker, now) : status === 'offline';
   if (streamLive || !isExpected) return null;
   return (
     <Banner tone="warn" title="Offline with no stream">
@@ -78,11 +79,28 @@ function NoStreamBanner({ maker, now }: { maker: Maker; now: number }) {
   );
 }
 
+/** A maker that answers in time without signing sees nothing wrong on its side, and is told only of its fill rate. */
+export function SigningAdvice({ swaps }: { swaps: readonly SwapAnswer[] }) {
+  const unsigned = swaps.find(({ reason }) => reason === 'not_signed');
+  if (!unsigned) return null;
+  return (
+    <p class="note warn">
+      A reply without a valid signature of the maker counts as unfilled. Sign each transaction
+      {unsigned.makerSigner !== null && ` as signer ${unsigned.makerSigner}, counting from 0,`} before you return it.
+    </p>
+  );
+}
+
 /** Why a maker's quotes are turned away, a banner for each cause. A suspension has its own, among the pauses. */
-export async function makerBanners(visit: Visit, { maker, solver }: ReliabilityAnswer) {
+export async function makerBanners(
+  visit: Visit,
+  { maker, solver }: ReliabilityAnswer,
+  unfilled: readonly SwapAnswer[],
+) {
   if (!maker) return null;
   return (
     <>
+      {maker.unfilled > 0 && <SigningAdvice swaps={unfilled.slice(0, maker.unfilled)} />}
       {await tamperingBanner(visit, maker)}
       <NoStreamBanner maker={maker} now={visit.now} />
       {maker.streamLive && solver.pause?.enforced && (

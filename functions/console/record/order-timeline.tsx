@@ -25,7 +25,8 @@ function waitDetail({ heldBy, excusedBy, outcome, opening }: OrderAnswer): strin
   const unfilled = opening.outputs.flatMap(({ chain, filled }, i) =>
     filled ? [] : `output ${i} on ${chainName(chain)}`,
   );
-  const rule = 'An output still unfilled at this point makes the order a miss.';
+  const unless = outcome === 'pending' ? ', unless a blackout or an incident excuses it' : '';
+  const rule = `An output still unfilled at this point makes the order a miss${unless}.`;
   return unfilled.length > 0 ? `${rule} Not filled: ${someOf(unfilled)}.` : rule;
 }
 
@@ -53,7 +54,7 @@ export function entriesOf(order: OrderAnswer, now: number): TimelineEntry[] {
     overdueAt !== null && {
       at: overdueAt,
       title: 'Found overdue',
-      detail: 'That counts towards giving way, and is no miss.',
+      detail: 'That counts towards giving way, and decides nothing about the order.',
     },
     refund && { ...refund, title: 'Refunded', tone: 'bad' },
     windowEndsAt !== null && {

@@ -48,6 +48,9 @@ function StrangersHint({ order: { fills, solverId }, canRegister }: { order: Ord
   );
 }
 
+const headlineOf = ({ heldBy }: OrderAnswer) =>
+  heldBy ? `Waiting for the indexer of ${chainName(heldBy)}` : undefined;
+
 export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, canRegister = false): Screen => ({
   title: 'Order',
   body: (
@@ -55,7 +58,7 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, 
       <Heading title="Order">
         <code>{order.orderId}</code>
       </Heading>
-      <Verdict of={order} />
+      <Verdict of={order} headline={headlineOf(order)} />
       <StrangersHint order={order} canRegister={canRegister} />
       <div class="pair">
         <Card title="Timeline">

@@ -1,44 +1,46 @@
 import type { Child } from 'hono/jsx';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
-import { listMissesBehind } from '../../../shared/usecases/records/pause-misses.ts';
-import { listSwaps } from '../../../shared/usecases/records/records.ts';
+import { type Behind, listMissesBehind, listSwapsBehind } from '../../../shared/usecases/records/pause-misses.ts';
 import { Card } from '../ui/parts.tsx';
 import { nothingFound, Pager } from '../ui/table.tsx';
 import { withQuery } from '../visit/paths.ts';
 import { type RecordVisit, readQuery } from '../visit/route.ts';
+import { SigningAdvice } from './maker.tsx';
 import { OrdersTable, SwapsTable } from './tables.tsx';
 
-const GONE = 'None are left: they were corrected or excused, or their records have expired.';
-
-async function swapsBehind(visit: RecordVisit, { evidence }: PauseAnswer): Promise<Child> {
-  const span = { ...readQuery(visit, pageQuery), from: Date.parse(evidence.from), to: Date.parse(evidence.to) };
-  const { data, cursor, damaged } = await listSwaps(visit.context, visit.solverId, { ...span, outcome: 'unfilled' });
-  return (
-    <Card title="The swaps behind it" about="Unfilled swaps offered in the span that was counted, as they stand now.">
-      <SwapsTable base={visit.base} rows={data} empty={nothingFound(visit, cursor, GONE)} />
-      <Pager visit={visit} cursor={cursor} damaged={damaged} />
-    </Card>
-  );
+interface Props<Miss> extends Behind<Miss> {
+  visit: RecordVisit;
+  pause: PauseAnswer;
+  /** Such as `misses`. */
+  what: string;
+  /** The list of all of them. */
+  href: string;
+  table(props: { base: string; rows: readonly Miss[]; empty: string }): Child;
 }
 
-async function ordersBehind(visit: RecordVisit, { id, chain }: PauseAnswer): Promise<Child> {
-  const { context, solverId, base } = visit;
-  const { causes, later } = await listMissesBehind(context, { solverId, id }, readQuery(visit, pageQuery));
-  const allMisses = withQuery(`${base}/orders`, { outcome: 'missed', chain: chain ?? undefined });
+function Causes<Miss>({ visit, pause, what, href, table, causes, later }: Props<Miss>) {
+  const { base } = visit;
+  const laterMatter = pause.state !== 'voided' && later.data.length > 0;
+  const gone = laterMatter
+    ? `They have all been corrected or excused. It still stands because of the later ${what}, which are listed below.`
+    : 'None are left: they were corrected or excused, or their records have expired.';
+  const effect = laterMatter
+    ? 'They do not make it longer, but they count: corrections void it only once too few are left in both lists together.'
+    : '';
   return (
     <>
-      <Card title="The misses that caused it" about="Any that have since been corrected or excused are left out.">
-        <OrdersTable base={base} rows={causes.data} empty={nothingFound(visit, causes.cursor, GONE)} />
+      <Card title={`The ${what} that caused it`} about="Any that have since been corrected or excused are left out.">
+        {table({ base, rows: causes.data, empty: nothingFound(visit, causes.cursor, gone) })}
         <Pager visit={visit} cursor={causes.cursor} damaged={causes.damaged} />
       </Card>
       {later.data.length > 0 && (
         <Card
-          title="Missed afterwards"
-          about="These were still pending when it started. They did not cause it, and do not make it longer."
-          more={later.cursor === undefined ? undefined : { href: allMisses, label: 'All misses' }}
+          title={`Later ${what}`}
+          about={`These were found after it had started. ${effect}`}
+          more={later.cursor === undefined ? undefined : { href, label: `All ${what}` }}
         >
-          <OrdersTable base={base} rows={later.data} empty="None." />
+          {table({ base, rows: later.data, empty: 'None.' })}
         </Card>
       )}
     </>
@@ -46,14 +48,19 @@ async function ordersBehind(visit: RecordVisit, { id, chain }: PauseAnswer): Pro
 }
 
 export async function causesOf(visit: RecordVisit, pause: PauseAnswer): Promise<Child> {
-  switch (pause.reason) {
-    case 'operator':
-      return null;
-    case 'fill_rate':
-      return swapsBehind(visit, pause);
-    case 'recent_misses':
-    case 'misses_in_a_row':
-    case 'trial_failed':
-      return ordersBehind(visit, pause);
+  if (pause.reason === 'operator') return null;
+  const { context, solverId, base } = visit;
+  const [name, request] = [{ solverId, id: pause.id }, readQuery(visit, pageQuery)];
+  if (pause.scope !== 'maker') {
+    const href = withQuery(`${base}/orders`, { outcome: 'missed', chain: pause.chain ?? undefined });
+    const behind = await listMissesBehind(context, name, request);
+    return <Causes {...{ visit, pause, href, ...behind }} what="misses" table={OrdersTable} />;
   }
+  const [href, behind] = [`${base}/swaps?outcome=unfilled`, await listSwapsBehind(context, name, request)];
+  return (
+    <>
+      <SigningAdvice swaps={behind.causes.data} />
+      <Causes {...{ visit, pause, href, ...behind }} what="unfilled swaps" table={SwapsTable} />
+    </>
+  );
 }

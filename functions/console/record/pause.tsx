@@ -6,15 +6,17 @@ import { label } from '../../../shared/contract/scalars.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { readPause } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
+import { limitsOn } from '../../../shared/views/policy.ts';
+import { affects, obstaclesOf, placeOf, standingInWords } from '../../../shared/views/standing.ts';
 import { COUNTS_A_SPAN, plural, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner, Card, Facts, Heading } from '../ui/parts.tsx';
 import { pausePath } from '../visit/paths.ts';
 import type { RecordVisit, Screen, Visit } from '../visit/route.ts';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
-import { Countdown, OperatorNote } from './banners.tsx';
+import { Countdown, OperatorNote, TrialPassed } from './banners.tsx';
 import { causesOf } from './pause-causes.tsx';
-import { namedScopesOf, pausesBesides } from './standing.tsx';
+import { keyOfScope, namedScopesOf } from './standing.tsx';
 import { lengthOf, OrderLink, SwapLink } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
@@ -63,35 +65,36 @@ function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
   );
 }
 
-/** A reader who comes from an old email must not take "Ended" to mean that its quotes win again. */
-function Meanwhile({
-  pause,
-  report,
-  base,
-  now,
-}: {
+interface MeanwhileProps {
   pause: PauseAnswer;
   report: ReliabilityAnswer;
-  base: string;
-  now: number;
-}) {
-  const others = pausesBesides(pause, report);
-  const [first] = others;
-  if (first) {
-    return (
-      <p class="note bad">
-        {pause.state === 'running' ? 'Another pause' : 'This one is over, but another'} is running:{' '}
-        <a href={pausePath(base, first.id)}>{whereOf(first)}</a>, for {timeLeft(first.endsAt, now)} more.{' '}
-        {others.length > 1 && <a href={base}>See all {others.length}.</a>}
-      </p>
-    );
-  }
-  const scope = namedScopesOf(report).find(({ chain = null }) => chain === pause.chain);
-  if (pause.scope === 'maker' || !scope?.trial?.enforced) return null;
+  visit: RecordVisit;
+}
+
+/** A reader who comes from an old email must not take "Ended" to mean that its quotes win again, or that a trial still runs. */
+function Meanwhile({ pause, report, visit: { base, now } }: MeanwhileProps) {
+  const key = placeOf(pause);
+  const obstacles = obstaclesOf(report, now).filter((other) => affects(other, key) && other.pause?.id !== pause.id);
+  const other = obstacles.find((obstacle) => obstacle.pause)?.pause;
+  const scope = namedScopesOf(report).find((scope) => keyOfScope(scope) === key);
+  const hasPassed = pause.state === 'ended' && scope?.trialPassedAt && scope.trialPassedAt >= pause.endsAt;
   return (
-    <p class="note warn">
-      The solver is now <a href={base}>on trial on {scope.name}</a>.
-    </p>
+    <>
+      {hasPassed && <TrialPassed {...scope} />}
+      {other ? (
+        <p class="note bad">
+          {pause.state === 'running' ? 'Another pause' : 'This one is over, but another'} is running:{' '}
+          <a href={pausePath(base, other.id)}>{whereOf(other)}</a>, for {timeLeft(other.endsAt, now)} more.
+        </p>
+      ) : (
+        pause.state !== 'running' &&
+        obstacles.length > 0 && (
+          <p class="note warn">
+            <a href={base}>The solver now:</a> {standingInWords(report, [key], now).join(' ')}
+          </p>
+        )
+      )}
+    </>
   );
 }
 
@@ -107,11 +110,11 @@ export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAns
       <Heading title={title} badge={<PauseBadges pause={pause} />}>
         Solver <code>{solverId}</code>
       </Heading>
-      <Meanwhile pause={pause} report={report} base={base} now={now} />
+      <Meanwhile pause={pause} report={report} visit={visit} />
       <Banner
         tone={pauseTone(pause)}
         title="Why"
-        aside={pause.state === 'running' && <Countdown pause={pause} now={now} />}
+        aside={pause.state === 'running' && <Countdown to={pause.endsAt} now={now} />}
       >
         <p class="lead">{pause.explanation}</p>
         <OperatorNote note={pause.note} />
@@ -119,7 +122,7 @@ export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAns
       <div class="pair">
         <Card title="What it means">
           <ul class="steps">
-            {consequences(pause, report.limits).map((sentence) => (
+            {consequences(pause, limitsOn(report.limits, pause.chain)).map((sentence) => (
               <li>{sentence}</li>
             ))}
           </ul>

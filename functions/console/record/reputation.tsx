@@ -4,6 +4,7 @@ import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { hasDamagedRestriction } from '../../../shared/usecases/records/restricted-solvers.ts';
+import { chainLimitsInWords } from '../../../shared/views/policy.ts';
 import { durationInWords, grouped, onTimeShare, percent, plural } from '../../../shared/views/words.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
 import { Banner, Card, Heading } from '../ui/parts.tsx';
@@ -73,12 +74,12 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
         </Banner>
       )}
       <Banners report={report} base={base} now={now}>
-        {await makerBanners({ context, base, now }, report)}
+        {await makerBanners({ context, base, now }, report, unfilled.data)}
       </Banners>
       {warning}
       {!hasOrders && !maker && base === CONSOLE && <FirstSteps solverId={solverId} />}
       {(hasOrders || !maker || report.solver.status !== 'active') && (
-        <Card title="Standing" about={rule}>
+        <Card title="Standing" about={[rule, ...chainLimitsInWords(limits)].join(' ')}>
           <ScopesTable report={report} now={now} />
         </Card>
       )}

@@ -1,9 +1,12 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/reliability-answers.ts';
-import type { Policy } from '../../../shared/rules/policy.ts';
+import type { ScopeKey } from '../../../shared/rules/ids.ts';
 import { roomForMisses } from '../../../shared/rules/scopes/counts.ts';
-import { onTimeShare, plural, scopeName } from '../../../shared/views/words.ts';
+import type { SkipReason } from '../../../shared/rules/selection/selection.ts';
+import { limitsOn } from '../../../shared/views/policy.ts';
+import { affects, allowanceOf, covers, type Obstacle, obstaclesOf } from '../../../shared/views/standing.ts';
+import { onTimeShare, plural, scopeName, someOf } from '../../../shared/views/words.ts';
 import { capitalised, timeLeft } from '../ui/format.tsx';
 import { Meter, type Tone } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
@@ -23,30 +26,11 @@ export const namedScopesOf = ({ solver, chains }: Pick<SolverSummary, 'solver' |
 export const runningPauses = (report: Pick<SolverSummary, 'solver' | 'chains' | 'maker'>): PauseAnswer[] =>
   [...namedScopesOf(report), report.maker].flatMap((scope) => scope?.pause ?? []);
 
-const overlap = (a: PauseAnswer, b: PauseAnswer): boolean =>
-  a.scope === 'maker' || b.scope === 'maker'
-    ? a.scope === b.scope
-    : a.scope === 'solver' || b.scope === 'solver' || a.chain === b.chain;
-
-/** The other pauses that bind now, and keep out some of the same quotes. */
-export const pausesBesides = (pause: PauseAnswer, report: ReliabilityAnswer): PauseAnswer[] =>
-  runningPauses(report).filter((other) => other.id !== pause.id && other.enforced && overlap(pause, other));
-
-/** Whether a trial's slots are all taken, so that selection skips the solver there. */
-export const isFull = ({ trial }: ScopeAnswer, { trials }: Policy): boolean =>
-  trial?.enforced === true && trial.waiting >= trials.slots;
+export const keyOfScope = ({ chain = 'solver' }: NamedScope) => chain as ScopeKey;
 
 /** Whether a scope is past its allowance, at it, or below it. */
 export const missTone = ({ misses, allowedMisses }: Pick<ScopeAnswer, 'misses' | 'allowedMisses'>): Tone =>
   misses > allowedMisses ? 'bad' : misses > 0 && misses === allowedMisses ? 'warn' : 'calm';
-
-interface CellProps {
-  scope: NamedScope;
-  report: ReliabilityAnswer;
-}
-
-/** A trial left over from shadow mode fails nobody. */
-const canFailTrial = ({ trial }: ScopeAnswer, { shadow }: ReliabilityAnswer) => trial && (trial.enforced || shadow);
 
 const Orders = ({ orders, pending }: NamedScope) => (
   <>
@@ -61,38 +45,58 @@ export const OnTime = (scope: ScopeAnswer) => (
   </>
 );
 
-function Misses({ scope, report }: CellProps) {
-  const { misses, allowedMisses, pause } = scope;
-  if (pause && pause.reason !== 'recent_misses') return <strong>{misses}</strong>;
-  const isOnTrial = canFailTrial(scope, report);
+function Misses({ scope, shadow }: { scope: NamedScope; shadow: boolean }) {
+  const { misses, pause, trial } = scope;
+  const allowed = allowanceOf(scope, shadow);
+  const most = allowed ?? (pause?.reason === 'recent_misses' ? pause.evidence.limit : undefined);
+  if (most === undefined) return <strong>{misses}</strong>;
+  const isOnTrial = trial && most === 0;
+  const limit = allowed === null ? `the limit was ${most}` : `${isOnTrial ? 'on trial, none' : most} allowed`;
   return (
     <>
-      <strong>{misses}</strong> <span class="muted">({isOnTrial ? 'on trial, none' : allowedMisses} allowed)</span>
-      {!isOnTrial && <Meter value={misses} most={allowedMisses} tone={missTone(scope)} />}
+      <strong>{misses}</strong> <span class="muted">({limit})</span>
+      {!isOnTrial && <Meter value={misses} most={most} tone={missTone({ misses, allowedMisses: most })} />}
     </>
   );
 }
 
-function Outlook({ scope, report: { solver, limits }, now }: CellProps & { now: number }) {
+const SKIPPED: Record<SkipReason, string> = {
+  paused: 'Skipped while all chains are paused',
+  trial_full: 'Skipped until a trial slot is free',
+  suspended: 'Skipped while the maker is suspended',
+  offline: 'Skipped while the maker is offline',
+  overdue: 'Skipped unless no other quote is left',
+};
+
+interface OutlookProps {
+  scope: NamedScope;
+  report: ReliabilityAnswer;
+  obstacles: readonly Obstacle[];
+  now: number;
+}
+
+/** A row speaks of free slots or of room only as far as its quotes compete. */
+function Outlook({ scope, report, obstacles, now }: OutlookProps) {
   const { pause, trial } = scope;
-  if (pause) return <>{timeLeft(pause.endsAt, now)} left</>;
-  if (solver.pause?.enforced) return <span class="muted">Skipped while all chains are paused</span>;
-  if (scope.nextTriedAt) return <strong class="caution">Gives way for {timeLeft(scope.nextTriedAt, now)}</strong>;
+  const [key, limits] = [keyOfScope(scope), limitsOn(report.limits, scope.chain)];
+  const skips = obstacles.filter((obstacle) => obstacle.kind !== 'trial' && affects(obstacle, key));
+  const whole = skips.find((obstacle) => covers(obstacle, key))?.kind;
+  if (pause && (pause.enforced || !whole)) return <>{timeLeft(pause.endsAt, now)} left</>;
+  const skipped = whole && whole !== 'trial' && <strong class="caution">{SKIPPED[whole]}</strong>;
   if (trial) {
     const { fillsToPass, slots } = limits.trials;
+    const chains = someOf([...new Set(skips.map((obstacle) => scopeName(obstacle.scope)))]);
+    const free = `${Math.max(0, slots - trial.waiting)} of ${plural(slots, 'slot')} free`;
     return (
       <>
-        {Math.min(trial.fills, fillsToPass)} of {plural(fillsToPass, 'fill')},{' '}
-        {isFull(scope, limits) ? (
-          <strong class="caution">full: quotes are skipped</strong>
-        ) : (
-          `${Math.max(0, slots - trial.waiting)} of ${plural(slots, 'slot')} free`
-        )}
+        {Math.min(trial.fills, fillsToPass)} of {plural(fillsToPass, 'fill')}
         <Meter value={trial.fills} most={fillsToPass} tone="good" />
+        <span class="detail">{skipped || (chains ? <strong class="caution">Skipped on {chains}</strong> : free)}</span>
       </>
     );
   }
-  if (solver.trial?.enforced) return <span class="muted">One miss fails the trial on all chains</span>;
+  if (skipped) return skipped;
+  if (report.solver.trial?.enforced) return <span class="muted">One miss fails the trial on all chains</span>;
   const room = roomForMisses(scope, limits);
   if (room <= 0) return <strong class="caution">The next miss may pause it</strong>;
   return <span class="muted">Room for {plural(room, 'more miss', 'more misses')}</span>;
@@ -108,14 +112,15 @@ const concernOf = ({ chain, pause, trial, givesWay, misses }: NamedScope) =>
 /** The solver's own scope, then the chains in trouble. A long tail is folded away. */
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {
   const scopes = namedScopesOf(report).toSorted((a, b) => concernOf(a) - concernOf(b));
+  const obstacles = obstaclesOf(report, now);
   const columns: Column<NamedScope>[] = [
     ['Scope', (scope) => <strong title={scope.chain}>{capitalised(scope.name)}</strong>],
     ['Status', (scope) => <StatusBadge scope={scope} />],
     ['Orders', Orders],
     ['On time', OnTime],
-    ['Misses', (scope) => <Misses scope={scope} report={report} />],
+    ['Misses', (scope) => <Misses scope={scope} shadow={report.shadow} />],
     ['In a row', (scope) => scope.missesInARow],
-    ['Outlook', (scope) => <Outlook scope={scope} report={report} now={now} />],
+    ['Outlook', (scope) => <Outlook {...{ scope, report, obstacles, now }} />],
   ];
   const [folded, leftOut] = [scopes.slice(SCOPES_UNFOLDED, SCOPES_SHOWN), scopes.length - SCOPES_SHOWN];
   return (

@@ -33,7 +33,7 @@ export const OrdersTable = ({ base, ...table }: Props<OrderAnswer>) => (
       ['Order', (order) => <OrderLink base={base} id={order.orderId} />],
       ['Opened', (order) => <Time at={order.openedAt} />],
       ['To', (order) => someOf(order.chains.map(chainName))],
-      ['Outcome', (order) => <OutcomeBadge outcome={order.outcome} />],
+      ['Outcome', (order) => <OutcomeBadge {...order} />],
       ['Why', (order) => <span class="prose">{order.explanation}</span>],
     ]}
   />
@@ -45,7 +45,7 @@ export const SwapsTable = ({ base, ...table }: Props<SwapAnswer>) => (
     columns={[
       ['Swap', (swap) => <SwapLink base={base} id={swap.swapId} />],
       ['Offered', (swap) => <Time at={swap.offeredAt} />],
-      ['Outcome', (swap) => <OutcomeBadge outcome={swap.outcome} />],
+      ['Outcome', (swap) => <OutcomeBadge {...swap} />],
       ['Why', (swap) => <span class="prose">{swap.explanation}</span>],
     ]}
   />

@@ -6,12 +6,18 @@ import { OUTCOME_TONES } from './badges.tsx';
 
 type Judged = Pick<OrderAnswer | SwapAnswer, 'outcome' | 'reason' | 'explanation' | 'excusedBy' | 'backfilled'>;
 
-export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfilled } }: { of: Judged }) => (
+interface Props {
+  of: Judged;
+  /** In place of the outcome's name. */
+  headline?: string;
+}
+
+export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfilled }, headline }: Props) => (
   <Banner
     tone={OUTCOME_TONES[outcome]}
     title={
       <>
-        {capitalised(outcome)} <code class="muted">{reason}</code>
+        {headline ?? capitalised(outcome)} <code class="muted">{reason}</code>
       </>
     }
   >

@@ -87,7 +87,7 @@ export function passTrial(scope: Scope, { now }: Moment): Decision {
   const { trial } = scope;
   if (!trial) return quietly(scope);
   return {
-    scope: { ...scope, trial: undefined },
+    scope: { ...scope, trial: undefined, trialPassedAt: now },
     changes: [{ type: 'trial_passed', at: now, era: trial.era, trial: trial.number }],
   };
 }

@@ -43,6 +43,8 @@ export interface Scope {
   /** Recent pauses that ran their course and are not voided, oldest first. */
   ended: readonly StandingPause[];
   trial?: Trial;
+  /** When it last passed a trial. It is shown, and decides nothing. */
+  trialPassedAt?: number;
 }
 
 /** What an order or swap remembers of its place in one scope. */

@@ -103,6 +103,7 @@ export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
           fullUntil: instant.optional(),
         })
         .optional(),
+      trialPassedAt: instant.optional(),
     }),
   ),
   upgrades: [scopeWithoutSilence],

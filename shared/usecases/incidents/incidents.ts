@@ -1,6 +1,7 @@
-import type { IncidentAnswer, IncidentRequest } from '../../contract/incidents.ts';
+import type { IncidentAnswer, IncidentRequest, IncidentSpan } from '../../contract/incidents.ts';
 import { iso, isoOrNull } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
+import { excuses } from '../../rules/operator/incident.ts';
 import { FOREVER, RECORDS_KEPT } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import {
@@ -11,12 +12,14 @@ import {
   incidentsInForce,
   NEW_REVIEW,
 } from '../../store/kinds/incidents.ts';
-import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
+import { excusesOf } from '../../store/kinds/orders.ts';
+import { getPage, type Page, type PageRequest } from '../../store/page.ts';
 import { getOne, getUndamaged, within } from '../../store/read.ts';
 import { newTimedId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
+import { countExcused } from '../records/excuses.ts';
 import { NotOnRecord } from '../records/not-on-record.ts';
 import { requireTracked } from '../tracking.ts';
 
@@ -25,7 +28,7 @@ const MOST_IN_FORCE = 500;
 
 const unknown = () => new NotOnRecord('incident', 'id: there is no such incident');
 
-const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
+const incidentView = (incident: IncidentRecord, now: number, excused = 0): IncidentAnswer => ({
   id: incident.id,
   chain: incident.chain ?? null,
   solverId: incident.solverId ?? null,
@@ -34,12 +37,18 @@ const incidentView = (incident: IncidentRecord): IncidentAnswer => ({
   note: incident.note,
   declaredBy: incident.declaredBy ?? 'operator',
   createdAt: iso(incident.createdAt),
+  state: now < incident.from ? 'upcoming' : now < (incident.to ?? FOREVER) ? 'open' : 'ended',
+  // The review's count outlives the orders, and is all that is known of those that 0.2.0 excused.
+  excused: Math.max(excused, incident.review.excused),
   progress: {
     state: incident.dueAt === undefined ? 'done' : incident.review.pass === 1 ? 'applying' : 'rechecking',
     examined: incident.review.examined,
     excused: incident.review.excused,
   },
 });
+
+const countedView = async (context: Context, incident: IncidentRecord) =>
+  incidentView(incident, context.clock.now(), await countExcused(context, excusesOf(incident.id)));
 
 /** The audit log says which incident it was, even once that is removed. */
 const inAudit = ({ solverId, id, chain, from, to }: IncidentRecord) => ({
@@ -77,7 +86,7 @@ export const declareIncident = (
     tx.create(incidents, record);
     putInForce(tx, id, record);
     audit(context, tx, { key, note }, 'incident.declare', inAudit(record));
-    return incidentView(record);
+    return incidentView(record, tx.now);
   });
 
 /** Closes an incident, or brings its end forward. What it has excused stays excused. */
@@ -98,8 +107,8 @@ export const endIncident = (
     tx.put(incidents, ended);
     putInForce(tx, id, ended);
     audit(context, tx, operator, 'incident.end', inAudit(ended));
-    return incidentView(ended);
-  });
+    return ended;
+  }).then((ended) => countedView(context, ended));
 
 /** It excuses nothing more. What it has excused stays excused: undoing that would pause solvers for old misses. */
 export const removeIncident = (context: Context, id: string, operator: Operator): Promise<void> =>
@@ -114,16 +123,28 @@ export const removeIncident = (context: Context, id: string, operator: Operator)
 export async function readIncident(context: Context, id: string): Promise<IncidentAnswer> {
   const record = await getOne(context, incidents, { id });
   if (!record) throw unknown();
-  return incidentView(record);
+  return countedView(context, record);
 }
 
-export const listIncidents = async (context: Context, request: PageRequest): Promise<Page<IncidentAnswer>> =>
-  mapPage(await getPage(context, incidents, within(INCIDENTS), request), incidentView);
+export async function listIncidents(context: Context, request: PageRequest): Promise<Page<IncidentAnswer>> {
+  const page = await getPage(context, incidents, within(INCIDENTS), request);
+  return { ...page, data: await Promise.all(page.data.map((record) => countedView(context, record))) };
+}
 
-/** Those that have not ended yet, newest first. */
+const readInForce = async (context: Context) =>
+  (await getUndamaged(context, incidentsInForce, [{}]))[0]?.incidents ?? [];
+
+/** Those that have begun and not ended, newest first. */
 export async function listOpenIncidents(context: Context): Promise<IncidentAnswer[]> {
-  const inForce = (await getUndamaged(context, incidentsInForce, [{}]))[0]?.incidents ?? [];
-  const open = inForce.filter(({ to = FOREVER }) => to > context.clock.now());
-  const records = await getUndamaged(context, incidents, open);
-  return records.toSorted((a, b) => b.createdAt - a.createdAt).map(incidentView);
+  const now = context.clock.now();
+  const open = (await readInForce(context)).filter(({ from, to = FOREVER }) => from <= now && now < to);
+  const records = (await getUndamaged(context, incidents, open)).toSorted((a, b) => b.createdAt - a.createdAt);
+  return Promise.all(records.map((record) => countedView(context, record)));
+}
+
+/** The incidents that excuse the same solvers on the same chains, for some or all of a span. */
+export async function listOverlapping(context: Context, span: IncidentSpan): Promise<IncidentInForce[]> {
+  const { solverId = '', chain, from, to = FOREVER } = span;
+  const exposure = { solverId, chains: chain ? [chain] : [], from, to };
+  return (await readInForce(context)).filter((other) => excuses(other, exposure));
 }

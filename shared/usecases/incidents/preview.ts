@@ -1,17 +1,26 @@
 import type { IncidentPreview, IncidentSpan } from '../../contract/incidents.ts';
 import { Refusal } from '../../errors.ts';
-import type { Incident } from '../../rules/operator/incident.ts';
+import { excuses, type Incident } from '../../rules/operator/incident.ts';
+import { destinationsOf, isCounted } from '../../rules/orders/order.ts';
 import type { Decision } from '../../rules/scopes/scope.ts';
 import { SECOND } from '../../rules/time.ts';
+import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
+import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
+import { getUndamaged, scan, within } from '../../store/read.ts';
 import { transactAll } from '../../store/transact.ts';
+import { doubtsAbout, overlapsInWords } from '../../views/incident.ts';
 import { scopeKeyView } from '../../views/pause.ts';
 import { readAccount } from '../accounts/accounts.ts';
+import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
+import { rehearsalOf } from '../rehearsal.ts';
+import { listOverlapping } from './incidents.ts';
 import { excuseMiss, type Miss, missesNear, START } from './misses.ts';
 
 // A preview has to be answered within one request.
 const MOST_MISSES = 2000;
+const MOST_WAITING = 4000;
 const LONGEST_SEARCH = 10 * SECOND;
 const SOLVERS_NAMED = 50;
 const PAUSES_NAMED = 20;
@@ -22,10 +31,14 @@ type Affected = IncidentPreview['affected'][number];
 export async function previewIncident(context: Context, span: IncidentSpan): Promise<IncidentPreview> {
   if (span.solverId !== undefined) await readAccount(context, span.solverId);
   const incident = { ...span, id: 'preview' };
-  const { misses, complete } = await gather(context, incident);
+  const [{ misses, complete }, waiting, overlapping] = await Promise.all([
+    gather(context, incident),
+    countWaiting(context, incident),
+    listOverlapping(context, span),
+  ]);
 
   const bySolver = new Map<string, Affected>();
-  for (const result of await dryRun(context, incident, misses)) {
+  for (const result of await dryRun(rehearsalOf(context), incident, misses)) {
     // The sweep passes over a damaged item too.
     if (result.status === 'rejected' && result.reason instanceof Refusal) throw result.reason;
     if (result.status === 'rejected' || !result.value) continue;
@@ -35,11 +48,12 @@ export async function previewIncident(context: Context, span: IncidentSpan): Pro
   }
 
   const affected = [...bySolver.values()].sort((a, b) => b.pauses.length - a.pauses.length || b.misses - a.misses);
+  const found = { misses: affected.reduce((sum, solver) => sum + solver.misses, 0), waiting, complete };
   return {
-    misses: affected.reduce((sum, solver) => sum + solver.misses, 0),
+    ...found,
     solvers: affected.length,
     pauses: affected.reduce((sum, solver) => sum + solver.pauses.length, 0),
-    complete,
+    warnings: [...overlapsInWords(overlapping), ...doubtsAbout(span, found, context.clock.now())],
     affected: affected
       .slice(0, SOLVERS_NAMED)
       .map((solver) => ({ ...solver, pauses: solver.pauses.slice(-PAUSES_NAMED) })),
@@ -56,14 +70,26 @@ async function gather(context: Context, incident: Incident): Promise<{ misses: M
   return { misses, complete: true };
 }
 
+/** Every pending order is in one of the sweep's queues. */
+async function countWaiting(context: Context, incident: Incident): Promise<number> {
+  const indexed = (await readChainProgress(context)).map(({ chain }) => indexerQueueOf(chain));
+  const queues = [...QUEUES.overdue, ...QUEUES.judge, ...indexed];
+  const limit = Math.ceil(MOST_WAITING / queues.length);
+  const entries = await Promise.all(queues.map((queue) => scan(context, { ...within(queue), index: 'sparse' }, limit)));
+  const ids = entries
+    .flat()
+    .flatMap(({ pk }) => (pk.startsWith(ORDER_PREFIX) ? { orderId: pk.slice(ORDER_PREFIX.length) } : []));
+  const pending = (await getUndamaged(context, orders, ids))
+    .filter(isCounted)
+    .filter(({ verdict }) => verdict.outcome === 'pending');
+  return pending.filter(({ opening, terms }) => {
+    const chains = [opening.originChain, ...destinationsOf(opening)];
+    return excuses(incident, { solverId: terms.solverId, chains, from: opening.at, to: terms.windowEndsAt });
+  }).length;
+}
+
 /** For each miss that would be excused, the pauses that this would void. */
-function dryRun(live: Context, incident: Incident, misses: readonly Miss[]) {
-  const { table } = live;
-  const context: Context = {
-    ...live,
-    table: { get: (keys) => table.get(keys), query: (query) => table.query(query), write: async () => {} },
-    metrics: { add() {} },
-  };
+function dryRun(context: Context, incident: Incident, misses: readonly Miss[]) {
   const tasks = misses.map((miss) =>
     onLedger(context, (ledger) => {
       const pauses: Affected['pauses'] = [];

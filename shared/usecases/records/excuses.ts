@@ -7,7 +7,7 @@ import { blackoutHistories } from '../../store/kinds/pulses.ts';
 import { between, getUndamaged, scan } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 
-const MOST_COUNTED = 10_000;
+export const MOST_EXCUSED = 10_000;
 
 /** How many of the orders and swaps on record an incident, or a chain's blackouts within a span, have excused. */
 export async function countExcused(
@@ -16,7 +16,7 @@ export async function countExcused(
   { from = 0, to = FOREVER } = {},
 ): Promise<number> {
   const range = between(partition, sortable(from), sortable(to - 1));
-  return (await scan(context, { ...range, index: 'sparse' }, MOST_COUNTED)).length;
+  return (await scan(context, { ...range, index: 'sparse' }, MOST_EXCUSED)).length;
 }
 
 /** An order keeps its incident or blackout as that stood when it was excused. This brings them up to date, where they are still known. */

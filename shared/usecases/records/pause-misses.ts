@@ -1,15 +1,21 @@
 import { MOST_AHEAD } from '../../contract/events.ts';
+import type { SwapAnswer } from '../../contract/maker-answers.ts';
 import type { OrderAnswer } from '../../contract/order-answers.ts';
+import type { OfferedSwap, Swap } from '../../rules/makers/swap.ts';
+import type { Order } from '../../rules/orders/order.ts';
 import { type CountedOrder, isCounted, scopesOf, waitOverAt } from '../../rules/orders/order.ts';
 import { isOwn } from '../../rules/orders/outcome.ts';
-import type { OrderEvidence } from '../../rules/pauses/pause.ts';
+import type { OrderEvidence, SwapEvidence } from '../../rules/pauses/pause.ts';
 import { isFrom } from '../../rules/scopes/scope.ts';
-import { sortable, timeOf } from '../../rules/time.ts';
+import { FOREVER, sortable, timeOf } from '../../rules/time.ts';
 import { missesOf, orders } from '../../store/kinds/orders.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
+import { swaps, unfilledOf } from '../../store/kinds/swaps.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
+import type { Scan } from '../../store/read.ts';
 import { between, getOne } from '../../store/read.ts';
 import { orderView, withoutRivalQuote } from '../../views/order.ts';
+import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
 import { unknownPause } from './records.ts';
 
@@ -32,47 +38,104 @@ function numberIn({ scope }: PauseRecord, { opening, entries }: CountedOrder): n
   return entries[scopesOf(opening).indexOf(scope)]?.number;
 }
 
-/** One sweep can find 30 misses in the same instant. It takes them as they fell due, and the sixth may start the pause. */
-function wasMissedBy(pause: PauseRecord, tipping: CountedOrder | undefined, order: CountedOrder): boolean {
-  const at = missedAt(order);
-  if (at !== pause.startedAt || !tipping) return at <= pause.startedAt;
-  const dueAt = (one: CountedOrder) => (waitOverAt(one) === at && !one.refund ? one.terms.dueAt : 0);
-  return (dueAt(order) - dueAt(tipping) || (numberIn(pause, order) ?? 0) - (numberIn(pause, tipping) ?? 0)) <= 0;
+/** When a miss was found, when it fell due if a sweep found it, and its number in the scope. */
+interface Turn {
+  at: number;
+  dueAt: number;
+  number: number;
 }
 
-/**
- * The misses that started a pause of orders, and those of its period that were still pending then. Those that
- * have since been corrected are left out.
- */
+function turnOfOrder(pause: PauseRecord, order: CountedOrder): Turn {
+  const dueAt = waitOverAt(order) === pause.startedAt && !order.refund ? order.terms.dueAt : 0;
+  return { at: missedAt(order), dueAt, number: numberIn(pause, order) ?? 0 };
+}
+
+function turnOfSwap(pause: PauseRecord, swap: OfferedSwap): Turn {
+  const { offer, submitted, expired, waitOverAt = FOREVER } = swap;
+  const first = Math.min(submitted?.recordedAt ?? FOREVER, expired?.recordedAt ?? FOREVER, waitOverAt);
+  const dueAt = waitOverAt === pause.startedAt ? swap.dueAt : 0;
+  return { at: Math.max(offer.recordedAt, first), dueAt, number: swap.entry.number };
+}
+
+/** One sweep can find 30 misses in the same instant. It takes them as they fell due, and the sixth may start the pause. */
+function cameBefore({ startedAt }: PauseRecord, tipping: Turn | undefined, miss: Turn): boolean {
+  if (miss.at !== startedAt || !tipping) return miss.at <= startedAt;
+  return (miss.dueAt - tipping.dueAt || miss.number - tipping.number) <= 0;
+}
+
+/** The misses of a pause's period, as they stand now: those that started it, and those that were found afterwards. */
+export type Behind<Miss> = Record<'causes' | 'later', Page<Miss>>;
+
+type PauseName = { solverId: string; id: string };
+
+/** A pause's period runs from the first order or swap that its rule could count to its own end. */
+async function periodOf(context: Context, name: PauseName) {
+  const pause = await getOne(context, pauses, name);
+  if (!pause) throw unknownPause();
+  const until = Math.min(pause.endsAt, pause.voidedAt ?? FOREVER);
+  const start = pause.periodFrom ?? { at: pause.reason === 'misses_in_a_row' ? 0 : pause.evidence.from, number: 0 };
+  // The indexes go by the date of an opening or an offer, which may be a few minutes ahead of its recording.
+  const rangeIn = (partition: string): Scan => ({
+    ...between(partition, sortable(start.at), sortable(until + MOST_AHEAD)),
+    index: 'sparse',
+  });
+  const holds = (fact: { at: number; recordedAt: number }, number: number | undefined) =>
+    number !== undefined &&
+    (fact.recordedAt < until || fact.recordedAt === pause.startedAt) &&
+    isFrom(start, { at: timeOf(fact), number });
+  return { pause, rangeIn, holds };
+}
+
+export async function listSwapsBehind(
+  context: Context,
+  name: PauseName,
+  request: PageRequest,
+): Promise<Behind<SwapAnswer>> {
+  const { pause, rangeIn, holds } = await periodOf(context, name);
+  const { swapId } = pause.evidence as SwapEvidence;
+  const found = swapId === undefined ? undefined : await getOne(context, swaps, { swapId });
+  // A filled swap can tip it too, by being the last that is needed to judge the rate.
+  const tipping =
+    found?.offer && found.confirmed?.recordedAt !== pause.startedAt ? turnOfSwap(pause, found) : undefined;
+  async function list(areCauses: boolean, request: PageRequest) {
+    const keep = (swap: Swap) =>
+      swap.offer !== undefined &&
+      swap.verdict.outcome === 'unfilled' &&
+      holds(swap.offer, swap.entry.number) &&
+      cameBefore(pause, tipping, turnOfSwap(pause, swap)) === areCauses;
+    const page = await getPage(context, swaps, rangeIn(unfilledOf(name.solverId)), request, keep);
+    return { ...page, data: page.data.flatMap((swap) => (swap.offer ? swapView(swap) : [])) };
+  }
+  const [causes, later] = await Promise.all([list(true, request), list(false, { limit: request.limit })]);
+  return { causes, later };
+}
+
 export async function listMissesBehind(
   context: Context,
-  { solverId, id }: { solverId: string; id: string },
+  name: PauseName,
   request: PageRequest,
-): Promise<Record<'causes' | 'later', Page<OrderAnswer>>> {
-  const pause = await getOne(context, pauses, { solverId, id });
-  if (!pause) throw unknownPause();
-  const { orderId, from, missesInARow } = pause.evidence as OrderEvidence;
+): Promise<Behind<OrderAnswer>> {
+  const { pause, rangeIn, holds } = await periodOf(context, name);
+  const { orderId, missesInARow } = pause.evidence as OrderEvidence;
   const found = orderId === undefined ? undefined : await getOne(context, orders, { orderId });
-  const tipping = isCounted(found) ? found : undefined;
+  const tipping = isCounted(found) ? turnOfOrder(pause, found) : undefined;
   const isRun = pause.reason === 'misses_in_a_row';
-  const start = pause.periodFrom ?? { at: isRun ? 0 : from, number: 0 };
 
-  const list = async (keep: (order: CountedOrder) => boolean, request: PageRequest): Promise<Page<CountedOrder>> => {
-    // The index goes by an opening's date, which may be a few minutes ahead of its recording.
-    const span = between(missesOf(solverId), sortable(start.at), sortable(pause.startedAt + MOST_AHEAD));
-    const page = await getPage(context, orders, { ...span, index: 'sparse' }, request, (order) => {
-      if (!isCounted(order) || order.verdict.outcome !== 'missed' || order.opening.recordedAt > pause.startedAt)
-        return false;
-      const number = numberIn(pause, order);
-      return number !== undefined && isFrom(start, { at: timeOf(order.opening), number }) && keep(order);
-    });
+  async function list(isWanted: (order: CountedOrder) => boolean, request: PageRequest): Promise<Page<CountedOrder>> {
+    const keep = (order: Order) =>
+      isCounted(order) &&
+      order.verdict.outcome === 'missed' &&
+      holds(order.opening, numberIn(pause, order)) &&
+      isWanted(order);
+    const page = await getPage(context, orders, rangeIn(missesOf(name.solverId)), request, keep);
     return { ...page, data: page.data.filter(isCounted) };
-  };
+  }
+  const isEarlier = (order: CountedOrder) => cameBefore(pause, tipping, turnOfOrder(pause, order));
   const isCause = (order: CountedOrder) =>
-    pause.reason === 'trial_failed' ? order.orderId === orderId : wasMissedBy(pause, tipping, order);
+    pause.reason === 'trial_failed' ? order.orderId === orderId : isEarlier(order);
   const [causes, later] = await Promise.all([
     list(isCause, isRun ? { limit: LONGEST_RUN } : request),
-    list((order) => !wasMissedBy(pause, tipping, order), { limit: request.limit }),
+    list((order) => !isEarlier(order), { limit: request.limit }),
   ]);
   const viewOf = (page: Page<CountedOrder>) => ({
     ...page,

@@ -1,12 +1,16 @@
 import { MailRefused } from '../../outbound/ports.ts';
+import type { ScopeKey } from '../../rules/ids.ts';
 import { isEnforced } from '../../rules/operator/shadow.ts';
 import { planMail } from '../../rules/pauses/mail.ts';
+import { settle } from '../../rules/pauses/pause.ts';
 import { MINUTE } from '../../rules/time.ts';
+import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Mailbox, mailboxes, suppressions, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
 import { pauses } from '../../store/kinds/pauses.ts';
+import { scopes } from '../../store/kinds/scopes.ts';
 import { getOne } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
@@ -89,7 +93,14 @@ function claim(context: SweepContext, tx: Tx, solverId: string, abandonedAt: num
     sending: { at: now, pauseIds: tell.map((pause) => pause.id), slotBefore: stored.slotTakenAt },
     dueAt: now + CLAIM_ABANDONED,
   });
-  return { mail: { to, ...pauseEmail(account, tell, policy, context.site, now) }, at: now };
+  function standingOf(key: ScopeKey) {
+    const [scope, moment] = [
+      unlessDamaged(() => tx.peek(scopes, { solverId, key })),
+      momentOf(context, tx, solverId, key),
+    ];
+    return { scope: scope && settle(scope, moment).scope, policy: moment.policy };
+  }
+  return { mail: { to, ...pauseEmail(account, tell, standingOf, context.site, now) }, at: now };
 }
 
 /** The day counts from when the email had certainly left, since a slow send may come long after its claim. */
