@@ -15,17 +15,18 @@ const SPACING = { filled: 7, late: 17, taken: 23, ignored: 29 };
 const hex = (text: string) => `0x${createHash('sha256').update(text).digest('hex')}`;
 export const addressOf = (name: string) => readAddress(hex(name).slice(0, 42));
 
-/** Exclusive orders, opened in the few minutes before `reportedAt`. */
+/** Exclusive orders, opened `spacing` seconds apart until shortly before `reportedAt`. */
 export function orders(
   solverId: string,
   chain: Chain,
   reportedAt: number,
   count: number,
   fate: keyof typeof SPACING,
+  spacing = SPACING[fate],
 ): Event[] {
   return Array.from({ length: count }, (_, i): Event[] => {
     const orderId = hex(`${solverId} ${chain} ${reportedAt} ${fate} ${i}`);
-    const at = reportedAt - (100 + SPACING[fate] * (count - i)) * SECOND;
+    const at = reportedAt - (100 + spacing * (count - i)) * SECOND;
     const inputAmount = '2500000000';
     const opened: Event = {
       type: 'order.opened',

@@ -21,6 +21,7 @@ const SAMPLE_SOLVERS = {
   steady: 'Steady Solver (simulated)',
   flaky: 'Flaky Solver (simulated)',
   recovering: 'Recovering Solver (simulated)',
+  stalled: 'Stalled Solver (simulated)',
   maker: 'Streaming Maker (simulated)',
 };
 export const SAMPLE_PAUSED_SOLVER = 'flaky';
@@ -56,7 +57,26 @@ const ordinaryDay = (day: number): Scene => {
   ];
 };
 
+/** Base stops for half an hour. `steady` fails there and gives way, `stalled` then fails too, and nobody fills: a blackout. */
+const BLACKOUT: Scene[] = [
+  [225 * MINUTE, (at) => [orders('stalled', BASE, at, 30, 'filled', 4 * 60)]],
+  [220 * MINUTE, (at) => [orders('steady', BASE, at, 3, 'ignored')]],
+  [215 * MINUTE, (at) => [orders('stalled', BASE, at, 3, 'ignored')]],
+  [205 * MINUTE, (at) => [orders('steady', BASE, at, 2, 'ignored'), orders('stalled', BASE, at, 1, 'ignored')]],
+  [120 * MINUTE, (at) => [orders('stalled', BASE, at, 18, 'filled', 4 * 60)]],
+  [40 * MINUTE, (at) => [orders('steady', BASE, at, 19, 'filled', 4 * 60)]],
+];
+
+/** `stalled` stops filling on Base, where `steady` goes on. It wins one order after each rest, and the rests grow. */
+const GIVING_WAY: Scene[] = [
+  [36 * MINUTE, (at) => [orders('stalled', BASE, at, 3, 'ignored')]],
+  ...[30, 20, 1].map((ago): Scene => [ago * MINUTE, (at) => [orders('stalled', BASE, at, 1, 'ignored')]]),
+  [0, (at) => [orders('steady', BASE, at, 9, 'filled', 4 * 60)]],
+];
+
 const SCENES: Scene[] = [
+  ...BLACKOUT,
+  ...GIVING_WAY,
   ...Array.from({ length: 27 }, (_, i) => ordinaryDay(i + 1)),
   [19 * DAY + 8 * HOUR, (at) => [orders('flaky', ARBITRUM, at, 6, 'ignored')]],
   [10 * DAY + 8 * HOUR, (at) => [orders('flaky', ARBITRUM, at, 6, 'taken')]],
@@ -93,7 +113,8 @@ export async function ensureSampleMarket(context: Context, parts: LocalParts): P
 
 /**
  * Plays four simulated weeks, up to `now`, through the real use cases. Under the default policy it leaves `steady`
- * active, `flaky` in its third pause on Arbitrum, `recovering` on trial on Optimism, and `maker` streaming.
+ * active, `flaky` in its third pause on Arbitrum, `recovering` on trial on Optimism, `stalled` giving way on Base, and
+ * `maker` streaming.
  */
 async function playSampleMarket(parts: LocalParts, now: number): Promise<void> {
   const context = localContext({ ...parts, showMail() {} }, new ManualClock(now - 28 * DAY));

@@ -7,6 +7,7 @@ import { startServer } from '../../../cli/local/server.ts';
 import { welcome } from '../../../cli/local/welcome.ts';
 import { DEFAULT_POLICY } from '../../../shared/rules/policy.ts';
 import { DAY } from '../../../shared/rules/time.ts';
+import { listPulses } from '../../../shared/usecases/chains/blackouts.ts';
 import { listPauses } from '../../../shared/usecases/records/records.ts';
 import { listSolvers } from '../../../shared/usecases/records/reliability.ts';
 import { visitorOf } from '../../functions/console/visitor.ts';
@@ -53,6 +54,7 @@ test.each(['00:00:00', '00:14:30', '05:26:01', '23:59:59.999'])(
       [
         status,
         ...chains.flatMap((scope) => (scope.status === 'active' ? [] : `${scope.status} ${scope.chain}`)),
+        ...chains.flatMap((scope) => (scope.givesWay ? `gives way ${scope.chain}` : [])),
         maker?.status,
       ],
     ]);
@@ -60,8 +62,13 @@ test.each(['00:00:00', '00:14:30', '05:26:01', '23:59:59.999'])(
       steady: ['active', undefined],
       flaky: ['active', 'paused eip155:42161', undefined],
       recovering: ['active', 'trial eip155:10', undefined],
+      stalled: ['active', 'gives way eip155:8453', undefined],
       maker: ['active', 'prod'],
     });
+    const blackouts = (await listPulses(context, { limit: 10 })).data.flatMap((pulse) => pulse.blackouts);
+    expect(blackouts).toMatchObject([
+      { state: 'ended', excused: 9, witnesses: [{ solverId: 'steady' }, { solverId: 'stalled' }] },
+    ]);
     const pauses = (await listPauses(context, 'flaky', { limit: 10 })).data;
     expect(pauses.map(({ reason }) => reason)).toEqual(['recent_misses', 'recent_misses', 'recent_misses']);
     expect(pauses[0].explanation).toBe('Missed 7 of 37 orders; the limit was 6 misses.');

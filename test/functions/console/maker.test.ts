@@ -93,6 +93,20 @@ test("a swap's page shows a missing signature, a withdrawal and the transaction"
   );
 });
 
+test('a maker that is suspended for unsigned replies is told to sign, and one that was silent is not', async () => {
+  const { fillwatch, acme, visitor, page, connect, reply } = await start();
+  const advice = 'Sign each transaction as signer 1, counting from 0, before you return it.';
+  await connect();
+  await fillwatch.report(acme.unanswered(1));
+  expect((await page()).text).not.toContain(advice);
+  for (let i = 0; i < 9; i++) await reply(OFFERED, 1);
+  const [pause] = await acme.pauses();
+  for (const { text } of [await page(), await visitor.get(`/console/pauses/${pause.id}`)])
+    expect(text).toContain(advice);
+  await fillwatch.wait(60);
+  expect((await acme.mail()).at(-1).text).toContain('sign the transaction before you return it');
+});
+
 browserTest('the banners fit a phone, and lead to the swap', async () => {
   const { fillwatch, acme, connect, reply } = await start();
   await connect();

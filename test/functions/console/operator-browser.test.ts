@@ -42,8 +42,7 @@ browserTest('an operator makes every override on a phone', async () => {
   await follow('Solvers');
   await follow('Only those out or on trial');
   await follow('Overview');
-  await follow('Review or release');
-  await confirm('Release orders on Polygon', { Note }, 'Release orders');
+  await follow('See its witnesses');
   await follow('Switches');
   await confirm('Turn shadow mode on', { Note });
   await submit('Close sign-up', { Note });
@@ -67,7 +66,7 @@ browserTest('an operator makes every override on a phone', async () => {
   await follow('Audit log');
   const actions = await page.locator('tr', { hasText: Note }).locator('code.strong').allInnerTexts();
   expect(actions.toReversed().join(' ')).toBe(
-    'pause.end trial.pass pause.start pause.void blackout.release shadow.on signup.close order.excuse swap.excuse incident.declare incident.end address.add address.remove',
+    'pause.end trial.pass pause.start pause.void shadow.on signup.close order.excuse swap.excuse incident.declare incident.end address.add address.remove',
   );
   await submit('Sign out');
   expect(await text()).toContain('You are signed out.');

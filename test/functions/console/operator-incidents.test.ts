@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { BASE, DAY, HOUR, iso, MINUTE } from '../../support/events.ts';
-import { ACME, blackOut, HOME, startAsOperator as start } from './operator.ts';
+import { ACME, HOME, startAsOperator as start } from './operator.ts';
 import { pauseOnArbitrum } from './visitor.ts';
 
 const INCIDENTS = `${HOME}/incidents`;
@@ -21,10 +21,10 @@ test('an incident is previewed, declared in UTC, lists the pauses that it voided
   expect(question).toMatch(
     /for all solvers on Arbitrum\? .*\(1 hour ago\).* excuse 3 misses of 1 solver, and void 1 pause.* acme 3 misses Arbitrum \(running\)/,
   );
-  expect(text).toContain('Applying');
+  expect(text).toContain('Earlier misses are still being checked');
   await fillwatch.wait(10 * MINUTE);
   const applied = await visitor.get(path);
-  expect(applied.text).toContain('Applied 3 earlier misses excused, 3 examined');
+  expect(applied.text).toContain('Excused 3 misses Pauses');
   expect(applied.links).toContain(`${ACME}/pauses/${encodeURIComponent(pause.id)}`);
   expect((await visitor.get(`${ACME}/pauses/${pause.id}`)).links).toContain(path);
   expect((await visitor.get(`${ACME}/order?id=${orderIds[0]}`)).links).toContain(path);
@@ -36,7 +36,7 @@ test('an incident is previewed, declared in UTC, lists the pauses that it voided
   ]);
 });
 
-test('the preview doubts a mistyped chain and a wrong year, and an incident that did nothing is not "Applied"', async () => {
+test('the preview doubts a mistyped chain and a wrong year, and an incident that did nothing says so', async () => {
   const { fillwatch, acme, visitor } = await start();
   await pauseOnArbitrum(fillwatch, acme);
   const fields = { chain: '42116', from: typed(fillwatch.now() - HOUR), note: 'Halted' };
@@ -48,43 +48,61 @@ test('the preview doubts a mistyped chain and a wrong year, and an incident that
 
   const { path } = await visitor.confirm(INCIDENTS, 'declare', fields);
   await fillwatch.wait(10 * MINUTE);
-  expect((await visitor.get(path)).text).toContain('Progress No earlier miss');
+  expect((await visitor.get(path)).text).toContain('Excused 0 misses');
   expect(await acme.skipped()).toBe('paused');
 });
 
-test("in a blackout the preview speaks of the held orders, and doubts a start after the chain's last fill", async () => {
-  const { fillwatch, visitor } = await start();
-  const [north] = await blackOut(fillwatch, BASE);
-  const since = (seconds) => ({ chain: 'Base', from: typed(fillwatch.now() - seconds), note: 'Halted' });
-  expect((await visitor.post(INCIDENTS, 'declare', since(MINUTE))).text).toContain('It may leave some out');
-  const { text } = await visitor.post(INCIDENTS, 'declare', since(HOUR));
-  expect(text).toContain('A blackout of Base holds 4 orders. Those that the incident covers will be excused.');
-  expect(text).not.toMatch(/releases nobody|leave some out/);
+test('the preview counts only the waiting orders that it covers, and the incident counts them once excused', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  await fillwatch.solver('zenith');
+  await fillwatch.report({ type: 'chain.indexed', chain: BASE, at: fillwatch.now() }, acme.open(BASE));
+  await fillwatch.wait(15 * MINUTE);
+  await fillwatch.report(acme.open(BASE));
+  await fillwatch.wait(3 * MINUTE);
+  await fillwatch.report(acme.open(BASE), acme.open());
+  const fields = { chain: 'Base', from: typed(fillwatch.now() - HOUR), note: 'Halted' };
+  const preview = async (changed) => (await visitor.post(INCIDENTS, 'declare', { ...fields, ...changed })).text;
 
-  await visitor.confirm(INCIDENTS, 'declare', since(HOUR));
-  await visitor.confirm(`${HOME}/chains`, 'release', { chain: BASE, note: 'Excused' });
+  const yesterday = { from: typed(fillwatch.now() - DAY), to: typed(fillwatch.now() - DAY + HOUR) };
+  for (const slip of [yesterday, { solverId: 'zenith' }, { chain: '10' }]) {
+    expect(await preview(slip)).toContain('It excuses no miss so far');
+  }
+  expect(await preview()).toContain('It covers 3 orders that are still waiting.');
+  expect(await preview()).not.toMatch(/excuses no miss|Another incident/);
+
+  const { path } = await visitor.confirm(INCIDENTS, 'declare', fields);
+  await fillwatch.wait(20 * MINUTE);
+  await fillwatch.report({ type: 'chain.indexed', chain: BASE, at: fillwatch.now() });
   await fillwatch.wait(MINUTE);
-  expect(await north.chain(BASE)).toMatchObject({ misses: 0, pending: 0 });
+  expect((await visitor.get(path)).text).toContain('Excused 3 misses');
+  expect((await fillwatch.admin('GET', '/incidents')).data).toMatchObject([{ excused: 3, progress: { excused: 0 } }]);
 });
 
-test('an incident that has not begun can be called off', async () => {
+test('an incident that another already covers says so, before it is declared and before it is ended', async () => {
+  const { fillwatch, visitor } = await start();
+  const fields = { chain: 'Base', from: typed(fillwatch.now() - HOUR), note: 'Halted' };
+  const preview = async (changed) => (await visitor.post(INCIDENTS, 'declare', { ...fields, ...changed })).text;
+  const twin = /Another incident already covers all solvers on Base from .* until it is ended/;
+  const { path } = await visitor.confirm(INCIDENTS, 'declare', fields);
+  expect((await visitor.post(path, 'end', { note: 'Over' })).text).not.toMatch(twin);
+  expect(await preview()).toMatch(twin);
+  expect(await preview({ solverId: 'acme' })).toMatch(twin);
+  expect(await preview({ chain: '' })).not.toMatch(twin);
+
+  await visitor.confirm(INCIDENTS, 'declare', fields);
+  expect((await visitor.post(path, 'end', { note: 'Over' })).text).toMatch(twin);
+});
+
+test('an incident is not open before it begins, and can be called off', async () => {
   const { fillwatch, visitor, override } = await start();
-  const { id } = await fillwatch.admin('POST', '/incidents', { from: fillwatch.now() + HOUR, note: 'Upgrade' });
+  const declare = (wait) => fillwatch.admin('POST', '/incidents', { from: fillwatch.now() + wait, note: 'Upgrade' });
+  const [{ id, state }] = [await declare(DAY), await declare(HOUR)];
+  const listed = async () => (await visitor.get(INCIDENTS)).text.match(/Open now|Upcoming|Open(?= \d)/g);
+  expect([state, await listed()]).toEqual(['upcoming', ['Upcoming', 'Upcoming']]);
+  expect((await visitor.get(HOME)).text).toContain('no incident is open');
   expect((await visitor.get(`${INCIDENTS}/${id}`)).text).not.toContain('End incident');
+
   await override(`${INCIDENTS}/${id}`, 'remove', {}, 'incident.remove');
-  expect((await fillwatch.admin('GET', '/incidents')).data).toEqual([]);
-});
-
-test("Fillwatch's own incident is marked in the list and the audit log, and a key of its name is not", async () => {
-  const { fillwatch, visitor } = await start();
-  const [north] = await blackOut(fillwatch, BASE);
-  await fillwatch.report(north.filled(1, BASE));
-  await fillwatch.wait(MINUTE);
-  const { key } = await fillwatch.admin('POST', '/keys', { role: 'operator', name: 'Fillwatch' });
-  await fillwatch.ok(key, 'POST', '/api/v1/admin/incidents', { chain: 10, from: 1e9, to: 1e9, note: 'By hand' });
-
-  expect((await visitor.get(INCIDENTS)).text.match(/\w+ Declared by Fillwatch/g)).toEqual([
-    'Base Declared by Fillwatch',
-  ]);
-  expect((await visitor.get(`${HOME}/audit`)).text.match(/Fillwatch itself/g)).toHaveLength(1);
+  await fillwatch.wait(HOUR);
+  expect(await listed()).toEqual(['Open now', 'Open', 'Open']);
 });

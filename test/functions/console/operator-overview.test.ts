@@ -78,19 +78,33 @@ test('the Overview stays small among many solvers and chains, and its totals are
   expect(new Set([...first.links, ...second.links].filter((href) => href.includes('/@'))).size).toBe(111);
 });
 
-test('a blackout is explained, and its orders can be released', async () => {
-  const { fillwatch, visitor, override } = await start();
+test('a blackout is shown with its minutes, its witnesses and what it excused, until a fill ends it', async () => {
+  const { fillwatch, visitor } = await start();
   const [north] = await blackOut(fillwatch, BASE);
-  const { text } = await visitor.get(HOME);
-  expect(text).toMatch(/Giving way 2 .* Blackout No fill has been seen on Base .* 4 orders of 2 solvers are held/);
-  expect(text).toContain('north Gives way on Base');
-  expect((await visitor.get(`${HOME}/solvers`)).text).toMatch(/north Active 3 \(100%\) 0 2 allowed Base Gives way/);
+  expect((await visitor.get(HOME)).text).toMatch(/Blackout No fill was seen on Base since .* orders of 2 solvers/);
+  const { text, html } = await visitor.get(`${HOME}/chains`);
+  expect(text).toContain('Now Announced north south 4 misses');
+  expect(html).toContain('1 minute with a fill, 1 with a failure, 16 in a blackout');
 
-  const { question } = await override(`${HOME}/chains`, 'release', { chain: BASE }, 'blackout.release');
-  expect(question).toContain('Release 4 held orders on Base?');
+  await fillwatch.report(north.filled(1, BASE));
   await fillwatch.wait(MINUTE);
-  expect((await north.chain(BASE)).misses).toBe(2);
   expect((await visitor.get(HOME)).text).toContain('No chain is in a blackout');
+  expect((await visitor.get(`${HOME}/chains`)).text).toContain('Ended north south 4 misses');
+});
+
+test('the operator sees who gives way, and who is in a shadow mode of its own', async () => {
+  const { fillwatch, acme, visitor } = await start();
+  await fillwatch.report(repeat(3, () => acme.open(BASE)));
+  await fillwatch.wait(3 * MINUTE);
+  const { text } = await visitor.get(HOME);
+  expect(text).toMatch(/Giving way 1 .* acme Gives way on Base/);
+  expect(text).not.toContain('Shadow mode');
+  expect((await visitor.get(`${HOME}/solvers`)).text).toContain('Base Giving way');
+
+  await fillwatch.admin('PUT', '/shadow', { enabled: true, solverId: 'acme', note: 'New here' });
+  const shadowed = await visitor.get(HOME);
+  expect(shadowed.text).toMatch(/Shadow mode is on for acme .* Giving way 0/);
+  expect(shadowed.links).toContain(`${ACME}/manage`);
 });
 
 test('a failing reader is shown once, with its lag and its error', async () => {

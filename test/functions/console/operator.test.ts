@@ -59,14 +59,14 @@ test('lifting a pause says which others still bind, before and after', async () 
   const { fillwatch, acme, override } = await start();
   await fillwatch.report(acme.missed(3));
   const [[onChain], [onAll]] = [await acme.pauses('chain'), await acme.pauses('solver')];
-  const warning = 'It is still paused on all chains, so its quotes there are still skipped.';
+  const warning = 'It is paused on all chains, so its quotes there are skipped.';
 
   const first = await override(`${ACME}/pauses/${onChain.id}`, 'void', {}, 'pause.void');
-  expect(first.question).toMatch(/Void the pause of acme on Arbitrum\? .* It is still paused on all chains/);
+  expect(first.question).toMatch(/Void the pause of acme on Arbitrum\? .* Afterwards: It is paused on all chains/);
   expect(first.text).toContain(`The pause of acme on Arbitrum is voided. ${warning}`);
   expect(await acme.skipped()).toBe('paused');
   const second = await override(`${ACME}/pauses/${onAll.id}`, 'void', {}, 'pause.void');
-  expect(second.question + second.text).not.toContain('still paused');
+  expect(second.question + second.text).not.toContain('is paused');
   expect(await acme.skipped()).toBe(null);
 });
 
@@ -80,9 +80,54 @@ test('voiding an ended pause names a later one on the same chain, unless that go
   await fillwatch.report(zenith.missed(1));
 
   const stays = await override(`${ACME}/pauses/${pause.id}`, 'void', {}, 'pause.void');
-  expect([stays.text.includes('still paused on Arbitrum'), await acme.skipped()]).toEqual([true, 'paused']);
+  expect([stays.question.includes('It is paused on Arbitrum'), await acme.skipped()]).toEqual([true, 'paused']);
   const goes = await override(`${HOME}/solvers/@zenith/pauses/${other.pause.id}`, 'void', {}, 'pause.void');
-  expect([goes.text.includes('still paused'), await zenith.skipped()]).toEqual([false, null]);
+  for (const text of [goes.question, goes.text]) {
+    expect(text).toContain('1 pause is voided with it, on Arbitrum. No pause or trial holds it back on Arbitrum.');
+  }
+  expect(await zenith.skipped()).toBe(null);
+});
+
+test('passing a trial says what a trial or a pause on all chains still does', async () => {
+  const { fillwatch, acme, visitor, override } = await start();
+  const fields = { chain: 'eip155:42161', note: 'Why' };
+  const promise = async () => (await visitor.post(`${ACME}/manage`, 'pass-trial', fields)).text;
+  expect(await promise()).toContain('It is active, not on trial.');
+  await fillwatch.report(acme.missed(3));
+  await fillwatch.wait(HOUR);
+  expect(await promise()).toContain('Afterwards: It is on trial on all chains, so one miss there pauses it.');
+  await fillwatch.report(acme.open(8453), acme.open(8453), acme.open(8453));
+  expect(await promise()).toContain('Its trial on all chains has no free slot, so its quotes there are skipped.');
+
+  await fillwatch.report(acme.missed(1, 8453));
+  const { question, text } = await override(`${ACME}/manage`, 'pass-trial', fields, 'trial.pass');
+  for (const words of [question, text]) expect(words).toContain('It is paused on all chains');
+  expect([(await acme.chain()).status, await acme.skipped()]).toEqual(['active', 'paused']);
+});
+
+test.each([
+  [false, 'It is paused on Base, so its quotes there are skipped.', 'paused', 1],
+  [true, 'It is in shadow mode, so no pause or trial skips it, and it is told of none.', null, 0],
+])('a pause by hand with shadow mode %s promises what happens', async (enabled, promise, skipped, emails) => {
+  const { fillwatch, acme, override } = await start();
+  await fillwatch.admin('PUT', '/shadow', { enabled, solverId: 'acme', note: 'Why' });
+  const { question, text } = await override(`${ACME}/manage`, 'pause', { chain: '8453', seconds: HOUR }, 'pause.start');
+  for (const words of [question, text])
+    expect([words.includes(promise), /is paused/.test(words)]).toEqual([true, !enabled]);
+  await fillwatch.wait(60);
+  expect([await acme.skipped(8453), (await acme.mail()).length]).toEqual([skipped, emails]);
+  expect(await acme.pauses()).toHaveLength(1);
+});
+
+test('excusing an order promises a void only if it brings one', async () => {
+  const { fillwatch, acme, override } = await start();
+  const { orderIds } = await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.report(acme.missed(1));
+  const excuse = async (id) => (await override(`${ACME}/order?id=${id}`, 'excuse', {}, 'order.excuse')).question;
+  expect(await excuse(orderIds[0])).toContain('Afterwards: It is paused on Arbitrum');
+  expect(await acme.skipped()).toBe('paused');
+  expect(await excuse(orderIds[1])).toContain('Afterwards: 1 pause is voided with it, on Arbitrum. No pause');
+  expect(await acme.skipped()).toBe(null);
 });
 
 test("Manage lists only some of a solver's many addresses", async () => {
@@ -121,7 +166,10 @@ test('the switches set shadow mode and sign-up', async () => {
   expect(await fillwatch.admin('GET', '/shadow')).toEqual({ enabled: false, solvers: ['acme'] });
   await override(`${HOME}/switches`, 'shadow', { on: 'true' }, 'shadow.on');
   expect((await visitor.get(HOME)).text).toContain('Shadow mode is on for the deployment');
-  await override(`${HOME}/switches`, 'shadow', { on: 'false' }, 'shadow.off');
+  const own = await visitor.post(`${ACME}/manage`, 'shadow', { on: 'false', note: 'Why' });
+  expect(own.text).toContain('changes nothing while shadow mode is on for the whole deployment');
+  const off = await override(`${HOME}/switches`, 'shadow', { on: 'false' }, 'shadow.off');
+  expect(off.question).toContain('It stays on for acme');
   expect(await fillwatch.admin('GET', '/shadow')).toEqual({ enabled: false, solvers: ['acme'] });
   await visitor.post(`${HOME}/switches`, 'sign-up', { on: 'false', note: 'Agreed by phone' });
   expect(await fillwatch.admin('GET', '/sign-up')).toEqual({ open: false });

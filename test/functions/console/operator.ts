@@ -32,7 +32,7 @@ export async function startAsOperator(options) {
   return { fillwatch, acme, key, visitor, override };
 }
 
-/** Two solvers that were filling fall silent on a chain, which then holds two orders of each. */
+/** Two solvers that were filling fall silent on a chain, which then has a blackout that excuses two orders of each. */
 export async function blackOut(fillwatch, chain) {
   const solvers = [await fillwatch.solver('north'), await fillwatch.solver('south')];
   await fillwatch.report(solvers.map((solver) => solver.filled(3, chain)));

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
+import { timeInWords } from '../../../shared/views/words.ts';
+import { withReader } from '../../shared/usecases/reader/support.ts';
 import { ARBITRUM, BASE, DAY, HOUR, MINUTE, RIVAL } from '../../support/events.ts';
 import { onBothTables } from '../../support/tables.ts';
-import { idsOn, pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
+import { idsOn, pauseOnArbitrum, signedIn, startSignedIn as start } from './visitor.ts';
 
 test('Reputation follows a chain from its last allowed miss through pause and trial', async () => {
   const { fillwatch, acme, textAt } = await start();
@@ -18,7 +20,7 @@ test('Reputation follows a chain from its last allowed miss through pause and tr
   await fillwatch.report(acme.filled(4), acme.open());
   const onTrial = await textAt();
   expect(onTrial).toContain('It passes after 16 more orders filled on time.');
-  expect(onTrial).toContain('4 of 20 fills, 2 of 3 slots free');
+  expect(onTrial).toContain('4 of 20 fills 2 of 3 slots free');
 });
 
 test('the chart gives each day in words, and marks pauses that were not voided', async () => {
@@ -123,12 +125,73 @@ test('a withdrawal, a refused fill and outputs that were not quoted are shown', 
   expect(await textOf(greedy)).toMatch(/Excluded output_mismatch .* 200 Not filled What was quoted .* 100/);
 });
 
-test('an order held for a stalled indexer says so', async () => {
+test('an order that waits for a stalled indexer says so in its headline', async () => {
   const { fillwatch, acme, textAt } = await start();
   const order = acme.open();
   await fillwatch.report({ type: 'chain.indexed', chain: ARBITRUM, at: fillwatch.now() }, order);
   await fillwatch.wait(HOUR);
-  expect(await textAt(`/order?id=${order.orderId}`)).toContain('not judged until the venue has read Arbitrum this far');
+  const text = await textAt(`/order?id=${order.orderId}`);
+  expect(text).toMatch(/Waiting for the indexer of Arbitrum .* not judged until Arbitrum has been read to/);
+  expect(text).not.toContain('makes the order a miss');
+});
+
+test('an excused order names its blackout from start to end, threatens no miss, and can be filtered for', async () => {
+  const { fillwatch, acme, visitor, textAt } = await start();
+  const [rival, order, from] = [await fillwatch.solver('rival'), acme.open(), fillwatch.now()];
+  await fillwatch.report(
+    order,
+    rival.open(),
+    acme.missed(1, BASE),
+    acme.open(BASE, { outputs: [{ chain: BASE, hasCall: true }] }),
+  );
+  await fillwatch.wait(14 * MINUTE);
+  await fillwatch.report(acme.filled(1));
+  await fillwatch.wait(MINUTE);
+
+  const text = await textAt(`/order?id=${order.orderId}`);
+  const [began, ended] = [from, from + 14 * MINUTE].map((at) => timeInWords(at * 1000));
+  expect(text).toContain(`excused by a blackout on Arbitrum from ${began} to ${ended}`);
+  expect(text).not.toContain('makes the order a miss');
+  const list = await visitor.get('/console/orders?reason=excused');
+  expect(idsOn(list)).toEqual([order.orderId]);
+  expect(list.html).toMatch(/<option value="excused" selected/);
+});
+
+test('orders that a reader finds filled, on time, late and by a rival, or never, show so on every page', async () => {
+  const { fillwatch, acme, chain } = await withReader();
+  const visitor = await signedIn(fillwatch, acme);
+  const [onTime, late, taken, unfilled] = [
+    await chain.open(),
+    await chain.open(),
+    await chain.open(),
+    await chain.open(),
+  ];
+  await fillwatch.wait(10);
+  onTime.fill();
+  chain.fill(taken.orderId, taken.output, RIVAL);
+  await fillwatch.wait(80);
+  late.fill();
+  await fillwatch.wait(3 * MINUTE);
+  chain.fault = () => ({ status: 503 });
+  await fillwatch.wait(15 * MINUTE);
+
+  const textOf = async ({ orderId }) => (await visitor.get(`/console/order?id=${orderId}`)).text;
+  const [{ txHash }] = (await onTime.read()).fills;
+  expect(await textOf(onTime)).toMatch(
+    new RegExp(
+      `Filled on_time .* Filled by the solver \\+10 seconds .* From ${acme.address} Transaction ${txHash}`,
+      'i',
+    ),
+  );
+  expect(await textOf(late)).toMatch(/Neutral filled_late .* 30 seconds after the window/);
+  expect(await textOf(taken)).toMatch(new RegExp(`Missed filled_by_other .* had not registered ${RIVAL}`, 'i'));
+  expect(await textOf(unfilled)).toContain('Waiting for the indexer of Arbitrum');
+
+  chain.fault = undefined;
+  await fillwatch.wait(5 * MINUTE);
+  expect(await textOf(unfilled)).toContain('Missed not_filled');
+  expect((await visitor.get('/console')).text).toContain('Arbitrum Active 4 1 (25%) 2 (2 allowed)');
+  expect(idsOn(await visitor.get('/console/orders?outcome=missed'))).toEqual([unfilled.orderId, taken.orderId]);
 });
 
 test('a suspended maker sees its fill rate, and the swaps behind the suspension', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BASE, HOUR, MINUTE, repeat } from '../../support/events.ts';
+import { BASE, HOUR, iso, MINUTE, repeat } from '../../support/events.ts';
 import { pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
 
 test('a trial allows no miss, says when it skips quotes, and never shows more fills than it asks', async () => {
@@ -8,19 +8,26 @@ test('a trial allows no miss, says when it skips quotes, and never shows more fi
   await fillwatch.wait(HOUR);
   await fillwatch.report(acme.filled(19));
   expect(await textAt()).toMatch(
-    /Arbitrum On trial 19 .*0 \(on trial, none allowed\) 0 19 of 20 fills, 3 of 3 slots free/,
+    /Arbitrum On trial 19 .*0 \(on trial, none allowed\) 0 19 of 20 fills 3 of 3 slots free/,
   );
 
   const waiting = repeat(3, () => acme.open());
   await fillwatch.report(waiting);
   expect(await acme.skipped()).toBe('trial_full');
-  expect(await textAt()).toMatch(/Quotes are being skipped, because 3 orders are waiting.* full: quotes are skipped/);
+  expect(await textAt()).toMatch(
+    /Quotes are being skipped, because 3 orders are waiting.* Skipped until a trial slot is free/,
+  );
 
   await fillwatch.report(acme.fill(waiting[0]), acme.fill(waiting[1]));
   expect((await acme.chain()).trial.fills).toBe(21);
   const text = await textAt();
-  expect(text).toMatch(/It passes once 1 pending order is decided.* 20 of 20 fills, 2 of 3 slots free/);
-  expect(text).not.toContain('skipped');
+  expect(text).toMatch(/It passes once 1 pending order is decided.* 20 of 20 fills 2 of 3 slots free/);
+  expect(text).not.toMatch(/skipped|was passed/i);
+
+  await fillwatch.report(acme.fill(waiting[2]));
+  expect(await textAt()).toMatch(/The trial on Arbitrum was passed at .* Arbitrum Active/);
+  expect(await textAt(`/pauses/${(await acme.pauses())[0].id}`)).toContain('The trial on Arbitrum was passed at');
+  expect((await acme.chain()).trialPassedAt).toBe(iso(fillwatch.now()));
 });
 
 test("a chain's row does not promise room that the pause or trial on all chains takes away", async () => {
@@ -55,28 +62,66 @@ test('late fills show in the share that is on time, and one miss in 1,101 is not
   expect(text).toContain('1,101 orders, 1,000 filled on time (90.8% of those decided), 1 missed (0.09%).');
 });
 
-test('a blackout says what it holds and why, and that the solver gives way', async () => {
+test('a solver that gives way reads why, when it is next tried, and that one fill ends it', async () => {
   const { fillwatch, acme, textAt } = await start();
-  const [rival, third] = [await fillwatch.solver('rival'), await fillwatch.solver('third')];
-  const order = acme.open();
-  await fillwatch.report(order, acme.open(), rival.open());
-  await fillwatch.wait(20 * MINUTE);
+  await fillwatch.report(repeat(3, () => acme.open()));
+  await fillwatch.wait(3 * MINUTE);
   expect(await textAt()).toMatch(
-    /A blackout of Arbitrum holds 2 orders .* this solver gives way.* Arbitrum Active 2 2 pending, 2 held .* Gives way/,
+    /Giving way on Arbitrum 3 orders have become overdue .* One fill on time there ends this.* Next tried in 2 minutes .* Arbitrum Giving way .* Skipped unless no other quote is left/,
   );
-  expect(await textAt('/orders')).toContain('Held It is held: several solvers');
-  expect(await textAt(`/order?id=${order.orderId}`)).toContain('The blackout of Arbitrum holds it');
-
-  await fillwatch.report(third.filled(1));
-  await fillwatch.wait(MINUTE);
-  expect(await textAt(`/order?id=${order.orderId}`)).toContain('The hold ends');
-  await fillwatch.wait(20 * MINUTE);
-  expect(await textAt()).not.toMatch(/blackout|gives way/i);
+  await fillwatch.report(acme.filled(1));
+  expect(await textAt()).not.toMatch(/giving way|skipped/i);
 });
 
-test('a solver that gives way for too many overdue orders is told so', async () => {
-  const { fillwatch, acme, textAt } = await start({ policy: { orders: { maxOverdue: 2 } } });
-  await fillwatch.report(acme.open(), acme.open());
+const pauseFor = (fillwatch, seconds, fields) =>
+  fillwatch.admin('POST', '/solvers/acme/pauses', { seconds, note: 'Why', ...fields });
+
+test.each([
+  ['overdue', ({ acme, fillwatch }) => fillwatch.report(repeat(3, () => acme.open()))],
+  ['paused', ({ fillwatch }) => pauseFor(fillwatch, HOUR, { chain: 42161 })],
+  ['paused', ({ fillwatch }) => pauseFor(fillwatch, HOUR)],
+  ['suspended', ({ fillwatch }) => pauseFor(fillwatch, HOUR, { maker: true })],
+  ['offline', ({ acme, fillwatch }) => fillwatch.report(acme.stream('connected', 'main', { leaseSeconds: 60 }))],
+  [
+    'trial_full',
+    ({ acme, fillwatch }) =>
+      fillwatch.report(repeat(3, () => acme.open(BASE, { exclusiveUntil: fillwatch.now() + HOUR }))),
+  ],
+])('no row offers free slots while quotes are skipped as %s (%#)', async (reason, holdBack) => {
+  const started = await start();
+  const { fillwatch, textAt } = started;
+  await pauseFor(fillwatch, MINUTE);
+  await pauseFor(fillwatch, MINUTE, { chain: 42161 });
+  await fillwatch.wait(MINUTE);
+  expect((await textAt()).match(/3 of 3 slots free/g)).toHaveLength(2);
+
+  await holdBack(started);
   await fillwatch.wait(3 * MINUTE);
-  expect(await textAt()).toMatch(/Giving way on Arbitrum .* too many overdue.* That is no pause/);
+  const quotes = ['acme', 'other'].map((solverId) => ({ quoteId: solverId, solverId, amount: 1 }));
+  const { skipped } = await fillwatch.venue('POST', '/select', { destinationChains: [42161], quotes });
+  expect(skipped).toEqual([{ quoteId: 'acme', reason }]);
+  expect(await textAt()).not.toContain('slots free');
+});
+
+test('a paused row keeps the limit that was broken, while its counts move on', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.report(acme.filled(10));
+  expect((await acme.chain()).allowedMisses).toBe(3);
+  expect(await textAt()).toMatch(/the limit was 2 misses.* Arbitrum Paused 13 10 \S+ 3 \(the limit was 2\)/);
+});
+
+test("a chain's own limits are stated, and its pause, trial, row and email follow them", async () => {
+  const { fillwatch, acme, textAt } = await start({
+    policy: { chains: { 42161: { trials: { slots: 1, fillsToPass: 5 } } } },
+  });
+  const { pause } = await pauseOnArbitrum(fillwatch, acme);
+  expect(await textAt(`/pauses/${pause.id}`)).toContain('5 orders filled on time, with at most 1 waiting');
+  await fillwatch.wait(HOUR);
+  expect((await acme.mail()).at(-1).text).toContain('fill 5 orders on time, with at most 1 waiting');
+  expect(await textAt()).toMatch(
+    /after 5 more orders.* On Arbitrum, trials.slots is 1.* 0 of 5 fills 1 of 1 slot free/,
+  );
+  await fillwatch.report(acme.open());
+  expect(await textAt()).toMatch(/Quotes are being skipped.* Skipped until a trial slot is free/);
 });

@@ -62,7 +62,7 @@ onBothTables('pause emails', (storage) => {
     const [first, held] = await acme.mail();
     expect([first.text, held.text].map((text) => text.includes('When it ends'))).toEqual([true, false]);
     expect(held.subject).toBe('Solver acme was paused on Arbitrum');
-    expect(held.text).toMatch(/Paused: Arbitrum \(eip155:42161\), now over.*A trial followed/s);
+    expect(held.text).toMatch(/Paused: Arbitrum \(eip155:42161\), now over.*You are now on trial there/s);
   });
 
   test('stay short however many pauses there were, with the running ones first', async () => {
