@@ -1,4 +1,4 @@
-import { type Item, type Key, keyOf, keyText, type Table } from '../store/table.ts';
+import { type Item, type Key, keyText, type Table } from '../store/table.ts';
 import type { Context } from './context.ts';
 
 /**
@@ -28,7 +28,9 @@ export function rehearsalOf(live: Context): Context {
     },
     async write(actions) {
       for (const action of actions) {
-        if (!('check' in action)) written.set(keyText(keyOf(action)), 'put' in action ? action.put : undefined);
+        if ('delete' in action) written.set(keyText(action.delete), undefined);
+        // Like a real table, JSON drops the fields that are undefined.
+        if ('put' in action) written.set(keyText(action.put), JSON.parse(JSON.stringify(action.put)));
       }
     },
   };
