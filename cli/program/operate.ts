@@ -150,8 +150,8 @@ function addAddresses(addresses: Command): void {
   change(addresses, 'remove <solver> <address>', 'take an address from a solver').action(
     async (solver, address, options) => (await accounts()).removeAddress(solver, address, options),
   );
-  listing(addresses, 'unowned', 'list exclusive addresses that belong to nobody').action(async (options) =>
-    (await accounts()).listUnowned(options),
+  listing(addresses, 'unowned', 'list addresses that orders or fills named and that belong to nobody').action(
+    async (options) => (await accounts()).listUnowned(options),
   );
 }
 
