@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
 import { checkCommit } from './checks/commit.ts';
-import { checkHaltsDeclared } from './checks/halts.ts';
 import { checkEmails, checkNotices } from './checks/messages.ts';
 import { checkAllRead } from './checks/reader.ts';
 import { Records } from './checks/records.ts';
@@ -11,11 +10,12 @@ import { enrolSolvers, planOperator } from './workload/operator.ts';
 import { enrolReader, letReaderCatchUp, planReader } from './workload/reader.ts';
 import { BURST, indexedByVenue, planBurst } from './workload/traffic.ts';
 import { auction, send } from './workload/venue.ts';
+import { withNames } from './world/names.ts';
 import { Node } from './world/node.ts';
 import { startSweeps } from './world/sweeps.ts';
 import { worldOf } from './world/world.ts';
 
-/** Between bursts: none, an hour, the email cap's day, the age of the oldest fact, and past the life of a record. */
+/** Between bursts: none, an hour, a day (the email cap's, and a witness's), the age of the oldest fact, and past the life of a record. */
 const GAPS = [0, 0, 0, HOUR, DAY - BURST, 28 * DAY - BURST, 31 * DAY];
 /** Faults go on for this long after the last burst, or through the next day's mail. */
 const AFTERMATHS = [3 * MINUTE, 10 * MINUTE, DAY + 10 * MINUTE];
@@ -25,7 +25,8 @@ export async function simulate(seed, options = {}) {
   const world = worldOf(seed, options);
   world.policy = policyOf(world.chance);
   world.records = new Records();
-  if (world.chance.odds(0.2)) world.node = new Node(world, world.chance.pick(CHAINS));
+  if (world.chance.odds(0.15)) world.deniedExcuses = SOLVERS[1].solverId;
+  if (world.chance.odds(0.3)) world.node = new Node(world, world.chance.pick(CHAINS));
   world.storage.onCommit = (changes, settledAt) => world.require(() => checkCommit(world, changes, settledAt));
   try {
     await play(world, () => enrolSolvers(world));
@@ -35,13 +36,12 @@ export async function simulate(seed, options = {}) {
     checkAllRead(world);
     await play(world, () => recover(world));
     checkAtRest(world);
-    checkHaltsDeclared(world);
     checkEmails(world);
     checkNotices(world);
   } catch (cause) {
     const when = new Date(world.scheduler.now).toISOString();
     throw new Error(
-      `Seed ${seed} failed at ${when}: ${cause.message}\nReplay it: npm run simulation -- --seed ${seed}`,
+      `Seed ${seed} failed at ${when}: ${withNames(cause.message)}\nReplay it: npm run simulation -- --seed ${seed}`,
       { cause },
     );
   }
@@ -99,6 +99,12 @@ async function recover(world) {
     ];
   });
   await send(world, events);
-  assert.deepEqual((await auction(world, CHAINS)).skipped, [], 'A solver is stuck');
+  const { skipped, blackouts } = await auction(world, CHAINS);
+  assert.deepEqual([skipped, blackouts], [[], []], 'A solver or a chain is stuck');
+  // With nothing skipped, they might still all be giving way.
+  assert.ok(
+    [...world.records.restrictions.values()].every(({ givesWay }) => !givesWay),
+    'A solver still gives way',
+  );
   await checkReports(world);
 }

@@ -1,104 +1,149 @@
 import assert from 'node:assert/strict';
-import { HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import { HOUR, MINUTE } from '../../../shared/rules/time.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
 import { judge } from './judge.ts';
 
-// A sweep reads other solvers' orders and the chain's latest fill without a guard. So a hold must be right by some
-// version that it may have read, and a miss is wrong only if every such version shows a blackout.
+// A model of each chain's blackouts, which keeps every fill's minute and every witness. An order is judged on evidence
+// that is read without a guard. So an excuse must be right by some version that its commit may have read, and a miss is
+// wrong only if every such version shows a blackout.
 
-const LONGEST_HOLD = 48 * HOUR;
+const EVIDENCE_FOR = 48 * HOUR;
+const ANNOUNCED_AFTER = 10 * MINUTE;
+/** A chain keeps this many witnesses in full. Of more, it keeps enough to give the same blackouts. */
+const KEPT_IN_FULL = 200;
 
-/** Whether a commit excuses an order for having been held so long. An operator's earlier excuse stays on it. */
-export const isGivenUp = (before, { excusedBy, waitOverAt, opening }) =>
-  excusedBy === 'blackout' || (before.blackout && excusedBy && waitOverAt >= opening.at + LONGEST_HOLD);
+const NO_EVIDENCE = { minutes: [], witnesses: [], standstills: [] };
 
-/** Every recorded fill on a chain, as `{ at, order, fill }`. */
-export const fillsOn = ({ records }, chain) =>
-  [...records.orders.values()].flatMap((order) =>
-    order.opening
-      ? order.fills.flatMap((fill) =>
-          order.opening.outputs[fill.outputIndex].chain === chain ? { at: fill.at, order, fill } : [],
-        )
-      : [],
+export const minuteOf = (at) => Math.floor(at / MINUTE);
+
+/** The witnesses of the last 48 hours that lie in dry minutes, from the opening to the window's end. */
+const standing = ({ minutes, witnesses }, now) =>
+  witnesses.filter(
+    ({ startsAt, endsAt }) =>
+      startsAt > now - EVIDENCE_FOR &&
+      !minutes.some((minute) => minute >= minuteOf(startsAt) && minute <= minuteOf(endsAt)),
   );
 
-export const isUnfilledOn = ({ opening, fills }, chain) =>
-  opening.outputs.some((output, index) => output.chain === chain && !fills.some((fill) => fill.outputIndex === index));
-
-/** The orders to a chain that a sweep has ever found overdue. */
-export const overdueTo = ({ records, policy }, chain) =>
-  [...records.orders.values()].filter((order) => order.overdueAt && judge(order, policy).destinations.includes(chain));
-
-/** The date that is kept of a chain's latest fill is a fill's, and less than a minute behind. The other checks go by it. */
-export function checkLatestFill(world, chain, before) {
-  const { records, scheduler } = world;
-  const dates = fillsOn(world, chain).map(({ at }) => at);
-  const kept = records.pulses.get(chain)?.latestFill;
-  const isRight = kept ? dates.includes(kept.at) && Math.max(...dates) - kept.at < MINUTE : dates.length === 0;
-  assert.ok(isRight && !(kept?.at < before?.latestFill?.at), `The latest fill of ${chain} is wrong`);
-  const isNew = before && kept?.at !== before.latestFill?.at;
-  assert.ok(!isNew || kept.recordedAt > scheduler.now - LONGEST_ATTEMPT, `The latest fill of ${chain} is misdated`);
+function blackoutsAt({ policy }, evidence = NO_EVIDENCE, now) {
+  if (!policy.orders.holdInBlackouts) return [];
+  const endOf = ({ startsAt }) =>
+    Math.min(...evidence.minutes.filter((minute) => minute > minuteOf(startsAt))) * MINUTE;
+  const stoodStill = ({ startsAt }) =>
+    evidence.standstills.some(({ headAt, seenAt }) => headAt < startsAt && seenAt >= startsAt + MINUTE);
+  const witnesses = standing(evidence, now).map((witness) => ({ ...witness, end: endOf(witness) }));
+  return [...new Set(witnesses.map(({ end }) => end))].flatMap((end) => {
+    const run = witnesses.filter((witness) => witness.end === end);
+    const isAlone = run.every(({ solverId }) => solverId === run[0].solverId);
+    if (isAlone && !run.some(stoodStill)) return [];
+    const to = Math.min(end, Math.max(...run.map(({ endsAt }) => endsAt)) + 15 * MINUTE);
+    return { from: Math.min(...run.map(({ startsAt }) => startsAt)), to, isAlone };
+  });
 }
 
-/** Whether an order is part of a blackout on a chain, by `some` or by `every` version of what decides that. */
-function isInBlackout(world, order, chain, by) {
-  const { records, policy, scheduler } = world;
-  const { solverId, startsAt } = judge(order, policy);
-  const now = by === 'some' ? scheduler.now - LONGEST_ATTEMPT : scheduler.now + SKEW;
-  const isSilent = (other) =>
-    other?.overdueAt !== undefined &&
-    ['waiting', 'not_filled'].includes(other.verdict.reason) &&
-    (by === 'some' || isUnfilledOn(other, chain));
-  const others = overdueTo(world, chain).filter(
-    (other) =>
-      other.terms.solverId !== solverId && records.lately('orders', other.orderId, scheduler.now)[by](isSilent),
+const blackoutOver = (world, { startsAt, endsAt }, evidence, now) =>
+  blackoutsAt(world, evidence, now).find(({ from, to }) => endsAt >= from && startsAt < to);
+
+/** Adds to a chain's evidence what a commit has brought: the fills of these `orders`, witnesses and standstills. */
+export function followEvidence(world, chain, { orders, witnesses, settledAt }) {
+  const { records, scheduler, note } = world;
+  const before = records.ever('evidence', chain).at(-1) ?? NO_EVIDENCE;
+  const filled = orders.flatMap(({ opening, fills }) =>
+    fills.filter(({ outputIndex }) => opening?.outputs[outputIndex].chain === chain).map(({ at }) => minuteOf(at)),
   );
-  const isShown = ({ latestFill, releasedTo = 0 } = {}) => {
-    const after = Math.max(latestFill?.at ?? 0, now - LONGEST_HOLD);
-    return startsAt > Math.max(after, releasedTo) && others.some(({ opening }) => opening.at > after);
+  const minutes = [...new Set([...before.minutes, ...filled])];
+  const isNew = ({ seenAt }) => !before.standstills.some((known) => known.seenAt === seenAt);
+  const standstills = records.pulses.get(chain)?.standstills.filter(isNew) ?? [];
+  if (minutes.length === before.minutes.length && witnesses.length + standstills.length === 0) return false;
+  const after = {
+    minutes,
+    witnesses: [...before.witnesses, ...witnesses],
+    standstills: [...before.standstills, ...standstills],
+    at: scheduler.now,
   };
-  const isCandidate = policy.orders.holdInBlackouts && order.overdueAt && !order.unreadable;
-  return isCandidate && records.lately('pulses', chain, scheduler.now)[by](isShown);
+  records.keep('evidence', chain, after, settledAt);
+  const [was, is] = [before, after].map((evidence) => blackoutsAt(world, evidence, scheduler.now));
+  if (is.length < was.length) note('blackout undone by a late fill');
+  return true;
 }
 
-/** A hold ends by an operator's word, a wait after a fill, or 48 hours after the opening. */
-function checkRelease({ records, policy, scheduler: { now }, note }, id, before, after) {
-  const { blackout, opening } = before;
-  const pulses = records.ever('pulses', blackout.chain);
-  const wait = policy.orders.lateFillWaitSeconds * SECOND;
-  const byFill = Math.min(
-    ...pulses.map(({ latestFill }) => (latestFill?.at >= opening.at ? latestFill.recordedAt + wait : now + HOUR)),
-  );
-  const byHand = pulses.find(({ releasedTo }) => releasedTo >= opening.at)?.releasedTo ?? now + HOUR;
-  if (isGivenUp(before, after)) {
-    assert.ok(now + SKEW >= opening.at + LONGEST_HOLD, `${id} was excused before it had been held for 48 hours`);
-    assert.ok(Math.min(byFill, byHand) > now - HOUR, `${id} stayed held long after its release`);
-    return note('order held for 48 hours');
-  }
-  assert.ok(!(after.waitOverAt >= opening.at + LONGEST_HOLD), `${id} was held for 48 hours, and is not excused`);
-  assert.ok(Math.min(byFill, byHand) <= now + SKEW, `${id} was released too soon`);
-  return note(byHand < byFill ? 'order released by hand' : 'order released after a fill');
+/** A chain's stored minutes and witnesses equal the model's. */
+export function checkPulse({ records, scheduler }, chain) {
+  const evidence = records.ever('evidence', chain).at(-1) ?? NO_EVIDENCE;
+  const { filled = { marks: '' }, witnesses = [] } = records.pulses.get(chain) ?? {};
+  const now = scheduler.now + SKEW;
+  const recent = (minutes) => minutes.filter((minute) => minute > minuteOf(now - EVIDENCE_FOR)).sort((a, b) => a - b);
+  const marked = [...filled.marks.matchAll(/1/g)].map(({ index }) => filled.first + index);
+  assert.deepEqual(recent(marked), recent(evidence.minutes), `The dry minutes of ${chain} are wrong`);
+
+  const all = standing(evidence, now).map(({ solverId, startsAt, endsAt }) => [solverId, startsAt, endsAt].join());
+  const kept = witnesses
+    .filter(({ from }) => from > now - EVIDENCE_FOR)
+    .map((one) => [one.solverId, one.from, one.to].join());
+  const isRight =
+    evidence.witnesses.length > KEPT_IN_FULL
+      ? kept.every((witness) => all.includes(witness))
+      : kept.sort().join() === all.sort().join();
+  assert.ok(isRight, `The witnesses of ${chain} are wrong: [${kept.join('; ')}], not [${all.join('; ')}]`);
 }
 
-/** An order whose wait would be over is held exactly if its chain is in a blackout, and for as long as the rules say. */
-export function checkHold(world, { id, before, after }) {
-  const { policy, scheduler, records, note } = world;
-  const [was, is] = [before?.blackout, after.blackout];
-  if (after.excusedBy === 'blackout') assert.ok(was || before.excusedBy, `${id} is excused by no blackout`);
-  if (was && was.chain !== is?.chain) checkRelease(world, id, before, after);
-  if (is && is.chain !== was?.chain) {
-    const isDue = scheduler.now + SKEW >= judge(after, policy).dueAt;
-    const isOwn = judge(after, policy).destinations.includes(is.chain);
-    assert.ok(isDue && isOwn && isInBlackout(world, after, is.chain, 'some'), `${id} is held in no blackout`);
-    note('order held in a blackout');
+/**
+ * A blackout is announced no sooner than ten minutes after its start, and never past its end. One that is not announced
+ * in full has a sweep coming, and a commit that `isReview` leaves none so.
+ */
+export function checkAnnouncement(world, chain, isReview) {
+  const { records, scheduler } = world;
+  const now = scheduler.now + SKEW;
+  const blackouts = blackoutsAt(world, records.ever('evidence', chain).at(-1), now).filter(({ to }) => to > now);
+  const { until = 0 } = records.announcements.get(chain) ?? {};
+  const isInside = blackouts.some(({ from, to }) => from + ANNOUNCED_AFTER <= now && until <= to);
+  assert.ok(until <= now || isInside, `${chain} is announced in no blackout`);
+  for (const { from, to } of blackouts) {
+    const dueAt = from + ANNOUNCED_AFTER;
+    if (until === to || to <= dueAt) continue;
+    const isOverlooked = isReview && dueAt <= scheduler.now - LONGEST_ATTEMPT;
+    const isComing = records.pulses.get(chain).dueAt <= Math.max(dueAt, now + SKEW);
+    assert.ok(isComing && !isOverlooked, `The blackout of ${chain} is not announced`);
   }
-  if (is?.releaseAt && !was?.releaseAt) {
-    const { latestFill } = records.pulses.get(is.chain);
-    const latest = latestFill.recordedAt + policy.orders.lateFillWaitSeconds * SECOND;
-    assert.ok(is.releaseAt <= latest + 2 * SKEW, `${id} is to be released too late`);
+}
+
+/** A would-be miss is excused exactly if it touches a blackout of a destination, and an excuse stands. */
+export function checkExcuse(world, { id, before, after }) {
+  const { records, policy, scheduler, note } = world;
+  assert.ok(!before?.excusedBy || after.excusedBy, `The excuse of ${id} was taken back`);
+  const order = judge(after, policy);
+  if (!order?.solverId) return;
+  const overIt = (chain, now) =>
+    records.lately('evidence', chain, scheduler.now).map((evidence) => blackoutOver(world, order, evidence, now));
+  const isDenied = order.solverId === world.deniedExcuses;
+
+  if (after.excusedBy === 'blackout' && before?.excusedBy !== 'blackout') {
+    const { chain } = after.excusedFor;
+    const blackout = order.destinations.includes(chain) && overIt(chain, scheduler.now - LONGEST_ATTEMPT).find(Boolean);
+    assert.ok(blackout && !isDenied, `${id} is excused by no blackout`);
+    note(before?.verdict?.outcome === 'missed' ? 'blackout excused an earlier miss' : 'blackout excused an order');
+    if (after.refund) note('blackout excused a refund');
+    if (blackout.isAlone) note('standstill excused a lone solver');
   }
-  if (!after.waitOverAt || before.waitOverAt || !after.opening) return;
-  for (const chain of judge(after, policy).destinations) {
-    assert.ok(!isInBlackout(world, after, chain, 'every'), `${id} was judged in a blackout of ${chain}`);
+  if (order.outcome !== 'missed' || before?.verdict?.outcome === 'missed') return;
+  records.missedAt.set(id, scheduler.now);
+  for (const chain of order.destinations.filter((one) => overIt(one, scheduler.now + SKEW).every(Boolean))) {
+    assert.ok(isDenied, `${id} was judged a miss in a blackout of ${chain}`);
+    note('solver denied an excuse');
+  }
+}
+
+/** No miss is left in a blackout that was ever known while it could be applied, and that no fill has undone since. */
+export function checkNoMissInBlackout(world) {
+  const { records, policy } = world;
+  for (const [id, missedAt] of records.missedAt) {
+    const order = judge(records.orders.get(id), policy);
+    if (order.outcome !== 'missed' || order.solverId === world.deniedExcuses) continue;
+    for (const chain of order.destinations) {
+      const versions = records.ever('evidence', chain);
+      const { minutes } = versions.at(-1) ?? {};
+      const covers = (evidence) =>
+        blackoutOver(world, order, { ...evidence, minutes }, Math.max(evidence.at, missedAt) + HOUR);
+      assert.ok(!versions.some(covers), `${id} is a miss that a blackout of ${chain} covers`);
+    }
   }
 }

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
-import { checkHold, checkLatestFill } from './blackouts.ts';
+import { CHAINS } from '../workload/market.ts';
+import { checkAnnouncement, checkExcuse, checkPulse, followEvidence } from './blackouts.ts';
 import { checkCorrections } from './corrections.ts';
 import { checkSubject, factsOf } from './facts.ts';
-import { checkOverdue } from './giving-way.ts';
-import { checkHalt, noteGap } from './halts.ts';
+import { followStreak } from './giving-way.ts';
 import { isMiss, judge } from './judge.ts';
 import { checkDecision, checkHistory, checkLength } from './pauses.ts';
-import { checkProgress } from './reader.ts';
+import { checkTerms, policiesOf, underSome } from './policy.ts';
+import { checkProgress, checkRun, checkStandstills } from './reader.ts';
 import { checkCounts, subjectsOf } from './recount.ts';
 import { checkRestriction } from './restriction.ts';
 import { checkWait } from './waits.ts';
@@ -19,13 +20,14 @@ export function checkCommit(world, written, settledAt) {
   for (const change of changes) remember(world, change);
 
   const subjects = of('orders', 'swaps');
+  for (const change of of('orders')) checkTerms(world, change);
   for (const change of subjects) {
     checkSubject(world, change, subjects);
     checkWait(world, change);
-    checkHold(world, change);
   }
-  checkChains(world, of);
-  const started = of('pauses').flatMap(({ before, after }) => (before ? [] : after));
+  for (const change of of('chains')) checkProgress(world, change);
+  for (const change of of('pulses')) checkStandstills(world, change);
+  for (const change of of('readers')) checkRun(world, change);
 
   // A scope is checked if it was written, and also if it should have been.
   const names = new Set([
@@ -35,69 +37,86 @@ export function checkCommit(world, written, settledAt) {
   for (const subject of subjects.map(({ after }) => judge(after, policy))) {
     for (const key of subject?.places.keys() ?? []) names.add(`${subject.solverId}/${key}`);
   }
-  for (const name of names) {
-    const pauses = started.filter(
-      (pause) => `${pause.solverId}/${pause.scope}` === name && pause.reason !== 'operator',
-    );
-    checkScope(
-      world,
-      name,
-      subjects,
-      pauses,
-      of('scopes').find(({ id }) => id === name),
-    );
-  }
+  const steps = [...names].map((name) => stepOf(world, name, of));
+  for (const step of steps) checkScope(world, step);
+  checkUnfilled(world, steps, of, settledAt);
 
   const solverIds = [
-    ...[...names].map((name) => name.split('/')[0]),
+    ...steps.map(({ scope }) => scope.solverId),
     ...of('restrictions', 'streams').map(({ before, after }) => (after ?? before).solverId),
   ];
   for (const solverId of new Set(solverIds)) checkRestriction(world, solverId);
 }
 
-function checkChains(world, of) {
-  for (const change of of('chains')) checkProgress(world, change);
-  const pulses = of('pulses');
-  const filled = of('orders').flatMap(({ after: { opening, fills } }) =>
-    opening ? fills.map(({ outputIndex }) => opening.outputs[outputIndex].chain) : [],
-  );
-  for (const chain of new Set([...filled, ...pulses.map(({ id }) => id)])) {
-    checkLatestFill(world, chain, pulses.find(({ id }) => id === chain)?.before);
-  }
-  for (const change of pulses) noteGap(world, change);
-  for (const { before, after } of of('incidents')) if (!before && after.declaredBy) checkHalt(world, after);
-}
-
-function checkScope(world, name, changed, started, written) {
-  const { records, policy } = world;
+/** What a commit did to one scope: whether it is `written`, the `changes` to its orders or swaps, and the pause it `started`. */
+function stepOf(world, name, of) {
+  const { records } = world;
   const scope = records.scopes.get(name);
   assert.ok(scope, `${name} differs from the recount: it was never stored`);
   const subjects = subjectsOf(world, scope);
-  checkCounts(world, name, scope, subjects);
+  const written = of('scopes').find(({ id }) => id === name);
+  if (written) records.writtenUnder.set(name, policiesOf(world, scope.key));
+  const isStarted = ({ before, after }) =>
+    !before && `${after.solverId}/${after.scope}` === name && after.reason !== 'operator';
+  return {
+    name,
+    scope,
+    subjects,
+    written,
+    policies: records.writtenUnder.get(name),
+    changes: of('orders', 'swaps').filter(({ id }) => subjects.some((subject) => subject.id === id)),
+    started: of('pauses')
+      .filter(isStarted)
+      .map(({ after }) => after),
+  };
+}
+
+/** Giving way and blackouts. The orders that join streaks are the chains' witnesses. */
+function checkUnfilled(world, steps, of, settledAt) {
+  const orders = of('orders').map(({ after }) => after);
+  for (const chain of CHAINS) {
+    const own = steps.filter(({ scope }) => scope.key === chain);
+    const witnesses = own.flatMap(({ name, scope, subjects, changes, written, policies }) => {
+      const limits = written ? policies.map(({ orders }) => orders.maxOverdue) : [];
+      return followStreak(world, name, scope, subjects, { changes, limits });
+    });
+    const isNews = followEvidence(world, chain, { orders, witnesses, settledAt });
+    if (!isNews && !of('pulses', 'announcements').some(({ id }) => id === chain)) continue;
+    checkPulse(world, chain);
+    checkAnnouncement(world, chain, !isNews && orders.length === 0);
+  }
+  for (const change of of('orders')) checkExcuse(world, change);
+}
+
+function checkScope(world, { name, scope, subjects, written, policies, changes, started }) {
+  const { records, policy } = world;
+  underSome(policies, (own) => checkCounts(world, name, scope, subjects, own));
   checkHistory(world, name, scope);
-  if (scope.key.includes(':')) checkOverdue(world, name, scope, subjects, written !== undefined);
   for (const { evidence } of started) {
     assert.ok(!records.backfilled.has(evidence.orderId ?? evidence.swapId), `Backfilled history paused ${name}`);
   }
 
-  const own = changed.filter(({ id }) => subjects.some((subject) => subject.id === id));
-  const isSingle = own.length <= 1 && own.every(({ before, after }) => newFacts(before, after) <= 1);
+  const isSingle = changes.length <= 1 && changes.every(({ before, after }) => newFacts(before, after) <= 1);
   // With several facts in one commit, an order may have been a miss only in between, or have stopped being one only then.
-  const corrected = own
+  const corrected = changes
     .filter(
       ({ before, after }) =>
         newFacts(before, after) > 1 || (isMiss(before?.verdict?.outcome) && !isMiss(after.verdict.outcome)),
     )
     .map(({ id }) => id);
-  checkCorrections(world, name, scope, subjects, { before: written ? written.before : scope, corrected, isSingle });
+  const before = written ? written.before : scope;
+  checkCorrections(world, name, scope, subjects, { before, corrected, isSingle, policies });
 
   // A commit shows only where its last task left things, so a decision can be retraced only if it stands alone.
-  if (own.length === 0 || !isSingle || records.shadow.size > 0) return;
-  const [{ id, before, after }] = own;
-  const judged = judge(after, policy);
-  if ((judge(before, policy)?.outcome ?? 'pending') === judged.outcome || records.backfilled.has(id)) return;
-  checkDecision(world, name, scope, subjects, { id, judged }, started[0]);
-  if (started[0]) checkLength(world, scope, started[0]);
+  if (changes.length === 0 || !isSingle || records.shadow.size > 0) return;
+  const [{ id, before: was, after }] = changes;
+  const { outcome } = judge(after, policy);
+  if ((judge(was, policy)?.outcome ?? 'pending') === outcome || records.backfilled.has(id)) return;
+  underSome(policies, (own) => {
+    checkDecision(world, name, scope, subjects, { id, policy: own }, started[0]);
+    if (started[0]) checkLength(world, scope, started[0], own);
+  });
+  if (records.settings.get('venue').policy?.chains?.[scope.key]) world.note("decision under the operator's chains");
 }
 
 function newFacts(before, after) {

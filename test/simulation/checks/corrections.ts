@@ -13,11 +13,13 @@ function periodOf(pause, subjects) {
 
 /**
  * A margin moves with the misses of its pause's period and with nothing else, and the pause is voided exactly when the
- * rules say. `step` has the scope `before` the commit, the ids that it `corrected`, and whether it `isSingle`: a commit
- * shows only where its last task left things, so only one that stands alone can be retraced in full.
+ * rules say. `step` has the scope `before` the commit, the ids that it `corrected`, the `policies` that it may have applied,
+ * and whether it `isSingle`: a commit shows only where its last task left things, so only one that
+ * stands alone can be retraced in full.
  */
 export function checkCorrections(world, name, scope, subjects, step) {
-  const { records, policy, note } = world;
+  const { records, note } = world;
+  const breaksAt = (now, by) => step.policies[by]((policy) => breaksRule(scope, subjects, now, policy));
   const history = records.pausesOf(scope);
   const [earlier, standing] = [standingIn(step.before), standingIn(scope)];
   const numbers = new Set([...earlier, ...standing].map(({ number }) => number));
@@ -50,7 +52,7 @@ export function checkCorrections(world, name, scope, subjects, step) {
         is.margin === margin || (wasRunning && mayHaveReachedZero),
         `The margin of ${id} differs from the recount`,
       );
-      const isKept = () => instantsOfAttempt(world, scope).some((now) => breaksRule(scope, subjects, now, policy));
+      const isKept = () => instantsOfAttempt(world, scope).some((now) => breaksAt(now, 'some'));
       assert.ok(
         wasRunning && is.margin > 0 && (!step.isSingle || (scope.running === is && isKept())),
         `${id} has no cause left, and is not voided`,
@@ -65,7 +67,7 @@ export function checkCorrections(world, name, scope, subjects, step) {
     if (isByHand) continue;
     const isSpent = step.isSingle ? margin <= 0 : corrections >= was.margin;
     assert.ok(hasLostTrial || (isSpent && !voidedBy.withPauseId), `${id} was voided, and still has its cause`);
-    const isBroken = step.isSingle && voidedAt < endsAt && breaksRule(scope, subjects, voidedAt, policy);
+    const isBroken = step.isSingle && voidedAt < endsAt && breaksAt(voidedAt, 'every');
     assert.ok(!isBroken, `${id} was voided while its counts break a rule`);
     if (voidedBy.withPauseId) note('failed trial fell with its cause');
   }

@@ -115,6 +115,7 @@ export function checkSubject(world, { id, before, after }, changes) {
   assert.deepEqual(after.verdict, { outcome, reason }, `${id} has the wrong verdict`);
   if (before?.verdict?.reason !== reason) note(`${after.opening ? 'order' : 'swap'} ${reason}`);
   if (isMiss(before?.verdict?.outcome) && !isMiss(outcome)) note(`miss corrected: ${reason}`);
+  if (outcome === 'missed' && reason === 'filled_late') note('late fill was a miss');
   if (after.backfilled) note('history backfilled');
   if (after.excusedBy && after.excusedBy !== 'operator' && after.excusedBy !== 'blackout') {
     assert.ok(

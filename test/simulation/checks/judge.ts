@@ -6,9 +6,9 @@ import { SOLVERS } from '../workload/market.ts';
 export const ownerOf = ({ exclusiveFor, quote }) =>
   SOLVERS.find(({ solverId, address }) => (exclusiveFor ? address === exclusiveFor : solverId === quote.solverId));
 
-/** An order's owner and deadlines, or why it does not count. */
+/** An order's owner and deadlines, or why it does not count. `checkTerms` vouches for those that depend on the operator. */
 function termsOf({ opening, terms }, { orders }) {
-  const { exclusiveFor, quote } = opening;
+  const { quote } = opening;
   const solver = ownerOf(opening);
   if (!solver) return { exclusion: 'no_solver' };
   // It depends on the order of recording, and is checked as the opening is recorded.
@@ -16,11 +16,9 @@ function termsOf({ opening, terms }, { orders }) {
   if (quote && Number(opening.inputAmount) * 100 < Number(quote.inputAmount) * orders.minInputPercent) {
     return { exclusion: 'input_mismatch' };
   }
-  const seconds = opening.originChain.startsWith('eip155:') ? orders.evmWindowSeconds : orders.otherWindowSeconds;
-  const endsAt = exclusiveFor ? opening.exclusiveUntil : quote.issuedAt + seconds * SECOND;
-  const waitEndsAt = endsAt + orders.lateFillWaitSeconds * SECOND;
+  const { windowEndsAt: endsAt, waitEndsAt, lateIsMiss } = terms;
   const afterGrace = (instant) => Math.max(instant, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
-  return { solver, endsAt, waitEndsAt, overdueFrom: afterGrace(endsAt), dueAt: afterGrace(waitEndsAt) };
+  return { solver, endsAt, waitEndsAt, lateIsMiss, overdueFrom: afterGrace(endsAt), dueAt: afterGrace(waitEndsAt) };
 }
 
 function kindOfFill(fill, opening, { solver, endsAt }) {
@@ -32,23 +30,31 @@ function kindOfFill(fill, opening, { solver, endsAt }) {
   return late ? 'late' : opening.exclusiveFor && fill.filler !== opening.exclusiveFor ? 'other address' : 'on time';
 }
 
-/** An order that does not count still has a solver who can fill it on time. */
-export function isOnTime({ opening, terms }, fill) {
-  const solver = ownerOf(opening);
-  return solver !== undefined && kindOfFill(fill, opening, { solver, endsAt: terms.windowEndsAt }) === 'on time';
-}
+export const unfilledOutputs = ({ opening, fills }) =>
+  opening.outputs.filter((_, index) => !fills.some(({ outputIndex }) => outputIndex === index));
 
-function orderVerdict({ opening, fills, refund, withdrawal, waitOverAt, unreadable }, terms) {
+/** How a wait can end, and what each end makes of an order with an unfilled output. `checkWait` vouches for the wait. */
+const ENDS = {
+  over: ['missed', 'not_filled'],
+  unseen: ['excluded', 'unsupported'],
+  unfunded: ['excluded', 'withdrawn'],
+};
+
+export const isOver = (wait) => wait?.state in ENDS;
+
+function orderVerdict({ opening, fills, refund, withdrawal, wait }, terms) {
   const fillOf = (index) => fills.find(({ outputIndex }) => outputIndex === index);
   const outputs = opening.outputs.map((_, index) => kindOfFill(fillOf(index), opening, terms));
   if (outputs.every((output) => output === 'on time')) return ['filled', 'on_time'];
   if (withdrawal) return ['excluded', 'withdrawn'];
   if (outputs.includes('lost')) return ['missed', 'filled_by_other'];
-  if (refund) return ['missed', 'refunded'];
-  if (outputs.includes('unfilled') && !waitOverAt) return ['pending', 'waiting'];
-  if (outputs.includes('unfilled')) return unreadable ? ['excluded', 'unsupported'] : ['missed', 'not_filled'];
+  const isUnfilled = outputs.includes('unfilled');
+  // A fill that the settler has on record may have been on time, whatever was refunded.
+  if (refund && (!isUnfilled || (isOver(wait) && wait.unseen?.cause !== 'no_log'))) return ['missed', 'refunded'];
+  if (isUnfilled) return ENDS[wait?.state] ?? ['pending', 'waiting'];
   if (outputs.includes('taken')) return ['neutral', 'taken_by_other'];
-  return ['neutral', outputs.includes('late') ? 'filled_late' : 'other_address'];
+  if (outputs.includes('late')) return [terms.lateIsMiss ? 'missed' : 'neutral', 'filled_late'];
+  return ['neutral', 'other_address'];
 }
 
 export const isTampered = ({ offer, submitted }) =>

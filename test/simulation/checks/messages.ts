@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { DAY } from '../../../shared/rules/time.ts';
-import { SOLVERS } from '../workload/market.ts';
+import { DAY, HOUR } from '../../../shared/rules/time.ts';
+import { VENUE } from '../../../shared/store/kinds/notices.ts';
+import { CHAINS, SOLVERS, VENUE_WEBHOOK } from '../workload/market.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
 import { eraIn } from './records.ts';
 
@@ -64,33 +65,69 @@ export function checkEmails(world) {
   }
 }
 
-/** Every notice reaches its own solver, the same each time, and every pause has the notices that its life calls for. */
+/** Every notice reaches its own recipient, the same each time, and whatever calls for a notice has one. */
 export function checkNotices(world) {
   const { records, posts, note } = world;
+  const written = [...records.outboxes.values()].flatMap(({ solverId: recipient, notices }) =>
+    notices.map((notice) => ({ solverId: recipient, ...notice, recipient })),
+  );
+  assert.equal(new Set(written.map(({ id }) => id)).size, written.length, 'Two notices share an id');
+
   const bodies = new Map();
   for (const { url, id, body } of posts) {
     const notice = JSON.parse(body);
-    assert.deepEqual([notice.id, url], [id, SOLVERS.find(({ solverId }) => solverId === notice.data.solverId).webhook]);
+    const isVenues = written.find((one) => one.id === id).recipient === VENUE;
+    const webhook = isVenues
+      ? VENUE_WEBHOOK
+      : SOLVERS.find(({ solverId }) => solverId === notice.data.solverId).webhook;
+    assert.deepEqual([notice.id, url], [id, webhook]);
     assert.equal(body, bodies.get(id) ?? body, `The notice ${id} changed between deliveries`);
     note(bodies.has(id) ? 'notice delivered again' : `notice ${notice.type}`);
     bodies.set(id, body);
   }
-
-  const written = [...records.outboxes.values()].flatMap(({ solverId, notices }) =>
-    notices.map((notice) => ({ ...notice, solverId })),
-  );
-  assert.equal(new Set(written.map(({ id }) => id)).size, written.length, 'Two notices share an id');
-  for (const { id, delivery } of written) {
-    const isSilenced = delivery.state === 'abandoned' && records.shadow.size > 0;
+  for (const { id, delivery, recipient } of written) {
+    const isSilenced = delivery.state === 'abandoned' && records.shadow.size > 0 && recipient !== VENUE;
     assert.ok(isSilenced || (delivery.state === 'delivered' && bodies.has(id)), `The notice ${id} was never delivered`);
   }
+  checkPauseNotices(world, written);
+  checkUnfilledNotices(world, written);
+}
 
-  for (const pause of [...records.pauses.values()].filter((other) => isEnforced(world, other))) {
+/** The venue hears of every pause and its voiding. Its solver hears of one that is enforced, and of its end too. */
+function checkPauseNotices(world, written) {
+  for (const pause of world.records.pauses.values()) {
     const [start, end] = pause.scope === 'maker' ? ['suspended', 'restored'] : ['paused', 'trial_started'];
     const own = written.filter(({ solverId, pauseId }) => solverId === pause.solverId && pauseId === pause.id);
-    const count = (type) => own.filter((notice) => notice.type === type).length;
+    const count = (type, to = pause.solverId) => own.filter((one) => one.type === type && one.recipient === to).length;
     const isVoided = pause.voidedAt !== undefined;
-    assert.deepEqual([count(start), count('voided')], [1, Number(isVoided)], `${pause.id} has the wrong notices`);
+    const expected = [1, Number(isVoided)];
+    assert.deepEqual([count(start, VENUE), count('voided', VENUE)], expected, `The venue was not told of ${pause.id}`);
+    if (!isEnforced(world, pause)) continue;
+    assert.deepEqual([count(start), count('voided')], expected, `${pause.id} has the wrong notices`);
     assert.ok(count(end) === 1 || (isVoided && count(end) === 0), `The end of ${pause.id} has ${count(end)} notices`);
+  }
+}
+
+/** A solver hears that it gives way, at most once an hour a chain. The venue hears each announced blackout start and end. */
+function checkUnfilledNotices({ records }, written) {
+  for (const name of records.streaks.keys()) {
+    const told = written.filter(({ type, solverId, scope }) => type === 'gives_way' && `${solverId}/${scope}` === name);
+    assert.ok(
+      told.every(({ at }, i) => i === 0 || at >= told[i - 1].at + HOUR),
+      `${name} was told twice in an hour that it gives way`,
+    );
+    for (const reached of records.limitsReached.filter((one) => one.name === name && records.shadow.size === 0)) {
+      const isNear = ({ at }) => at > reached.at - HOUR - LONGEST_ATTEMPT && at <= reached.at + SKEW;
+      assert.ok(told.some(isNear), `${name} was not told that it gives way`);
+    }
+  }
+  for (const chain of CHAINS) {
+    const told = written.filter(({ type, scope }) => type.startsWith('blackout_') && scope === chain);
+    const pattern = records.ever('announcements', chain).length > 0 ? /^(blackout_started blackout_ended )+$/ : /^$/;
+    assert.match(
+      told.map(({ type }) => `${type} `).join(''),
+      pattern,
+      `The venue was told wrongly of ${chain}'s blackouts`,
+    );
   }
 }

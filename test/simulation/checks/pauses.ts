@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
-import { fillsOn } from './blackouts.ts';
-import { covers } from './judge.ts';
 import { horizonOf, isInside, runsOf, since, tallyOf } from './recount.ts';
 
 /** A scope and its history tell the same story, and no two of its pauses bind at once. */
@@ -85,35 +83,23 @@ export function instantsOfAttempt({ policy, scheduler }, scope) {
   return [...Array.from({ length: Math.ceil((to - from) / step) }, (_, i) => from + i * step), to];
 }
 
-/** A miss that the incident of a halt is about to excuse starts no pause. */
-const awaitsHalt = (world, judged) =>
-  judged.chains.some((chain) => {
-    const pulses = world.records.lately('pulses', chain, world.scheduler.now);
-    if (pulses.some((pulse) => pulse?.gaps.some((gap) => covers(gap, judged)))) return true;
-    // One commit can close a gap with one fill and then, with an earlier one, show that it was none.
-    const [before, after] = [pulses.at(-2), pulses.at(-1)];
-    const isEarlier = ({ at, order, fill }) =>
-      at < after.latestFill.at && Math.max(fill.recordedAt, order.opening.recordedAt) === after.latestFill.recordedAt;
-    return before?.suspects.length > 1 && after.latestFill !== undefined && fillsOn(world, chain).some(isEarlier);
-  });
-
 /** Where a commit changed the outcome of just one order or swap, the scope is paused exactly if the rules say so. */
-export function checkDecision(world, name, scope, subjects, { id, judged }, started) {
+export function checkDecision(world, name, scope, subjects, { id, policy }, started) {
   const subject = subjects.find((one) => one.id === id);
-  const tripAt = (now) => tripOf(scope, subjects, subject, now, world.policy);
+  const tripAt = (now) => tripOf(scope, subjects, subject, now, policy);
   if (started) {
     const { reason, margin, periodFrom, trialFrom } = scope.running;
     const trip = { reason, margin, periodFrom, ...(trialFrom && { trialFrom }) };
     assert.deepEqual(trip, tripAt(started.startedAt), `${name} was paused against the rules`);
     assert.equal(started.reason, reason, `${name} and its history disagree on ${started.id}`);
-  } else if (!scope.running && !awaitsHalt(world, judged)) {
+  } else if (!scope.running) {
     assert.ok(!instantsOfAttempt(world, scope).every(tripAt), `${name} should have been paused over ${id}`);
   }
   world.note('decision checked against the rules');
 }
 
 /** A new pause is as long as the history makes it. */
-export function checkLength({ policy: { pauses, breaker }, note }, scope, pause) {
+export function checkLength({ note }, scope, pause, { pauses, breaker }) {
   const [base, most] =
     pause.scope === 'maker'
       ? [breaker.suspensionSeconds, breaker.maxSuspensionSeconds ?? breaker.suspensionSeconds]

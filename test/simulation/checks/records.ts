@@ -7,10 +7,12 @@ import { outboxes } from '../../../shared/store/kinds/notices.ts';
 import { orders } from '../../../shared/store/kinds/orders.ts';
 import { pauses } from '../../../shared/store/kinds/pauses.ts';
 import { pulses } from '../../../shared/store/kinds/pulses.ts';
-import { shadowSwitches, storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
+import { readers } from '../../../shared/store/kinds/readers.ts';
+import { announcements, shadowSwitches, storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
 import { scopes } from '../../../shared/store/kinds/scopes.ts';
 import { streams } from '../../../shared/store/kinds/streams.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
+import { venueSettings } from '../../../shared/store/kinds/venue.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
 
 /** For each map of `Records`: how its items' keys begin, their kind, and what a value is filed under. */
@@ -26,6 +28,9 @@ const FILES = [
   ['shadow', /^gates\/shadow$/, shadowSwitches, () => 'switches'],
   ['chains', /^chains\//, chainProgress, (progress) => progress.chain],
   ['pulses', /^pulse#/, pulses, (pulse) => pulse.chain],
+  ['announcements', /^gates\/blackout#/, announcements, (announcement) => announcement.chain],
+  ['readers', /^readers\//, readers, (reader) => reader.chain],
+  ['settings', /^venue\//, venueSettings, () => 'venue'],
   ['incidents', /^incidents\//, incidents, (incident) => incident.id],
 ];
 
@@ -44,10 +49,14 @@ export class Records {
   claims = [];
   /** For a pause that a failed trial alone brought, the pauses that had led to that trial. */
   ledTo = new Map();
-  /** Gaps in a chain's fills that were certainly halts. */
-  halts = [];
-  /** Scopes with more overdue orders than they keep one by one. */
-  crowded = new Set();
+  /** For each chain's scope, the streaks that it may have. */
+  streaks = new Map();
+  /** When a streak reached its limit: `{ name, at }`. */
+  limitsReached = [];
+  /** When each order last became a miss. */
+  missedAt = new Map();
+  /** For each scope, the policies under which it may last have been written. */
+  writtenUnder = new Map();
   /** Each version of each item, with the instant by which every reader saw it. */
   #versions = new Map();
 
@@ -72,12 +81,17 @@ export class Records {
       const before = this[name].get(id);
       // A fill that is too old to be recorded starts its order's record afresh, if that has expired.
       if (before?.opening && !value.opening && !(was?.ttl * SECOND > now + SKEW && was.data.opening)) return [];
-      const versions = this.#versions.get(`${name}/${id}`) ?? [];
-      this.#versions.set(`${name}/${id}`, [...versions, { value: item && value, settledAt }]);
+      this.keep(name, id, item && value, settledAt);
       if (item) this[name].set(id, value);
       else this[name].delete(id);
       return { name, id, before, after: item && value };
     });
+  }
+
+  /** Adds a version of an item, or of what a model makes of the items. */
+  keep(name, id, value, settledAt) {
+    const key = `${name}/${id}`;
+    this.#versions.set(key, [...(this.#versions.get(key) ?? []), { value, settledAt }]);
   }
 
   /** Every version of an item. */

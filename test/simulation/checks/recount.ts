@@ -99,7 +99,7 @@ function checkTrial(name, { trial, running }, seen, { trials }, now) {
 }
 
 /** A scope's counters, runs and trial equal a recount of its orders or swaps. */
-export function checkCounts({ policy, scheduler: { now } }, name, scope, subjects) {
+export function checkCounts({ scheduler: { now } }, name, scope, subjects, policy) {
   const isNumbered = subjects.length === scope.nextNumber - 1 && subjects.every(({ number }, i) => number === i + 1);
   assert.ok(
     isNumbered,

@@ -1,26 +1,25 @@
 import assert from 'node:assert/strict';
-import { DAY, HOUR, RECORDS_KEPT } from '../../../shared/rules/time.ts';
+import { DAY } from '../../../shared/rules/time.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { SOLVERS } from '../workload/market.ts';
 import { SKEW } from '../world/world.ts';
+import { checkNoMissInBlackout } from './blackouts.ts';
 import { covers, isMiss, judge } from './judge.ts';
 import { horizonOf, isInside, runsOf, since, subjectsOf, tallyOf } from './recount.ts';
 
 /** Once the faults have stopped and the sweeps have run dry, nothing is left undone. */
-export function checkAtRest({ records, policy, storage }) {
+export function checkAtRest(world) {
+  const { records, policy, storage } = world;
   const queued = [...storage.items.values()].filter(({ sparseKey }) => /^(due|held)#/.test(sparseKey));
   assert.deepEqual(queued, [], 'Work is still queued');
 
   for (const [id, record] of [...records.orders, ...records.swaps]) {
     const subject = judge(record, policy);
     assert.ok(subject && subject.outcome !== 'pending', `${id} was never judged`);
-    // A halt's gap can reach back to an order whose record had expired by then.
-    const reaches = (incident) =>
-      covers(incident, subject) &&
-      incident.createdAt < (record.opening ?? record.offer).recordedAt + RECORDS_KEPT - HOUR;
-    const isExcusable = isMiss(subject.outcome) && [...records.incidents.values()].some(reaches);
+    const isExcusable = isMiss(subject.outcome) && [...records.incidents.values()].some((one) => covers(one, subject));
     assert.ok(!isExcusable, `${id} is a miss that an incident covers`);
   }
+  checkNoMissInBlackout(world);
   for (const [name, { running }] of records.scopes)
     assert.equal(running, undefined, `The pause of ${name} never ended`);
   for (const { solverId, untold, sending } of records.mailboxes.values()) {

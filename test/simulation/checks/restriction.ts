@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { DAY, FOREVER, SECOND } from '../../../shared/rules/time.ts';
+import { CHAINS } from '../workload/market.ts';
 import { SKEW } from '../world/world.ts';
+import { checkGivingWay } from './giving-way.ts';
 import { isTampered } from './judge.ts';
+import { subjectsOf } from './recount.ts';
 
 function checkStreams({ records, scheduler }, solverId, restriction) {
   const latest = (stream, verb) =>
@@ -34,20 +37,24 @@ function checkStreams({ records, scheduler }, solverId, restriction) {
     assert.equal(tampered, tamperedAt > connectedAt, `The restriction of ${solverId} does not match its tampering`);
 }
 
-/** A solver's restriction is what its scopes, streams and swaps imply. */
+const inWords = ({ scope, era, pausedUntil, fullUntil, byRule }) =>
+  `${scope} in era ${era} ${pausedUntil ? 'paused' : 'full'} until ${pausedUntil ?? fullUntil}${byRule ? '' : ' by hand'}`;
+
+/** A solver's restriction is what its scopes, streaks, streams and swaps imply. */
 export function checkRestriction(world, solverId) {
   const restriction = world.records.restrictions.get(solverId);
   const implied = [...world.records.scopes.values()].flatMap(({ solverId: owner, key: scope, running, trial }) => {
-    if (owner !== solverId) return [];
-    if (running) return running.era === 'shadow' ? [] : `${scope} in era ${running.era} paused until ${running.endsAt}`;
-    return !trial || trial.era === 'shadow' || !trial.fullUntil
-      ? []
-      : `${scope} in era ${trial.era} full until ${trial.fullUntil}`;
+    const { era = 'shadow' } = running ?? trial ?? {};
+    if (owner !== solverId || era === 'shadow' || !(running ?? trial.fullUntil)) return [];
+    const pause = running && world.records.pausesOf({ solverId, key: scope })[running.number - 1];
+    const byRule = pause?.reason !== 'operator';
+    return inWords({ scope, era, byRule, pausedUntil: running?.endsAt, fullUntil: trial?.fullUntil });
   });
-  const stored = (restriction?.scopes ?? []).map(
-    ({ scope, era, pausedUntil, fullUntil }) =>
-      `${scope} in era ${era} ${pausedUntil ? `paused until ${pausedUntil}` : `full until ${fullUntil}`}`,
-  );
+  const stored = (restriction?.scopes ?? []).map(inWords);
   assert.deepEqual(stored.sort(), implied.sort(), `The restriction of ${solverId} does not match its scopes`);
   checkStreams(world, solverId, restriction);
+  for (const name of CHAINS.map((chain) => `${solverId}/${chain}`)) {
+    const scope = world.records.scopes.get(name);
+    if (scope) checkGivingWay(world, name, scope, subjectsOf(world, scope));
+  }
 }

@@ -1,91 +1,90 @@
 import assert from 'node:assert/strict';
-import { DAY, HOUR, MINUTE } from '../../../shared/rules/time.ts';
-import { SOLVERS } from '../workload/market.ts';
+import { DAY } from '../../../shared/rules/time.ts';
 import { SKEW } from '../world/world.ts';
 import { eraIn } from './records.ts';
 
-function skipReason(restriction, era, chains, now) {
+/** How a solver stands in an auction, before the others' quotes are looked at. */
+function standingOf(restriction, era, chains, now) {
   const binding = (restriction?.scopes ?? []).filter((scope) => scope.era === era);
   const forOrders = binding.filter(({ scope }) => scope === 'solver' || chains.includes(scope));
-  if (forOrders.some(({ pausedUntil }) => now < pausedUntil)) return 'paused';
-  if (forOrders.some(({ fullUntil }) => now < fullUntil)) return 'trial_full';
-  if (binding.some(({ scope, pausedUntil }) => scope === 'maker' && now < pausedUntil)) return 'suspended';
+  const pauses = forOrders.filter(({ pausedUntil }) => now < pausedUntil);
   const { hadStream, liveUntil, endedAt = 0, tampered } = restriction?.streams ?? {};
   const isMaker = hadStream && now < Math.max(liveUntil, endedAt) + 28 * DAY;
-  return isMaker && (tampered || now >= liveUntil) ? 'offline' : undefined;
+  const streaks = era === 'shadow' ? [] : (restriction?.givesWay ?? []).filter(({ chain }) => chains.includes(chain));
+  const givesWay = streaks.filter(({ from, until }) => from <= now && now < until);
+  const reasons = Object.entries({
+    paused: pauses.length > 0,
+    trial_full: forOrders.some(({ fullUntil }) => now < fullUntil),
+    suspended: binding.some(({ scope, pausedUntil }) => scope === 'maker' && now < pausedUntil),
+    offline: isMaker && (tampered || now >= liveUntil),
+    overdue: givesWay.length > 0,
+  }).flatMap(([reason, applies]) => (applies ? reason : []));
+  return {
+    reason: reasons[0],
+    fillsLate: givesWay.some(({ fillsLate }) => fillsLate),
+    isLastResort:
+      reasons.every((one) => one === 'paused' || one === 'trial_full') && pauses.every(({ byRule }) => byRule),
+    isRested: reasons.length === 0 && streaks.some(({ until }) => now >= until),
+    isSlow: reasons.length === 0 && streaks.some(({ from }) => now < from),
+  };
 }
 
-/** Whether a solver gives way on a chain, by each version of the chain's progress and latest fill since `askedAt`. */
-function waysOf({ records, note }, { chain, held, givesWayFrom }, askedAt) {
-  return records.since('chains', chain, askedAt).flatMap(({ indexedTo } = {}) =>
-    records.since('pulses', chain, askedAt).map(({ latestFill: fill } = {}) => {
-      const isBehind = ({ at, waitEndsAt }) =>
-        indexedTo < waitEndsAt || (fill?.recordedAt >= at && fill.recordedAt - fill.at > 10 * MINUTE);
-      const forBlackout = held !== undefined && ![held.oldest, held.newest].every(isBehind);
-      if (held && !forBlackout) note('no giving way while the reporting is behind');
-      return forBlackout || (givesWayFrom !== undefined && !(indexedTo < givesWayFrom));
-    }),
-  );
-}
+/** Each way in which a solver may have stood since the auction was asked for. */
+const standingsOf = ({ records }, solverId, chains, askedAt, now) =>
+  records
+    .since('restrictions', solverId, askedAt)
+    .flatMap((restriction) =>
+      records
+        .since('shadow', 'switches', askedAt)
+        .map((switches) => standingOf(restriction, eraIn(switches, solverId), chains, now)),
+    );
 
-/** Each way in which a solver may have stood in this auction, before the others' quotes are looked at. */
-function standingsOf(world, solverId, chains, askedAt, now) {
-  const { records } = world;
-  return records.since('restrictions', solverId, askedAt).flatMap((restriction) =>
-    records.since('shadow', 'switches', askedAt).flatMap((switches) => {
-      const era = eraIn(switches, solverId);
-      const reason = skipReason(restriction, era, chains, now);
-      if (reason || era === 'shadow') return { reason };
-      const parts = (restriction?.overdue ?? []).filter(({ chain }) => chains.includes(chain));
-      const ways = parts.map((part) => waysOf(world, part, askedAt));
-      const heldAt = Math.max(0, ...parts.map(({ held }) => held?.newest.at ?? 0));
-      return [
-        ...(ways.some((way) => way.includes(true)) ? [{ reason: 'overdue', heldAt }] : []),
-        ...(ways.every((way) => way.includes(false)) ? [{}] : []),
-      ];
-    }),
-  );
-}
-
-/** If nobody else is left, those that give way compete: all of them, or those that have gone untried the longest. */
-function reasonsOf(standings, now) {
-  const givingWay = standings.every(({ reason }) => reason)
-    ? standings.filter(({ reason }) => reason === 'overdue')
-    : [];
-  const isRecent = ({ heldAt }) => heldAt > now - HOUR;
-  const oldest = Math.min(...givingWay.map(({ heldAt }) => heldAt));
-  const competing = givingWay.every(isRecent) ? givingWay : givingWay.filter(({ heldAt }) => heldAt === oldest);
-  return standings.map((standing) => (competing.includes(standing) ? undefined : standing.reason));
+/** Who competes on price: the first of these groups that has anybody in it. */
+function competitionOf(standings, lastResort) {
+  const groups = {
+    'the eligible competed': ({ reason }) => !reason,
+    'those that fill late competed': ({ reason, fillsLate }) => reason === 'overdue' && fillsLate,
+    'all that give way competed': ({ reason }) => reason === 'overdue',
+    'a last resort competed': ({ isLastResort }) => lastResort && isLastResort,
+  };
+  const [name = 'nobody competed', competes] = Object.entries(groups).find(([, has]) => standings.some(has)) ?? [];
+  return { name, standings, text: standings.map((one) => (competes?.(one) ? undefined : one.reason)).join() };
 }
 
 const combinations = (lists) =>
   lists.reduce((all, list) => all.flatMap((some) => list.map((one) => [...some, one])), [[]]);
 
-function checkBlackouts({ records, note }, chains, askedAt, blackouts) {
+function checkBlackouts({ records, scheduler, note }, chains, askedAt, blackouts) {
+  assert.ok(
+    blackouts.every((chain) => chains.includes(chain)),
+    'A selection names the blackout of another chain',
+  );
   for (const chain of chains) {
-    const isHeld = (restriction) => restriction?.overdue?.some((part) => part.chain === chain && part.held);
-    const by = blackouts.includes(chain) ? 'some' : 'every';
-    const isHolding = SOLVERS.some(({ solverId }) => records.since('restrictions', solverId, askedAt)[by](isHeld));
-    assert.equal(blackouts.includes(chain), isHolding, `A selection is stale about the blackout of ${chain}`);
-    if (isHolding) note('selection named a blackout');
+    const isNamed = blackouts.includes(chain);
+    const isSo = (announcement) => isNamed === announcement?.until > scheduler.now + (isNamed ? -SKEW : SKEW);
+    assert.ok(
+      records.since('announcements', chain, askedAt).some(isSo),
+      `A selection is stale about the blackout of ${chain}`,
+    );
+    if (isNamed) note('selection named a blackout');
   }
 }
 
 /** A selection reflects every commit that was complete when it was asked for, and none that never happened. */
-export function checkSelection(world, { destinationChains: chains, quotes }, askedAt, { winner, skipped, blackouts }) {
+export function checkSelection(world, auction, askedAt, { winner, skipped, blackouts }) {
   const { scheduler, note } = world;
+  const { destinationChains: chains, quotes, lastResort } = auction;
   const reasons = quotes.map(({ quoteId }) => skipped.find((skip) => skip.quoteId === quoteId)?.reason);
   const possible = [-SKEW, 0, SKEW].flatMap((skew) => {
-    const now = scheduler.now + skew;
-    const each = quotes.map(({ solverId }) => standingsOf(world, solverId, chains, askedAt, now));
-    return combinations(each).map((standings) => ({ standings, text: reasonsOf(standings, now).join() }));
+    const each = quotes.map(({ solverId }) => standingsOf(world, solverId, chains, askedAt, scheduler.now + skew));
+    return combinations(each).map((standings) => competitionOf(standings, lastResort));
   });
   const match = possible.find(({ text }) => text === reasons.join());
   assert.ok(match, `A selection is stale or wrong: it skipped [${reasons}], not [${possible[0].text}]`);
   for (const reason of reasons) if (reason) note(`quote skipped: ${reason}`);
-  if (match.standings.some(({ reason }, i) => reason !== reasons[i])) {
-    note(reasons.includes('overdue') ? 'the longest untried competed' : 'all that give way competed');
-  }
+  note(match.name);
+  if (match.standings.some(({ isRested }) => isRested)) note('solver competed after its rest');
+  if (match.standings.some(({ isSlow }) => isSlow)) note('slow reports put off giving way');
 
   const left = quotes.filter((_, i) => !reasons[i]);
   const best = left.toSorted((a, b) => Number(b.amount - a.amount))[0];

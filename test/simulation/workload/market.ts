@@ -1,8 +1,10 @@
 import { deploymentPolicy } from '../../../shared/contract/policy.ts';
 import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import { orderIdOf } from '../world/names.ts';
+import { ESCROW, SETTLER, settlerHashOf } from '../world/node.ts';
 
 export const CHAINS = ['eip155:42161', 'eip155:8453'];
-export const SETTLER = `0x${'5e'.repeat(20)}`;
+export const VENUE_WEBHOOK = 'https://venue.example/hook';
 const RIVAL = `0x${'e7'.repeat(20)}`;
 
 export const SOLVERS = ['a', 'b', 'c'].map((solverId) => ({
@@ -23,7 +25,8 @@ export const policyOf = ({ pick, odds }) =>
       reportGraceSeconds: 5,
       requireQuote: pick(['auto', 'auto', false]),
       holdInBlackouts: odds(0.9),
-      maxOverdue: pick([false, 1, 2, 3]),
+      maxOverdue: pick([false, 1, 1, 2, 2, 3]),
+      lateIsMiss: odds(0.2),
     },
     pauses: {
       windowSeconds: pick([240, 2880, 172_800]),
@@ -43,15 +46,30 @@ export const policyOf = ({ pick, odds }) =>
       suspensionSeconds: pick([30, 90]),
       maxSuspensionSeconds: pick([null, 200]),
     },
+    chains: odds(0.3) ? { [pick(CHAINS)]: { pauses: { missesInARow: 2, missPercent: 50 } } } : {},
   });
 
-export const exclusiveOrder = ({ address }, orderId, at, chains) => ({
+/** An operator's layer. An empty one puts the deployment's policy back. */
+export function layerOf({ pick, odds }) {
+  const limits = () => ({
+    orders: { maxOverdue: pick([false, 1, 2, 3]) },
+    pauses: { missPercent: pick([0, 25, 100]), baseSeconds: pick([30, 60]) },
+    trials: { slots: pick([1, 2, 3]) },
+  });
+  const { orders, ...others } = odds(0.5) ? limits() : {};
+  const terms = { evmWindowSeconds: pick([20, 45]), lateFillWaitSeconds: pick([15, 60]), lateIsMiss: odds(0.5) };
+  return odds(0.15) ? {} : { orders: { ...orders, ...terms }, ...others, chains: { [pick(CHAINS)]: limits() } };
+}
+
+const outputOf = (chain, hash) => ({ chain, settler: SETTLER, hash, settlerHash: settlerHashOf(hash) });
+
+export const exclusiveOrder = ({ address }, name, at, chains) => ({
   type: 'order.opened',
-  orderId,
+  orderId: orderIdOf(name),
   at,
   originChain: 'eip155:1',
   fillDeadline: at + 60 * MINUTE,
-  outputs: chains.map((chain, index) => ({ chain, settler: SETTLER, hash: `${orderId}.${index}` })),
+  outputs: chains.map((chain, index) => outputOf(chain, `${name}.${index}`)),
   exclusiveFor: address,
   exclusiveUntil: at + 30 * SECOND,
 });
@@ -72,26 +90,29 @@ export const fillOf = ({ orderId }, outputIndex, at, filler) => ({
 
 export const byHash = ({ outputIndex, ...fill }, { outputs }) => ({ ...fill, outputHash: outputs[outputIndex].hash });
 
-function openingOf({ odds, pick }, solver, orderId, at, { chains, quoteRate }) {
-  const exclusive = exclusiveOrder(solver, orderId, at, chains);
+function openingOf({ odds, pick }, solver, name, at, { chains, quoteRate }) {
+  const exclusive = exclusiveOrder(solver, name, at, chains);
   const [first, second] = exclusive.outputs;
   // Two outputs that are the same in every field have one hash.
-  if (first.chain === second?.chain && odds(0.5)) second.hash = first.hash;
+  if (first.chain === second?.chain && odds(0.5)) exclusive.outputs[1] = first;
   else if (odds(0.04)) exclusive.outputs[0] = { chain: first.chain };
+  else if (odds(0.06)) exclusive.outputs[0] = { chain: first.chain, settler: SETTLER, hash: first.hash };
 
   if (odds(0.3)) {
     const { exclusiveFor: _for, exclusiveUntil: _until, ...open } = withQuote(exclusive, solver);
     return { ...open, originChain: pick(['eip155:1', 'tron:728126428']), inputAmount: odds(0.1) ? '900' : '1000' };
   }
   if (odds(0.04)) return { ...exclusive, exclusiveFor: RIVAL };
+  if (odds(0.5)) Object.assign(exclusive, { originChain: pick(CHAINS), inputSettler: ESCROW });
   return odds(quoteRate) ? withQuote(exclusive, solver) : exclusive;
 }
 
 /** The facts of one simulated order, its opening first. `failRate` is how often its solver lets one down. */
-export function orderFacts(chance, solver, orderId, at, { failRate, quoteRate }) {
+export function orderFacts(chance, solver, name, at, { failRate, quoteRate }) {
   const { odds, pick, between } = chance;
   const chains = pick([[CHAINS[0]], [CHAINS[0]], [CHAINS[1]], CHAINS, [CHAINS[0], CHAINS[0]]]);
-  const opening = openingOf(chance, solver, orderId, at, { chains, quoteRate });
+  const opening = openingOf(chance, solver, name, at, { chains, quoteRate });
+  const { orderId } = opening;
 
   const fails = odds(failRate);
   const [soon, late] = [at + between(0, 25 * SECOND), at + between(41 * SECOND, 3 * MINUTE)];

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { MINUTE } from '../../../shared/rules/time.ts';
+import { VENUE } from '../../../shared/store/kinds/notices.ts';
 import { putAccount } from '../../../shared/usecases/accounts/accounts.ts';
 import { addAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import { setWebhook } from '../../../shared/usecases/accounts/webhooks.ts';
-import { releaseBlackout } from '../../../shared/usecases/chains/blackouts.ts';
 import { forgetChainProgress } from '../../../shared/usecases/chains/progress.ts';
 import { declareIncident, endIncident, removeIncident } from '../../../shared/usecases/incidents/incidents.ts';
 import {
@@ -14,16 +14,19 @@ import {
   pauseByHand,
   voidPauseByHand,
 } from '../../../shared/usecases/overrides.ts';
+import { setPolicy } from '../../../shared/usecases/policy.ts';
 import { setShadow } from '../../../shared/usecases/shadow.ts';
-import { CHAINS, SOLVERS } from './market.ts';
+import { CHAINS, layerOf, SOLVERS, VENUE_WEBHOOK } from './market.ts';
 import { BURST } from './traffic.ts';
 
 export const OPERATOR = { key: { id: 'simulation' }, note: 'simulated' };
 
 export async function enrolSolvers(world) {
   const { refusal } = await world.invoke('enrol', async (context) => {
+    await setWebhook(context, VENUE, VENUE_WEBHOOK);
     for (const { solverId, address, otherAddress, email, webhook } of SOLVERS) {
-      await putAccount(context, solverId, { email, emailConfirmed: true }, OPERATOR);
+      const policy = solverId === world.deniedExcuses ? { orders: { holdInBlackouts: false } } : undefined;
+      await putAccount(context, solverId, { email, emailConfirmed: true, policy }, OPERATOR);
       await setWebhook(context, solverId, webhook);
       for (const account of [address, otherAddress])
         await addAddress(context, solverId, { account, chain: CHAINS[0] }, OPERATOR);
@@ -70,9 +73,9 @@ export function planOperator(world, start) {
       act(world, ...chance.pick(Object.entries(actionsOf(world)).filter(([, action]) => action))),
     );
   }
-  if (chance.odds(0.3)) {
-    const release = (context) => releaseBlackout(context, chance.pick(CHAINS), OPERATOR);
-    scheduler.at(sometime() + 2 * MINUTE, () => act(world, 'blackout released by hand', release));
+  for (let left = chance.pick([0, 0, 1, 2]); left > 0; left--) {
+    const layer = layerOf(chance);
+    scheduler.at(sometime(), () => act(world, 'policy changed', (context) => setPolicy(context, layer, OPERATOR)));
   }
   if (!chance.odds(0.15)) return;
   const solverId = chance.pick([undefined, SOLVERS[0].solverId]);

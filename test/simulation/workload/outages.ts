@@ -8,32 +8,35 @@ import { CHAINS, exclusiveOrder, fillOf, SOLVERS, withQuote } from './market.ts'
 export function outageOf({ pick, between, odds }, start) {
   const kind = odds(0.1) ? 'flapping' : pick(['halt', 'halt', 'unreported', 'dead']);
   const from = start + between(20 * SECOND, MINUTE);
-  const length = { flapping: 4 * FLAP, dead: DAY }[kind] ?? between(2 * MINUTE, 4 * MINUTE);
-  return { kind, chain: pick(CHAINS), from, to: from + length, lateBy: pick([0, 11 * MINUTE]) };
+  const length = { flapping: 4 * FLAP, dead: DAY }[kind] ?? between(2 * MINUTE, pick([4, 14]) * MINUTE);
+  return { kind, chain: pick(CHAINS), from, to: from + length, lateBy: pick([0, 0, 11 * MINUTE]) };
 }
 
 const FLAP = 4 * MINUTE;
 
-/** Orders that several solvers win as the chain goes silent, and the fills on either side. */
+/** Orders that solvers win while the chain is silent, and the fills on either side. */
 export function outageStories({ between, pick, odds }, { kind, chain, from, to }, name) {
   let orders = 0;
   function order(solver, at, filledAt) {
     const opening = withQuote(exclusiveOrder(solver, `${name}-x${orders++}`, at, [chain]), solver);
-    return filledAt ? [opening, fillOf(opening, 0, filledAt, solver.address)] : [opening];
+    if (filledAt) return [opening, fillOf(opening, 0, filledAt, solver.address)];
+    const refund = { type: 'order.refunded', orderId: opening.orderId, at: at + between(0, 3 * MINUTE) };
+    return odds(0.2) ? [opening, refund] : [opening];
   }
   const filled = (solver, at) => order(solver, at - SECOND, at);
-  const silent = SOLVERS.slice(0, pick([2, 2, 3]));
+  const unfilled = (solver, at) =>
+    order(solver, at, kind === 'unreported' ? at + 10 * SECOND : odds(0.3) && kind === 'halt' && to + SECOND);
+  const silent = SOLVERS.slice(0, pick([1, 2, 2, 3]));
   const starts = kind === 'flapping' ? [0, 1, 2, 3].map((i) => from + i * FLAP) : [from];
   const stories = starts.flatMap((start) =>
-    silent.flatMap((solver) => {
-      const at = start + between(SECOND, 40 * SECOND);
-      return [
-        ...(kind === 'flapping' || odds(0.5) ? [filled(solver, start - between(1, 10 * SECOND))] : []),
-        order(solver, at, kind === 'unreported' ? at + 10 * SECOND : odds(0.3) && kind === 'halt' && to + SECOND),
-      ];
-    }),
+    silent.flatMap((solver) => [
+      ...(kind === 'flapping' || odds(0.5) ? [filled(solver, start - between(1, 10 * SECOND))] : []),
+      unfilled(solver, start + between(SECOND, 90 * SECOND)),
+    ]),
   );
-  return kind === 'dead' ? stories : [...stories, filled(pick(SOLVERS), to)];
+  // A later order lengthens its solver's rest, and may be a blackout's second witness.
+  const later = silent.map((solver) => unfilled(solver, between(from, Math.min(to, from + 14 * MINUTE))));
+  return [...stories, ...later, ...(kind === 'dead' ? [] : [filled(pick(SOLVERS), to)])];
 }
 
 /** When the venue learns of a fill on the outage's chain, or undefined if the outage kept it from being made. */

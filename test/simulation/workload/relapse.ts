@@ -10,12 +10,13 @@ export async function relapse(world, name) {
   const { chance, scheduler, policy } = world;
   const [solver, chain] = [SOLVERS[2], chance.pick(CHAINS)];
   async function miss(count, round) {
-    const orderIds = Array.from({ length: count }, (_, i) => `${name}-${round}${i}`);
-    for (const orderId of orderIds) {
+    const orderIds = [];
+    for (let i = 0; i < count; i++) {
       const at = scheduler.now;
-      const opening = withQuote(exclusiveOrder(solver, orderId, at, [chain]), solver);
+      const opening = withQuote(exclusiveOrder(solver, `${name}-${round}${i}`, at, [chain]), solver);
       await send(world, [opening]);
-      await send(world, [{ type: 'order.refunded', orderId, at }]);
+      await send(world, [{ type: 'order.refunded', orderId: opening.orderId, at }]);
+      orderIds.push(opening.orderId);
     }
     return orderIds;
   }

@@ -27,7 +27,10 @@ export function planBurst(world, name, start, earlier) {
   for (const [{ solverId }, habit] of habits) {
     habit.streamIds = streams.filter((fact) => fact.solverId === solverId).map(({ streamId }) => streamId);
   }
-  const outage = odds(0.35) ? outageOf(chance, start) : undefined;
+  const outage = odds(node ? 0.6 : 0.4) ? outageOf(chance, start) : undefined;
+  if (outage && outage.chain === node?.chain && world.faults.strikes('node stands still')) {
+    node.standstills.push({ from: outage.from, to: Math.min(outage.to, outage.from + 14 * MINUTE) });
+  }
   const orders = outage
     ? [...stories(between(3, 8), 'o', orderFacts), ...outageStories(chance, outage, name)]
     : stories(between(8, 15), 'o', orderFacts);
@@ -67,6 +70,7 @@ function learn({ chance, node }, known, fact, opening, outage) {
   const { chain, hash } = opening.outputs.find(
     (output, index) => index === fact.outputIndex || (output.hash && output.hash === fact.outputHash),
   ) ?? { chain: opening.outputs[0].chain, hash: fact.outputHash };
+  if (fact.inputSettler && chance.odds(0.5)) node?.deposits.set(fact.orderId, fact.at);
   if (fact.type !== 'output.filled') return known.set(fact, fact.at);
   if (fact.at === 0) return known.set(fact, opening.at + chance.between(-MINUTE, 3 * MINUTE));
 
@@ -101,12 +105,13 @@ function progressPast({ chance, node, scheduler }, events) {
   return indexedByVenue(node).map((chain) => ({ type: 'chain.indexed', chain, at: scheduler.now }));
 }
 
-/** Without the third solver, everyone who quotes may be giving way. */
-const bidders = ({ chance }) => SOLVERS.slice(0, chance.pick([2, 3]));
+/** The fewer there are, the likelier it is that all of them are skipped. */
+const bidders = ({ chance }) => SOLVERS.slice(0, chance.pick([1, 2, 2, 3]));
 
-/** While orders are held, as late reports come in, and once the held orders are an hour old. */
+/** While solvers give way, once a blackout is announced, as late reports come in, and after the longest rest. */
 function planAuctions(world, { chain, from, to, lateBy }) {
-  for (const at of [from + 3 * MINUTE, Math.min(to + lateBy + MINUTE, from + 20 * MINUTE), from + HOUR + MINUTE]) {
+  const reportedAt = Math.min(to + lateBy + MINUTE, from + 20 * MINUTE);
+  for (const at of [from + 3 * MINUTE, from + 13 * MINUTE, reportedAt, from + HOUR]) {
     world.scheduler.at(at, () => auction(world, [chain], bidders(world)));
   }
 }

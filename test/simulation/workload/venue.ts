@@ -27,7 +27,7 @@ export async function auction(world, destinationChains, solvers = SOLVERS) {
     solverId,
     amount: BigInt(world.chance.between(1, 3)),
   }));
-  const request = { destinationChains, swapType: 'exact-input', quotes };
+  const request = { destinationChains, swapType: 'exact-input', quotes, lastResort: world.chance.odds(0.4) };
   const askedAt = world.scheduler.now;
   const { value } = await world.invoke('select', (context) => selectQuote(context, request));
   if (value) checkSelection(world, request, askedAt, value);

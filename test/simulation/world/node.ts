@@ -1,19 +1,38 @@
 import { NodeFailure } from '../../../shared/outbound/chain-node.ts';
 import { DAY, SECOND } from '../../../shared/rules/time.ts';
 
+export const SETTLER = `0x${'5e'.repeat(20)}`;
+export const ESCROW = `0x${'e5'.repeat(20)}`;
 export const CONFIRMATIONS = 2;
 const BLOCK_TIME = 2 * SECOND;
 /** A node has a block's logs at most this long after it has the block. */
 const LONGEST_LOG_LAG = 20 * SECOND;
 
+/** How a node leaves a log out with no error: from every answer, or from all but those for particular orders. */
+export const FOR_GOOD = 'node omits a log for good';
+const FROM_WIDE_ANSWERS = 'node omits a log from wide answers';
+
+/** An output's key in its settler's records. */
+export const settlerHashOf = (hash) => `record of ${hash}`;
+
 /** A simulated EVM chain, with a block every two seconds. */
 export class Node {
   chain;
-  /** Each has the block that holds it, and `shownAt` if it is there only since a reorganisation. */
+  /** Each has the block that holds it, `shownAt` if it is there only since a reorganisation, and how it is `omitted`. */
   logs = [];
+  /** When the escrow took each order's inputs. */
+  deposits = new Map();
+  /** Spans in which the node has no new block. Those of a span come at its end, as after a sequencer's halt. */
+  standstills = [];
+  /** The newest blocks that it has named: `{ headAt, at }`. */
+  heads = [];
+  /** The records that the settler has been asked for. */
+  asked = new Set();
   /** The first block that each reorganisation replaced, and when. */
   reorganisations = [];
   readers = 0;
+  /** When a reader's run last ended. */
+  ranAt = 0;
   /** How often a reader has raised the alarm for one. */
   alarms = 0;
   #world;
@@ -31,6 +50,17 @@ export class Node {
     return Math.floor((this.#world.scheduler.now - this.#genesis) / BLOCK_TIME);
   }
 
+  /** The newest block that the node has. */
+  get shownHead() {
+    const { now } = this.#world.scheduler;
+    const since = Math.min(now, ...this.standstills.filter(({ to }) => now < to).map(({ from }) => from));
+    return Math.floor((since - this.#genesis) / BLOCK_TIME);
+  }
+
+  logsOf(orderId, settlerHash) {
+    return this.logs.filter((log) => log.orderId === orderId && settlerHashOf(log.outputHash) === settlerHash);
+  }
+
   block(number) {
     const branch = this.reorganisations.findLastIndex(({ first }) => first <= number);
     return { number, hash: `${number}/${branch}`, at: this.#genesis + number * BLOCK_TIME };
@@ -39,7 +69,8 @@ export class Node {
   /** Puts a fill into the first block from its date on that is still to be made. */
   emit(fill) {
     const block = Math.max(this.head + 1, Math.ceil((fill.at - this.#genesis) / BLOCK_TIME));
-    const log = { ...fill, block, at: this.block(block).at };
+    const omitted = [FOR_GOOD, FROM_WIDE_ANSWERS].find((fault) => this.#world.faults.strikes(fault));
+    const log = { ...fill, block, at: this.block(block).at, omitted };
     this.#world.records.noteSent({ ...fill, at: log.at });
     (this.#world.chance.odds(0.3) ? this.#otherBranch : this.logs).push(log);
   }
@@ -64,8 +95,8 @@ export function endpointOf({ node, scheduler, chance, faults }, { wait, trace })
       await wait(10 * SECOND);
       throw new NodeFailure('slow', 'did not answer in time');
     }
-    const head = node.head - (faults.strikes('node is behind') ? chance.between(1, 60) : 0);
-    if (numbers.some((number) => number > head)) throw new NodeFailure('behind', 'is behind');
+    const head = node.shownHead - (faults.strikes('node is behind') ? chance.between(1, 60) : 0);
+    if (numbers.some((number) => number > head)) throw new NodeFailure('lacking', 'is behind');
     return head;
   }
   const cap = faults.strikes('node caps ranges') ? chance.pick([10, 2000]) : Number.POSITIVE_INFINITY;
@@ -75,16 +106,31 @@ export function endpointOf({ node, scheduler, chance, faults }, { wait, trace })
     hasCode: () => arrive().then(() => true),
     async block(number) {
       const head = await arrive(number === 'latest' ? 0 : number);
-      return node.block(number === 'latest' ? head : number);
+      if (number !== 'latest') return node.block(number);
+      node.heads.push({ headAt: node.block(head).at, at: scheduler.now });
+      return node.block(head);
     },
-    async logs(_settlers, from, to) {
+    async logs({ settlers, orderIds }, from, to) {
       await arrive(to);
       if (to - from >= cap) throw new NodeFailure('refused', 'refused the range');
       const knownTo = scheduler.now - (faults.strikes('node lacks new logs') ? LONGEST_LOG_LAG : 0);
-      const logs = node.logs.filter(({ block, at }) => block >= from && block <= to && at <= knownTo);
+      const isWanted = ({ orderId, omitted }) =>
+        orderIds ? orderIds.includes(orderId) && omitted !== FOR_GOOD : !omitted;
+      const logs = (settlers.includes(SETTLER) ? node.logs : [])
+        .filter(({ block, at }) => block >= from && block <= to && at <= knownTo)
+        .filter(isWanted);
       trace?.(`logs ${from} to ${to}: ${logs.map(({ outputHash }) => outputHash).join(' ')}`);
       const repeated = logs.length > 0 && faults.strikes('node repeats logs') ? logs : [];
-      return { logs: [...logs, ...repeated].map(({ shownAt: _, ...log }) => log), last: node.block(to) };
+      return [...logs, ...repeated].map(({ shownAt: _at, omitted: _how, ...log }) => log);
+    },
+    async isFilled(settler, orderId, settlerHash, block) {
+      await arrive(block);
+      node.asked.add(settlerHash);
+      return settler === SETTLER && node.logsOf(orderId, settlerHash).some((log) => log.block <= block);
+    },
+    async isDeposited(escrow, orderId, block) {
+      await arrive(block);
+      return escrow === ESCROW && node.deposits.get(orderId) <= node.block(block).at;
     },
   };
 }

@@ -40,7 +40,7 @@ export function timersOf(world, { wait }) {
   };
 }
 
-/** The solvers' receivers. What they accept goes into `world.posts`. */
+/** The solvers' and the venue's receivers. What they accept goes into `world.posts`. */
 export const webhooksOf = ({ chance, faults, posts }, { wait }) => ({
   objectionTo: () => undefined,
   async post({ url }, id, body) {

@@ -1,23 +1,21 @@
 import assert from 'node:assert/strict';
-import { HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
 
 /** Several times what any run needs. */
 const MOST_SWEEPS = 500;
 
 /** When the committed items next give a sweep something to do. */
-function nextDueAt({ storage, scheduler }) {
+function nextDueAt({ storage, scheduler, node }) {
   let first = Number.POSITIVE_INFINITY;
-  for (const { sparseKey, sparseSort } of storage.items.values()) {
-    const [, queue, chain] = sparseKey?.match(/^(due|held#blackout|held)#(.*)/) ?? [];
+  for (const { sparseKey, sparseSort, data } of storage.items.values()) {
+    const [, queue, chain] = sparseKey?.match(/^(due|held)#(.*)/) ?? [];
     if (!queue) continue;
     const at = Number.parseInt(sparseSort, 10);
     if (queue === 'due') first = Math.min(first, at);
-    if (queue === 'held' && !(storage.read({ pk: 'chains', sk: chain })?.data.indexedTo < at)) return scheduler.now;
-    if (queue !== 'held#blackout') continue;
-    const { latestFill, releasedTo } = storage.read({ pk: `pulse#${chain}`, sk: '-' })?.data ?? {};
-    if (latestFill?.at >= at || releasedTo >= at) return scheduler.now;
-    first = Math.min(first, at + 48 * HOUR);
+    // Between a reader's runs, a sweep can do nothing for an order that waits for its answer.
+    else if (data.wait.state !== 'indexer' && scheduler.now > node.ranAt + MINUTE) continue;
+    else if (!(storage.read({ pk: 'chains', sk: chain })?.data.indexedTo < at)) return scheduler.now;
   }
   return first;
 }

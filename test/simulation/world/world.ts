@@ -1,6 +1,7 @@
 import { Refusal } from '../../../shared/errors.ts';
 import { chanceOf } from './chance.ts';
 import { faultsOf } from './faults.ts';
+import { withNames } from './names.ts';
 import { endpointOf } from './node.ts';
 import { Scheduler } from './scheduler.ts';
 import { mailerOf, timersOf, webhooksOf } from './services.ts';
@@ -19,7 +20,7 @@ const START = Date.UTC(2027, 0, 4, 23, 50);
 export function worldOf(seed, { sabotage = {}, trace }) {
   const chance = chanceOf(seed);
   const scheduler = new Scheduler(START);
-  const log = trace && ((line) => trace(`${new Date(scheduler.now).toISOString()} ${line}`));
+  const log = trace && ((line) => trace(`${new Date(scheduler.now).toISOString()} ${withNames(line)}`));
   const counts = {};
   const note = (name) => {
     counts[name] = (counts[name] ?? 0) + 1;
