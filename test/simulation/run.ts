@@ -2,20 +2,21 @@ import { fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { addCounts, neverSeen } from './coverage.ts';
+import { renewSeeds } from './sabotage/search.ts';
 import { simulate } from './simulate.ts';
 
-const USAGE = 'Usage: npm run simulation -- [--seeds COUNT] [--from SEED] | --seed SEED [--trace]';
+const USAGE = 'Usage: npm run simulation -- [--seeds COUNT] [--from SEED] | --seed SEED [--trace] | --sabotage';
 const MOST_FAILURES_SHOWN = 10;
 /** Fewer seeds than this may miss a rare behaviour by chance. */
-const ENOUGH_FOR_COVERAGE = 1000;
+const ENOUGH_FOR_COVERAGE = 300;
 
 function readOptions() {
   const number = { type: 'string' };
   try {
     const { values } = parseArgs({
-      options: { seeds: number, from: number, seed: number, trace: { type: 'boolean' } },
+      options: { seeds: number, from: number, seed: number, trace: { type: 'boolean' }, sabotage: { type: 'boolean' } },
     });
-    const { trace, ...numbers } = values;
+    const { trace, sabotage, ...numbers } = values;
     for (const [name, text] of Object.entries(numbers)) {
       if (!/^[1-9]\d{0,8}$/.test(text)) throw new Error(`--${name} must be a whole number from 1 to 999999999`);
     }
@@ -24,6 +25,7 @@ function readOptions() {
       first: Number(values.seed ?? values.from ?? 1),
       count: values.seed ? 1 : Number(values.seeds ?? 10_000),
       trace,
+      sabotage,
     };
   } catch (error) {
     console.error(`${error.message}\n${USAGE}`);
@@ -68,8 +70,9 @@ async function runMany(first, count) {
 
 if (process.send) work();
 else {
-  const { first, count, trace } = readOptions();
-  if (count > 1) await runMany(first, count);
+  const { first, count, trace, sabotage } = readOptions();
+  if (sabotage) process.exitCode = (await renewSeeds()) ? 0 : 1;
+  else if (count > 1) await runMany(first, count);
   else {
     await simulate(first, { trace: trace && console.log });
     console.log(`Seed ${first} passed.`);

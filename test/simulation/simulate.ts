@@ -9,7 +9,7 @@ import { CHAINS, exclusiveOrder, fillOf, policyOf, SOLVERS, withQuote } from './
 import { enrolSolvers, planOperator } from './workload/operator.ts';
 import { enrolReader, letReaderCatchUp, planReader } from './workload/reader.ts';
 import { BURST, indexedByVenue, planBurst } from './workload/traffic.ts';
-import { auction, send } from './workload/venue.ts';
+import { auction, auctionOf, send } from './workload/venue.ts';
 import { withNames } from './world/names.ts';
 import { Node } from './world/node.ts';
 import { startSweeps } from './world/sweeps.ts';
@@ -23,10 +23,10 @@ const AFTERMATHS = [3 * MINUTE, 10 * MINUTE, DAY + 10 * MINUTE];
 /** Runs one seed, and returns how often each fault and each behaviour occurred. It rejects if a promise is broken. */
 export async function simulate(seed, options = {}) {
   const world = worldOf(seed, options);
-  world.policy = policyOf(world.chance);
+  world.policy = policyOf(world.plot);
   world.records = new Records();
-  if (world.chance.odds(0.15)) world.deniedExcuses = SOLVERS[1].solverId;
-  if (world.chance.odds(0.3)) world.node = new Node(world, world.chance.pick(CHAINS));
+  if (world.plot.odds(0.15)) world.deniedExcuses = SOLVERS[1].solverId;
+  if (world.plot.odds(0.3)) world.node = new Node(world, world.plot.pick(CHAINS));
   world.storage.onCommit = (changes, settledAt) => world.require(() => checkCommit(world, changes, settledAt));
   try {
     await play(world, () => enrolSolvers(world));
@@ -62,17 +62,17 @@ async function play(world, script) {
 
 /** Bursts of traffic under faults. Then the faults stop, and the indexers catch up. */
 async function storm(world) {
-  const { chance, scheduler, faults } = world;
+  const { plot, scheduler, faults } = world;
   faults.active = true;
   let facts = [];
   for (const name of ['first', 'second']) {
-    if (facts.length > 0) await scheduler.sleep(chance.pick(GAPS));
+    if (facts.length > 0) await scheduler.sleep(plot.pick(GAPS));
     planOperator(world, scheduler.now);
     if (world.node) planReader(world, scheduler.now);
     facts = planBurst(world, name, scheduler.now, facts);
     await scheduler.sleep(BURST);
   }
-  await scheduler.sleep(chance.pick(AFTERMATHS));
+  await scheduler.sleep(plot.pick(AFTERMATHS));
   faults.active = false;
   // Until the last wait of the longest outage has ended.
   await scheduler.sleep(15 * MINUTE);
@@ -99,7 +99,7 @@ async function recover(world) {
     ];
   });
   await send(world, events);
-  const { skipped, blackouts } = await auction(world, CHAINS);
+  const { skipped, blackouts } = await auction(world, auctionOf(world.plot, CHAINS, SOLVERS));
   assert.deepEqual([skipped, blackouts], [[], []], 'A solver or a chain is stuck');
   // With nothing skipped, they might still all be giving way.
   assert.ok(

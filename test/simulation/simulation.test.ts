@@ -1,16 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { addCounts, neverSeen } from './coverage.ts';
 import { simulate } from './simulate.ts';
 
-const SEEDS = 200;
+/** `npm run simulation` runs more, and requires that between them they meet every fault and behaviour. */
+const SEEDS = Array.from({ length: 12 }, (_, i) => i + 1);
 
 describe('under every fault', () => {
-  test(`${SEEDS} seeds keep the promises, and between them meet every fault and behaviour`, {
-    timeout: 900_000,
-  }, async () => {
-    const totals = {};
-    for (let seed = 1; seed <= SEEDS; seed++) addCounts(totals, await simulate(seed));
-    expect(neverSeen(totals)).toEqual([]);
+  test.each(SEEDS)('seed %i keeps the promises', async (seed) => {
+    await expect(simulate(seed)).resolves.toHaveProperty('fact recorded');
   });
 
   test('a seed replays step for step, and another seed goes otherwise', async () => {

@@ -36,7 +36,7 @@ export async function enrolSolvers(world) {
 }
 
 /** What an operator might do just now, each aimed at something recent. Many are rightly refused. */
-function actionsOf({ chance: { pick, between }, scheduler: { now }, records }) {
+function actionsOf({ scheduler: { now }, records }, { pick, between }) {
   const recent = (map) => pick([...map.values()].slice(-4));
   const [pause, order, swap, incident] = [records.pauses, records.orders, records.swaps, records.incidents].map(recent);
   const ref = pause && { solverId: pause.solverId, pauseId: pause.id };
@@ -66,11 +66,12 @@ async function act(world, name, action) {
 
 /** An operator's requests are sent once: after a fault each may or may not have been stored. */
 export function planOperator(world, start) {
-  const { chance, scheduler } = world;
+  const { plot: chance, scheduler } = world;
   const sometime = () => start + chance.between(0, BURST + MINUTE);
   for (let left = chance.between(0, 5); left > 0; left--) {
+    const whim = chance.fork();
     scheduler.at(sometime(), () =>
-      act(world, ...chance.pick(Object.entries(actionsOf(world)).filter(([, action]) => action))),
+      act(world, ...whim.pick(Object.entries(actionsOf(world, whim)).filter(([, action]) => action))),
     );
   }
   for (let left = chance.pick([0, 0, 1, 2]); left > 0; left--) {

@@ -23,9 +23,9 @@ async function run(world) {
 
 /** A run each minute, for as long as a burst's orders last. Between bursts there is none, so it has to catch up. */
 export function planReader(world, start) {
-  const { scheduler, chance, faults, node } = world;
+  const { scheduler, plot, chance, faults, node } = world;
   // Deeper than the newest place that the reader keeps to go back to.
-  if (chance.odds(0.4)) scheduler.at(start + 20 * MINUTE, () => node.reorganise(20 * MINUTE));
+  if (plot.odds(0.4)) scheduler.at(start + 20 * MINUTE, () => node.reorganise(20 * MINUTE));
   const first = Math.ceil(start / MINUTE) * MINUTE;
   for (let minute = first; minute <= first + BURST + 3 * MINUTE; minute += MINUTE) {
     scheduler.at(minute + chance.between(0, SECOND), () => {

@@ -6,8 +6,8 @@ import { send } from './venue.ts';
  * A solver is paused, fails its trial, and then the orders behind the first pause are withdrawn. Chance alone seldom
  * gets all three in a row. After one relapse the second pause has no cause left, and after three it has its own.
  */
-export async function relapse(world, name) {
-  const { chance, scheduler, policy } = world;
+export async function relapse(world, chance, name) {
+  const { scheduler, policy } = world;
   const [solver, chain] = [SOLVERS[2], chance.pick(CHAINS)];
   async function miss(count, round) {
     const orderIds = [];

@@ -4,7 +4,8 @@ import { ALWAYS_FAILS, FAILS_UNTIL_MENDED } from '../world/table.ts';
 import { byHash, CHAINS, exclusiveOrder, orderFacts, SOLVERS, streamFacts, swapFacts, withQuote } from './market.ts';
 import { learntAt, outageOf, outageStories } from './outages.ts';
 import { relapse } from './relapse.ts';
-import { auction, send } from './venue.ts';
+import { slowReports } from './slow-reports.ts';
+import { auction, auctionOf, send } from './venue.ts';
 
 export const BURST = 4 * MINUTE;
 
@@ -12,7 +13,7 @@ export const indexedByVenue = (node) => CHAINS.filter((chain) => chain !== node?
 
 /** Plans a few minutes of simulated traffic from `start`, and returns what the venue reports. It repeats some `earlier` facts. */
 export function planBurst(world, name, start, earlier) {
-  const { chance, scheduler, node } = world;
+  const { plot: chance, scheduler, node } = world;
   const { between, odds, pick } = chance;
   const sometime = () => start + between(0, BURST);
   const quoteRate = pick([0, 0.8, 0.95]) || Number(earlier.some((fact) => fact.exclusiveFor && fact.quote));
@@ -28,7 +29,7 @@ export function planBurst(world, name, start, earlier) {
     habit.streamIds = streams.filter((fact) => fact.solverId === solverId).map(({ streamId }) => streamId);
   }
   const outage = odds(node ? 0.6 : 0.4) ? outageOf(chance, start) : undefined;
-  if (outage && outage.chain === node?.chain && world.faults.strikes('node stands still')) {
+  if (outage && outage.chain === node?.chain && world.faults.strikes('node stands still', chance)) {
     node.standstills.push({ from: outage.from, to: Math.min(outage.to, outage.from + 14 * MINUTE) });
   }
   const orders = outage
@@ -48,14 +49,16 @@ export function planBurst(world, name, start, earlier) {
   planRequests(world, [...known, ...again]);
   if (outage) planAuctions(world, outage);
 
-  if (odds(0.08)) scheduler.at(start, () => relapse(world, name));
+  const aside = chance.fork();
+  if (odds(0.1)) scheduler.at(start, () => relapse(world, aside, name));
+  else if (odds(0.1)) scheduler.at(start, () => slowReports(world, aside, name));
   if (odds(0.3)) {
     const longAgo = () => start - pick([3 * MINUTE, DAY, 20 * DAY]) - between(0, MINUTE);
     const history = [...stories(3, 'old-o', orderFacts, longAgo), ...stories(2, 'old-w', swapFacts, longAgo)];
     scheduler.at(sometime(), () => send(world, history.flat(), true));
   }
   // A full request of openings does not fit one transaction, and neither does the sweep that judges them.
-  if (odds(0.02)) {
+  if (odds(0.025)) {
     const at = sometime();
     const flood = Array.from({ length: MAX_EVENTS }, (_, i) =>
       withQuote(exclusiveOrder(SOLVERS[0], `${name}-flood${i}`, at, CHAINS), SOLVERS[0]),
@@ -66,7 +69,7 @@ export function planBurst(world, name, start, earlier) {
 }
 
 /** A fill on a chain with a reader becomes a log there. The venue reports every other fact itself. */
-function learn({ chance, node }, known, fact, opening, outage) {
+function learn({ plot: chance, node }, known, fact, opening, outage) {
   const { chain, hash } = opening.outputs.find(
     (output, index) => index === fact.outputIndex || (output.hash && output.hash === fact.outputHash),
   ) ?? { chain: opening.outputs[0].chain, hash: fact.outputHash };
@@ -83,7 +86,7 @@ function learn({ chance, node }, known, fact, opening, outage) {
 
 /** Requests leave on a beat that the sweeps share, so that they meet. Any fact may be late. */
 function planRequests(world, facts) {
-  const { between, odds, pick } = world.chance;
+  const { between, odds, pick } = world.plot;
   const beat = pick([5, 15, 30]) * SECOND;
   const requests = new Map();
   for (const [fact, knownAt] of facts) {
@@ -92,26 +95,26 @@ function planRequests(world, facts) {
     requests.set(slot, [...(requests.get(slot) ?? []), fact]);
   }
   for (const [slot, events] of requests) {
+    const withProgress = odds(0.5);
+    const request = odds(0.5) && auctionOf(world.plot, pick([[CHAINS[0]], [CHAINS[1]], CHAINS]));
     world.scheduler.at(slot + between(0, pick([30, 1500])), async () => {
-      await send(world, [...events, ...progressPast(world, events)]);
-      if (odds(0.5)) await auction(world, pick([[CHAINS[0]], [CHAINS[1]], CHAINS]), bidders(world));
+      await send(world, [...events, ...(withProgress ? progressPast(world, events) : [])]);
+      if (request) await auction(world, request);
     });
   }
 }
 
 /** An indexer may report progress along with the fill that cannot be stored, on its chain or on another. */
-function progressPast({ chance, node, scheduler }, events) {
-  if (!events.some(({ txHash }) => txHash === ALWAYS_FAILS) || chance.odds(0.5)) return [];
+function progressPast({ node, scheduler }, events) {
+  if (!events.some(({ txHash }) => txHash === ALWAYS_FAILS)) return [];
   return indexedByVenue(node).map((chain) => ({ type: 'chain.indexed', chain, at: scheduler.now }));
 }
-
-/** The fewer there are, the likelier it is that all of them are skipped. */
-const bidders = ({ chance }) => SOLVERS.slice(0, chance.pick([1, 2, 2, 3]));
 
 /** While solvers give way, once a blackout is announced, as late reports come in, and after the longest rest. */
 function planAuctions(world, { chain, from, to, lateBy }) {
   const reportedAt = Math.min(to + lateBy + MINUTE, from + 20 * MINUTE);
   for (const at of [from + 3 * MINUTE, from + 13 * MINUTE, reportedAt, from + HOUR]) {
-    world.scheduler.at(at, () => auction(world, [chain], bidders(world)));
+    const request = auctionOf(world.plot, [chain]);
+    world.scheduler.at(at, () => auction(world, request));
   }
 }

@@ -20,14 +20,20 @@ export async function send(world, events, backfill = false) {
   }
 }
 
+/** The fewer solvers bid, the likelier it is that all of them are skipped. */
+export const auctionOf = (
+  { between, odds, pick },
+  destinationChains,
+  solvers = SOLVERS.slice(0, pick([1, 2, 2, 3])),
+) => ({
+  destinationChains,
+  swapType: 'exact-input',
+  quotes: solvers.map(({ solverId }) => ({ quoteId: solverId, solverId, amount: BigInt(between(1, 3)) })),
+  lastResort: odds(0.4),
+});
+
 /** Asks which quote wins, and returns the answer if there was one. */
-export async function auction(world, destinationChains, solvers = SOLVERS) {
-  const quotes = solvers.map(({ solverId }) => ({
-    quoteId: solverId,
-    solverId,
-    amount: BigInt(world.chance.between(1, 3)),
-  }));
-  const request = { destinationChains, swapType: 'exact-input', quotes, lastResort: world.chance.odds(0.4) };
+export async function auction(world, request) {
   const askedAt = world.scheduler.now;
   const { value } = await world.invoke('select', (context) => selectQuote(context, request));
   if (value) checkSelection(world, request, askedAt, value);

@@ -1,7 +1,7 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
-/** The one source of chance in a run. */
+/** A source of chance. What is drawn from a `fork` of it changes none of its own later draws. */
 export function chanceOf(seed) {
   const generator = xoroshiro128plus(seed);
   // Neighbouring seeds begin with nearly the same numbers.
@@ -13,5 +13,6 @@ export function chanceOf(seed) {
     between,
     odds: (probability) => fraction() < probability,
     pick: (options) => options[between(0, options.length - 1)],
+    fork: () => chanceOf(between(1, 2 ** 31 - 1)),
   };
 }

@@ -25,8 +25,8 @@ export const FAULTS = {
   'node is behind': 0.2,
   'node caps ranges': 0.6,
   'node lacks new logs': 0.8,
-  'node omits a log for good': 0.15,
-  'node omits a log from wide answers': 0.25,
+  'node omits a log for good': 0.25,
+  'node omits a log from wide answers': 0.5,
   'node stands still': 1,
   'node repeats logs': 0.5,
   'deep reorganisation': 0.4,
@@ -45,9 +45,9 @@ export function faultsOf(chance, note) {
   );
   const faults = {
     active: false,
-    strikes(name) {
+    strikes(name, source = chance) {
       if (!rates.has(name)) throw new Error(`There is no fault "${name}"`);
-      if (!faults.active || !chance.odds(rates.get(name))) return false;
+      if (!faults.active || !source.odds(rates.get(name))) return false;
       note(name);
       return true;
     },

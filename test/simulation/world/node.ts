@@ -68,11 +68,12 @@ export class Node {
 
   /** Puts a fill into the first block from its date on that is still to be made. */
   emit(fill) {
+    const { plot, faults, records } = this.#world;
     const block = Math.max(this.head + 1, Math.ceil((fill.at - this.#genesis) / BLOCK_TIME));
-    const omitted = [FOR_GOOD, FROM_WIDE_ANSWERS].find((fault) => this.#world.faults.strikes(fault));
+    const omitted = [FOR_GOOD, FROM_WIDE_ANSWERS].find((fault) => faults.strikes(fault, plot));
     const log = { ...fill, block, at: this.block(block).at, omitted };
-    this.#world.records.noteSent({ ...fill, at: log.at });
-    (this.#world.chance.odds(0.3) ? this.#otherBranch : this.logs).push(log);
+    records.noteSent({ ...fill, at: log.at });
+    (plot.odds(0.3) ? this.#otherBranch : this.logs).push(log);
   }
 
   /** Replaces the blocks of the last `depth` ms. The new ones have the old ones' fills, and may have more. */

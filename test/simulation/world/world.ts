@@ -16,9 +16,13 @@ export const LONGEST_ATTEMPT = 25_000;
 
 const START = Date.UTC(2027, 0, 4, 23, 50);
 
-/** Everything outside the use cases. `sabotage` breaks a part on purpose; `trace` hears of every step. */
+/**
+ * Everything outside the use cases. `sabotage` breaks a part on purpose; `trace` hears of every step. The workload is drawn
+ * from `plot`, and each call's delay and faults from `chance`. So a seed keeps its story when the product's calls change.
+ */
 export function worldOf(seed, { sabotage = {}, trace }) {
-  const chance = chanceOf(seed);
+  const plot = chanceOf(seed);
+  const chance = plot.fork();
   const scheduler = new Scheduler(START);
   const log = trace && ((line) => trace(`${new Date(scheduler.now).toISOString()} ${withNames(line)}`));
   const counts = {};
@@ -28,6 +32,7 @@ export function worldOf(seed, { sabotage = {}, trace }) {
   };
   let invocations = 0;
   const world = {
+    plot,
     chance,
     scheduler,
     counts,

@@ -1,0 +1,285 @@
+import { MailRefused } from '../../../shared/outbound/ports.ts';
+import { FOREVER } from '../../../shared/rules/time.ts';
+import { keyOf } from '../../../shared/store/table.ts';
+import { Unstorable } from '../world/table.ts';
+import {
+  losesWrites,
+  misqueries,
+  misreads,
+  misreadsPolicy,
+  misreadsRestrictions,
+  misreadsStreak,
+  only,
+  withMailer,
+  withNode,
+  withSettings,
+  withTable,
+} from './parts.ts';
+
+// Each case has a name, the part that it breaks, and the promise that must then be seen to break.
+
+export const ignoresRevisions = { isGuarded: ({ rev }) => rev === undefined };
+
+const SERVICES = [
+  ['a table that ignores revisions', ignoresRevisions, /differs? from the recount/],
+  [
+    'a table that ignores absence guards',
+    { isGuarded: ({ rev }) => rev !== undefined },
+    /fact of .* is lost|differs? from the recount/,
+  ],
+  [
+    'a table that lets a second mail claim through',
+    { isGuarded: (action) => !action.put?.data.sending },
+    /two pause emails within a day|emailed twice/,
+  ],
+  [
+    'a table that reports a timed-out commit as done',
+    withTable((table) => ({
+      write: (actions) => table.write(actions).catch((error) => error.status === 503 || Promise.reject(error)),
+    })),
+    /An answered fact is lost/,
+  ],
+  [
+    'a restriction written apart from its scope',
+    withTable((table) => ({
+      async write(actions) {
+        const isGate = (action) => keyOf(action).sk.startsWith('solver#');
+        for (const part of [actions.filter((action) => !isGate(action)), actions.filter(isGate)]) {
+          if (part.length > 0) await table.write(part);
+        }
+      },
+    })),
+    /The restriction of . does not match/,
+  ],
+  [
+    'a query that takes a short page for the last',
+    withTable((table) => ({ query: async (query) => ({ items: (await table.query(query)).items }) })),
+    /A selection is stale/,
+  ],
+  [
+    'a mailer that retries',
+    withMailer((mailer, mail) => mailer.send(mail).catch(() => mailer.send(mail))),
+    /two pause emails within a day|emailed twice/,
+  ],
+  [
+    'a mailer that takes a time-out for a refusal',
+    withMailer((mailer, mail) => mailer.send(mail).catch(() => Promise.reject(new MailRefused()))),
+    /two pause emails within a day|emailed twice/,
+  ],
+  [
+    'a mailer that hides its failures',
+    withMailer((mailer, mail) => mailer.send(mail).catch(() => {})),
+    /never emailed/,
+  ],
+  [
+    'a webhook client that takes every answer for success',
+    {
+      context: (context) => ({
+        ...context,
+        webhooks: { ...context.webhooks, post: (...args) => context.webhooks.post(...args).then(() => 200) },
+      }),
+    },
+    /never delivered/,
+  ],
+];
+
+const RULES = [
+  ['a venue that is never known to report quotes', withSettings({ requireQuote: false }), /rule of requireQuote/],
+  ['a forgotten refusal', misreads(/^order#/, () => ({ refusedFills: undefined })), /refused fill of .* is forgotten/],
+  [
+    'a failed trial that outlives its cause',
+    misreads(/scope#/, ({ running }) => ({ running: running && { ...running, trialFrom: undefined } })),
+    /has no cause left/,
+  ],
+  [
+    'a period that takes in every order',
+    misreads(/scope#/, ({ running }) => ({ running: running && { ...running, periodFrom: { at: 0, number: 1 } } })),
+    /The period of .* has changed/,
+  ],
+  [
+    'a sweep that overlooks leases',
+    only(
+      'sweep',
+      misreads(/^stream#/, () => ({ facts: [] })),
+    ),
+    /blames the wrong side/,
+  ],
+  [
+    'a table that hides an event that fails',
+    withTable((table) => ({
+      write: (actions) => table.write(actions).catch((error) => error instanceof Unstorable || Promise.reject(error)),
+    })),
+    /An answered fact is lost/,
+  ],
+  [
+    'a refund that waits for no indexer',
+    only(
+      'report',
+      misreads(/^chains/, () => ({ indexedTo: undefined })),
+    ),
+    /judged ahead of the indexer/,
+  ],
+  ['a late fill that is always a miss', withSettings({ lateIsMiss: true }), /terms of .* do not follow the policy/],
+  ["an operator's policy that is never read", misreadsPolicy(() => undefined), /terms of .* do not follow the policy/],
+  [
+    "an operator's limits for a chain that are never read",
+    misreadsPolicy((policy) => policy && { ...policy, chains: undefined }),
+    /paused against the rules|should have been paused|has the wrong length/,
+  ],
+];
+
+const GIVING_WAY = [
+  ['another maxOverdue', withSettings({ maxOverdue: 4 }), /gives way against the rules/],
+  [
+    'a streak that starts again with each order',
+    only(
+      'sweep',
+      misreads(/scope#/, () => ({ streak: undefined })),
+    ),
+    /The streak of/,
+  ],
+  ['a rest that is always the longest', only('report', misreadsStreak({ firstAt: 0 })), /gives way against the rules/],
+  [
+    'a slow report that is forgotten',
+    misreads(/scope#/, () => ({ slowReports: undefined })),
+    /gives way against the rules/,
+  ],
+  [
+    'a straggler that ends a streak',
+    only(
+      'report',
+      misreads(/scope#/, ({ streak, runs }) => streak && { runs: [{ ...runs.at(-1), first: 1 }] }),
+    ),
+    /The streak of .* has 0 orders/,
+  ],
+  [
+    'an old streak that never begins anew',
+    only(
+      'sweep',
+      misreads(/^pulse#/, ({ latestFillAt }) => latestFillAt && { latestFillAt: 1 }),
+    ),
+    /The streak of/,
+  ],
+  [
+    'a late fill that is taken for none',
+    misreadsStreak({ foundAt: FOREVER }),
+    /gives way against the rules.*"fillsLate":true/,
+  ],
+  [
+    'a solver that is told each time that it gives way',
+    misreads(/scope#/, () => ({ gaveWayAt: undefined })),
+    /told twice in an hour/,
+  ],
+  [
+    'a solver that is never told that it gives way',
+    misreads(/scope#/, () => ({ gaveWayAt: FOREVER })),
+    /not told that it gives way/,
+  ],
+  [
+    'a selection in which nobody gives way',
+    only(
+      'select',
+      misreadsRestrictions(() => ({ givesWay: undefined })),
+    ),
+    /A selection is stale or wrong/,
+  ],
+  [
+    'a selection to which late is no better than never',
+    only(
+      'select',
+      misreadsRestrictions(({ givesWay }) => ({
+        givesWay: givesWay?.map((part) => ({ ...part, fillsLate: undefined })),
+      })),
+    ),
+    /A selection is stale or wrong/,
+  ],
+  [
+    'a selection with no last resort',
+    only(
+      'select',
+      misreadsRestrictions(({ scopes }) => ({ scopes: scopes.map((part) => ({ ...part, byRule: undefined })) })),
+    ),
+    /A selection is stale or wrong/,
+  ],
+];
+
+const withExcuses = (holdInBlackouts) => misreads(/account$/, () => ({ policy: { orders: { holdInBlackouts } } }));
+
+const BLACKOUTS = [
+  [
+    'a fill that wipes out the earlier minutes',
+    only(
+      'report',
+      misreads(/^pulse#/, () => ({ filled: { first: 0, marks: '' } })),
+    ),
+    /The dry minutes of/,
+  ],
+  [
+    'a witness that wipes out the others',
+    only(
+      'sweep',
+      misreads(/^pulse#/, () => ({ witnesses: [] })),
+    ),
+    /The witnesses of/,
+  ],
+  ['a blackout that excuses nobody', only('sweep', withExcuses(false)), /judged a miss in a blackout/],
+  ['a blackout that excuses a solver who is denied it', only('sweep', withExcuses(true)), /excused by no blackout/],
+  [
+    'a blackout that is not applied to earlier misses',
+    misqueries((items) => items.filter(({ sk }) => sk !== 'latest-miss')),
+    /is a miss that a blackout/,
+  ],
+  ['a blackout that is never announced', losesWrites(/^gatesblackout#/), /is not announced/],
+  ['an announcement that no fill ends', only('report', losesWrites(/^gatesblackout#/)), /announced in no blackout/],
+  [
+    'a selection that overlooks announcements',
+    only(
+      'select',
+      misqueries((items) => items.filter(({ sk }) => !sk.startsWith('blackout#'))),
+    ),
+    /stale about the blackout/,
+  ],
+  [
+    'a blackout whose end the venue never hears of',
+    misreads(/^pulse#/, () => ({ announced: undefined, dueAt: undefined })),
+    /venue was told wrongly/,
+  ],
+];
+
+const NODES = [
+  [
+    'a node that leaves out a log',
+    withNode((node) => ({ logs: (...args) => node.logs(...args).then((logs) => logs.slice(1)) })),
+    /Progress passed the log/,
+  ],
+  [
+    'a node that hides its reorganisations',
+    withNode((node) => ({ block: (number) => node.block(number).then((block) => ({ ...block, hash: '' })) })),
+    /The reader skipped/,
+  ],
+  [
+    'a settler that has no records',
+    withNode((node) => ({ isFilled: (...args) => node.isFilled(...args).then(() => false) })),
+    /though its settler has the fill/,
+  ],
+  ['a settler that is never asked', withNode(() => ({ isFilled: async () => false })), /without asking its settler/],
+  [
+    'an escrow that has every deposit',
+    withNode(() => ({ isDeposited: async () => true })),
+    /though its escrow never took/,
+  ],
+  ['an escrow that has no deposit', withNode(() => ({ isDeposited: async () => false })), /though its escrow took/],
+  [
+    'a standstill that is not stored',
+    only(
+      'reader',
+      withTable((table) => ({
+        write: async (actions) =>
+          (actions.length === 1 && actions[0].put?.pk.startsWith('pulse#')) || table.write(actions),
+      })),
+    ),
+    /standstill of .* was overlooked/,
+  ],
+];
+
+export const SABOTAGES = [...SERVICES, ...RULES, ...GIVING_WAY, ...BLACKOUTS, ...NODES];
