@@ -4,18 +4,21 @@ import { CHAINS, exclusiveOrder, fillOf, SOLVERS, withQuote } from './market.ts'
 /**
  * A span in which one chain has no fills. After a `halt` it works again, after `unreported` the fills of the span are
  * reported late, and a `dead` chain never fills again. A chain that is `flapping` halts four times over.
+ * If the chain has a `node`, that may stand still meanwhile.
  */
-export function outageOf({ pick, between, odds }, start) {
+export function outageOf({ pick, between, odds }, start, node) {
   const kind = odds(0.1) ? 'flapping' : pick(['halt', 'halt', 'unreported', 'dead']);
   const from = start + between(20 * SECOND, MINUTE);
   const length = { flapping: 4 * FLAP, dead: DAY }[kind] ?? between(2 * MINUTE, pick([4, 14]) * MINUTE);
-  return { kind, chain: pick(CHAINS), from, to: from + length, lateBy: pick([0, 0, 11 * MINUTE]) };
+  const standsStill = node && odds(0.5);
+  const chain = standsStill ? node.chain : pick(CHAINS);
+  return { kind, chain, standsStill, from, to: from + length, lateBy: pick([0, 0, 11 * MINUTE]) };
 }
 
 const FLAP = 4 * MINUTE;
 
 /** Orders that solvers win while the chain is silent, and the fills on either side. */
-export function outageStories({ between, pick, odds }, { kind, chain, from, to }, name) {
+export function outageStories({ between, pick, odds }, { kind, chain, standsStill, from, to }, name) {
   let orders = 0;
   function order(solver, at, filledAt) {
     const opening = withQuote(exclusiveOrder(solver, `${name}-x${orders++}`, at, [chain]), solver);
@@ -26,7 +29,7 @@ export function outageStories({ between, pick, odds }, { kind, chain, from, to }
   const filled = (solver, at) => order(solver, at - SECOND, at);
   const unfilled = (solver, at) =>
     order(solver, at, kind === 'unreported' ? at + 10 * SECOND : odds(0.3) && kind === 'halt' && to + SECOND);
-  const silent = SOLVERS.slice(0, pick([1, 2, 2, 3]));
+  const silent = SOLVERS.slice(0, pick(standsStill ? [1, 1, 2] : [1, 2, 2, 3]));
   const starts = kind === 'flapping' ? [0, 1, 2, 3].map((i) => from + i * FLAP) : [from];
   const stories = starts.flatMap((start) =>
     silent.flatMap((solver) => [

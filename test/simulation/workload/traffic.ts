@@ -28,10 +28,8 @@ export function planBurst(world, name, start, earlier) {
   for (const [{ solverId }, habit] of habits) {
     habit.streamIds = streams.filter((fact) => fact.solverId === solverId).map(({ streamId }) => streamId);
   }
-  const outage = odds(node ? 0.6 : 0.4) ? outageOf(chance, start) : undefined;
-  if (outage && outage.chain === node?.chain && world.faults.strikes('node stands still', chance)) {
-    node.standstills.push({ from: outage.from, to: Math.min(outage.to, outage.from + 14 * MINUTE) });
-  }
+  const outage = odds(node ? 0.6 : 0.4) ? outageOf(chance, start, node) : undefined;
+  if (outage?.standsStill) node.standstills.push({ from: outage.from, to: Math.min(outage.to, start + 15 * MINUTE) });
   const orders = outage
     ? [...stories(between(3, 8), 'o', orderFacts), ...outageStories(chance, outage, name)]
     : stories(between(8, 15), 'o', orderFacts);
@@ -49,9 +47,8 @@ export function planBurst(world, name, start, earlier) {
   planRequests(world, [...known, ...again]);
   if (outage) planAuctions(world, outage);
 
-  const aside = chance.fork();
-  if (odds(0.1)) scheduler.at(start, () => relapse(world, aside, name));
-  else if (odds(0.1)) scheduler.at(start, () => slowReports(world, aside, name));
+  const [aside, forAside] = [odds(0.2) && pick([relapse, slowReports]), chance.fork()];
+  if (aside) scheduler.at(start, () => aside(world, forAside, name));
   if (odds(0.3)) {
     const longAgo = () => start - pick([3 * MINUTE, DAY, 20 * DAY]) - between(0, MINUTE);
     const history = [...stories(3, 'old-o', orderFacts, longAgo), ...stories(2, 'old-w', swapFacts, longAgo)];
@@ -68,8 +65,8 @@ export function planBurst(world, name, start, earlier) {
   return [...known.keys()];
 }
 
-/** A fill on a chain with a reader becomes a log there. The venue reports every other fact itself. */
-function learn({ plot: chance, node }, known, fact, opening, outage) {
+/** A fill on a chain with a reader becomes a log there. The venue reports every other fact itself, unless it has no indexer. */
+function learn({ plot: chance, node, hasNoIndexer }, known, fact, opening, outage) {
   const { chain, hash } = opening.outputs.find(
     (output, index) => index === fact.outputIndex || (output.hash && output.hash === fact.outputHash),
   ) ?? { chain: opening.outputs[0].chain, hash: fact.outputHash };
@@ -78,7 +75,7 @@ function learn({ plot: chance, node }, known, fact, opening, outage) {
   if (fact.at === 0) return known.set(fact, opening.at + chance.between(-MINUTE, 3 * MINUTE));
 
   const at = chain === outage?.chain ? learntAt(outage, fact, chance) : fact.at;
-  if (at === undefined) return undefined;
+  if (at === undefined || (hasNoIndexer && chain !== node.chain)) return undefined;
   if (chain !== node?.chain) return known.set(chance.odds(0.015) ? { ...fact, txHash: ALWAYS_FAILS } : fact, at);
   const txHash = chance.odds(0.03) ? FAILS_UNTIL_MENDED : 'a transaction';
   return hash && node.emit({ ...(fact.outputHash ? fact : byHash(fact, opening)), txHash });

@@ -27,7 +27,6 @@ export const FAULTS = {
   'node lacks new logs': 0.8,
   'node omits a log for good': 0.25,
   'node omits a log from wide answers': 0.5,
-  'node stands still': 1,
   'node repeats logs': 0.5,
   'deep reorganisation': 0.4,
   'SES refuses': 0.5,
