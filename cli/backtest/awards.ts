@@ -1,12 +1,17 @@
-import type { Chain } from '../../shared/rules/ids.ts';
+import type { Chain, ScopeKey } from '../../shared/rules/ids.ts';
 import { makerStatus } from '../../shared/rules/makers/status.ts';
 import { destinationsOf } from '../../shared/rules/orders/order.ts';
 import { ownerOf } from '../../shared/rules/orders/terms.ts';
-import { enforced, type Restriction, restrictionOfScopes } from '../../shared/rules/selection/restriction.ts';
+import {
+  type Restriction,
+  restrictionOfScope,
+  type ScopeRestriction,
+} from '../../shared/rules/selection/restriction.ts';
 import { givesWay, type SkipReason, select, skipReason } from '../../shared/rules/selection/selection.ts';
 import { DAY } from '../../shared/rules/time.ts';
+import { type GivingWay, givingWayOf } from '../../shared/rules/unfilled/giving-way.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
-import { type Deal, type History, heardAt } from './history.ts';
+import type { Deal, History } from './history.ts';
 import type { MemoryLedger } from './ledger.ts';
 
 /** The moment at which a deal was given to its solver, and so the moment at which a pause would have stopped that. */
@@ -23,11 +28,11 @@ export function awardsOf({ deals }: History, registrations: Registrations): Awar
     const { start, first } = deal;
     if (!start || !first) continue;
     const { event } = start;
-    if (event.type === 'swap.offered') awards.push({ deal, solverId: event.solverId, at: heardAt(first) });
+    if (event.type === 'swap.offered') awards.push({ deal, solverId: event.solverId, at: first.heardAt });
     if (event.type !== 'order.opened') continue;
     const solverId = ownerOf(event, registrantIn(start, registrations));
     const quotedAt = event.quote && event.quote.solverId === solverId ? event.quote.issuedAt : event.at;
-    if (solverId !== undefined) awards.push({ deal, solverId, at: Math.min(quotedAt, heardAt(first)) });
+    if (solverId !== undefined) awards.push({ deal, solverId, at: Math.min(quotedAt, first.heardAt) });
   }
   return awards.sort((a, b) => a.at - b.at);
 }
@@ -47,12 +52,12 @@ export class Auctioneer {
   /** Why the solver would not have won the deal, if it would not. */
   skipOf({ deal, solverId, at }: Award): SkipReason | undefined {
     const event = deal.start?.event;
-    const restriction = this.#restrictionOf(solverId);
     if (event?.type !== 'order.opened') {
-      return makerStatus(restriction, at).status === 'suspended' ? 'suspended' : undefined;
+      return makerStatus(this.#restrictionOf(solverId, ['maker']), at).status === 'suspended' ? 'suspended' : undefined;
     }
     const chains = destinationsOf(event);
     for (const chain of chains) this.#lastWins.set(chain, (this.#lastWins.get(chain) ?? new Map()).set(solverId, at));
+    const restriction = this.#restrictionOf(solverId, ['solver', ...chains]);
     const reason = skipReason(restriction, chains, at);
     return (
       reason ??
@@ -62,12 +67,11 @@ export class Auctioneer {
 
   /** Whether a solver that gives way loses to a rival. Since it really won, its price is taken to be the best. */
   #losesToRival(own: Restriction, destinationChains: Chain[], at: number): boolean {
-    const quotesOn = (chain: Chain, solverId: string) =>
-      (this.#lastWins.get(chain)?.get(solverId) ?? -QUOTES_FOR) > at - QUOTES_FOR;
     const restrictions = new Map([[own.solverId, own]]);
     for (const solverId of this.#lastWins.get(destinationChains[0] as Chain)?.keys() ?? []) {
-      if (!destinationChains.every((chain) => quotesOn(chain, solverId))) continue;
-      const rival = this.#restrictionOf(solverId);
+      if (!destinationChains.every((chain) => (this.#lastWins.get(chain)?.get(solverId) ?? 0) > at - QUOTES_FOR))
+        continue;
+      const rival = this.#restrictionOf(solverId, ['solver', ...destinationChains]);
       // One that is free to win settles it.
       if (!skipReason(rival, destinationChains, at) && !givesWay(rival, destinationChains, at)) return true;
       restrictions.set(solverId, rival);
@@ -81,9 +85,14 @@ export class Auctioneer {
   }
 
   /** Streams are left out: no policy makes a maker offline, and the history shows that it was given the deal. */
-  #restrictionOf(solverId: string): Restriction {
-    const ledger = this.#ledger;
-    const scopes = [...(ledger.scopes.get(solverId)?.values() ?? [])];
-    return enforced(restrictionOfScopes(solverId, scopes), ledger.momentOf().era);
+  #restrictionOf(solverId: string, keys: readonly ScopeKey[]): Restriction {
+    const [scopes, givesWay]: [ScopeRestriction[], GivingWay[]] = [[], []];
+    for (const key of keys) {
+      const scope = this.#ledger.scope(solverId, key);
+      const [restriction, givingWay] = [scope && restrictionOfScope(scope), scope && givingWayOf(scope)];
+      if (restriction) scopes.push(restriction);
+      if (givingWay) givesWay.push(givingWay);
+    }
+    return { solverId, scopes, givesWay };
   }
 }

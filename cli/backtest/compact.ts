@@ -8,8 +8,9 @@ type Shared = <Value>(value: Value, key?: unknown) => Value;
 export function compactor(): (event: Event, deal: Deal | undefined) => void {
   const known = new Map<unknown, unknown>();
   const shared: Shared = (value, key = value) => {
-    if (!known.has(key)) known.set(key, value);
-    return known.get(key) as typeof value;
+    const same = known.get(key) as typeof value | undefined;
+    if (same === undefined) known.set(key, value);
+    return same ?? value;
   };
   return (event, deal) => {
     if (deal && 'orderId' in event) event.orderId = deal.id;
@@ -39,6 +40,7 @@ function compactOpening(opening: OpenedEvent, shared: Shared): void {
   const mayRepeat = outputs.every(({ amount, hash }) => amount === undefined && hash === undefined);
   opening.outputs = mayRepeat ? shared(outputs, JSON.stringify(outputs)) : outputs;
   opening.originChain = shared(opening.originChain);
+  opening.inputSettler &&= undefined;
   opening.exclusiveFor &&= shared(opening.exclusiveFor);
   const { quote } = opening;
   if (!quote) return;

@@ -18,11 +18,9 @@ export interface Deal {
 
 export interface Fact extends Line {
   deal: Deal | undefined;
-  postponedTo?: number;
+  /** When the replay hears of it: at its own time, unless a service would have refused it. */
+  heardAt: number;
 }
-
-/** When the replay hears of a fact: at its own time, unless a service would have refused it. */
-export const heardAt = (fact: Fact): number => fact.postponedTo ?? fact.event.at;
 
 export interface History {
   /** In time order, and within one instant in the file's order. */
@@ -43,23 +41,25 @@ export async function loadHistory(
   const facts: Fact[] = [];
   const deals = { order: new Map<string, Deal>(), swap: new Map<string, Deal>() };
   const dealOf = ({ kind, id }: Pick<Deal, 'kind' | 'id'>): Deal => {
-    const deal = deals[kind].get(id) ?? { kind, id, start: undefined, first: undefined, last: undefined };
+    const known = deals[kind].get(id);
+    if (known) return known;
+    const deal = { kind, id, start: undefined, first: undefined, last: undefined };
     deals[kind].set(id, deal);
     return deal;
   };
   const compact = compactor();
 
-  const ignored = await readHistory(file, progress, ({ number, event, ...annotations }) => {
+  const ignored = await readHistory(file, progress, ({ number, event, registeredTo, excused, refused }) => {
     if (until !== undefined && event.at > until) return;
     const about = partiesTo(event).deal;
     const deal = about && dealOf(about);
     compact(event, deal);
-    const fact = Object.assign({ number, event, deal }, annotations);
+    const fact = { number, event, deal, heardAt: event.at, registeredTo, excused, refused };
     facts.push(fact);
     if (deal && about?.isStart && event.at < (deal.start?.event.at ?? Number.POSITIVE_INFINITY)) deal.start = fact;
   });
   postponeRefused(facts);
-  facts.sort((a, b) => heardAt(a) - heardAt(b) || Number(a.refused ?? false) - Number(b.refused ?? false));
+  facts.sort((a, b) => a.heardAt - b.heardAt || Number(a.refused ?? false) - Number(b.refused ?? false));
 
   for (const fact of facts) {
     if (!fact.deal) continue;
@@ -72,8 +72,8 @@ export async function loadHistory(
   return {
     facts,
     deals: [...deals.order.values(), ...deals.swap.values()],
-    from: heardAt(first),
-    to: until ?? heardAt(last),
+    from: first.heardAt,
+    to: until ?? last.heardAt,
     ignored,
   };
 }
@@ -84,8 +84,8 @@ function postponeRefused(facts: readonly Fact[]): void {
   const refused = new Map(fills.filter((fill) => fill.refused).map((fill) => [fill.deal, fill]));
   for (const fill of fills) {
     const openedAt = fill.deal?.start?.event.at ?? 0;
-    if (heardAt(fill) < openedAt - OLDEST_FACT) fill.postponedTo = openedAt;
+    if (fill.heardAt < openedAt - OLDEST_FACT) fill.heardAt = openedAt;
     const later = refused.get(fill.deal);
-    if (later) later.postponedTo = Math.max(heardAt(later), heardAt(fill), openedAt);
+    if (later) later.heardAt = Math.max(later.heardAt, fill.heardAt, openedAt);
   }
 }

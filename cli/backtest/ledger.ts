@@ -4,11 +4,11 @@ import type { Presence, Stream } from '../../shared/rules/makers/streams.ts';
 import type { Swap } from '../../shared/rules/makers/swap.ts';
 import type { ChainList } from '../../shared/rules/orders/chain-limit.ts';
 import type { Order } from '../../shared/rules/orders/order.ts';
-import type { Policy } from '../../shared/rules/policy.ts';
-import type { Decision, Scope } from '../../shared/rules/scopes/scope.ts';
+import { type Policy, type PolicyWithChains, policyFor } from '../../shared/rules/policy.ts';
+import type { Decision, Moment, Scope } from '../../shared/rules/scopes/scope.ts';
 import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
 
-/** The rules' ledger on plain maps: one policy for everybody, always enforced, and no incidents. */
+/** The rules' ledger on plain maps: one policy for every solver, always enforced, and no incidents. */
 export class MemoryLedger implements Ledger {
   now = 0;
   /** The solver that the address in the event at hand belongs to. An event has at most one that the rules ask about. */
@@ -25,20 +25,29 @@ export class MemoryLedger implements Ledger {
   readonly #presences = new Map<string, Presence>();
   readonly #progress = new Map<Chain, Progress>();
   readonly #chainLists = new Map<string, ChainList>();
-  readonly #policy: Policy;
+  readonly #deployment: PolicyWithChains;
+  readonly #policies = new Map<ScopeKey, Policy>();
   readonly #onDecision: (decision: Decision, before: Scope | undefined) => void;
 
   constructor(
-    policy: Policy,
+    deployment: PolicyWithChains,
     onDecision: (decision: Decision, before: Scope | undefined) => void,
     pulses = new Map<Chain, Pulse>(),
   ) {
     this.pulses = pulses;
-    this.#policy = policy;
+    this.#deployment = deployment;
     this.#onDecision = onDecision;
   }
 
-  momentOf = () => ({ now: this.now, policy: this.#policy, era: 0 });
+  momentOf(_: string | undefined, key: ScopeKey = 'solver'): Moment {
+    let policy = this.#policies.get(key);
+    if (!policy) {
+      policy = policyFor({ deployment: this.#deployment }, key);
+      this.#policies.set(key, policy);
+    }
+    return { now: this.now, policy, era: 0 };
+  }
+
   registrantOf = (_: Address) => this.registrant;
   incidents = () => [];
 

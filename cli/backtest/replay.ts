@@ -6,21 +6,46 @@ import type { OfferedSwap } from '../../shared/rules/makers/swap.ts';
 import type { OpenedOrder } from '../../shared/rules/orders/order.ts';
 import { rejudgeOrder } from '../../shared/rules/orders/rejudge.ts';
 import { ownerOf } from '../../shared/rules/orders/terms.ts';
-import type { Policy } from '../../shared/rules/policy.ts';
+import type { PolicyWithChains } from '../../shared/rules/policy.ts';
 import { quietly } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
+import type { ProgressLine } from '../terminal/progress.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
-import { Auctioneer, type Award } from './awards.ts';
-import { type Deal, type Fact, type History, heardAt } from './history.ts';
+import { Auctioneer, type Award, awardsOf } from './awards.ts';
+import type { Deal, Fact, History } from './history.ts';
 import { MemoryLedger } from './ledger.ts';
 import { Score } from './score.ts';
 import { Sweeper } from './sweeper.ts';
 
 /**
+ * Replays a history under each policy. They go through it side by side, so that each fact is fetched from memory once.
+ * Within an instant the sweep comes first, then the awards, then the facts.
+ */
+export function replay(
+  history: History,
+  registrations: Registrations,
+  policies: readonly PolicyWithChains[],
+  progress: ProgressLine,
+): Score[] {
+  const replays = policies.map((policy) => new Replay(history, policy));
+  const awards = awardsOf(history, registrations);
+  let [next, done] = [0, 0];
+  for (const fact of history.facts) {
+    for (let award = awards[next]; award && award.at <= fact.heardAt; award = awards[++next]) {
+      for (const each of replays) each.award(award);
+    }
+    const registrant = registrantIn(fact, registrations);
+    for (const each of replays) each.apply(fact, registrant);
+    if (++done % 1000 === 0) progress.at('Replaying events', done, history.facts.length);
+  }
+  return replays.map((each) => each.end(history.to));
+}
+
+/**
  * One history under one policy. A deal that selection would have allowed goes into the ledger that pauses solvers. One
  * that it would have turned away goes into a second ledger, which only finds out how it really ended.
  */
-export class Replay {
+class Replay {
   readonly #score: Score;
   readonly #won: MemoryLedger;
   readonly #turnedAway: MemoryLedger;
@@ -28,37 +53,28 @@ export class Replay {
   readonly #skips = new Map<Deal, SkipReason>();
   /** Deals with no line left to come, which a sweep can still decide or a blackout excuse. */
   readonly #unsettled = new Set<Deal>();
-  readonly #history: History;
-  readonly #registrations: Registrations;
+  readonly #auctioneer: Auctioneer;
 
-  constructor(history: History, registrations: Registrations, policy: Policy) {
-    this.#history = history;
-    this.#registrations = registrations;
+  constructor(history: History, policy: PolicyWithChains) {
     this.#score = new Score(history);
     const won = new MemoryLedger(policy, (decision, before) => this.#score.decided(decision, before, won.now));
     this.#won = won;
+    this.#auctioneer = new Auctioneer(won);
     // Somebody else would have had an order that was turned away, so its fills still show that their chains work.
     this.#turnedAway = new MemoryLedger(policy, () => {}, won.pulses);
     const onStep = (deal: Deal) => this.#unsettled.has(deal) && this.#settle(deal);
     this.#sweeper = new Sweeper([won, this.#turnedAway], (deal) => this.#ledgerOf(deal), onStep);
   }
 
-  /** Within an instant the sweep comes first, then the awards, then the facts. */
-  run(awards: readonly Award[], onFact: (done: number) => void): Score {
+  award(award: Award): void {
+    this.#sweeper.advance(award.at);
+    const skip = this.#auctioneer.skipOf(award);
+    if (skip) this.#skips.set(award.deal, skip);
+  }
+
+  end(at: number): Score {
     const ledger = this.#won;
-    const auctioneer = new Auctioneer(ledger);
-    let [next, done] = [0, 0];
-    for (const fact of this.#history.facts) {
-      for (let award = awards[next]; award && award.at <= heardAt(fact); award = awards[++next]) {
-        this.#sweeper.advance(award.at);
-        const skip = auctioneer.skipOf(award);
-        if (skip) this.#skips.set(award.deal, skip);
-      }
-      this.#sweeper.advance(heardAt(fact));
-      this.#apply(fact);
-      onFact(++done);
-    }
-    this.#sweeper.advance(this.#history.to);
+    this.#sweeper.advance(at);
     for (const deal of this.#unsettled) this.#count(deal);
     // A pause's end is noticed by the next decision, and a solver may have had none since.
     for (const [solverId, scopes] of ledger.scopes) {
@@ -72,10 +88,11 @@ export class Replay {
     return deal && this.#skips.has(deal) ? this.#turnedAway : this.#won;
   }
 
-  #apply(fact: Fact): void {
+  apply(fact: Fact, registrant: string | undefined): void {
+    this.#sweeper.advance(fact.heardAt);
     const { deal } = fact;
     const ledger = this.#ledgerOf(deal);
-    ledger.registrant = registrantIn(fact, this.#registrations);
+    ledger.registrant = registrant;
     const event = this.#withQuoteRequired(fact.event, ledger.registrant);
     const result = applyEvent(ledger, event, ledger === this.#turnedAway);
     this.#score.applied(fact, result);
@@ -117,7 +134,7 @@ export class Replay {
 
   #recordsOf(deal: Deal) {
     const { orders, swaps } = this.#ledgerOf(deal);
-    return { order: orders, swap: swaps }[deal.kind];
+    return deal.kind === 'order' ? orders : swaps;
   }
 
   #settle(deal: Deal): void {

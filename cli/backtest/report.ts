@@ -1,19 +1,18 @@
 import { iso, isoOrNull } from '../../shared/contract/time.ts';
-import type { Policy } from '../../shared/rules/policy.ts';
+import type { PolicyWithChains } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { evidenceView, scopeKeyView } from '../../shared/views/pause.ts';
 import { explainPause } from '../../shared/views/words.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
 import { type Registrations, registrationsOf, unknownSolvers } from './addresses.ts';
-import { awardsOf } from './awards.ts';
 import type { History } from './history.ts';
-import { Replay } from './replay.ts';
-import { Score, type SolverScore } from './score.ts';
+import { replay } from './replay.ts';
+import type { Score, SolverScore } from './score.ts';
 import { merged, timeCovered } from './spans.ts';
 
 export interface NamedPolicy {
   name: string;
-  settings: Policy;
+  settings: PolicyWithChains;
 }
 
 const UNKNOWABLE = [
@@ -54,16 +53,15 @@ export function backtestOf(
 ) {
   const { facts, deals, from, to } = history;
   const registrations = registrationsOf(facts, addresses, infer);
-  const awards = awardsOf(history, registrations);
-  const replays = policies.map(({ name, settings }) => {
-    const task = `Replaying ${name}`;
-    const score = new Replay(history, registrations, settings).run(awards, (done) =>
-      progress.at(task, done, facts.length),
-    );
-    return { name, settings, score };
-  });
+  const scores = replay(
+    history,
+    registrations,
+    policies.map(({ settings }) => settings),
+    progress,
+  );
+  const replays = policies.map((policy, index) => ({ ...policy, score: scores[index] as Score }));
   // No policy changes which lines repeat or whose an order is.
-  const { lines, unowned } = replays[0]?.score ?? new Score(history);
+  const { lines, unowned } = scores[0] as Score;
   const started = deals.filter((deal) => deal.start);
   const orders = started.filter((deal) => deal.kind === 'order').length;
   return {

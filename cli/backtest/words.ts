@@ -1,6 +1,7 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
+import { settingsOf } from '../../shared/views/policy.ts';
 import { durationInWords, grouped, plural } from '../../shared/views/words.ts';
 import { ignoredInWords } from '../history/read.ts';
 import { when } from '../terminal/tables.ts';
@@ -12,12 +13,6 @@ export const summaryOf = ({ history }: Report): string =>
   `${plural(history.events, 'event')} (${plural(history.orders, 'order')}, ${plural(history.swaps, 'swap')}) ` +
   `from ${when(history.from)} to ${when(history.to)}`;
 
-const settingsOf = (policy: Policy) =>
-  new Map<string, unknown>(
-    Object.entries(policy).flatMap(([section, settings]) =>
-      Object.entries(settings).map(([name, value]) => [`${section}.${name}`, value] as const),
-    ),
-  );
 const DEFAULTS = settingsOf(DEFAULT_POLICY);
 
 /** What a lone default policy shows: the settings that decide most pauses. */

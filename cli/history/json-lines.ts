@@ -25,7 +25,8 @@ async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string
   let rest = '';
   for await (const chunk of bytes) {
     // A carriage return that ends a chunk may be the first half of a CRLF.
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r?\n|\r(?!$)/);
+    const text = rest + decoder.decode(chunk, { stream: true });
+    const lines = text.split(text.includes('\r') ? /\r?\n|\r(?!$)/ : '\n');
     rest = lines.pop() ?? '';
     yield lines;
     if (rest.trim().length > LONGEST_LINE) break;

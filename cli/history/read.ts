@@ -50,6 +50,7 @@ export interface Reading {
 /** The same schema with the same messages, at about twice the speed. */
 const compiledEvent = z.compile(eventSchema);
 
+const CHUNK = 100_000;
 const MOST_BAD_LINES = 20;
 const MOST_IGNORED = 200;
 const FORMATS = 'A history is JSON Lines in UTF-8 with one whole event on each line, or CSV with a row for each order.';
@@ -81,7 +82,7 @@ export async function readHistory(
     }
   };
   try {
-    const bytes = await unzipped(path === '-' ? process.stdin : createReadStream(path));
+    const bytes = await unzipped(path === '-' ? process.stdin : createReadStream(path, { highWaterMark: CHUNK }));
     const head = (await peek(bytes)).toString();
     // Only spaces or a byte order mark can stand before the first brace.
     const isJson = /^[^!-~]*[{[]/.test(head) || (/\.(jsonl?|ndjson)$/i.test(path) && head.includes('{'));
@@ -110,7 +111,7 @@ async function peek(stream: Readable): Promise<Buffer> {
 
 async function unzipped(stream: Readable): Promise<Readable> {
   // No text begins with gzip's first byte. A failure reaches whoever reads the pipeline's last stream.
-  return (await peek(stream))[0] === 0x1f ? pipeline(stream, createGunzip({ chunkSize: 1 << 16 }), () => {}) : stream;
+  return (await peek(stream))[0] === 0x1f ? pipeline(stream, createGunzip({ chunkSize: CHUNK }), () => {}) : stream;
 }
 
 function lineOf(json: object, number: number, ignored: Set<string>): Line {
@@ -127,16 +128,11 @@ const READ_BESIDE = new Set([...Object.keys(annotations.shape), 'transaction']);
 /** A misspelt field changes what an event means without making it wrong, so whatever parsing dropped is named. */
 function noteIgnored(json: object, parsed: object, prefix: string, ignored: Set<string>): void {
   for (const field in json) {
-    const [given, kept] = [json[field as never], parsed[field as never]];
+    const given = json[field as never];
     if (given == null) continue;
-    if (typeof kept === 'object')
-      noteIgnored(given, kept, Array.isArray(json) ? prefix : `${prefix}${field}.`, ignored);
-    else if (
-      kept === undefined &&
-      !(field in parsed) &&
-      !READ_BESIDE.has(prefix + field) &&
-      ignored.size < MOST_IGNORED
-    )
+    const kept = typeof given === 'object' && parsed[field as never];
+    if (kept) noteIgnored(given, kept, Array.isArray(json) ? prefix : `${prefix}${field}.`, ignored);
+    else if (!(field in parsed) && !READ_BESIDE.has(prefix + field) && ignored.size < MOST_IGNORED)
       ignored.add(prefix + field.slice(0, 64));
   }
 }

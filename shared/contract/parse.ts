@@ -52,9 +52,13 @@ export function list<Entry extends z.ZodType>(entries: z.ZodArray<Entry>, limit?
   return guarded as z.ZodType<z.output<Entry>[], z.input<Entry>[]>;
 }
 
+const REQUIRED: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: (issue) => (issue.input == null ? 'is required' : undefined),
+};
+
 /** Validates input, or refuses it with messages such as `events[3].at: …`. `root` names the input as a whole. */
 export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown, root = 'body'): z.output<Schema> {
-  const parsed = schema.safeParse(input, { error: (issue) => (issue.input == null ? 'is required' : undefined) });
+  const parsed = schema.safeParse(input, REQUIRED);
   if (parsed.success) return parsed.data;
 
   // A limit on the whole comes before complaints about its parts.

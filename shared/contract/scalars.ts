@@ -34,8 +34,7 @@ function readText(value: string | number): string {
 export const label = scalar('1 to 128 printable characters', readText);
 
 export function readId(value: string | number): string {
-  const text = readText(value);
-  return /^0x[0-9a-f]+$/i.test(text) ? text.toLowerCase() : text;
+  return typeof value === 'string' && /^0x[0-9a-f]{1,126}$/i.test(value) ? value.toLowerCase() : readText(value);
 }
 
 export const id = scalar('1 to 128 printable characters; 0x hex ignores letter case', readId);

@@ -7,6 +7,9 @@ const FIRST_MILLISECONDS = 1e11;
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:[.,](\d{1,9}))?(?: ?(Z|UTC)|(?: ?([+-])| )(\d\d)(?::?(\d\d))?)?)?$/i;
 
+/** Nearly every time comes in this form, which needs no second look on a day that every year has. */
+const AS_WRITTEN = /^\d{4}-(?!02-(29|3)|(0[469]|11)-31)\d\d-\d\dT(?!24)\d\d:\d\d:\d\d(\.\d{3})?Z$/;
+
 const FORMS = 'an ISO 8601 time with an offset, or Unix seconds';
 
 export const NO_OFFSET = 'has no offset; add Z or one such as +02:00';
@@ -25,6 +28,9 @@ function fromUnix(seconds: number): number {
 }
 
 function fromIso(text: string): number {
+  const asWritten = AS_WRITTEN.test(text) ? Date.parse(text) : Number.NaN;
+  if (!Number.isNaN(asWritten)) return asWritten;
+
   const match = ISO_8601.exec(text);
   if (!match) throw new Unreadable(`must be ${FORMS}`);
   // An offset with no sign is a plus that a query string turned into a space.

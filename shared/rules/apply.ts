@@ -8,9 +8,6 @@ import { applyOrderEvent, refuseOldFill } from './orders/apply.ts';
 import type { OrderVerdict } from './orders/outcome.ts';
 import { OLDEST_FACT } from './time.ts';
 
-// On Node 20, `{ ...value, newField }` makes a new hidden class on every call, which doubles a backtest's time. So the
-// rules that run for every event put new fields before the spread, or use Object.assign.
-
 export const EVENT_STATUSES = ['recorded', 'duplicate', 'conflict', 'too_old'] as const;
 
 export type EventResult = { status: (typeof EVENT_STATUSES)[number]; message?: string } & Partial<
@@ -22,7 +19,11 @@ export function applyEvent(ledger: Ledger, event: Event, backfill = false): Even
   const receipt =
     event.at < ledger.now - OLDEST_FACT ? refuseOld(ledger, event) : (record(ledger, event, backfill) ?? RECORDED);
   const subject = 'orderId' in event ? ledger.order(event.orderId) : 'swapId' in event && ledger.swap(event.swapId);
-  return subject && 'verdict' in subject ? Object.assign({}, receipt, subject.verdict) : receipt;
+  if (!subject || !('verdict' in subject)) return receipt;
+  const { outcome, reason } = subject.verdict;
+  return (
+    receipt === RECORDED ? { status: 'recorded', outcome, reason } : { outcome, reason, ...receipt }
+  ) as EventResult;
 }
 
 const TOO_OLD = { status: 'too_old' } as const;

@@ -5,7 +5,7 @@ import type { Incident } from './operator/incident.ts';
 import type { ChainList } from './orders/chain-limit.ts';
 import type { Order } from './orders/order.ts';
 import { settle } from './pauses/pause.ts';
-import { type Decision, inTurn, type Moment, newScope, type Scope } from './scopes/scope.ts';
+import { type Decision, type Moment, newScope, type Scope } from './scopes/scope.ts';
 import { reviewStreak } from './unfilled/giving-way.ts';
 import type { Pulse } from './unfilled/pulse.ts';
 
@@ -56,12 +56,8 @@ export function decide(
   rule: (scope: Scope, moment: Moment) => Decision,
 ): void {
   const moment = ledger.momentOf(solverId, key);
-  ledger.putDecision(
-    inTurn(
-      ledger.scope(solverId, key) ?? newScope(solverId, key),
-      (scope) => settle(scope, moment),
-      (scope) => rule(scope, moment),
-      (scope) => reviewStreak(scope, moment),
-    ),
-  );
+  const settled = settle(ledger.scope(solverId, key) ?? newScope(solverId, key), moment);
+  const ruled = rule(settled.scope, moment);
+  const reviewed = reviewStreak(ruled.scope, moment);
+  ledger.putDecision({ scope: reviewed.scope, changes: [...settled.changes, ...ruled.changes, ...reviewed.changes] });
 }

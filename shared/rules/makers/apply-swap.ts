@@ -1,10 +1,10 @@
+import { changed } from '../changed.ts';
 import { compareFacts, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { excuses } from '../operator/incident.ts';
-import { enter } from '../scopes/reputation.ts';
 import { type Entry, quietly } from '../scopes/scope.ts';
 import { MINUTE, SECOND, timeOf } from '../time.ts';
-import { countSwap } from './breaker.ts';
+import { countSwap, enterSwap } from './breaker.ts';
 import type { Offer, SwapEvent } from './facts.ts';
 import { inDoubtUntil, newPresence, withTampering } from './streams.ts';
 import {
@@ -36,7 +36,7 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
       return type === 'swap.submitted'
         ? compareReplies(recorded, fact, swap.offer && swap.makerSigner)
         : compareFacts(`This ${type}`, recorded, fact);
-    next = Object.assign({}, swap, { [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } });
+    next = changed(swap, { [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } });
   }
 
   if (!next.offer) {
@@ -56,7 +56,7 @@ function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: bo
   const { breaker } = ledger.momentOf(offer.solverId).policy;
   let entry!: Entry;
   decide(ledger, offer.solverId, 'maker', (scope, moment) => {
-    const entered = enter(scope, timeOf(offer), moment);
+    const entered = enterSwap(scope, timeOf(offer), moment);
     entry = entered.entry;
     return quietly(entered.scope);
   });
@@ -72,11 +72,12 @@ export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolea
   const excusedBy = judged.outcome === 'unfilled' ? incidentOver(ledger, known) : undefined;
   const swap = excusedBy ? { ...known, excusedBy } : known;
   const verdict = excusedBy ? judgeSwap(swap) : judged;
-  ledger.putSwap({ ...swap, verdict });
+  ledger.putSwap(verdict.reason === swap.verdict.reason ? swap : changed(swap, { verdict }));
 
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   if (transition.from === transition.to) return;
-  const counted = { id: swap.swapId, at: timeOf(swap.offer), excusedBy: swap.excusedBy, ...swap.entry };
+  const { number, step } = swap.entry;
+  const counted = { id: swap.swapId, at: timeOf(swap.offer), excusedBy: swap.excusedBy, number, step };
   decide(ledger, swap.offer.solverId, 'maker', (scope, moment) => countSwap(scope, counted, transition, moment));
 }
 
@@ -93,7 +94,7 @@ export function sweepSwap(ledger: Ledger, swapId: string): void {
   const { solverId, streamId } = swap.offer;
   const stream = streamId === undefined ? undefined : ledger.stream(solverId, streamId);
   const leaseEnd = stream && inDoubtUntil(stream, swap.deadline);
-  if (leaseEnd === undefined) rejudgeSwap(ledger, { ...swap, waitOverAt: now }, !swap.backfilled);
+  if (leaseEnd === undefined) rejudgeSwap(ledger, changed(swap, { waitOverAt: now }), !swap.backfilled);
   else if (now < leaseEnd) ledger.putSwap({ ...swap, dueAt: now - (now % MINUTE) + MINUTE });
   else rejudgeSwap(ledger, { ...swap, waitOverAt: now, venueLost: true }, false);
 }

@@ -1,11 +1,13 @@
+import { changed } from '../changed.ts';
 import { type BreaksRule, moveMargin } from '../pauses/correction.ts';
 import { isPaused, type SwapEvidence, startPause } from '../pauses/pause.ts';
 import { basisPoints, type Policy, WHOLE } from '../policy.ts';
 import { difference, type Tally, tally } from '../scopes/counts.ts';
-import { type Transition, withCounts } from '../scopes/reputation.ts';
+import { nextEntry, recentWith, type Transition } from '../scopes/reputation.ts';
 import {
   countedFrom,
   type Decision,
+  type Entry,
   firstCounted,
   horizonOf,
   type InScope,
@@ -24,13 +26,21 @@ const WEIGHTS: Record<SwapOutcome, Tally> = {
   excluded: { total: 0, fills: 0, misses: 0 },
 };
 
+/** Gives a newly offered swap its place. It is counted once it has an outcome. */
+export function enterSwap(scope: Scope, at: number, moment: Moment): { scope: Scope; entry: Entry } {
+  return {
+    scope: changed(scope, { nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) }),
+    entry: nextEntry(scope, at, moment),
+  };
+}
+
 /** Everything that follows, in the maker scope, from a swap's outcome changing. */
 export function countSwap(scope: Scope, swap: InScope, transition: Transition<SwapOutcome>, moment: Moment): Decision {
   const { from, to, mayPause } = transition;
   const change = difference(WEIGHTS[to], WEIGHTS[from]);
   const checked = WEIGHTS[to].total > 0 && mayPause && moment.policy.breaker.enabled;
   return inTurn(
-    withCounts(scope, swap, change, moment),
+    changed(scope, { recent: recentWith(scope, swap, change, moment) }),
     (next) => moveMargin(next, swap, change.misses, breaksFillRate, moment),
     (next) => (checked ? check(next, swap, to, moment) : quietly(next)),
   );

@@ -95,22 +95,22 @@ export function isUnsigned({ offer, submitted, makerSigner }: JudgedSwap): boole
   return !offer.laterVersion && lacks(submitted, makerSigner);
 }
 
+const excluded = (reason: SwapReason): SwapVerdict => ({ outcome: 'excluded', reason });
+const unfilled = ({ excusedBy }: JudgedSwap, reason: SwapReason): SwapVerdict =>
+  excusedBy ? excluded('excused') : { outcome: 'unfilled', reason };
+
 /** The table of swap outcomes. The first row that applies decides. */
 export function judgeSwap(swap: JudgedSwap): SwapVerdict {
-  const excluded = (reason: SwapReason): SwapVerdict => ({ outcome: 'excluded', reason });
-  const unfilled = (reason: SwapReason): SwapVerdict =>
-    swap.excusedBy ? excluded('excused') : { outcome: 'unfilled', reason };
-
   const isLate = swap.submitted && swap.submitted.at > swap.deadline;
-  if (isLate) return swap.withdrawn ? excluded('withdrawn') : unfilled('late_response');
+  if (isLate) return swap.withdrawn ? excluded('withdrawn') : unfilled(swap, 'late_response');
   if (isTampered(swap)) return excluded('tampered');
   if (swap.confirmed) return { outcome: 'filled', reason: 'confirmed' };
   if (swap.withdrawn) return excluded('withdrawn');
-  if (isUnsigned(swap)) return unfilled('not_signed');
+  if (isUnsigned(swap)) return unfilled(swap, 'not_signed');
   if (swap.failed) return excluded('failed_on_chain');
   if (swap.submitted) return { outcome: 'pending', reason: 'accepted' };
-  if (swap.expired) return unfilled('no_response');
-  if (swap.waitOverAt) return swap.venueLost ? excluded('venue_lost') : unfilled('no_response');
+  if (swap.expired) return unfilled(swap, 'no_response');
+  if (swap.waitOverAt) return swap.venueLost ? excluded('venue_lost') : unfilled(swap, 'no_response');
   return { outcome: 'pending', reason: 'waiting' };
 }
 

@@ -1,3 +1,4 @@
+import { changed } from '../changed.ts';
 import { compareFacts, type Repeat } from '../facts.ts';
 import type { EarlyOrder, OpenedOrder, Order, RecordedFill } from './order.ts';
 import { isOwn } from './outcome.ts';
@@ -55,7 +56,7 @@ const isJudged = ({ outputIndex = MAX_OUTPUTS }: RecordedFill) => outputIndex < 
 function indexesOf({ opening }: OpenedOrder, { outputIndex, outputHash }: RecordedFill): number[] {
   if (outputIndex !== undefined)
     return outputIndex < (opening.outputCount ?? opening.outputs.length) ? [outputIndex] : [];
-  return opening.outputs.flatMap(({ hash }, index) => (hash === outputHash ? index : []));
+  return opening.outputs.map((_, index) => index).filter((index) => opening.outputs[index]?.hash === outputHash);
 }
 
 function placeFill(order: OpenedOrder, fill: RecordedFill): Placed<OpenedOrder> {
@@ -73,8 +74,8 @@ function placeFill(order: OpenedOrder, fill: RecordedFill): Placed<OpenedOrder> 
   if (unfilled.every((index) => index >= MAX_OUTPUTS) && order.fills.length >= UNPLACED_KEPT) {
     return { order, repeat: conflict(`No more fills are kept for an order of over ${MAX_OUTPUTS} outputs`) };
   }
-  const placed = unfilled.map((outputIndex) => ({ ...fill, outputIndex, outputHash: undefined }));
-  return { order: { ...known, fills: [...order.fills, ...placed] } };
+  const placed = unfilled.map((outputIndex) => changed(fill, { outputIndex, outputHash: undefined }));
+  return { order: changed(known, { fills: order.fills.concat(placed) }) };
 }
 
 /** Remembers a fill that was refused, if it is or may be the solver's own. */

@@ -1,3 +1,4 @@
+import { changed } from '../changed.ts';
 import type { ScopeKey } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import { decide } from '../ledger.ts';
@@ -16,22 +17,33 @@ import { judgeOrder } from './outcome.ts';
 export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boolean): void {
   const judged = judgeOrder(known);
   const excuse = judged.outcome === 'missed' && isCounted(known) ? excuseOf(ledger, known) : undefined;
-  const order = excuse
-    ? { ...known, ...excuse, verdict: judgeOrder({ ...known, ...excuse }) }
-    : { ...known, verdict: judged };
+  const excused = excuse ? { ...known, ...excuse } : known;
+  const verdict = excuse ? judgeOrder(excused) : judged;
+  const order = verdict.reason === known.verdict.reason ? excused : changed(excused, { verdict });
   ledger.putOrder(order);
   if (!isCounted(order)) return;
 
-  const { orderId, terms, opening, entries, verdict, excusedBy } = order;
+  const { orderId, terms, opening, entries, excusedBy } = order;
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   const hasChanged = transition.from !== transition.to;
   const overdueAt = order.wait?.overdueAt;
-  const isLate = overdueAt !== undefined && judgeOrder({ ...order, excusedBy: undefined }).reason === 'filled_late';
+  const isLate =
+    overdueAt !== undefined &&
+    judgeOrder(changed<OpenedOrder>(order, { excusedBy: undefined })).reason === 'filled_late';
   if (!hasChanged && !isLate) return;
   for (const [index, key] of scopesOf(opening).entries()) {
     const entry = entries[index];
     if (!entry) throw new Error(`Order ${orderId} has no entry for the scope ${key}`);
-    const counted = { id: orderId, at: timeOf(opening), windowEndsAt: terms.windowEndsAt, excusedBy, ...entry };
+    const { number, step, trial } = entry;
+    const counted = {
+      id: orderId,
+      at: timeOf(opening),
+      windowEndsAt: terms.windowEndsAt,
+      excusedBy,
+      number,
+      step,
+      trial,
+    };
     decide(ledger, terms.solverId, key, (stored, moment) => {
       // The scope that counted this order has been deleted, after 60 idle days, to make room for other chains.
       if (entry.number >= stored.nextNumber) return quietly(stored);

@@ -94,19 +94,25 @@ function exclusionOf(
 const excess = (amount: string, percent: number, quoted: string): bigint =>
   BigInt(amount) * BigInt(WHOLE) - BigInt(quoted) * BigInt(basisPoints(percent));
 
+// Most orders ask for just what was quoted, which needs no long arithmetic.
+const isOver = (amount: string, percent: number, quoted: string): boolean =>
+  amount === quoted ? percent < 100 : excess(amount, percent, quoted) > 0n;
+const isUnder = (amount: string, percent: number, quoted: string): boolean =>
+  amount === quoted ? percent > 100 : excess(amount, percent, quoted) < 0n;
+
 const matches = (input: string, quoted: string, limits: Policy['orders']): boolean =>
-  excess(input, limits.minInputPercent, quoted) >= 0n && excess(input, limits.maxInputPercent, quoted) <= 0n;
+  !isUnder(input, limits.minInputPercent, quoted) && !isOver(input, limits.maxInputPercent, quoted);
+
+const assetOf = ({ chain, token }: Output) => `${chain} ${token}`;
+const byAssetAndAmount = (a: Output, b: Output): number =>
+  assetOf(a) === assetOf(b) ? Number(BigInt(a.amount ?? 0) - BigInt(b.amount ?? 0)) : assetOf(a) < assetOf(b) ? -1 : 1;
 
 /** The outputs may stand in another order than the quote's. Of those with one token, the largest meets the largest. */
 function asksAsQuoted(outputs: readonly Output[], quoted: readonly QuotedOutput[], limits: Policy['orders']): boolean {
   if (outputs.length !== quoted.length) return false;
-  const sorted = (list: readonly Output[]) =>
-    list
-      .map(({ chain, token, amount = '0' }) => ({ asset: `${chain} ${token}`, amount }))
-      .sort((a, b) => (a.asset === b.asset ? Number(BigInt(a.amount) - BigInt(b.amount)) : a.asset < b.asset ? -1 : 1));
-  const offers = sorted(quoted);
-  return sorted(outputs).every(({ asset, amount }, index) => {
+  const offers = quoted.toSorted(byAssetAndAmount);
+  return outputs.toSorted(byAssetAndAmount).every(({ chain, token, amount = '0' }, index) => {
     const offer = offers[index];
-    return asset === offer?.asset && excess(amount, limits.maxInputPercent, offer.amount) <= 0n;
+    return chain === offer?.chain && token === offer.token && !isOver(amount, limits.maxInputPercent, offer.amount);
   });
 }

@@ -1,3 +1,4 @@
+import { changed } from '../changed.ts';
 import { basisPoints, type Policy, WHOLE } from '../policy.ts';
 import { DAY, SECOND } from '../time.ts';
 
@@ -30,7 +31,6 @@ export interface Horizon {
 }
 
 export const EMPTY_COUNTER: Counter = { keptFrom: 0, steps: [] };
-const NOTHING: Tally = { total: 0, fills: 0, misses: 0 };
 
 export const LONG_TERM: Horizon = { length: 28 * DAY, steps: 28 };
 export const recentHorizon = ({ pauses }: Policy): Horizon => ({ length: pauses.windowSeconds * SECOND, steps: 48 });
@@ -43,13 +43,11 @@ export function stepStart(at: number, { length, steps }: Horizon, back = 0): num
 
 export const horizonStart = (now: number, horizon: Horizon): number => stepStart(now, horizon, horizon.steps - 1);
 
-const plus = (a: Tally, b: Tally, sign = 1): Tally => ({
-  total: a.total + sign * b.total,
-  fills: a.fills + sign * b.fills,
-  misses: a.misses + sign * b.misses,
+export const difference = (after: Tally, before: Tally): Tally => ({
+  total: after.total - before.total,
+  fills: after.fills - before.fills,
+  misses: after.misses - before.misses,
 });
-
-export const difference = (after: Tally, before: Tally): Tally => plus(after, before, -1);
 
 /**
  * The start of the step that is to count an order dated `at`. After a horizon grows, its longer steps can reach back
@@ -60,21 +58,27 @@ export const stepFor = ({ keptFrom }: Counter, at: number, horizon: Horizon): nu
 
 /** Adds `change` to the step at `start`, and drops the steps that have left the horizon. */
 export function add(counter: Counter, start: number, change: Tally, horizon: Horizon, now: number): Counter {
-  const steps = [...counter.steps];
+  const steps = counter.steps.slice();
   const index = steps.findLastIndex((step) => step.start <= start);
-  const step = steps[index];
-  const end = stepStart(start, horizon, -1);
-  if (step?.start === start) steps[index] = { start, end: Math.max(step.end, end), ...plus(step, change) };
-  else if (start >= counter.keptFrom) steps.splice(index + 1, 0, { start, end, ...change });
+  const known = steps[index]?.start === start ? steps[index] : undefined;
+  const step = {
+    start,
+    end: Math.max(known?.end ?? 0, stepStart(start, horizon, -1)),
+    total: (known?.total ?? 0) + change.total,
+    fills: (known?.fills ?? 0) + change.fills,
+    misses: (known?.misses ?? 0) + change.misses,
+  };
+  if (known) steps[index] = step;
+  else if (start >= counter.keptFrom) steps.splice(index + 1, 0, step);
 
   const from = horizonStart(now, horizon);
-  const newestDropped = steps.findLast((other) => other.end <= from);
-  if (!newestDropped) return { ...counter, steps };
-  return {
-    ...counter,
-    keptFrom: Math.max(counter.keptFrom, newestDropped.start + 1),
-    steps: steps.filter((other) => other.end > from),
-  };
+  let { keptFrom } = counter;
+  for (const other of steps) {
+    if (other.start >= from) break;
+    if (other.end <= from) keptFrom = Math.max(keptFrom, other.start + 1);
+  }
+  if (keptFrom === counter.keptFrom) return changed(counter, { steps });
+  return changed(counter, { keptFrom, steps: steps.filter((other) => other.end > from) });
 }
 
 export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {
@@ -82,8 +86,15 @@ export function stepsInside(counter: Counter, horizon: Horizon, now: number): St
   return counter.steps.filter((step) => step.end > from);
 }
 
-export const tally = (counter: Counter, horizon: Horizon, now: number): Tally =>
-  stepsInside(counter, horizon, now).reduce<Tally>((sum, step) => plus(sum, step), NOTHING);
+export function tally(counter: Counter, horizon: Horizon, now: number): Tally {
+  const sum = { total: 0, fills: 0, misses: 0 };
+  for (const { total, fills, misses } of stepsInside(counter, horizon, now)) {
+    sum.total += total;
+    sum.fills += fills;
+    sum.misses += misses;
+  }
+  return sum;
+}
 
 /** By default ⌊12% of 50⌋ + 2 = 8, so among 50 orders the ninth miss is one too many. */
 export const allowedMisses = (orders: number, { pauses }: Policy): number =>

@@ -1,3 +1,4 @@
+import { changed } from '../changed.ts';
 import type { OrderOutcome } from '../orders/outcome.ts';
 import { type BreaksRule, moveMargin } from '../pauses/correction.ts';
 import { isPaused, type OrderEvidence, startPause, type Trip } from '../pauses/pause.ts';
@@ -5,6 +6,7 @@ import { isOnTrial, reviewTrial, takesOrders, withOrder, withOutcome } from '../
 import {
   add,
   allowedMisses,
+  type Counter,
   difference,
   EMPTY_COUNTER,
   LONG_TERM,
@@ -51,13 +53,11 @@ const WEIGHTS: Record<OrderOutcome, Tally> = {
   excluded: { total: 0, fills: 0, misses: 0 },
 };
 
-/** Gives the next order or swap, dated `at`, its number and its step. */
-export function enter(scope: Scope, at: number, { policy }: Moment): { scope: Scope; entry: Entry } {
-  return {
-    scope: { ...scope, nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) },
-    entry: { number: scope.nextNumber, step: stepFor(scope.recent, at, horizonOf(scope, policy)) },
-  };
-}
+/** The number and the step of the next order or swap, dated `at`. */
+export const nextEntry = (scope: Scope, at: number, { policy }: Moment): Entry => ({
+  number: scope.nextNumber,
+  step: stepFor(scope.recent, at, horizonOf(scope, policy)),
+});
 
 /** Counts a newly opened order as pending. */
 export function openOrder(
@@ -66,57 +66,56 @@ export function openOrder(
   windowEndsAt: number,
   moment: Moment,
 ): Decision & { entry: Entry } {
-  const { scope, entry } = enter(before, at, moment);
-  const order = { at, ...entry };
-  const counted = withCounts(withPending(scope, order, 1), order, WEIGHTS.pending, moment);
-  const { trial } = counted;
-  if (!trial || !sees(counted, order) || !takesOrders(trial, moment)) return { entry, ...quietly(counted) };
-  return {
-    ...reviewTrial({ ...counted, trial: withOrder(trial, windowEndsAt) }, moment),
-    entry: { ...entry, trial: trial.number },
-  };
+  const { number, step } = nextEntry(before, at, moment);
+  const order = { at, number, step };
+  const trial = before.trial && sees(before, order) && takesOrders(before.trial, moment) ? before.trial : undefined;
+  const { scope, changes } = reviewTrial(
+    changed(before, {
+      nextNumber: number + 1,
+      lastCountedAt: Math.max(before.lastCountedAt, at),
+      pending: pendingWith(before, order, 1),
+      recent: recentWith(before, order, WEIGHTS.pending, moment),
+      longTerm: longTermWith(before, order, WEIGHTS.pending, moment),
+      trial: trial ? withOrder(trial, windowEndsAt) : before.trial,
+    }),
+    moment,
+  );
+  return { scope, changes, entry: { number, step, trial: trial?.number } };
 }
-
-const withPending = (scope: Scope, order: Mark, change: 1 | -1): Scope =>
-  sees(scope, order) ? { ...scope, pending: Math.max(0, (scope.pending ?? 0) + change) } : scope;
 
 /** Everything that follows, in one scope, from an order's outcome changing. */
 export function countOrder(
   scope: Scope,
   order: OrderInScope,
-  transition: Transition<OrderOutcome>,
+  { from, to, mayPause }: Transition<OrderOutcome>,
   moment: Moment,
 ): Decision {
-  const { from, to, mayPause } = transition;
   const change = difference(WEIGHTS[to], WEIGHTS[from]);
-  const decided = from === 'pending' ? withPending(scope, order, -1) : scope;
+  const isSeen = sees(scope, order);
+  let { runs, trial, lastFilledNumber } = scope;
+  if (isSeen && from === 'missed') runs = withoutMiss(runs, order.number);
+  if (isSeen && to === 'missed') runs = withMiss(runs, order.number);
+  if (isSeen && to === 'filled') runs = cutAtFill(runs, order.number, moment.policy.pauses.missesInARow);
+  if (isSeen && trial && trial.number === order.trial) trial = withOutcome(trial, order.windowEndsAt, from, to);
+  if (!isSeen && to === 'filled') lastFilledNumber = Math.max(lastFilled(scope), order.number);
+  const pending = from === 'pending' ? pendingWith(scope, order, -1) : scope.pending;
+  const [recent, longTerm] = [recentWith(scope, order, change, moment), longTermWith(scope, order, change, moment)];
   return inTurn(
-    withRunsAndTrial(withCounts(decided, order, change, moment), order, transition, moment),
+    changed(scope, { runs, trial, lastFilledNumber, pending, recent, longTerm }),
     (next) => moveMargin(next, order, change.misses, breaksOrderRule, moment),
     (next) => (to === 'missed' && mayPause ? check(next, order, moment) : quietly(next)),
     (next) => reviewTrial(next, moment),
   );
 }
 
-export function withCounts(scope: Scope, order: Entry & Mark, change: Tally, { now, policy }: Moment): Scope {
-  const recent = sees(scope, order)
-    ? add(scope.recent, order.step, change, horizonOf(scope, policy), now)
-    : scope.recent;
-  if (scope.key !== 'solver') return { ...scope, recent };
-  const longTerm = add(scope.longTerm ?? EMPTY_COUNTER, stepStart(order.at, LONG_TERM), change, LONG_TERM, now);
-  return { ...scope, recent, longTerm };
-}
+const pendingWith = (scope: Scope, order: Mark, change: 1 | -1): number | undefined =>
+  sees(scope, order) ? Math.max(0, (scope.pending ?? 0) + change) : scope.pending;
 
-function withRunsAndTrial(scope: Scope, order: OrderInScope, { from, to }: Transition<OrderOutcome>, moment: Moment) {
-  if (!sees(scope, order))
-    return to === 'filled' ? { ...scope, lastFilledNumber: Math.max(lastFilled(scope), order.number) } : scope;
-  let { runs, trial } = scope;
-  if (from === 'missed') runs = withoutMiss(runs, order.number);
-  if (to === 'missed') runs = withMiss(runs, order.number);
-  if (to === 'filled') runs = cutAtFill(runs, order.number, moment.policy.pauses.missesInARow);
-  if (trial && trial.number === order.trial) trial = withOutcome(trial, order.windowEndsAt, from, to);
-  return { ...scope, runs, trial };
-}
+export const recentWith = (scope: Scope, order: Entry & Mark, change: Tally, { now, policy }: Moment): Counter =>
+  sees(scope, order) ? add(scope.recent, order.step, change, horizonOf(scope, policy), now) : scope.recent;
+
+const longTermWith = ({ key, longTerm = EMPTY_COUNTER }: Scope, { at }: Mark, change: Tally, { now }: Moment) =>
+  key === 'solver' ? add(longTerm, stepStart(at, LONG_TERM), change, LONG_TERM, now) : undefined;
 
 /** A scope's counts as they stand. */
 export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {

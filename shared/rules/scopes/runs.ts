@@ -48,16 +48,14 @@ export function withoutMiss(runs: Runs, number: number): Runs {
 
 /** A fill cuts its stretch in two. `shortest` is the length of a run that pauses. */
 export function cutAtFill(runs: Runs, number: number, shortest: number): Runs {
-  return runs
-    .flatMap((stretch): Stretch[] =>
-      holds(stretch, number)
-        ? [
-            { first: stretch.first, last: number - 1, misses: before(stretch.misses, number) },
-            { first: number + 1, last: stretch.last, misses: after(stretch.misses, number) },
-          ]
-        : [stretch],
-    )
-    .filter(({ first, last }) => last === undefined || last - first + 1 >= shortest)
+  const index = runs.findLastIndex((stretch) => holds(stretch, number));
+  const { first = 0, last, misses = [] } = runs[index] ?? {};
+  const halves = [
+    { first, last: number - 1, misses: before(misses, number) },
+    { first: number + 1, last, misses: after(misses, number) },
+  ];
+  return (index < 0 ? runs : runs.toSpliced(index, 1, ...halves))
+    .filter((stretch) => stretch.last === undefined || stretch.last - stretch.first + 1 >= shortest)
     .slice(-STRETCHES_KEPT);
 }
 

@@ -1,3 +1,4 @@
+import { changed } from '../changed.ts';
 import type { Chain } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import type { OpenedOrder, RecordedFill } from '../orders/order.ts';
@@ -50,7 +51,11 @@ export function noteFills(ledger: Ledger, order: OpenedOrder, fills: readonly Re
     const filled = withMinute(before.filled, at, now - EVIDENCE_FOR);
     const isNews = filled !== before.filled || minuteOf(at) > minuteOf(latestFillAt);
     if (!isNews || written.add(chain).size > PULSES_AN_EVENT) continue;
-    putEvidence(ledger, before, { ...before, filled, latestFillAt: Math.max(latestFillAt, at) });
+    const after = changed(before, { filled, latestFillAt: Math.max(latestFillAt, at) });
+    // Nearly every fill comes after one that has already ended the dry runs of all the witnesses.
+    const isIdle = before.witnesses.every(({ from }) => from > now - EVIDENCE_FOR && from <= latestFillAt);
+    if (isIdle && at > latestFillAt) ledger.putPulse(after);
+    else putEvidence(ledger, before, after);
   }
 }
 

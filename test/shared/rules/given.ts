@@ -1,8 +1,8 @@
-import { countSwap } from '../../../shared/rules/makers/breaker.ts';
+import { countSwap, enterSwap } from '../../../shared/rules/makers/breaker.ts';
 import { voidPause } from '../../../shared/rules/pauses/correction.ts';
 import { settle } from '../../../shared/rules/pauses/pause.ts';
 import { DEFAULT_POLICY, withOverride } from '../../../shared/rules/policy.ts';
-import { breaksOrderRule, countOrder, enter, openOrder } from '../../../shared/rules/scopes/reputation.ts';
+import { breaksOrderRule, countOrder, openOrder } from '../../../shared/rules/scopes/reputation.ts';
 import { newScope, quietly, statusOf } from '../../../shared/rules/scopes/scope.ts';
 import { MINUTE } from '../../../shared/rules/time.ts';
 
@@ -28,7 +28,8 @@ export function given(override = {}, key = 'eip155:10') {
   function open(at = moment.now) {
     const order = { at, windowEndsAt: at + MINUTE, outcome: 'pending' };
     apply((current) => {
-      const opened = key === 'maker' ? enter(current, at, moment) : openOrder(current, at, order.windowEndsAt, moment);
+      const opened =
+        key === 'maker' ? enterSwap(current, at, moment) : openOrder(current, at, order.windowEndsAt, moment);
       Object.assign(order, opened.entry, { id: `order-${opened.entry.number}` });
       return { changes: [], ...opened };
     });
