@@ -25,7 +25,6 @@ export function addLookCommands(program: Command): void {
   inSpan(listing(program, 'orders [solver]', "list a solver's orders"), 'opened')
     .option('--outcome <outcome>', 'filled, missed, pending, neutral or excluded')
     .option('--reason <reason>', 'such as excused or not_filled')
-    .option('--reason <reason>', 'such as excused or not_filled')
     .option('--chain <chain>', 'only those to this chain, such as 42161')
     .addHelpText('after', examples('orders flaky --outcome missed --chain 42161'))
     .action(async (solver, options) => (await look()).orders(solver, options));
