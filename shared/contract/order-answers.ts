@@ -14,7 +14,11 @@ export const orderAnswer = z.object({
   windowEndsAt: instant.nullable(),
   waitEndsAt: instant.nullable(),
   chains: z.array(z.string()).describe('its distinct destination chains'),
-  heldBy: text.describe('the chain whose indexer it waits for'),
+  heldBy: text.describe('the chain that it waits for'),
+  waitsFor: z
+    .enum(['indexer', 'settler', 'escrow', 'log'])
+    .nullable()
+    .describe("that chain's progress, a settler's or the escrow's record, or the log of a fill that is on record"),
   overdueAt: instant.nullable().describe('when a sweep found it overdue'),
   excusedBy: text.describe('the id of an incident, "blackout" or "operator"'),
   excusedFor: z
@@ -34,6 +38,7 @@ export const orderAnswer = z.object({
         amount: text,
         settler: text,
         hash: text,
+        settlerHash: text,
         filled: z.boolean(),
       }),
     ),
@@ -41,6 +46,7 @@ export const orderAnswer = z.object({
     exclusiveFor: text,
     exclusiveUntil: instant.nullable(),
     inputAmount: text,
+    inputSettler: text,
     quote: z
       .object({
         solverId: z.string(),

@@ -21,7 +21,7 @@ const spellToken = (token: string, chain: Chain) => (hasAddressForm(token) ? spe
 export function orderView(order: OpenedOrder): OrderAnswer {
   const { opening, terms, verdict, wait, excusedFor, withdrawal } = order;
   const [refused] = order.refusedFills ?? [];
-  const isPending = verdict.outcome === 'pending';
+  const held = verdict.outcome === 'pending' && wait && 'chain' in wait ? wait : undefined;
   const unfilled = unfilledOutputs(order);
   const { quote } = opening;
   const spelled = (address: Address, output = 0) => spellAddress(address, chainOfAddress(address, opening, output));
@@ -34,7 +34,8 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     windowEndsAt: isoOrNull(terms.windowEndsAt),
     waitEndsAt: terms.exclusion ? null : iso(terms.waitEndsAt),
     chains: destinationsOf(opening),
-    heldBy: isPending && wait?.state === 'indexer' ? wait.chain : null,
+    heldBy: held?.chain ?? null,
+    waitsFor: held?.state ?? null,
     overdueAt: isoOrNull(wait?.overdueAt),
     excusedBy: order.excusedBy ?? null,
     excusedFor: excusedFor
@@ -52,12 +53,14 @@ export function orderView(order: OpenedOrder): OrderAnswer {
         amount: output.amount ?? null,
         settler: output.settler ? spellAddress(output.settler, output.chain) : null,
         hash: output.hash ?? null,
+        settlerHash: output.settlerHash ?? null,
         filled: !unfilled.includes(output),
       })),
       outputCount: opening.outputCount ?? opening.outputs.length,
       exclusiveFor: opening.exclusiveFor ? spelled(opening.exclusiveFor) : null,
       exclusiveUntil: isoOrNull(opening.exclusiveUntil),
       inputAmount: opening.inputAmount ?? null,
+      inputSettler: opening.inputSettler ? spellAddress(opening.inputSettler, opening.originChain) : null,
       quote: quote
         ? {
             solverId: quote.solverId,
