@@ -54,3 +54,9 @@ function respelledIn(value: unknown, field: string): unknown {
   if (CHAIN_FIELD.test(field)) return respelled(value as Chain);
   return ADDRESS_FIELD.test(field) ? respelledAddress(value as Address) : value;
 }
+
+/** A pruned node could send a reader of 0.2.0 back to block 0. Without a place, it finds its start again. */
+export const readerAtItsStart: Upgrade = ({ span, ...reader }) => {
+  const { place, startAt } = reader as { place?: { at: number }; startAt: number };
+  return place && place.at < startAt ? { ...reader, place: undefined, seen: undefined, trail: [] } : reader;
+};

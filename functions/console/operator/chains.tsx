@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { chain } from '../../../shared/contract/chain.ts';
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
-import type { ChainAnswer } from '../../../shared/contract/readers.ts';
 import { listPulses } from '../../../shared/usecases/chains/blackouts.ts';
 import { forgetChainProgress, listChains } from '../../../shared/usecases/chains/progress.ts';
 import { Heading } from '../ui/parts.tsx';
@@ -11,10 +10,6 @@ import { done, type OperatorVisit, type Route, readForm, readQuery } from '../vi
 import { Pulses } from './blackouts.tsx';
 import { ChainStates } from './chain-states.tsx';
 import { operatorOf } from './operator.ts';
-
-export const isBehind = ({ state }: ChainAnswer, _now: number): boolean => state === 'behind';
-export const furthestBehindFirst = (chains: readonly ChainAnswer[]) =>
-  chains.map((one) => ({ ...one, lagSeconds: one.lagSeconds ?? 0 }));
 
 export const chainsRoute: Route<OperatorVisit> = {
   path: '/chains',

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
+import { readerAtItsStart } from '../upgrades.ts';
 import { address, chain, count, flag, instant } from './fields.ts';
 
 const block = z.object({ number: count, hash: z.string(), at: instant });
@@ -39,9 +40,5 @@ export const READERS = 'readers';
 export const readers: Kind<Reader, { chain: Chain }> = {
   key: ({ chain }) => ({ pk: READERS, sk: chain }),
   schema: stored(reader),
-  upgrades: [
-    // A pruned node could send version 1 back to block 0. Without a place, the reader finds its start again.
-    ({ span, ...data }) =>
-      (data as Reader).place?.number === 0 ? { ...data, place: undefined, seen: undefined, trail: [] } : data,
-  ],
+  upgrades: [readerAtItsStart],
 };

@@ -12,7 +12,7 @@ import { drain } from '../sweep/queue.ts';
 import { blockBefore } from './blocks.ts';
 import { fail, type Run, recordLogs } from './run.ts';
 
-/** Most nodes keep the state of their last 128 blocks only. */
+/** Most nodes keep the state of their last 128 blocks only, and one that lags lacks the newest. */
 const DEEPEST_STATE = 32;
 /** A fill may be older than its order's opening, if the venue saw the order late. */
 const LOOKED_BEFORE = 10 * MINUTE;
@@ -24,7 +24,7 @@ export async function askSettlers(run: Run, head: Block, confirmed: Block): Prom
   const { context, bookmark, deadline } = run;
   const { chain, place } = bookmark.reader;
   if (!place) return;
-  const block = Math.max(confirmed.number, place.number, head.number - DEEPEST_STATE);
+  const block = Math.max(place.number, head.number - DEEPEST_STATE);
   const lost: Lost[] = [];
   const due = { queue: indexerQueueOf(chain), by: place.at - SECOND };
   await drain(context, due, { deadline, pageSize: 200 }, async (keys) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { damage } from '../../../support/damage.ts';
 import { DAY, HOUR, MINUTE, RIVAL, randomHex } from '../../../support/events.ts';
 import { chainOf, withChain, withReader } from './support.ts';
 
@@ -94,4 +95,17 @@ test('a stopped reader calls no more, and orders wait until the chain is forgott
   expect(await order.reason()).toBe('not_filled');
   const actions = (await fillwatch.admin('GET', '/audit')).data.map(({ action }) => action);
   expect(actions).toEqual(expect.arrayContaining(['rpc.set', 'reader.set', 'reader.stop']));
+});
+
+test('a reader that 0.2.0 left at block 0 finds its start again', async () => {
+  const { fillwatch, chain } = await withReader();
+  await damage(fillwatch.context, { pk: 'readers', sk: 'eip155:42161' }, (item) => {
+    const place = { ...item.data.place, number: 0, at: 0 };
+    Object.assign(item, { v: 1, data: { ...item.data, place, trail: [place], span: 1 } });
+  });
+  chain.calls.length = 0;
+  await fillwatch.wait(MINUTE);
+  const starts = chain.calls.filter(({ method }) => method === 'eth_getLogs').map(({ params }) => params[0].fromBlock);
+  expect(Math.min(...starts)).toBeGreaterThan(chain.head() - 2 * HOUR);
+  expect(await chain.reader()).toMatchObject({ state: 'current', lastError: null });
 });
