@@ -43,12 +43,12 @@ export const covers = ({ scope }: Obstacle, key: ScopeKey): boolean =>
 export const affects = (obstacle: Obstacle, key: ScopeKey): boolean => key === 'solver' || covers(obstacle, key);
 
 const OBSTACLE_WORDS: Record<Obstacle['kind'], (where: string) => string> = {
-  paused: (where) => `It is paused on ${where}, so its quotes there are skipped.`,
-  suspended: () => 'It is suspended as a maker, so all its quotes are turned away.',
-  offline: () => 'It is offline as a maker, so all its quotes are turned away.',
-  trial_full: (where) => `Its trial on ${where} has no free slot, so its quotes there are skipped.`,
-  overdue: (where) => `It gives way on ${where}, so its quotes there win only if no other is left.`,
-  trial: (where) => `It is on trial on ${where}, so one miss there pauses it.`,
+  paused: (where) => `The solver is paused on ${where}, so its quotes there are skipped.`,
+  suspended: () => 'The solver is suspended as a maker, so all its quotes are turned away.',
+  offline: () => 'The solver is offline as a maker, so all its quotes are turned away.',
+  trial_full: (where) => `The solver's trial on ${where} has no free slot, so its quotes there are skipped.`,
+  overdue: (where) => `The solver gives way on ${where}, so its quotes there win only if no other is left.`,
+  trial: (where) => `The solver is on trial on ${where}, so one miss there pauses it.`,
 };
 
 /** How a solver stands in some of its scopes, whatever the scope that holds it back. */
@@ -59,8 +59,12 @@ export function standingInWords(report: ReliabilityAnswer, keys: readonly ScopeK
     return names.length > 0 ? words(names.includes(scopeName('solver')) ? scopeName('solver') : someOf(names)) : [];
   });
   if (report.shadow)
-    return ['It is in shadow mode, so no pause or trial skips it, and it is told of none.', ...sentences];
-  return sentences.length > 0 ? sentences : [`No pause or trial holds it back on ${someOf(keys.map(scopeName))}.`];
+    return ['The solver is in shadow mode, so no pause or trial skips it, and it is told of none.', ...sentences];
+  if (sentences.length > 0) return sentences;
+  if (keys.includes('maker')) return ['The solver is not suspended.'];
+  return [
+    `No pause or trial holds the solver back on ${keys.includes('solver') ? 'any chain' : someOf(keys.map(scopeName))}.`,
+  ];
 }
 
 /**

@@ -44,7 +44,7 @@ function Strip({ hour, now }: { hour: Hour; now: number }) {
 const Blackouts = ({ blackouts }: Pick<PulseAnswer, 'blackouts'>) => (
   <Table
     rows={blackouts}
-    empty="No recent blackout."
+    empty="None."
     columns={[
       ['Blackout from', ({ from }) => <Time at={from} />],
       ['To', ({ to }) => (to ? <Time at={to} /> : 'Now')],
@@ -70,19 +70,24 @@ export const Pulses = ({ page, visit }: { page: Page<PulseAnswer>; visit: Operat
       <Card
         title={chainName(chain)}
         id={chain}
-        about={latestFillAt ? `Latest fill: ${timeInWords(Date.parse(latestFillAt))}.` : 'No fill is on record.'}
+        about={`${latestFillAt ? `Latest fill: ${timeInWords(Date.parse(latestFillAt))}.` : 'No fill is on record.'}${blackouts.length > 0 ? '' : ' No recent blackout.'}`}
       >
         <ul class="strip">
           {hours.toReversed().map((hour) => (
             <Strip hour={hour} now={visit.now} />
           ))}
-          <li class="key">
+          <li class="scale" aria-hidden="true">
+            {[':00', ':15', ':30', ':45'].map((minute) => (
+              <span>{minute}</span>
+            ))}
+          </li>
+          <li class="legend">
             <span class="filled">A fill</span>
             <span class="failed">An order that became overdue</span>
             <span class="dark">Blackout</span>
           </li>
         </ul>
-        <Blackouts blackouts={blackouts} />
+        {blackouts.length > 0 && <Blackouts blackouts={blackouts} />}
       </Card>
     ))}
     <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />

@@ -6,8 +6,6 @@ import { Table } from '../ui/table.tsx';
 import { excusedInWords } from './parts.tsx';
 import { incidentPath } from './paths.ts';
 
-export { reachOf };
-
 const STATE_TONES = { upcoming: 'calm', open: 'warn', ended: 'calm' } as const;
 
 export const IncidentBadges = ({ state, declaredBy }: IncidentAnswer) => (

@@ -64,7 +64,9 @@ export function Preview(props: Props) {
           ['Note', <span class="typed">{request.note}</span>],
         ]}
       />
-      <p class="strong">{previewInWords(preview).join(' ')}</p>
+      {previewInWords(preview).map((sentence) => (
+        <p>{sentence}</p>
+      ))}
       {preview.misses > 0 && <Affected {...props} />}
     </>
   );

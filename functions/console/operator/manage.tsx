@@ -10,7 +10,7 @@ import { passTrialByHand, pauseByHand } from '../../../shared/usecases/overrides
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { durationInWords, plural, scopeName } from '../../../shared/views/words.ts';
-import { namedScopesOf, runningPauses, SCOPES_SHOWN } from '../record/standing.tsx';
+import { namedScopesOf, runningPauses } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
@@ -40,7 +40,7 @@ export const manageRoute: Route<InspectionVisit> = {
     ]);
     const trials = namedScopesOf(report).filter(({ trial }) => trial);
     const running = runningPauses(report);
-    const chains = new Set([...report.chains.slice(0, SCOPES_SHOWN).map(({ chain }) => chain), ...NAMED_CHAINS]);
+    const chains = new Set([...report.chains.map(({ chain }) => chain), ...NAMED_CHAINS]);
     const places = (['solver', 'maker', ...chains] as ScopeKey[]).map(
       (key) => [key === 'solver' ? '' : key, capitalised(scopeName(key))] as const,
     );
@@ -50,10 +50,10 @@ export const manageRoute: Route<InspectionVisit> = {
         <ShadowWarning {...shadow} solvers={shadow.solvers.filter((id) => id === solverId)} />
         {running.length > 0 && (
           <Card title="Running pauses" about="Open one to end or void it.">
-            <PausesTable base={base} rows={running.slice(0, SCOPES_SHOWN)} empty="None." />
+            <PausesTable base={base} rows={running} empty="None." />
           </Card>
         )}
-        {trials.slice(0, SCOPES_SHOWN).map(
+        {trials.map(
           ({ trial, name, chain }) =>
             trial && (
               <Card title={`Trial on ${name}`} about={`${plural(trial.fills, 'fill')} so far.`}>

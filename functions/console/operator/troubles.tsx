@@ -7,6 +7,7 @@ import { listChains } from '../../../shared/usecases/chains/progress.ts';
 import { listOpenIncidents } from '../../../shared/usecases/incidents/incidents.ts';
 import { readIgnored } from '../../../shared/usecases/policy.ts';
 import type { RestrictedSolver } from '../../../shared/usecases/records/restricted-solvers.ts';
+import { reachOf } from '../../../shared/views/incident.ts';
 import { plural } from '../../../shared/views/words.ts';
 import { troubleOf } from '../settings/webhook.tsx';
 import { mendCommand } from '../ui/damage.tsx';
@@ -14,7 +15,6 @@ import { Time } from '../ui/format.tsx';
 import { Badge, type Tone } from '../ui/parts.tsx';
 import type { OperatorVisit } from '../visit/route.ts';
 import { chainTroubles } from './chain-states.tsx';
-import { reachOf } from './incident-parts.tsx';
 import { SolverLink } from './parts.tsx';
 import { CHAINS, INCIDENTS, incidentPath, POLICY, RESTRICTED, WEBHOOK } from './paths.ts';
 

@@ -4,7 +4,7 @@ import type { ReliabilityAnswer } from '../../../shared/contract/reliability-ans
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { DAY } from '../../../shared/rules/time.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
-import { plural, someOf, whereOf } from '../../../shared/views/words.ts';
+import { plural } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { pausePath, withQuery } from '../visit/paths.ts';
@@ -43,7 +43,7 @@ const PauseBanner = ({ pause, base, now }: { pause: PauseAnswer; base: string; n
   </Banner>
 );
 
-function TrialBanner({ scope: { name, trial }, limits }: { scope: NamedScope; limits: Policy }) {
+function TrialBanner({ name, trial }: NamedScope, limits: Policy) {
   if (!trial) return null;
   const left = limits.trials.fillsToPass - trial.fills;
   return (
@@ -89,37 +89,23 @@ function GivingWayBanner({ scope, base, now }: { scope: NamedScope; base: string
       title={`Giving way on ${name}`}
       aside={<Countdown label="Next tried in" to={nextTriedAt} now={now} />}
     >
-      <p class="lead">{plural(overdue, 'order has', 'orders have')} become overdue since the last fill on time.</p>
+      <p class="lead">{plural(overdue, 'order was', 'orders were')} overdue since the last fill on time there.</p>
       <p>
-        Quotes to {name} win only if no other is left. One fill on time there ends this, and another order that is not
-        filled on time starts a new rest. It is no pause.
+        An order is overdue if it is still unfilled a minute after its window. Until the solver is next tried, its
+        quotes to {name} win only if no other is left. One fill on time there ends this. It is not a pause.
       </p>
       <a href={withQuery(`${base}/orders`, { chain })}>See the orders</a>
     </Banner>
   );
 }
 
-interface FirstBannersProps<Item> {
-  of: readonly Item[];
-  banner: (item: Item) => Child;
-  nameOf: (item: Item) => string;
-  /** What is said of the rest, such as `Also paused on`. */
-  also: string;
-}
-
 /** A solver may have 200 chains, and the Standing table lists them. */
-function FirstBanners<Item>({ of, banner, nameOf, also }: FirstBannersProps<Item>) {
-  const rest = of.slice(BANNERS_OF_A_KIND);
-  return (
-    <>
-      {of.slice(0, BANNERS_OF_A_KIND).map(banner)}
-      {rest.length > 0 && (
-        <p class="note calm">
-          {also} {someOf(rest.map(nameOf), 10)}.
-        </p>
-      )}
-    </>
-  );
+function firstOf<Item>(items: readonly Item[], banner: (item: Item) => Child, what: string) {
+  const more = items.length - BANNERS_OF_A_KIND;
+  return [
+    ...items.slice(0, BANNERS_OF_A_KIND).map(banner),
+    more > 0 && <p class="note calm">{`Also ${what} on ${plural(more, 'more chain')}.`}</p>,
+  ];
 }
 
 /** What needs attention, worst first. A paused solver should have to read no further. */
@@ -133,28 +119,18 @@ export function Banners({
   const passed = scopes.filter(
     ({ status, trialPassedAt: at }) => status === 'active' && at && now < Date.parse(at) + PASS_SHOWN_FOR,
   );
+  const pauses = runningPauses(report).toSorted((a, b) => Number(a.scope === 'chain') - Number(b.scope === 'chain'));
+  const givingWay = scopes.filter(
+    ({ givesWay, pause }) => givesWay && !pause?.enforced && !report.solver.pause?.enforced,
+  );
+  const trials = scopes.filter(({ trial }) => trial);
   return (
     <>
-      <FirstBanners
-        of={runningPauses(report).toSorted((a, b) => Number(a.scope === 'chain') - Number(b.scope === 'chain'))}
-        banner={(pause) => <PauseBanner pause={pause} base={base} now={now} />}
-        nameOf={whereOf}
-        also="Also paused on"
-      />
+      {firstOf(pauses, (pause) => PauseBanner({ pause, base, now }), 'paused')}
       {children}
-      <FirstBanners
-        of={scopes.filter(({ givesWay, pause }) => givesWay && !pause?.enforced && !report.solver.pause?.enforced)}
-        banner={(scope) => <GivingWayBanner scope={scope} base={base} now={now} />}
-        nameOf={({ name }) => name}
-        also="Also giving way on"
-      />
-      <FirstBanners
-        of={scopes.filter(({ trial }) => trial)}
-        banner={(scope) => <TrialBanner scope={scope} limits={limitsOn(report.limits, scope.chain)} />}
-        nameOf={({ name }) => name}
-        also="Also on trial on"
-      />
-      <FirstBanners of={passed} banner={TrialPassed} nameOf={({ name }) => name} also="Also passed on" />
+      {firstOf(givingWay, (scope) => GivingWayBanner({ scope, base, now }), 'giving way')}
+      {firstOf(trials, (scope) => TrialBanner(scope, limitsOn(report.limits, scope.chain)), 'on trial')}
+      {firstOf(passed, TrialPassed, 'passed a trial')}
       {report.shadow && (
         <p class="note calm">
           Shadow mode is on: pauses and trials are recorded, but no quote is skipped for them, or for overdue orders.

@@ -11,7 +11,6 @@ import { nothingFound, Pager } from '../ui/table.tsx';
 import { type RecordVisit, type Route, readQuery, type Screen } from '../visit/route.ts';
 import { ANY, choicesOf, Filters, isFiltered, withInstants } from './filters.tsx';
 import { SearchForm, searchRoute } from './search.tsx';
-import { SCOPES_SHOWN } from './standing.tsx';
 import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
 
 async function ordersPage(visit: RecordVisit): Promise<Screen> {
@@ -21,10 +20,7 @@ async function ordersPage(visit: RecordVisit): Promise<Screen> {
     listOrders(context, solverId, query),
     readReliability(context, solverId),
   ]);
-  const known = new Set([
-    ...chains.slice(0, SCOPES_SHOWN).map(({ chain }) => chain),
-    ...(query.chain ? [query.chain] : []),
-  ]);
+  const known = new Set([...chains.map(({ chain }) => chain), ...(query.chain ? [query.chain] : [])]);
   const destinations = [...known].map((chain) => [chain, chainName(chain)] as const);
   const empty = isFiltered(visit.query) ? 'No orders match.' : 'No orders in the last 30 days.';
   return cardScreen(

@@ -90,7 +90,7 @@ function Meanwhile({ pause, report, visit: { base, now } }: MeanwhileProps) {
         pause.state !== 'running' &&
         obstacles.length > 0 && (
           <p class="note warn">
-            <a href={base}>The solver now:</a> {standingInWords(report, [key], now).join(' ')}
+            {standingInWords(report, [key], now).join(' ')} <a href={base}>See how it stands.</a>
           </p>
         )
       )}

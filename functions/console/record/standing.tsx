@@ -102,8 +102,6 @@ function Outlook({ scope, report, obstacles, now }: OutlookProps) {
   return <span class="muted">Room for {plural(room, 'more miss', 'more misses')}</span>;
 }
 
-/** A solver can have more chains than this only if they were counted before there was a bound. */
-export const SCOPES_SHOWN = 201;
 const SCOPES_UNFOLDED = 12;
 
 const concernOf = ({ chain, pause, trial, givesWay, misses }: NamedScope) =>
@@ -122,7 +120,7 @@ export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: n
     ['In a row', (scope) => scope.missesInARow],
     ['Outlook', (scope) => <Outlook {...{ scope, report, obstacles, now }} />],
   ];
-  const [folded, leftOut] = [scopes.slice(SCOPES_UNFOLDED, SCOPES_SHOWN), scopes.length - SCOPES_SHOWN];
+  const folded = scopes.slice(SCOPES_UNFOLDED);
   return (
     <>
       <Table rows={scopes.slice(0, SCOPES_UNFOLDED)} empty="No orders yet." columns={columns} />
@@ -132,7 +130,6 @@ export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: n
           <Table rows={folded} empty="None." columns={columns} />
         </details>
       )}
-      {leftOut > 0 && <p class="muted">The API also lists {plural(leftOut, 'further chain')}.</p>}
     </>
   );
 }

@@ -18,17 +18,19 @@ td a.address code { white-space: normal; }
 .rows li:last-child { padding-bottom: 0; }
 .rows.feed li { grid-template-columns: minmax(0, 1fr) auto; }
 .feed .detail { grid-column: 1 / -1; }
-.strip { display: grid; gap: 0.25rem; margin-bottom: 0.75rem; padding: 0; color: var(--muted); font-size: 0.8125rem; list-style: none; }
+.strip { display: grid; gap: 0.25rem; padding: 0; color: var(--muted); font-size: 0.8125rem; list-style: none; }
 .strip li { display: flex; align-items: center; gap: 0.5rem; }
 .strip time { flex: 0 0 2.5rem; white-space: nowrap; }
-.strip svg { flex: 1; min-width: 0; height: 1.125rem; }
+.strip svg { flex: 1; width: 0; height: 1.125rem; }
 .strip path { fill: var(--cell); }
 .strip .dry { --cell: var(--calm-wash); }
 .strip .dark { --cell: var(--edge); }
 .strip .filled { --cell: var(--fills); }
 .strip .failed { --cell: var(--bad); }
-.strip .key { flex-wrap: wrap; gap: 0 1rem; }
-.strip .key span::before { content: '■ '; color: var(--cell); }
+.strip .scale { padding-left: 3rem; gap: 0; }
+.strip .scale span { flex: 1; }
+.strip .legend { flex-wrap: wrap; gap: 0 1rem; }
+.strip .legend span::before { content: '■ '; color: var(--cell); }
 
 .totals { grid-template-columns: repeat(4, minmax(0, 1fr)); padding-block: 0.75rem; }
 .totals a { color: inherit; text-decoration: none; }

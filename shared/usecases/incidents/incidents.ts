@@ -142,9 +142,9 @@ export async function listOpenIncidents(context: Context): Promise<IncidentAnswe
   return Promise.all(records.map((record) => countedView(context, record)));
 }
 
-/** The incidents that excuse the same solvers on the same chains, for some or all of a span. */
+/** The incidents that excuse the same solvers on the same chains, for some or all of a span. One with no end is taken up to now. */
 export async function listOverlapping(context: Context, span: IncidentSpan): Promise<IncidentInForce[]> {
-  const { solverId = '', chain, from, to = FOREVER } = span;
+  const { solverId = '', chain, from, to = Math.max(from, context.clock.now()) } = span;
   const exposure = { solverId, chains: chain ? [chain] : [], from, to };
   return (await readInForce(context)).filter((other) => excuses(other, exposure));
 }

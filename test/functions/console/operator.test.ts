@@ -59,10 +59,12 @@ test('lifting a pause says which others still bind, before and after', async () 
   const { fillwatch, acme, override } = await start();
   await fillwatch.report(acme.missed(3));
   const [[onChain], [onAll]] = [await acme.pauses('chain'), await acme.pauses('solver')];
-  const warning = 'It is paused on all chains, so its quotes there are skipped.';
+  const warning = 'The solver is paused on all chains, so its quotes there are skipped.';
 
   const first = await override(`${ACME}/pauses/${onChain.id}`, 'void', {}, 'pause.void');
-  expect(first.question).toMatch(/Void the pause of acme on Arbitrum\? .* Afterwards: It is paused on all chains/);
+  expect(first.question).toMatch(
+    /Void the pause of acme on Arbitrum\? .* Afterwards: The solver is paused on all chains/,
+  );
   expect(first.text).toContain(`The pause of acme on Arbitrum is voided. ${warning}`);
   expect(await acme.skipped()).toBe('paused');
   const second = await override(`${ACME}/pauses/${onAll.id}`, 'void', {}, 'pause.void');
@@ -80,10 +82,12 @@ test('voiding an ended pause names a later one on the same chain, unless that go
   await fillwatch.report(zenith.missed(1));
 
   const stays = await override(`${ACME}/pauses/${pause.id}`, 'void', {}, 'pause.void');
-  expect([stays.question.includes('It is paused on Arbitrum'), await acme.skipped()]).toEqual([true, 'paused']);
+  expect([stays.question.includes('The solver is paused on Arbitrum'), await acme.skipped()]).toEqual([true, 'paused']);
   const goes = await override(`${HOME}/solvers/@zenith/pauses/${other.pause.id}`, 'void', {}, 'pause.void');
   for (const text of [goes.question, goes.text]) {
-    expect(text).toContain('1 pause is voided with it, on Arbitrum. No pause or trial holds it back on Arbitrum.');
+    expect(text).toContain(
+      '1 pause is voided with it, on Arbitrum. No pause or trial holds the solver back on Arbitrum.',
+    );
   }
   expect(await zenith.skipped()).toBe(null);
 });
@@ -95,19 +99,19 @@ test('passing a trial says what a trial or a pause on all chains still does', as
   expect(await promise()).toContain('It is active, not on trial.');
   await fillwatch.report(acme.missed(3));
   await fillwatch.wait(HOUR);
-  expect(await promise()).toContain('Afterwards: It is on trial on all chains, so one miss there pauses it.');
+  expect(await promise()).toContain('Afterwards: The solver is on trial on all chains, so one miss there pauses it.');
   await fillwatch.report(acme.open(8453), acme.open(8453), acme.open(8453));
-  expect(await promise()).toContain('Its trial on all chains has no free slot, so its quotes there are skipped.');
+  expect(await promise()).toContain('trial on all chains has no free slot, so its quotes there are skipped.');
 
   await fillwatch.report(acme.missed(1, 8453));
   const { question, text } = await override(`${ACME}/manage`, 'pass-trial', fields, 'trial.pass');
-  for (const words of [question, text]) expect(words).toContain('It is paused on all chains');
+  for (const words of [question, text]) expect(words).toContain('The solver is paused on all chains');
   expect([(await acme.chain()).status, await acme.skipped()]).toEqual(['active', 'paused']);
 });
 
 test.each([
-  [false, 'It is paused on Base, so its quotes there are skipped.', 'paused', 1],
-  [true, 'It is in shadow mode, so no pause or trial skips it, and it is told of none.', null, 0],
+  [false, 'The solver is paused on Base, so its quotes there are skipped.', 'paused', 1],
+  [true, 'The solver is in shadow mode, so no pause or trial skips it, and it is told of none.', null, 0],
 ])('a pause by hand with shadow mode %s promises what happens', async (enabled, promise, skipped, emails) => {
   const { fillwatch, acme, override } = await start();
   await fillwatch.admin('PUT', '/shadow', { enabled, solverId: 'acme', note: 'Why' });
@@ -124,7 +128,7 @@ test('excusing an order promises a void only if it brings one', async () => {
   const { orderIds } = await pauseOnArbitrum(fillwatch, acme);
   await fillwatch.report(acme.missed(1));
   const excuse = async (id) => (await override(`${ACME}/order?id=${id}`, 'excuse', {}, 'order.excuse')).question;
-  expect(await excuse(orderIds[0])).toContain('Afterwards: It is paused on Arbitrum');
+  expect(await excuse(orderIds[0])).toContain('Afterwards: The solver is paused on Arbitrum');
   expect(await acme.skipped()).toBe('paused');
   expect(await excuse(orderIds[1])).toContain('Afterwards: 1 pause is voided with it, on Arbitrum. No pause');
   expect(await acme.skipped()).toBe(null);

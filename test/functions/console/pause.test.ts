@@ -111,7 +111,7 @@ test('a pause that is over says what has followed: a trial, and then a new pause
   await fillwatch.admin('POST', '/solvers/acme/pauses', { chain: 10, seconds: DAY, note: 'Elsewhere' });
   expect((await visitor.get(path)).text).toMatch(/Running Solver acme Why/);
   await fillwatch.wait(HOUR);
-  expect((await visitor.get(path)).text).toContain('The solver now: It is on trial on Arbitrum');
+  expect((await visitor.get(path)).text).toContain('The solver is on trial on Arbitrum');
 
   const failure = acme.missed(1);
   await fillwatch.report(failure);

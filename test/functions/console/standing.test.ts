@@ -47,7 +47,7 @@ test('with many chains, those in trouble come first and the rest are folded away
   }
   const { html, text } = await visitor.get('/console');
   expect(html.match(/class="banner /g)).toHaveLength(3);
-  expect(text).toMatch(/Also paused on eip155:9023, .* eip155:9032 and 7 more\./);
+  expect(text).toContain('Also paused on 17 more chains.');
   expect(text).toMatch(/All chains Active [^:]* eip155:9020 Paused .* Show 29 more chains/);
 });
 
@@ -67,7 +67,7 @@ test('a solver that gives way reads why, when it is next tried, and that one fil
   await fillwatch.report(repeat(3, () => acme.open()));
   await fillwatch.wait(3 * MINUTE);
   expect(await textAt()).toMatch(
-    /Giving way on Arbitrum 3 orders have become overdue .* One fill on time there ends this.* Next tried in 2 minutes .* Arbitrum Giving way .* Skipped unless no other quote is left/,
+    /Giving way on Arbitrum 3 orders were overdue .* One fill on time there ends this.* Next tried in 2 minutes .* Arbitrum Giving way .* Skipped unless no other quote is left/,
   );
   await fillwatch.report(acme.filled(1));
   expect(await textAt()).not.toMatch(/giving way|skipped/i);
