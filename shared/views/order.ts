@@ -20,7 +20,7 @@ const spellToken = (token: string, chain: Chain) => (hasAddressForm(token) ? spe
 
 export function orderView(order: OpenedOrder): OrderAnswer {
   const { opening, terms, verdict, wait, excusedFor, withdrawal } = order;
-  const [refused] = order.refusedFills ?? [];
+  const refused = order.refusedFills?.[0] ?? order.strayFill;
   const held = verdict.outcome === 'pending' && wait && 'chain' in wait ? wait : undefined;
   const unfilled = unfilledOutputs(order);
   const { quote } = opening;

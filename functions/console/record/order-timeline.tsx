@@ -19,9 +19,20 @@ function fillEntry({ windowEndsAt, opening }: OrderAnswer, fill: OrderAnswer['fi
   };
 }
 
+/** Why a fill of the solver's own was refused, if one was. */
+export function refusalOf({ refusedFill, opening }: OrderAnswer): string | undefined {
+  if (!refusedFill) return undefined;
+  const { outputIndex, outputHash } = refusedFill;
+  const isKnown =
+    outputIndex === null ? opening.outputs.some(({ hash }) => hash === outputHash) : outputIndex < opening.outputCount;
+  return isKnown
+    ? 'It contradicts another report.'
+    : `It names output ${outputIndex ?? outputHash}, which this order does not have.`;
+}
+
 function waitDetail({ heldBy, excusedBy, outcome, opening }: OrderAnswer): string {
   if (excusedBy || outcome === 'excluded') return 'The order does not count against the solver, whatever is unfilled.';
-  if (heldBy) return `It is not judged until ${chainName(heldBy)} has been read far enough.`;
+  if (heldBy) return `It is not judged while it waits for ${chainName(heldBy)}.`;
   const unfilled = opening.outputs.flatMap(({ chain, filled }, i) =>
     filled ? [] : `output ${i} on ${chainName(chain)}`,
   );
@@ -46,7 +57,7 @@ export function entriesOf(order: OrderAnswer, now: number): TimelineEntry[] {
       tone: 'warn',
       detail: (
         <>
-          From <code>{refusedFill.filler}</code>. It contradicts another report.
+          From <code>{refusedFill.filler}</code>. {refusalOf(order)}
         </>
       ),
     },

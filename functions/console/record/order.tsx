@@ -9,7 +9,7 @@ import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { CONSOLE, REGISTER } from '../visit/paths.ts';
 import { type RecordVisit, readQuery, type Screen, type Visit } from '../visit/route.ts';
-import { entriesOf } from './order-timeline.tsx';
+import { entriesOf, refusalOf } from './order-timeline.tsx';
 import { Outputs } from './outputs.tsx';
 import { Timeline } from './timeline.tsx';
 import { Verdict } from './verdict.tsx';
@@ -48,8 +48,8 @@ function StrangersHint({ order: { fills, solverId }, canRegister }: { order: Ord
   );
 }
 
-const headlineOf = ({ heldBy }: OrderAnswer) =>
-  heldBy ? `Waiting for the indexer of ${chainName(heldBy)}` : undefined;
+const headlineOf = ({ heldBy, waitsFor }: OrderAnswer) =>
+  heldBy ? `Waiting for the ${waitsFor} on ${chainName(heldBy)}` : undefined;
 
 export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, canRegister = false): Screen => ({
   title: 'Order',
@@ -59,6 +59,12 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, 
         <code>{order.orderId}</code>
       </Heading>
       <Verdict of={order} headline={headlineOf(order)} />
+      {order.outcome === 'missed' && order.refusedFill && (
+        <p class="note warn">
+          A fill of the solver's own was reported, and refused. {refusalOf(order)} If it did fill this order, the venue
+          can report it again, or its operator can excuse the miss.
+        </p>
+      )}
       <StrangersHint order={order} canRegister={canRegister} />
       <div class="pair">
         <Card title="Timeline">

@@ -7,6 +7,7 @@ import { noteFills } from '../unfilled/pulse.ts';
 import { admitChains, hasRoomFor } from './chain-limit.ts';
 import type { FilledEvent, OpenedEvent, OrderEvent } from './facts.ts';
 import { withEarlyFills, withFill, withRefused } from './fills.ts';
+import type { RecordedFill } from './order.ts';
 import {
   destinationsOf,
   type EarlyOrder,
@@ -16,6 +17,7 @@ import {
   repeatOfOpening,
   scopesOf,
 } from './order.ts';
+import { isOwn } from './outcome.ts';
 import { rejudgeOrder } from './rejudge.ts';
 import { ownerOf, type Terms, termsOf } from './terms.ts';
 import { withWaitOfRefund } from './waiting.ts';
@@ -50,8 +52,10 @@ function withFact(
       return { next: open(ledger, order, opening, quoteRequired, backfill) };
     }
     case 'output.filled': {
-      const { order: next, repeat, isStray } = withFill(order, recordedFill(ledger, event));
-      return { next, repeat: isStray && event.fromLog ? { status: 'duplicate' } : repeat };
+      const fill = recordedFill(ledger, event);
+      const { order: next, repeat, isStray } = withFill(order, fill);
+      if (isStray && event.fromLog) return { next, repeat: { status: 'duplicate' } };
+      return { next: isStray && next.opening ? withStray(next, fill) : next, repeat };
     }
     case 'order.refunded': {
       const { type, orderId, ...refund } = event;
@@ -67,6 +71,10 @@ function withFact(
     }
   }
 }
+
+/** Remembers a fill of the solver's own that is of none of the outputs, so that the solver can see why it did not count. */
+const withStray = (order: OpenedOrder, fill: RecordedFill): OpenedOrder =>
+  !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray ? { ...order, strayFill: fill } : order;
 
 const recordedFill = (ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent) => ({
   recordedAt: ledger.now,
@@ -119,5 +127,6 @@ function open(
     }
   }
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  return withEarlyFills({ terms, entries, verdict, backfilled: backfill || undefined, ...early, opening });
+  const opened = withEarlyFills({ terms, entries, verdict, backfilled: backfill || undefined, ...early, opening });
+  return early.fills.reduce(withStray, opened);
 }

@@ -76,6 +76,8 @@ export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
   entries: readonly Entry[];
   verdict: OrderVerdict;
   backfilled?: true;
+  /** The first fill of the solver's own that named an output which the order lacks. It is shown, and decides nothing. */
+  strayFill?: RecordedFill;
   /** Absent until a sweep finds it overdue, or it has to wait for something. */
   wait?: Wait;
   /** The incident, `operator` or `blackout` that excuses it if it is missed. */

@@ -80,6 +80,7 @@ const opened = z.object({
   entries: z.array(entry),
   verdict: z.object({ outcome: z.enum(ORDER_OUTCOMES), reason: z.enum(ORDER_REASONS) }),
   backfilled: flag,
+  strayFill: fill.optional(),
   wait: z
     .discriminatedUnion('state', [
       z.object({ state: z.enum(['overdue', 'answered']), overdueAt }),

@@ -128,7 +128,10 @@ describe('operating', () => {
     await service.wait(MINUTE);
     await cli.ok('end-pause', 'acme', pause.id, '--note', 'Done early');
     expect(await cli.ok('status', 'acme')).toContain('trial: 0 of 20 fills');
-    await cli.ok('pass-trial', 'acme', '--chain', '42161', '--note', 'Trusted');
+    await cli.ok('pause', 'acme', '--for', '1h', '--note', 'Everywhere');
+    expect(await cli.ok('pass-trial', 'acme', '--chain', '42161', '--note', 'Trusted')).toMatch(
+      /passed its trial on Arbitrum.*The solver is paused on all chains/s,
+    );
     expect(await cli.ok('void-pause', 'acme', pause.id, '--note', 'No doubling')).toMatch(/State +voided/);
     const log = await cli.ok('audit');
     for (const entry of ['start.*Maintenance', 'end.*Done early', 'pass.*Trusted', 'void.*No doubling']) {

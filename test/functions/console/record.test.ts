@@ -125,13 +125,36 @@ test('a withdrawal, a refused fill and outputs that were not quoted are shown', 
   expect(await textOf(greedy)).toMatch(/Excluded output_mismatch .* 200 Not filled What was quoted .* 100/);
 });
 
+test.each([
+  ['after', { outputIndex: 1 }, 'output 1'],
+  ['before', { outputIndex: 1 }, 'output 1'],
+  ['after', { outputHash: 'other' }, 'output other'],
+])('an own fill of no output, reported %s the opening, is shown on the miss (%#)', async (when, output, name) => {
+  const { fillwatch, acme, textAt } = await start();
+  const order = acme.open();
+  const fills = [
+    acme.fill(order, { outputIndex: 2, filler: RIVAL }),
+    acme.fill(order, { ...output, txHash: '0xfeed' }),
+  ];
+  await fillwatch.report(when === 'after' ? [order, fills] : [fills, order]);
+  await fillwatch.wait(15 * MINUTE);
+  const text = await textAt(`/order?id=${order.orderId}`);
+  expect(text).toMatch(
+    new RegExp(`Missed not_filled .* refused. It names ${name}, which this order does not have.* 0xfeed`),
+  );
+  expect(text).not.toContain(RIVAL);
+
+  await fillwatch.report(acme.fill(order));
+  expect(await textAt(`/order?id=${order.orderId}`)).toContain('Filled on_time');
+});
+
 test('an order that waits for a stalled indexer says so in its headline', async () => {
   const { fillwatch, acme, textAt } = await start();
   const order = acme.open();
   await fillwatch.report({ type: 'chain.indexed', chain: ARBITRUM, at: fillwatch.now() }, order);
   await fillwatch.wait(HOUR);
   const text = await textAt(`/order?id=${order.orderId}`);
-  expect(text).toMatch(/Waiting for the indexer of Arbitrum .* not judged until Arbitrum has been read to/);
+  expect(text).toMatch(/Waiting for the indexer on Arbitrum .* not judged until Arbitrum has been read to/);
   expect(text).not.toContain('makes the order a miss');
 });
 
@@ -185,7 +208,7 @@ test('orders that a reader finds filled, on time, late and by a rival, or never,
   );
   expect(await textOf(late)).toMatch(/Neutral filled_late .* 30 seconds after the window/);
   expect(await textOf(taken)).toMatch(new RegExp(`Missed filled_by_other .* had not registered ${RIVAL}`, 'i'));
-  expect(await textOf(unfilled)).toContain('Waiting for the indexer of Arbitrum');
+  expect(await textOf(unfilled)).toContain('Waiting for the indexer on Arbitrum');
 
   chain.fault = undefined;
   await fillwatch.wait(5 * MINUTE);
