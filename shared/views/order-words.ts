@@ -39,7 +39,7 @@ function excuseInWords({ excusedBy, excusedFor }: OpenedOrder): string {
 }
 
 const UNSEEN: Record<Unseen['cause'], (chain: string) => string> = {
-  dropped: () => 'more fills came before its opening than are kept, and the real one may be among those that are not',
+  dropped: () => 'one could not be kept, since too many came before its opening or a stored item was damaged',
   unwatched: (chain) => `nobody watches ${chain}, which has no reader, no reported progress and no fill on record`,
   no_hash: (chain) => `an output to ${chain} was reported without its hash, which the reader matches logs by`,
   other_settler: (chain) => `an output names no settler that the reader of ${chain} follows`,
