@@ -31,7 +31,7 @@ test("the README's walk through the main job runs as written, and prints what it
   let { stdout } = await promisify(execFile)('bash', ['-ec', steps.join('\n')]);
   expect(stdout).not.toContain('statusCode');
   const promised = [...steps.join('').matchAll(/# … (.*)/g)].map(([, text]) => text);
-  expect(promised).toHaveLength(7);
+  expect(promised).toHaveLength(8);
   for (const text of promised) {
     expect(stdout).toContain(text);
     stdout = stdout.slice(stdout.indexOf(text));
