@@ -13,9 +13,6 @@ export interface Operator {
   note?: string;
 }
 
-/** The audit log's name for what Fillwatch does by itself. No key has this id. */
-export const FILLWATCH = { id: 'fillwatch', name: 'Fillwatch' };
-
 /** Records an operator's action in the transaction of that action. `details` must hold no secret. */
 export function audit(
   context: Context,
