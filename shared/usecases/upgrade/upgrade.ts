@@ -1,6 +1,10 @@
 import { respelled, respelledAddress } from '../../contract/spellings.ts';
 import type { Address, Chain, ScopeKey } from '../../rules/ids.ts';
 import { chainOf } from '../../rules/ids.ts';
+import type { Ledger } from '../../rules/ledger.ts';
+import type { OpenedOrder } from '../../rules/orders/order.ts';
+import { rejudgeOrder } from '../../rules/orders/rejudge.ts';
+import { restrictionOfScope } from '../../rules/selection/restriction.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { Task, Tx } from '../../store/draft.ts';
 import { CorruptItem } from '../../store/kind.ts';
@@ -9,7 +13,7 @@ import { REGISTRATION_PREFIX } from '../../store/kinds/addresses.ts';
 import { CHAINS, chainProgress } from '../../store/kinds/chains.ts';
 import { solverIdOf, solverPartition } from '../../store/kinds/fields.ts';
 import { tableFormats } from '../../store/kinds/format.ts';
-import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
+import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { RPC_ENDPOINTS, rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { SCOPE_PREFIX, scopes } from '../../store/kinds/scopes.ts';
 import { indexerQueueOf } from '../../store/queues.ts';
@@ -17,8 +21,9 @@ import { getOne, scan, sortKeyOf, within } from '../../store/read.ts';
 import { transact, transactAll } from '../../store/transact.ts';
 import { copyLastLookOverride } from '../accounts/last-look.ts';
 import type { Context } from '../context.ts';
+import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
 import { momentOf } from '../ledger/moment.ts';
-import { changeRestriction, withScope } from '../ledger/restrict.ts';
+import { changeRestriction } from '../ledger/restrict.ts';
 import { drain } from '../sweep/queue.ts';
 import { withOlderPauses } from './pauses.ts';
 import { moveOfChain, moveRegistration, moveScope } from './spellings.ts';
@@ -36,10 +41,11 @@ export async function upgradeTable(context: Context, deadline = Number.POSITIVE_
   while (format < FORMAT && context.clock.elapsed() < deadline) {
     const page = await scan(context, { ...ALL_ACCOUNTS, cursor }, SOLVERS_AT_ONCE);
     const chains = await Promise.all(page.map((key) => upgradeSolver(context, solverIdOf(key))));
-    // These queues are no longer read: that of the orders that a blackout held, and an earlier spelling's.
     for (const chain of new Set(chains.flat())) {
-      await requeue(context, `held#blackout#${chain}`);
-      if (isRespelled(chain)) await requeue(context, indexerQueueOf(chain));
+      await emptyQueue(context, `held#blackout#${chain}`, endHold);
+      // Writing an order again puts it in the queue of today's spelling.
+      if (isRespelled(chain))
+        await emptyQueue(context, indexerQueueOf(chain), (ledger, order) => ledger.putOrder({ ...order }));
     }
     const last = page[SOLVERS_AT_ONCE - 1];
     [format, cursor] = last ? [format, sortKeyOf(last, 'list')] : [FORMAT, undefined];
@@ -91,16 +97,32 @@ function upgradeScope(context: Context, tx: Tx, solverId: string, key: ScopeKey)
     );
   if (isRespelled(key)) moveScope(tx, solverId, key);
   const scope = tx.get(scopes, { solverId, key: respelled(key) });
-  if (scope?.running || scope?.trial) changeRestriction(tx, solverId, withScope(scope.key, scope));
+  // A restriction now says which pauses the rules imposed.
+  const part = scope && restrictionOfScope(scope);
+  if (!part) return;
+  changeRestriction(tx, solverId, (restriction) => ({
+    ...restriction,
+    scopes: restriction.scopes.map((other) => (other.scope === part.scope ? { ...other, ...part } : other)),
+  }));
 }
 
-/** Writing an order again puts it in the queue of today's next step. */
-const requeue = (context: Context, queue: string): Promise<void> =>
+/** As it is read, a held order is marked to be excused. So ending its wait makes no miss. */
+const endHold = (ledger: Ledger, order: OpenedOrder) =>
+  rejudgeOrder(ledger, { ...order, wait: { state: 'over', at: ledger.now, overdueAt: order.wait?.overdueAt } }, false);
+
+/** Takes the orders out of a queue that sweeps no longer read. */
+const emptyQueue = (
+  context: Context,
+  queue: string,
+  work: (ledger: Ledger, order: OpenedOrder) => void,
+): Promise<void> =>
   drain(context, { queue, by: FOREVER }, { deadline: Number.POSITIVE_INFINITY, pageSize: 500 }, async (keys) => {
-    const tasks = keys.map(({ pk }) => (tx: Tx) => {
-      const order = tx.get(orders, { orderId: pk.slice(ORDER_PREFIX.length) });
-      if (order) tx.put(orders, { ...order });
-    });
+    const tasks = keys.map(({ pk }) =>
+      onLedger(context, (ledger) => {
+        const order = ledger.order(pk.slice(ORDER_PREFIX.length));
+        if (order?.opening && order.verdict.outcome === 'pending') work(pastDamagedScopes(ledger), order);
+      }),
+    );
     await runAll(context, tasks);
     return [];
   });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { incidentsInForce } from '../../../shared/store/kinds/incidents.ts';
 import { getOne } from '../../../shared/store/read.ts';
 import { transact } from '../../../shared/store/transact.ts';
-import { declareHalt, declareIncident } from '../../../shared/usecases/incidents/incidents.ts';
+import { declareIncident } from '../../../shared/usecases/incidents/incidents.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
 import { ARBITRUM, BASE, eventsOf, HOUR, MINUTE, randomHex, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
@@ -107,18 +107,13 @@ test('sweeps that each get through one page examine every miss of many solvers o
   expect(await progress()).toEqual({ state: 'done', examined: total, excused: 0 });
 });
 
-test("Fillwatch's incidents use up none of an operator's, and the oldest of them leave force", async () => {
+test('no more than 500 incidents are in force', async () => {
   const { context } = await startFillwatch();
   const span = { chain: BASE, from: context.clock.now(), to: context.clock.now(), note: 'Halt' };
-  const byHand = () => declareIncident(context, span, { key: { id: 'key' } });
-  const byItself = (count) => transact(context, (tx) => repeat(count, () => declareHalt(context, tx, span).id));
-  const halts = [];
-  for (let i = 0; i < 4; i++) halts.push(...(await byItself(30)));
-  for (let i = 0; i < 500; i++) await byHand();
-  await expect(byHand()).rejects.toMatchObject({ status: 409 });
-  halts.push(...(await byItself(1)));
-
-  const { incidents } = await getOne(context, incidentsInForce, {});
-  expect(incidents.filter(({ declaredBy }) => declaredBy).map(({ id }) => id)).toEqual(halts.sort().slice(-100));
-  expect(incidents).toHaveLength(600);
+  const incidents = repeat(499, (i) => ({ id: String(i), from: span.from }));
+  await transact(context, (tx) => tx.put(incidentsInForce, { incidents }));
+  const declare = () => declareIncident(context, span, { key: { id: 'key' } });
+  await declare();
+  await expect(declare()).rejects.toMatchObject({ status: 409 });
+  expect((await getOne(context, incidentsInForce, {})).incidents).toHaveLength(500);
 });

@@ -275,7 +275,7 @@ onBothTables('orders', (storage) => {
     expect(await acme.chain()).toMatchObject({ orders: 0, misses: 0 });
   });
 
-  test('a damaged scope fails loudly, and holds up nobody else in the sweep', async () => {
+  test('a damaged scope fails loudly, and holds up no order in the sweep', async () => {
     const { fw, acme } = await start();
     const other = await fw.solver('other');
     const [broken, fine] = [acme.open(), other.open(BASE)];
@@ -285,11 +285,7 @@ onBothTables('orders', (storage) => {
     await table.write([{ put: { ...scope, data: { secret: randomHex(4) } }, rev: scope.rev }]);
     await fw.wait(14 * MINUTE);
     const outcome = async ({ orderId }) => (await fw.venue('GET', `/orders/${orderId}`)).outcome;
-    expect([await outcome(broken), await outcome(fine), fw.metrics.SweepFailures.length]).toEqual([
-      'pending',
-      'missed',
-      1,
-    ]);
+    expect([await outcome(broken), await outcome(fine), fw.metrics.DamagedItems[0]]).toEqual(['missed', 'missed', 1]);
 
     const { status, body, headers } = await fw.call(acme.key, 'GET', '/api/v1/solver/reliability');
     const requestId = headers.get('x-request-id');

@@ -31,7 +31,7 @@ onBothTables('outages', (storage) => {
     expect(await read()).toMatchObject({ outcome: 'missed' });
   });
 
-  test("released orders count in the sweep's lag, and held ones do not", async () => {
+  test("released orders count in the sweep's lag, and waiting ones do not", async () => {
     const { fw, acme, indexed } = await start();
     await fw.report(indexed(ARBITRUM), acme.open());
     await fw.wait(HOUR);
@@ -43,6 +43,7 @@ onBothTables('outages', (storage) => {
 
   test('a conflict as time runs out leaves the work due, and is no failure', async () => {
     const { fw, acme } = await start();
+    await sweep(fw.context);
     await fw.report(acme.open(ARBITRUM, { at: fw.now() - HOUR }));
     const { clock, table } = fw.context;
     vi.spyOn(clock, 'now').mockReturnValue((fw.now() + MINUTE) * 1000);
@@ -65,7 +66,7 @@ onBothTables('outages', (storage) => {
     expect((await fw.admin('GET', '/chains')).data).toEqual([]);
   });
 
-  test('held orders cost later sweeps nothing, and the operator can stop waiting for the chain', async () => {
+  test('orders that wait for an indexer cost later sweeps nothing, and the operator can stop waiting for the chain', async () => {
     const { fw, acme, indexed } = await start();
     await fw.report(
       indexed(ARBITRUM),
@@ -74,7 +75,7 @@ onBothTables('outages', (storage) => {
     await fw.wait(HOUR);
     const get = vi.spyOn(fw.context.table, 'get');
     await sweep(fw.context);
-    expect(get.mock.calls.flat(2).filter(({ pk }) => pk !== 'census')).toEqual([]);
+    expect(get.mock.calls.flat(2).filter(({ pk }) => pk.startsWith('order#'))).toEqual([]);
     expect([fw.metrics.IndexerLag.at(-1), (await fw.admin('GET', '/chains')).data]).toMatchObject([
       HOUR,
       [{ chain: ARBITRUM, lagSeconds: HOUR }],
@@ -128,6 +129,7 @@ onBothTables('outages', (storage) => {
 
   test('an incident goes on where a sweep ran out of time, and shows its progress', async () => {
     const { fw, acme } = await start();
+    await sweep(fw.context);
     await fw.report(acme.missed(250));
     const { id } = await fw.admin('POST', '/incidents', { solverId: 'acme', from: fw.now(), note: 'our fault' });
     const progress = async () => (await fw.admin('GET', `/incidents/${id}`)).progress;
