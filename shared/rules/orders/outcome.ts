@@ -37,34 +37,35 @@ export const isOnTime = (fill: RecordedFill, order: Known): boolean =>
 
 const excluded = (reason: OrderReason): OrderVerdict => ({ outcome: 'excluded', reason });
 
+function missed({ refusedFills, excusedBy }: Known, reason: OrderReason): OrderVerdict {
+  if (refusedFills) return excluded('contradicted');
+  return excusedBy ? excluded('excused') : { outcome: 'missed', reason };
+}
+
 /** The outcome table. The first row that applies decides. */
 export function judgeOrder(order: Known): OrderVerdict {
   const { opening, terms } = order;
   if (terms.exclusion) return excluded(terms.exclusion);
 
   const exclusive = opening.exclusiveFor !== undefined;
-  const own = (fill: RecordedFill) => isOwn(fill, order);
-  const late = (fill: RecordedFill) => fill.at > terms.windowEndsAt;
   // A stored fill that came before its opening may name an output that the order turned out not to have.
   const fills = order.fills.filter(({ outputIndex = 0 }) => outputIndex < opening.outputs.length);
   const unfilled = fills.length < opening.outputs.length;
-  const missed = (reason: OrderReason): OrderVerdict => {
-    if (order.refusedFills) return excluded('contradicted');
-    return order.excusedBy ? excluded('excused') : { outcome: 'missed', reason };
-  };
 
   if (!unfilled && fills.every((fill) => isOnTime(fill, order))) return { outcome: 'filled', reason: 'on_time' };
   if (order.withdrawal) return excluded('withdrawn');
-  if (fills.some((fill) => !own(fill) && (exclusive || late(fill)))) return missed('filled_by_other');
+  if (fills.some((fill) => !isOwn(fill, order) && (exclusive || fill.at > terms.windowEndsAt)))
+    return missed(order, 'filled_by_other');
   const { wait } = order;
   const waiting = wait?.state;
   const isLogMissing = waiting === 'log' || (wait?.state === 'unseen' && wait.unseen?.cause === 'no_log');
-  if (order.refund && !(unfilled && (waiting === 'indexer' || isLogMissing))) return missed('refunded');
+  if (order.refund && !(unfilled && (waiting === 'indexer' || isLogMissing))) return missed(order, 'refunded');
   if (unfilled && waiting === 'unfunded') return excluded('withdrawn');
   if (unfilled && waiting === 'unseen') return excluded('unsupported');
-  if (unfilled && waiting === 'over') return missed('not_filled');
+  if (unfilled && waiting === 'over') return missed(order, 'not_filled');
   if (unfilled) return { outcome: 'pending', reason: 'waiting' };
-  if (!fills.every(own)) return { outcome: 'neutral', reason: 'taken_by_other' };
-  if (fills.some(late)) return terms.lateIsMiss ? missed('filled_late') : { outcome: 'neutral', reason: 'filled_late' };
+  if (!fills.every((fill) => isOwn(fill, order))) return { outcome: 'neutral', reason: 'taken_by_other' };
+  if (fills.some(({ at }) => at > terms.windowEndsAt))
+    return terms.lateIsMiss ? missed(order, 'filled_late') : { outcome: 'neutral', reason: 'filled_late' };
   return { outcome: 'neutral', reason: 'other_address' };
 }

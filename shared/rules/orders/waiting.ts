@@ -1,3 +1,4 @@
+import { changed } from '../changed.ts';
 import type { Chain } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import { decide } from '../ledger.ts';
@@ -43,7 +44,7 @@ export function findOverdue(ledger: Ledger, orderId: string): void {
   const order = ledger.order(orderId);
   const step = nextStepOf(order);
   if (!isPending(order) || step?.awaits !== 'overdue' || now < step.at) return;
-  ledger.putOrder({ ...order, wait: { ...(order.wait ?? { state: 'overdue' }), overdueAt: now } });
+  ledger.putOrder(changed(order, { wait: changed<Wait>(order.wait ?? { state: 'overdue' }, { overdueAt: now }) }));
 
   const { opening } = order;
   const { solverId, windowEndsAt } = order.terms;
@@ -63,7 +64,7 @@ export function endWait(ledger: Ledger, orderId: string, hasReaders = false): vo
   if (!isPending(order) || (!order.refund && ledger.now < order.terms.dueAt)) return;
   const [before, wait] = [order.wait, waitAtEnd(ledger, order, hasReaders)];
   if ('chain' in wait && isSameWait(wait, before)) return;
-  rejudgeOrder(ledger, { ...order, wait }, !order.backfilled);
+  rejudgeOrder(ledger, changed(order, { wait }), !order.backfilled);
 }
 
 /** The order with the wait that a sweep would give it now, if that is for this chain's reader to end. */
