@@ -1,3 +1,5 @@
+import { FOREVER, MINUTE } from '../../rules/time.ts';
+import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { QUEUES } from '../../store/queues.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
@@ -6,6 +8,10 @@ import { nextDepartureAt } from './departures.ts';
 import { releasedBy } from './judge.ts';
 import { dueEntries, firstDueAt } from './queue.ts';
 import { nextWatchAt } from './watch.ts';
+
+/** A reader that is up to date would stay so in the minutes that are jumped, so its chain is not about to fall behind. */
+const asIfKeptUp = (chain: ChainProgress, now: number): ChainProgress =>
+  chain.settlers && now - (chain.indexedTo ?? 0) < 5 * MINUTE ? { ...chain, indexedTo: FOREVER } : chain;
 
 /** The earliest instant at which a sweep has anything to do, which lets a manual clock jump over idle time. */
 export async function nextWorkAt(context: Context): Promise<number | undefined> {
@@ -16,7 +22,10 @@ export async function nextWorkAt(context: Context): Promise<number | undefined> 
   const instants = await Promise.all([
     firstDueAt(context, Object.values(QUEUES).flat()),
     nextDepartureAt(context, restrictions),
-    nextWatchAt(context, chains),
+    nextWatchAt(
+      context,
+      chains.map((chain) => asIfKeptUp(chain, context.clock.now())),
+    ),
   ]);
   const known = instants.flat().filter((at) => at !== undefined);
   return known.length > 0 ? Math.min(...known) : undefined;
