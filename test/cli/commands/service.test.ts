@@ -173,31 +173,24 @@ describe('operating', () => {
     expect((await service.admin('GET', '/incidents')).data).toEqual([]);
   });
 
-  it('says what a blackout holds and why, and releases it', async () => {
+  it('shows giving way, and a blackout with its witnesses and what it excused', async () => {
     const { service, acme, cli } = await market();
     const order = acme.open();
-    expect(await cli.ok('blackouts')).toBe('No chain is holding orders.\n');
-    await service.report(order, acme.open(), (await service.solver('other')).open());
-    await service.wait(HOUR);
-    expect(await cli.ok('blackouts')).toMatch(/Arbitrum.*No fill has been seen.*3 orders.*acme \(2 held, gives way\)/s);
-    expect(await cli.ok('solvers')).toMatch(/acme .*Arbitrum: 2 held by a blackout, gives way/);
-    expect(await cli.ok('status', 'acme')).toMatch(/Arbitrum .*2 held by a blackout, gives way.*not judged.*no pause/s);
-    expect(await cli.ok('orders', 'acme')).toContain('waiting, held by a blackout');
-    expect(await cli.ok('order', order.orderId)).toMatch(/a blackout of Arbitrum.*Arbitrum: unfilled.*found overdue/s);
+    expect(await cli.ok('blackouts')).toBe('No chain has had a fill or an overdue order yet.\n');
+    await service.report(order, acme.open(), acme.open(), (await service.solver('other')).open());
+    await service.wait(2 * MINUTE);
+    expect(await cli.ok('solvers')).toMatch(/acme .*Arbitrum: gives way/);
+    expect(await cli.ok('status', 'acme')).toMatch(
+      /Arbitrum .*gives way.*3 orders.*next tried at .* 00:05:00.*no pause/s,
+    );
 
-    expect(await cli.refused('blackouts', 'release', '8453', '--note', 'n')).toContain('holding no orders');
-    expect(await cli.ok('blackouts', 'release', '42161', '--note', 'It works')).toContain('Released 3 orders');
-    await service.wait(MINUTE);
-    expect((await acme.chain()).misses).toBe(2);
-  });
-
-  it("marks an incident that is Fillwatch's own", async () => {
-    const { service, acme, cli } = await market();
-    await service.report(acme.open(), (await service.solver('other')).open());
-    await service.wait(HOUR);
-    await service.report(acme.filled(1));
-    await service.wait(HOUR);
-    expect(await cli.ok('incidents')).toMatch(/Arbitrum .* fillwatch +Arbitrum had no fill/);
+    await service.wait(30 * MINUTE);
+    expect(await cli.ok('blackouts')).toMatch(
+      /Arbitrum.*00:00:00 UTC +0 +1 +16\n.*00:16:00 UTC +ended +4 +(acme, other|other, acme)/s,
+    );
+    expect(await cli.json('orders', 'acme', '--reason', 'excused')).toHaveLength(3);
+    expect(await cli.json('orders', 'acme', '--reason', 'not_filled')).toEqual([]);
+    expect(await cli.ok('order', order.orderId)).toMatch(/a blackout on Arbitrum from .* to .*found overdue/s);
   });
 
   it('shows a stalled indexer, and stops waiting for it', async () => {

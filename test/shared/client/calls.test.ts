@@ -90,7 +90,7 @@ test('a solver sets, reads and removes its webhook', async () => {
   // No sweep runs in this test, so nothing is sent.
   const url = `${fillwatch.url}/hook`;
   expect(await solver.setWebhook(url)).toEqual({ url, secret: expect.stringMatching(/^whsec_/) });
-  expect(await solver.webhook()).toEqual({ url });
+  expect(await solver.webhook()).toMatchObject({ url, state: 'untried' });
   await fillwatch.report(acme.missed(3));
   expect((await solver.deliveries()).data).toContainEqual(expect.objectContaining({ type: 'paused' }));
   await solver.removeWebhook();
