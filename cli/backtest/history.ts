@@ -9,6 +9,8 @@ import { compactor } from './compact.ts';
 export interface Deal {
   kind: 'order' | 'swap';
   id: string;
+  /** Its place in the history's `deals`. */
+  index: number;
   /** The line of its earliest opening or offer. */
   start: Fact | undefined;
   /** Its earliest and its latest line. */
@@ -39,12 +41,14 @@ export async function loadHistory(
   progress: ProgressLine,
 ): Promise<History> {
   const facts: Fact[] = [];
-  const deals = { order: new Map<string, Deal>(), swap: new Map<string, Deal>() };
+  const deals: Deal[] = [];
+  const byId = { order: new Map<string, Deal>(), swap: new Map<string, Deal>() };
   const dealOf = ({ kind, id }: Pick<Deal, 'kind' | 'id'>): Deal => {
-    const known = deals[kind].get(id);
+    const known = byId[kind].get(id);
     if (known) return known;
-    const deal = { kind, id, start: undefined, first: undefined, last: undefined };
-    deals[kind].set(id, deal);
+    const deal = { kind, id, index: deals.length, start: undefined, first: undefined, last: undefined };
+    deals.push(deal);
+    byId[kind].set(id, deal);
     return deal;
   };
   const compact = compactor();
@@ -71,7 +75,7 @@ export async function loadHistory(
   if (!first || !last) throw new Refusal(400, '--until: is before the first event');
   return {
     facts,
-    deals: [...deals.order.values(), ...deals.swap.values()],
+    deals,
     from: first.heardAt,
     to: until ?? last.heardAt,
     ignored,

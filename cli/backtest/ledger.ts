@@ -6,7 +6,21 @@ import type { ChainList } from '../../shared/rules/orders/chain-limit.ts';
 import type { Order } from '../../shared/rules/orders/order.ts';
 import { type Policy, type PolicyWithChains, policyFor } from '../../shared/rules/policy.ts';
 import type { Decision, Moment, Scope } from '../../shared/rules/scopes/scope.ts';
+import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
+import type { Deal } from './history.ts';
+
+/** What one replay knows of a deal, until nothing can change it any more. */
+export interface Dossier {
+  deal: Deal;
+  ledger: MemoryLedger;
+  /** Why its solver would not have won it. */
+  skip: SkipReason | undefined;
+  order: Order | undefined;
+  swap: Swap | undefined;
+  /** No line of it is left to come, though a sweep can still decide it or a blackout excuse it. */
+  isComplete: boolean;
+}
 
 /** The rules' ledger on plain maps: one policy for every solver, always enforced, and no incidents. */
 export class MemoryLedger implements Ledger {
@@ -14,13 +28,12 @@ export class MemoryLedger implements Ledger {
   /** The solver that the address in the event at hand belongs to. An event has at most one that the rules ask about. */
   registrant: string | undefined;
 
-  readonly orders = new Map<string, Order>();
-  readonly swaps = new Map<string, Swap>();
   readonly scopes = new Map<string, Map<ScopeKey, Scope>>();
   /** Where a service has an index: the orders that became misses, in that order, and what awaits the next sweep. */
-  readonly missed: { orderId: string; at: number }[] = [];
+  readonly missed: { dossier: Dossier; at: number }[] = [];
   readonly pulses: Map<Chain, Pulse>;
   readonly crowdedSolvers = new Set<string>();
+  #dossier!: Dossier;
   readonly #streams = new Map<string, Stream>();
   readonly #presences = new Map<string, Presence>();
   readonly #progress = new Map<Chain, Progress>();
@@ -51,9 +64,14 @@ export class MemoryLedger implements Ledger {
   registrantOf = (_: Address) => this.registrant;
   incidents = () => [];
 
-  order = (orderId: string) => this.orders.get(orderId);
-  swap = (swapId: string) => this.swaps.get(swapId);
-  putSwap = (swap: Swap) => this.swaps.set(swap.swapId, swap);
+  /** The rules ask about one deal at a time, so the ledger is turned to it first, and looks up no id. */
+  at(dossier: Dossier): this {
+    this.#dossier = dossier;
+    return this;
+  }
+
+  order = () => this.#dossier.order;
+  swap = () => this.#dossier.swap;
   stream = (solverId: string, streamId: string) => this.#streams.get(`${solverId} ${streamId}`);
   putStream = (stream: Stream) => this.#streams.set(`${stream.solverId} ${stream.streamId}`, stream);
   presence = (solverId: string) => this.#presences.get(solverId);
@@ -68,9 +86,12 @@ export class MemoryLedger implements Ledger {
   peekScope = this.scope;
 
   putOrder(order: Order): void {
-    const { orderId } = order;
-    if (order.opening && order.verdict.outcome === 'missed') this.missed.push({ orderId, at: this.now });
-    this.orders.set(orderId, order);
+    if (order.opening && order.verdict.outcome === 'missed') this.missed.push({ dossier: this.#dossier, at: this.now });
+    this.#dossier.order = order;
+  }
+
+  putSwap(swap: Swap): void {
+    this.#dossier.swap = swap;
   }
 
   putChainList(list: ChainList): void {
@@ -82,7 +103,8 @@ export class MemoryLedger implements Ledger {
   putDecision(decision: Decision): void {
     const { scope } = decision;
     const scopes = this.scopes.get(scope.solverId) ?? new Map<ScopeKey, Scope>();
+    if (scopes.size === 0) this.scopes.set(scope.solverId, scopes);
     this.#onDecision(decision, scopes.get(scope.key));
-    this.scopes.set(scope.solverId, scopes.set(scope.key, scope));
+    scopes.set(scope.key, scope);
   }
 }

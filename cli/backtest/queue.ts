@@ -7,7 +7,8 @@ export class Queue<Item> {
   }
 
   add(item: Item, at: number): void {
-    this.#entries.splice(this.#countUpTo(at), 0, { item, at });
+    if (at >= (this.#entries.at(-1)?.at ?? at)) this.#entries.push({ item, at });
+    else this.#entries.splice(this.#countUpTo(at), 0, { item, at });
   }
 
   takeUpTo(at: number): Item[] {

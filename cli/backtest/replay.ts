@@ -13,9 +13,9 @@ import type { ProgressLine } from '../terminal/progress.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
 import { Auctioneer, type Award, awardsOf } from './awards.ts';
 import type { Deal, Fact, History } from './history.ts';
-import { MemoryLedger } from './ledger.ts';
+import { type Dossier, MemoryLedger } from './ledger.ts';
 import { Score } from './score.ts';
-import { Sweeper } from './sweeper.ts';
+import { nextStep, Sweeper } from './sweeper.ts';
 
 /**
  * Replays a history under each policy. They go through it side by side, so that each fact is fetched from memory once.
@@ -50,9 +50,8 @@ class Replay {
   readonly #won: MemoryLedger;
   readonly #turnedAway: MemoryLedger;
   readonly #sweeper: Sweeper;
-  readonly #skips = new Map<Deal, SkipReason>();
-  /** Deals with no line left to come, which a sweep can still decide or a blackout excuse. */
-  readonly #unsettled = new Set<Deal>();
+  /** By their deals' indexes. */
+  readonly #dossiers: (Dossier | undefined)[];
   readonly #auctioneer: Auctioneer;
 
   constructor(history: History, policy: PolicyWithChains) {
@@ -62,20 +61,19 @@ class Replay {
     this.#auctioneer = new Auctioneer(won);
     // Somebody else would have had an order that was turned away, so its fills still show that their chains work.
     this.#turnedAway = new MemoryLedger(policy, () => {}, won.pulses);
-    const onStep = (deal: Deal) => this.#unsettled.has(deal) && this.#settle(deal);
-    this.#sweeper = new Sweeper([won, this.#turnedAway], (deal) => this.#ledgerOf(deal), onStep);
+    this.#sweeper = new Sweeper([won, this.#turnedAway], (dossier) => this.#settle(dossier));
+    this.#dossiers = history.deals.map(() => undefined);
   }
 
   award(award: Award): void {
     this.#sweeper.advance(award.at);
-    const skip = this.#auctioneer.skipOf(award);
-    if (skip) this.#skips.set(award.deal, skip);
+    this.#open(award.deal, this.#auctioneer.skipOf(award));
   }
 
   end(at: number): Score {
     const ledger = this.#won;
     this.#sweeper.advance(at);
-    for (const deal of this.#unsettled) this.#count(deal);
+    for (const dossier of this.#dossiers) if (dossier) this.#count(dossier);
     // A pause's end is noticed by the next decision, and a solver may have had none since.
     for (const [solverId, scopes] of ledger.scopes) {
       for (const key of scopes.keys()) decide(ledger, solverId, key, quietly);
@@ -84,27 +82,31 @@ class Replay {
     return this.#score;
   }
 
-  #ledgerOf(deal: Deal | undefined): MemoryLedger {
-    return deal && this.#skips.has(deal) ? this.#turnedAway : this.#won;
+  #open(deal: Deal, skip?: SkipReason): Dossier {
+    const ledger = skip ? this.#turnedAway : this.#won;
+    const dossier = { deal, ledger, skip, order: undefined, swap: undefined, isComplete: false };
+    this.#dossiers[deal.index] = dossier;
+    return dossier;
   }
 
   apply(fact: Fact, registrant: string | undefined): void {
     this.#sweeper.advance(fact.heardAt);
-    const { deal } = fact;
-    const ledger = this.#ledgerOf(deal);
-    ledger.registrant = registrant;
-    const event = this.#withQuoteRequired(fact.event, ledger.registrant);
-    const result = applyEvent(ledger, event, ledger === this.#turnedAway);
-    this.#score.applied(fact, result);
+    const { deal, event } = fact;
     if (!deal) {
       // What is known of streams and chains decides the deals of both ledgers.
+      this.#score.applied(fact, applyEvent(this.#won, event));
       applyEvent(this.#turnedAway, event);
       return;
     }
-    if (fact === deal.start && fact.excused) this.#excuse(deal);
+    const dossier = this.#dossiers[deal.index] ?? this.#open(deal);
+    const ledger = dossier.ledger.at(dossier);
+    ledger.registrant = registrant;
+    this.#score.applied(fact, applyEvent(ledger, this.#withQuoteRequired(event, registrant), ledger !== this.#won));
+    if (fact === deal.start && fact.excused) excuse(dossier);
     // A refund can bring an order's next step forward.
-    if (fact === deal.start || event.type === 'order.refunded') this.#sweeper.watch(deal);
-    if (fact === deal.last) this.#settle(deal);
+    if (fact === deal.start || event.type === 'order.refunded') this.#sweeper.watch(dossier);
+    dossier.isComplete = fact === deal.last;
+    this.#settle(dossier);
   }
 
   /**
@@ -120,35 +122,23 @@ class Replay {
     return Object.assign({}, event, { quoteRequired });
   }
 
-  #excuse(deal: Deal): void {
-    const [record, ledger] = [this.#recordOf(deal), this.#ledgerOf(deal)];
-    if (!record) return;
-    if ('offer' in record) rejudgeSwap(ledger, { ...record, excusedBy: 'operator' }, false);
-    else rejudgeOrder(ledger, { ...record, excusedBy: 'operator' }, false);
-  }
-
-  #recordOf(deal: Deal): OpenedOrder | OfferedSwap | undefined {
-    const record = this.#recordsOf(deal).get(deal.id);
-    return record && 'verdict' in record ? record : undefined;
-  }
-
-  #recordsOf(deal: Deal) {
-    const { orders, swaps } = this.#ledgerOf(deal);
-    return deal.kind === 'order' ? orders : swaps;
-  }
-
-  #settle(deal: Deal): void {
-    if (this.#sweeper.nextStep(deal) || this.#recordOf(deal)?.verdict.outcome === 'missed') {
-      this.#unsettled.add(deal);
-    } else this.#count(deal);
+  #settle(dossier: Dossier): void {
+    if (dossier.isComplete && !nextStep(dossier) && recordOf(dossier)?.verdict.outcome !== 'missed')
+      this.#count(dossier);
   }
 
   /** Scores a deal that nothing can change any more, and forgets it. */
-  #count(deal: Deal): void {
-    const record = this.#recordOf(deal);
-    if (record) this.#score.ended(record, this.#skips.get(deal));
-    this.#recordsOf(deal).delete(deal.id);
-    this.#skips.delete(deal);
-    this.#unsettled.delete(deal);
+  #count(dossier: Dossier): void {
+    const record = recordOf(dossier);
+    if (record) this.#score.ended(record, dossier.skip);
+    this.#dossiers[dossier.deal.index] = undefined;
   }
+}
+
+const recordOf = ({ order, swap }: Dossier): OpenedOrder | OfferedSwap | undefined =>
+  order?.opening ? order : swap?.offer && swap;
+
+function excuse({ ledger, order, swap }: Dossier): void {
+  if (order?.opening) rejudgeOrder(ledger, { ...order, excusedBy: 'operator' }, false);
+  if (swap?.offer) rejudgeSwap(ledger, { ...swap, excusedBy: 'operator' }, false);
 }

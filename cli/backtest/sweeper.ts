@@ -13,48 +13,38 @@ import type { PastBlackout } from '../../shared/rules/unfilled/blackout.ts';
 import { withBlackouts } from '../../shared/rules/unfilled/blackout.ts';
 import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
 import { blackoutsOn, reviewPulse } from '../../shared/rules/unfilled/pulse.ts';
-import type { Deal } from './history.ts';
-import type { MemoryLedger } from './ledger.ts';
+import type { Dossier, MemoryLedger } from './ledger.ts';
 import { Queue } from './queue.ts';
+
+export function nextStep({ order, swap }: Dossier): NextStep | undefined {
+  return swap?.offer && swap.verdict.reason === 'waiting' ? { awaits: 'judgement', at: swap.dueAt } : nextStepOf(order);
+}
 
 /** The sweeps of a replay. The service's queues are indexes of its table, and these are lists. */
 export class Sweeper {
   /** Each chain's blackouts so far. */
   readonly blackouts = new Map<Chain, PastBlackout[]>();
   readonly #ledgers: readonly [MemoryLedger, ...MemoryLedger[]];
-  readonly #ledgerOf: (deal: Deal) => MemoryLedger;
-  readonly #onStep: (deal: Deal) => void;
-  readonly #queues = { overdue: new Queue<Deal>(), judgement: new Queue<Deal>() };
-  readonly #indexer = new Map<Chain, Queue<Deal>>();
+  readonly #onStep: (dossier: Dossier) => void;
+  readonly #queues = { overdue: new Queue<Dossier>(), judgement: new Queue<Dossier>() };
+  readonly #indexer = new Map<Chain, Queue<Dossier>>();
   /** The last minute whose sweep has run. */
   #swept = 0;
 
   /** The ledgers share their chains' pulses. `onStep` hears of each deal that a sweep takes a step on. */
-  constructor(
-    ledgers: readonly [MemoryLedger, ...MemoryLedger[]],
-    ledgerOf: (deal: Deal) => MemoryLedger,
-    onStep: (deal: Deal) => void,
-  ) {
+  constructor(ledgers: readonly [MemoryLedger, ...MemoryLedger[]], onStep: (dossier: Dossier) => void) {
     this.#ledgers = ledgers;
-    this.#ledgerOf = ledgerOf;
     this.#onStep = onStep;
   }
 
   /** Queues a deal for whatever it awaits next, if anything. */
-  watch(deal: Deal): void {
-    const step = this.nextStep(deal);
+  watch(dossier: Dossier): void {
+    const step = nextStep(dossier);
     if (step?.awaits === 'indexer') {
-      const queue = this.#indexer.get(step.chain) ?? new Queue<Deal>();
+      const queue = this.#indexer.get(step.chain) ?? new Queue<Dossier>();
       this.#indexer.set(step.chain, queue);
-      queue.add(deal, step.at);
-    } else if (step) this.#queues[step.awaits].add(deal, step.at);
-  }
-
-  nextStep(deal: Deal): NextStep | undefined {
-    const ledger = this.#ledgerOf(deal);
-    if (deal.kind === 'order') return nextStepOf(ledger.order(deal.id));
-    const swap = ledger.swap(deal.id);
-    return swap?.offer && swap.verdict.reason === 'waiting' ? { awaits: 'judgement', at: swap.dueAt } : undefined;
+      queue.add(dossier, step.at);
+    } else if (step) this.#queues[step.awaits].add(dossier, step.at);
   }
 
   /** Runs every sweep up to and including `to`, and leaves the ledgers at that time. It jumps over idle time. */
@@ -89,24 +79,24 @@ export class Sweeper {
     },
   };
 
-  #step(deals: readonly Deal[], stepOrder: (ledger: Ledger, orderId: string) => void): void {
-    for (const deal of deals) {
-      if (!this.nextStep(deal)) continue;
-      (deal.kind === 'order' ? stepOrder : sweepSwap)(this.#ledgerOf(deal), deal.id);
-      this.watch(deal);
-      this.#onStep(deal);
+  #step(dossiers: readonly Dossier[], stepOrder: (ledger: Ledger, orderId: string) => void): void {
+    for (const dossier of dossiers) {
+      if (!nextStep(dossier)) continue;
+      (dossier.order ? stepOrder : sweepSwap)(dossier.ledger.at(dossier), dossier.deal.id);
+      this.watch(dossier);
+      this.#onStep(dossier);
     }
   }
 
   #review(ledger: MemoryLedger, pulse: Pulse): void {
     const { chain, grown } = pulse;
     for (const side of grown ? this.#ledgers : []) {
-      const openedAt = (orderId: string) => side.order(orderId)?.opening?.at ?? 0;
-      const near = side.missed.slice(
-        side.missed.findLastIndex(({ at }) => at < (grown?.from ?? 0) - LONGEST_WINDOW) + 1,
-      );
-      for (const { orderId } of near.sort((a, b) => openedAt(a.orderId) - openedAt(b.orderId)))
-        reviewMissedOrder(side, orderId);
+      const since = (grown?.from ?? 0) - LONGEST_WINDOW;
+      const near = side.missed
+        .slice(side.missed.findLastIndex(({ at }) => at < since) + 1)
+        .map(({ dossier }) => dossier);
+      near.sort((a, b) => (a.order?.opening?.at ?? 0) - (b.order?.opening?.at ?? 0));
+      for (const dossier of near) reviewMissedOrder(side.at(dossier), dossier.deal.id);
     }
     reviewPulse(ledger, chain, ledger.now);
     this.blackouts.set(chain, withBlackouts(this.blackouts.get(chain) ?? [], blackoutsOn(ledger, pulse), ledger.now));

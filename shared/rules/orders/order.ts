@@ -97,7 +97,10 @@ export const isCounted = (order: Order | undefined): order is CountedOrder =>
 /** When the wait was declared over, if it has been. */
 export const waitOverAt = ({ wait }: OpenedOrder): number | undefined => (wait && 'at' in wait ? wait.at : undefined);
 
-export const destinationsOf = (opening: Opening): Chain[] => [...new Set(opening.outputs.map(({ chain }) => chain))];
+export const destinationsOf = (opening: Opening): Chain[] => {
+  const chains = opening.outputs.map(({ chain }) => chain);
+  return chains.length > 1 ? [...new Set(chains)] : chains;
+};
 
 export const scopesOf = (opening: Opening): ScopeKey[] => ['solver', ...destinationsOf(opening)];
 

@@ -100,8 +100,10 @@ export function countOrder(
   if (!isSeen && to === 'filled') lastFilledNumber = Math.max(lastFilled(scope), order.number);
   const pending = from === 'pending' ? pendingWith(scope, order, -1) : scope.pending;
   const [recent, longTerm] = [recentWith(scope, order, change, moment), longTermWith(scope, order, change, moment)];
+  const counted = changed(scope, { runs, trial, lastFilledNumber, pending, recent, longTerm });
+  if (from !== 'missed' && to !== 'missed') return reviewTrial(counted, moment);
   return inTurn(
-    changed(scope, { runs, trial, lastFilledNumber, pending, recent, longTerm }),
+    counted,
     (next) => moveMargin(next, order, change.misses, breaksOrderRule, moment),
     (next) => (to === 'missed' && mayPause ? check(next, order, moment) : quietly(next)),
     (next) => reviewTrial(next, moment),
