@@ -3,22 +3,39 @@ import { atMost, figure } from './figures.ts';
 import { playMarket } from './market.ts';
 
 const SEED = Number(process.env.MARKET_SEED ?? 1);
-const UNGUARDED = { orders: { holdInBlackouts: false, requireQuote: false } };
+const UNGUARDED = { orders: { holdInBlackouts: false, requireQuote: false, maxOverdue: false } };
+const NO_GIVING_WAY = { orders: { maxOverdue: false } };
 
 const unreported = (at, chain) => (chain === ARBITRUM ? Math.max(at, 3 * HOUR) : at);
 const [HALT, BACK] = [5 * MINUTE, 125 * MINUTE];
 const isHalted = (at) => at >= HALT && at < BACK;
-/** Once the chain is back, the backlog is filled by its solver, by a rival or by nobody, a third each. */
-function halt({ chain, at, chance }) {
-  if (chain !== ARBITRUM || !isHalted(at + 20)) return undefined;
-  const after = BACK - at + chance.between(30, 150);
-  return chance.pick([{ after }, { after, filler: RIVAL }, null]);
-}
-const halting = { solvers: 4, perDay: 1500, lasts: 3 * HOUR, chains: [ARBITRUM, BASE], fate: halt };
-const dead =
-  (count) =>
+/** Arbitrum fills nothing from `HALT` until `back`. `backlog` gives an order's fate, `after` seconds from its opening. */
+const stoppedUntil =
+  (back, backlog = sharedOut) =>
+  ({ chain, at, chance }) =>
+    chain === ARBITRUM && at + 20 >= HALT && at < back
+      ? backlog(back - at + chance.between(30, 150), chance)
+      : undefined;
+/** The backlog is filled by its solver, by a rival or by nobody, a third each. */
+const sharedOut = (after, chance) => chance.pick([{ after }, { after, filler: RIVAL }, null]);
+const halting = { solvers: 4, perDay: 1500, lasts: 3 * HOUR, chains: [ARBITRUM, BASE], fate: stoppedUntil(BACK) };
+const stalledProgress = (now) => (isHalted(now) ? [BASE] : [ARBITRUM, BASE]);
+/** Rivals take the whole backlog. */
+const stall = (minutes) => [
+  `a busy chain stalls for ${minutes} minutes`,
+  0,
+  0,
+  {
+    solvers: 3,
+    perDay: 10_000,
+    lasts: 40 * MINUTE,
+    fate: stoppedUntil(HALT + minutes * MINUTE, (after) => ({ after, filler: RIVAL })),
+  },
+];
+const failing =
+  (count, fate = null) =>
   ({ solver }) =>
-    solver < count ? null : undefined;
+    solver < count ? fate : undefined;
 
 /** Each day, with the most solvers that may be paused, and the number that must still have a pause at its end. */
 const DAYS = [
@@ -40,8 +57,30 @@ const DAYS = [
     0,
     { solvers: 4, perDay: 1500, lasts: 2 * HOUR, reportedAt: (at) => at + 15 * MINUTE },
   ],
+  ...[5, 10, 12].map(stall),
   ['a chain halts for 2 hours', 0, 0, halting],
-  ['the same, with chain.indexed', 0, 0, { ...halting, indexed: (now) => (isHalted(now) ? [BASE] : [ARBITRUM, BASE]) }],
+  ['a halt, with chain.indexed', 0, 0, { ...halting, indexed: stalledProgress }],
+  [
+    'a halt whose orders are refunded',
+    0,
+    0,
+    { ...halting, fate: stoppedUntil(BACK, () => ({ after: 10 * MINUTE, isRefund: true })) },
+  ],
+  [
+    "a halt that a third solver's fill ends",
+    0,
+    0,
+    {
+      ...halting,
+      solvers: 3,
+      ranked: true,
+      bids: (solver, now) => solver > 0 || now >= BACK,
+      fate: stoppedUntil(BACK, () => null),
+    },
+  ],
+  ['a halt while Fillwatch is down too', 0, 0, { ...halting, isDown: isHalted }],
+  ['a halt, one best solver, progress stalled', 0, 0, { ...halting, ranked: true, indexed: stalledProgress }],
+  ['a halt, and the venue stops quoting', 0, 0, { ...halting, heedsBlackouts: true }],
   [
     'a stranger opens 20 unquoted orders',
     0,
@@ -57,13 +96,24 @@ const DAYS = [
       },
     },
   ],
-  ['one solver dies', 1, 1, { solvers: 4, perDay: 3000, lasts: 50 * MINUTE, goodRecord: 10, fate: dead(1) }],
+  ['one solver dies', 1, 1, { solvers: 4, perDay: 2000, lasts: 1.5 * HOUR, goodRecord: 10, fate: failing(1) }],
   [
     'the two best of three die',
     2,
     2,
-    { solvers: 3, perDay: 3000, lasts: 55 * MINUTE, goodRecord: 10, ranked: true, fate: dead(2) },
+    { solvers: 3, perDay: 1500, lasts: 3 * HOUR, goodRecord: 10, ranked: true, fate: failing(2) },
   ],
+];
+
+/** Each way in which the best solvers fail, with the most orders that may fail with them. */
+const FAILURES = [
+  ['the best solver is down for 90 minutes', 35, { perDay: 10_000, lasts: 90 * MINUTE, fate: failing(1) }],
+  [
+    'the best solver is 5 minutes late for 6 hours',
+    25,
+    { perDay: 1000, lasts: 6 * HOUR, fate: failing(1, { after: 6 * MINUTE }) },
+  ],
+  ['the two best solvers are down for 3 hours', 35, { perDay: 2000, lasts: 3 * HOUR, fate: failing(2) }],
 ];
 
 const inWords = ({ paused, standing, unserved, auctions }) =>
@@ -80,22 +130,38 @@ export async function* badDays() {
       limit: `≤ ${paused}, ${standing}, 0`,
       met,
     };
+    if (day.heedsBlackouts) {
+      const shutFor = Math.max(BACK, ...harm.refusedAt) - BACK;
+      yield atMost(
+        '  it stays shut after the halt for',
+        shutFor / MINUTE,
+        16,
+        'minutes',
+        `${harm.refusedAt.length} auctions not held`,
+      );
+    }
     yield figure('  unguarded', inWords(await playMarket(day, UNGUARDED, SEED)));
   }
 
-  const busy = { solvers: 2, perDay: 10_000, ranked: true, goodRecord: 400 };
-  const steering = { orders: { maxOverdue: 3 } };
-  const down = { ...busy, lasts: 90 * MINUTE, fate: dead(1) };
-  yield figure(
-    'the best solver is down for 90 minutes',
-    `${(await playMarket(down, {}, SEED)).stranded} orders stranded`,
-  );
-  yield atMost('  with maxOverdue 3', (await playMarket(down, steering, SEED)).stranded, 50, 'orders stranded');
+  const ranked = { solvers: 3, ranked: true, goodRecord: 200 };
+  for (const [work, limit, day] of FAILURES) {
+    const { failed, auctions } = await playMarket({ ...ranked, ...day }, {}, SEED);
+    yield atMost(work, failed, limit, 'orders failed', `of ${auctions}`);
+    yield figure(
+      '  with maxOverdue false',
+      `${(await playMarket({ ...ranked, ...day }, NO_GIVING_WAY, SEED)).failed} orders failed`,
+    );
+  }
 
-  const flaky = { ...busy, lasts: DAY / 2, fate: ({ chance }) => (chance.odds(0.05) ? null : undefined) };
-  const { diverted, auctions } = await playMarket(flaky, steering, SEED);
+  const flaky = {
+    ...ranked,
+    perDay: 10_000,
+    lasts: DAY / 2,
+    fate: ({ chance }) => (chance.odds(0.05) ? null : undefined),
+  };
+  const { diverted, auctions } = await playMarket(flaky, {}, SEED);
   yield atMost(
-    '  a solver that misses one in 20',
+    'a solver that misses one in 20',
     (100 * diverted) / auctions,
     1,
     '% of auctions lost',

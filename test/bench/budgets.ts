@@ -1,7 +1,10 @@
-import { ARBITRUM, BASE, DAY, HOUR, repeat } from '../support/events.ts';
-import { amount, atMost, figure } from './figures.ts';
+import { setPolicy } from '../../shared/usecases/policy.ts';
+import { ARBITRUM, BASE, DAY, HOUR, MINUTE, repeat } from '../support/events.ts';
+import { amount, atMost, exactly, figure } from './figures.ts';
 import { clientOf, instanceOn, newTable } from './instance.ts';
 import { meter } from './meter.ts';
+
+const OPTIMISM = 'eip155:10';
 
 /** Round trips and write units, counted at the SDK. */
 export async function* budgets(endpoint) {
@@ -32,6 +35,28 @@ export async function* budgets(endpoint) {
   const [singly, batched] = [await costPerOrder(1), await costPerOrder(100)];
   yield atMost('an order, opening and fill sent singly', singly[0], 24, 'write units', singly[1]);
   yield atMost('an order, in batches of 100', batched[0], 12, 'write units', batched[1]);
+  const { restrictionsWritten } = await measure(async () => {
+    const order = busy.open();
+    await fw.send(order, busy.missed(1));
+    await fw.wait(MINUTE);
+    await fw.send(busy.fill(order));
+    await fw.wait(15 * MINUTE);
+  });
+  yield exactly('restrictions written for an active solver with no streak', restrictionsWritten, 0);
+
+  // Every decision from here on reads the operator's layer too.
+  await setPolicy(fw.context, { chains: { [BASE]: { pauses: { missPercent: 10 } } } }, { key: { id: 'bench' } });
+  const stalled = [await fw.solver('stalled-a'), await fw.solver('stalled-b')];
+  const unfilled = stalled.flatMap((solver) => repeat(3, () => solver.open(OPTIMISM)));
+  await fw.send(unfilled);
+  await fw.wait(11 * MINUTE);
+  const { blackouts } = await fw.call('/select', {
+    destinationChains: [OPTIMISM],
+    quotes: [{ quoteId: 'q', solverId: 'busy', amount: '1' }],
+  });
+  const ending = [stalled[0].refund(unfilled[0]), ...stalled[0].filled(1, OPTIMISM)];
+  yield exactly('blackouts announced after two solvers have failed', blackouts.length, 1);
+  yield atMost('one event in it: an excuse, and the fill that ends it', await mostTrips(...ending), 4, 'round trips');
 
   const shaky = await fw.solver('shaky');
   const orders = repeat(3, () => shaky.open());

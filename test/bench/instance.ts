@@ -24,11 +24,11 @@ export async function newTable(endpoint) {
 }
 
 /** One instance of the service on DynamoDB Local, with its own client and caches. Requests skip only the socket. */
-export async function instanceOn(client, tableName) {
+export async function instanceOn(client, tableName, role = 'venue') {
   const local = contextOn(new DynamoTable(client, tableName), { policy: { breaker: { enabled: true } } });
   const { context, now } = local;
   const app = createService(context);
-  const { key } = await createKey(context, { role: 'venue' });
+  const { key } = await createKey(context, { role });
 
   async function call(path, body) {
     const text = JSON.stringify(body);
@@ -46,8 +46,10 @@ export async function instanceOn(client, tableName) {
     function open(chain = ARBITRUM) {
       const inputAmount = '1234567890123456789012';
       const quoted = { chain, token: randomHex(20), amount: inputAmount };
-      const outputs = [{ ...quoted, settler: randomHex(20), hash: randomHex(32) }];
-      const order = events.open(chain, { txHash: randomHex(32), inputAmount, outputs });
+      const outputs = [
+        { ...quoted, hasCall: false, settler: randomHex(20), hash: randomHex(32), settlerHash: randomHex(32) },
+      ];
+      const order = events.open(chain, { txHash: randomHex(32), inputAmount, inputSettler: randomHex(20), outputs });
       const quote = { inputAmount, quoteId: randomUUID(), exclusiveFor: address, outputs: [quoted] };
       return { ...order, quote: { ...order.quote, ...quote } };
     }

@@ -1,9 +1,10 @@
 import { MemoryLevel } from 'memory-level';
+import { select } from '../../shared/rules/selection/selection.ts';
 import { LevelTable } from '../../shared/store/level-table.ts';
 import { putAccount } from '../../shared/usecases/accounts/accounts.ts';
 import { addAddress } from '../../shared/usecases/accounts/addresses.ts';
 import { listPauses } from '../../shared/usecases/records/records.ts';
-import { selectQuote } from '../../shared/usecases/restrictions.ts';
+import { readStandings } from '../../shared/usecases/restrictions.ts';
 import { chanceOf } from '../simulation/world/chance.ts';
 import { contextOn } from '../support/context.ts';
 import { ARBITRUM, DAY, eventsOf, MINUTE, randomHex, repeat } from '../support/events.ts';
@@ -14,14 +15,19 @@ const OPERATOR = { key: { id: 'bench' } };
  * A simulated market that obeys selection, on the embedded table. Times are seconds from its start.
  *
  * - `ranked`: the first solver always has the best price, and so on. Otherwise prices are drawn.
- * - `fate({ solver, chain, at, chance })`: `{ after, filler }` for an order's fill, null for none, undefined for a usual one.
+ * - `fate({ solver, chain, at, chance })`: `{ after, filler }` for an order's fill, `{ after, isRefund }` for its refund, null
+ *   for neither, and undefined for a usual fill.
+ * - `bids(solver, now)`: whether that solver quotes.
  * - `reportedAt(at, chain)`: when a fill of that date is reported.
  * - `indexed(now)`: the chains whose progress is reported each minute.
+ * - `isDown(now)`: Fillwatch neither answers nor sweeps. The venue keeps its events, and selects on what it last knew.
+ * - `heedsBlackouts`: the venue takes no order to a chain with an announced blackout.
  * - `prelude(solvers, report, wait)`: anything that happens first.
  */
 export async function playMarket(day, policy, seed) {
   const { solvers: count, perDay, lasts, chains = [ARBITRUM], goodRecord = 40 } = day;
   const { fate = () => undefined, reportedAt = (at) => at, indexed = () => [] } = day;
+  const { bids = () => true, isDown = () => false } = day;
   const fw = contextOn(new LevelTable(new MemoryLevel()), { policy });
   const { context } = fw;
   const [chance, start] = [chanceOf(seed), fw.now()];
@@ -38,45 +44,59 @@ export async function playMarket(day, policy, seed) {
   }
   await day.prelude?.(solvers, fw.report, fw.wait);
 
-  const harm = { auctions: 0, unserved: 0, diverted: 0, stranded: 0 };
-  let unreported = [];
+  /** `failed` orders were not filled on time. `refusedAt` has the auctions that a blackout kept from being held. */
+  const harm = { auctions: 0, unserved: 0, diverted: 0, failed: 0, refusedAt: [] };
+  let [unreported, standings] = [[], undefined];
   async function auction() {
     const chain = chance.pick(chains);
-    const quotes = solvers.map(({ solverId }, i) => ({
-      quoteId: solverId,
-      solverId,
-      amount: BigInt(day.ranked ? count - i : chance.between(1, 1e9)),
-    }));
-    const { winner } = await selectQuote(context, { destinationChains: [chain], swapType: 'exact-input', quotes });
-    const solver = solvers.findIndex(({ solverId }) => solverId === winner);
+    const quotes = solvers
+      .map(({ solverId }, i) => ({
+        quoteId: solverId,
+        solverId,
+        amount: BigInt(day.ranked ? count - i : chance.between(1, 1e9)),
+      }))
+      .filter((_, i) => bids(i, elapsed()));
+    if (!isDown(elapsed())) standings = await readStandings(context);
+    const request = { destinationChains: [chain], swapType: 'exact-input', quotes };
+    const { winner, blackouts } = select(request, { ...standings, now: context.clock.now() });
+    if (day.heedsBlackouts && blackouts.length > 0) return harm.refusedAt.push(elapsed());
+    const won = quotes.find(({ quoteId }) => quoteId === winner);
     harm.auctions++;
-    if (solver < 0) return harm.unserved++;
-    if (quotes.some(({ amount }) => amount > quotes[solver].amount)) harm.diverted++;
+    if (!won) return harm.unserved++;
+    if (quotes.some(({ amount }) => amount > won.amount)) harm.diverted++;
 
-    const order = solvers[solver].open(chain);
-    await fw.report([order]);
+    const solver = solvers.findIndex(({ solverId }) => solverId === winner);
+    const { open, fill, refund, address } = solvers[solver];
     const outcome = fate({ solver, chain, at: elapsed(), chance });
-    if (outcome === null) return harm.stranded++;
-    const { after = chance.between(4, 20), filler = solvers[solver].address } = outcome ?? {};
-    const fill = solvers[solver].fill(order, { at: order.at + after, filler });
-    return unreported.push({ fill, due: reportedAt(elapsed() + after, chain) });
+    const { after = chance.between(4, 20), filler = address, isRefund } = outcome ?? {};
+    const at = fw.now() + after;
+    const order = open(chain, isRefund ? { fillDeadline: at - 1 } : {});
+    unreported.push({ event: order, due: elapsed() });
+    if (outcome !== undefined) harm.failed++;
+    if (outcome === null) return undefined;
+    const event = isRefund ? { ...refund(order), at } : fill(order, { at, filler });
+    return unreported.push({ event, due: reportedAt(elapsed() + after, chain) });
   }
 
   let [auctionAt, progressAt] = [elapsed(), elapsed()];
-  while (elapsed() < lasts) {
+  async function reportDue() {
     const due = unreported.filter((one) => one.due <= elapsed());
-    unreported = unreported.filter((one) => !due.includes(one));
-    const events = due.map(({ fill }) => fill).sort((a, b) => a.at - b.at);
+    unreported = unreported.filter((one) => one.due > elapsed());
+    const events = due.map(({ event }) => event).sort((a, b) => a.at - b.at);
     if (elapsed() >= progressAt) {
       events.push(...indexed(elapsed()).map((chain) => ({ type: 'chain.indexed', chain, at: fw.now() })));
-      progressAt += MINUTE;
+      progressAt = elapsed() + MINUTE;
     }
     await fw.report(events);
+  }
+  while (elapsed() < lasts) {
+    if (!isDown(elapsed())) await reportDue();
     if (elapsed() >= auctionAt) {
       await auction();
       auctionAt += Math.ceil((DAY / perDay) * 2 * chance.fraction());
     }
-    await fw.wait(Math.max(0, Math.min(auctionAt, progressAt, ...unreported.map((one) => one.due)) - elapsed()));
+    if (isDown(elapsed())) context.clock.at += (auctionAt - elapsed()) * 1000;
+    else await fw.wait(Math.max(0, Math.min(auctionAt, progressAt, ...unreported.map((one) => one.due)) - elapsed()));
   }
 
   const pauses = await Promise.all(

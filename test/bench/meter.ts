@@ -1,3 +1,4 @@
+import { RESTRICTIONS } from '../../shared/store/kinds/restrictions.ts';
 import { sizeOf } from '../../shared/store/limits.ts';
 import { INDEXES, keyText } from '../../shared/store/table.ts';
 
@@ -47,6 +48,7 @@ export function meter(client) {
     [finished, used] = [0, { writeUnits: 0, readUnits: 0 }];
     sharedWrites.clear();
     await work();
-    return { roundTrips: finished, mostWritten: Math.max(0, ...sharedWrites.values()), ...used };
+    const restrictionsWritten = [...sharedWrites.keys()].filter((key) => key.startsWith(RESTRICTIONS)).length;
+    return { roundTrips: finished, mostWritten: Math.max(0, ...sharedWrites.values()), restrictionsWritten, ...used };
   };
 }

@@ -205,6 +205,8 @@ const GIVING_WAY = [
 
 const withExcuses = (holdInBlackouts) => misreads(/account$/, () => ({ policy: { orders: { holdInBlackouts } } }));
 
+const isAnnouncement = (action) => keyOf(action).sk.startsWith('blackout#');
+
 const BLACKOUTS = [
   [
     'a fill that wipes out the earlier minutes',
@@ -229,8 +231,8 @@ const BLACKOUTS = [
     misqueries((items) => items.filter(({ sk }) => sk !== 'latest-miss')),
     /is a miss that a blackout/,
   ],
-  ['a blackout that is never announced', losesWrites(/^gatesblackout#/), /is not announced/],
-  ['an announcement that no fill ends', only('report', losesWrites(/^gatesblackout#/)), /announced in no blackout/],
+  ['a blackout that is never announced', losesWrites(isAnnouncement), /is not announced/],
+  ['an announcement that no fill ends', only('report', losesWrites(isAnnouncement)), /announced in no blackout/],
   [
     'a selection that overlooks announcements',
     only(
@@ -241,7 +243,7 @@ const BLACKOUTS = [
   ],
   [
     'a blackout whose end the venue never hears of',
-    misreads(/^pulse#/, () => ({ announced: undefined, dueAt: undefined })),
+    losesWrites(({ put }) => put?.data.notices?.[0].type === 'blackout_ended'),
     /venue was told wrongly/,
   ],
 ];
@@ -273,10 +275,7 @@ const NODES = [
     'a standstill that is not stored',
     only(
       'reader',
-      withTable((table) => ({
-        write: async (actions) =>
-          (actions.length === 1 && actions[0].put?.pk.startsWith('pulse#')) || table.write(actions),
-      })),
+      losesWrites(({ put }, actions) => actions.length === 1 && put?.pk.startsWith('pulse#')),
     ),
     /standstill of .* was overlooked/,
   ],

@@ -1,5 +1,3 @@
-import { keyOf } from '../../../shared/store/table.ts';
-
 // Ways to break one part of the world on purpose.
 
 export const withTable = (changed) => ({
@@ -52,11 +50,11 @@ export const misreadsRestrictions = (changed) =>
   misqueries((items) =>
     items.map((item) => (item.data?.scopes ? { ...item, data: { ...item.data, ...changed(item.data) } } : item)),
   );
-/** A transaction commits without the actions on items whose keys match. */
-export const losesWrites = (pattern) =>
+/** A transaction commits without some of its actions. */
+export const losesWrites = (isLost) =>
   withTable((table) => ({
     async write(actions) {
-      const kept = actions.filter((action) => !pattern.test(keyOf(action).pk + keyOf(action).sk));
+      const kept = actions.filter((action) => !isLost(action, actions));
       if (kept.length > 0) await table.write(kept);
     },
   }));
