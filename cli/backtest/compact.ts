@@ -41,6 +41,7 @@ function compactOpening(opening: OpenedEvent, shared: Shared): void {
   opening.outputs = mayRepeat ? shared(outputs, JSON.stringify(outputs)) : outputs;
   opening.originChain = shared(opening.originChain);
   opening.inputSettler &&= undefined;
+  opening.otherOrigins &&= undefined;
   opening.exclusiveFor &&= shared(opening.exclusiveFor);
   const { quote } = opening;
   if (!quote) return;

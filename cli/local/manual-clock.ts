@@ -62,8 +62,8 @@ export async function advance(context: ManualContext, to: number): Promise<void>
     clock.at = Math.max(clock.at, Math.min(sweepAt, timers.nextAt(), to));
     await timers.fire(context);
     if (clock.at !== sweepAt) continue;
-    // Each of a jump's minutes waits for an endpoint that hangs.
-    await readChains(context, { timeoutIfFailing: 2 * SECOND });
+    // Each of a jump's minutes waits for an endpoint that hangs. One that is only slow gets its full time every third.
+    await readChains(context, { timeoutIfFailing: (sweepAt / MINUTE) % 3 === 0 ? undefined : 2 * SECOND });
     // No time passes in a sweep here, so it is never cut short.
     await sweep(context, Number.POSITIVE_INFINITY);
   }

@@ -56,3 +56,6 @@ function refusalOf(aheadMs: number): EventAnswer | undefined {
   const message = `at: is in the future, ${Math.round(aheadMs / MINUTE)} minutes ahead of the server's clock`;
   return aheadMs > MOST_AHEAD ? { status: aheadMs > MOST_WAITED_FOR ? 'malformed' : 'ahead', message } : undefined;
 }
+
+/** What a proxy or a firewall answers to a body that it does not like, and sometimes to everything. */
+export const ABOUT_THE_BODY = [400, 403, 413];

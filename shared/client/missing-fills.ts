@@ -1,5 +1,5 @@
 import type { OrderAnswer } from '../contract/order-answers.ts';
-import { deliver, type Line } from './delivery.ts';
+import { ABOUT_THE_BODY, deliver, type Line } from './delivery.ts';
 import { asFillwatchError } from './error.ts';
 import type { Encoded } from './events.ts';
 import { segment } from './queries.ts';
@@ -53,16 +53,24 @@ export class MissingFills {
   /** Sends the dropped fills again, and finds out which chains those that are still missing are on. */
   async recover(): Promise<void> {
     const dropped = [...this.#fills.values()].filter(({ isDropped }) => isDropped);
-    while (dropped.length > 0) {
-      const fills = dropped.splice(0, FILLS_A_REQUEST);
-      const answers = await deliver(this.#line, fills).catch(() => undefined);
-      if (!answers) break;
-      for (const [i, { status }] of answers.entries()) {
-        if (status !== 'failed' && status !== 'ahead') this.delete(fills[i] as MissingFill);
-      }
+    for (let first = 0; first < dropped.length; first += FILLS_A_REQUEST) {
+      if (!(await this.#resend(dropped.slice(first, first + FILLS_A_REQUEST)))) break;
     }
     const unplaced = [...this.#fills.values()].filter(({ chains }) => !chains?.length);
     await Promise.all(unplaced.slice(0, ORDERS_READ_AT_ONCE).map((fill) => this.#place(fill)));
+  }
+
+  /** Says whether Fillwatch answered for any of them. A proxy that refuses one fill must not keep out the others. */
+  async #resend(fills: readonly MissingFill[]): Promise<boolean> {
+    try {
+      for (const [i, { status }] of (await deliver(this.#line, fills)).entries()) {
+        if (status !== 'failed' && status !== 'ahead') this.delete(fills[i] as MissingFill);
+      }
+      return true;
+    } catch (error) {
+      if (fills.length === 1 || !ABOUT_THE_BODY.includes(asFillwatchError(error).status ?? 0)) return false;
+      return (await Promise.all(fills.map((fill) => this.#resend([fill])))).includes(true);
+    }
   }
 
   /** Whether this event is progress that would pass one of them. */

@@ -59,7 +59,9 @@ const inputAmount = z
 
 const terms = z.object({ fillDeadline: time, outputs: someOf(fillableOutput, 'output') });
 
-const standardOrder = terms.extend({ originChainId: chain, inputs: inputAmount });
+const standardOrder = terms
+  .extend({ originChainId: chain, inputs: inputAmount })
+  .transform((order) => ({ ...order, otherOrigins: undefined }));
 
 /** Its first chain stands for its origin. One asset has another token on each chain, so each chain's first is counted. */
 const multichainOrder = terms
@@ -67,6 +69,7 @@ const multichainOrder = terms
   .transform(({ inputs: origins, ...terms }) => ({
     ...terms,
     originChainId: origins[0].chainId,
+    otherOrigins: origins.slice(1).map(({ chainId }) => chainId),
     inputs: origins.reduce((sum, { inputs }) => sum + inputs, 0n),
   }));
 
@@ -85,6 +88,7 @@ export function orderOpened(given: StandardOrder | MultichainOrder, opening: Ope
     fillDeadline: iso(order.fillDeadline),
     inputAmount: opening.inputAmount ?? String(order.inputs),
     inputSettler: opening.inputSettler,
+    otherOrigins: opening.inputSettler ? order.otherOrigins : undefined,
     outputs: order.outputs.map((output) => ({
       chain: output.chain,
       hasCall: output.callbackData !== '0x',

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { MAX_EVENTS } from '../contract/events.ts';
 import { backoff } from './backoff.ts';
 import { EventBuffer, type Queued } from './buffer.ts';
-import { deliver, type EventAnswer, type Line } from './delivery.ts';
+import { ABOUT_THE_BODY, deliver, type EventAnswer, type Line } from './delivery.ts';
 import { asFillwatchError, FillwatchError, notify, WRONG_KEY_OR_PATH } from './error.ts';
 import type { Connection } from './http.ts';
 import { MissingFills } from './missing-fills.ts';
@@ -10,10 +10,10 @@ import type { Dropped } from './receipts.ts';
 
 /** An event that fails this often while Fillwatch is there is dropped. With the backoff that takes about 20 s. */
 const MOST_FAILURES = 10;
-/** What a proxy or a firewall answers to a body that it does not like, and sometimes to everything. */
-const ABOUT_THE_BODY = [400, 403, 413];
 /** After this many such answers in a row to one event alone, the others go first. */
 const TRIES_ALONE = 3;
+/** Dropped fills are sent again ahead of all progress, and this often ahead of other events. */
+const RECOVER_EVERY = 30_000;
 
 interface Settings {
   backfill?: boolean;
@@ -31,6 +31,7 @@ export class Sender {
   readonly #settings: Settings;
   #batchSize = MAX_EVENTS;
   #answeredAt = 0;
+  #recoverAt = 0;
   #outage: { since: number; failures: number } | undefined;
   #draining: Promise<void> | undefined;
   #nextTry: NodeJS.Timeout | undefined;
@@ -69,8 +70,11 @@ export class Sender {
   }
 
   async #send(wanted: readonly Queued[], now: number): Promise<void> {
-    const isInDoubt = !this.#missing.isEmpty && wanted[0]?.read.type === 'chain.indexed';
-    if (isInDoubt) await this.#missing.recover();
+    const isRecoveryDue = wanted[0]?.read.type === 'chain.indexed' || (!this.#outage && now >= this.#recoverAt);
+    if (!this.#missing.isEmpty && isRecoveryDue) {
+      this.#recoverAt = now + RECOVER_EVERY;
+      await this.#missing.recover();
+    }
     const held = wanted.filter((queued) => this.#missing.holdsBack(queued));
     for (const queued of held) this.#postpone(queued, 'The event is not stored, since an earlier fill is not', true);
     const batch = wanted.filter((queued) => !held.includes(queued));

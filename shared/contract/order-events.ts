@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MAX_OUTPUTS } from '../rules/orders/terms.ts';
 import { address, readAddress, ZERO_ADDRESS } from './address.ts';
 import { chain } from './chain.ts';
 import { detail, isTrue, txHash, whole } from './event-fields.ts';
@@ -57,6 +58,9 @@ const orderOpened = z
     exclusiveUntil: optional(time),
     inputAmount: optional(storedAmount),
     inputSettler: optional(address).describe('the escrow that the user deposits the inputs with'),
+    otherOrigins: optional(
+      list(z.array(chain), { most: MAX_OUTPUTS, message: `must be at most ${MAX_OUTPUTS} chains` }),
+    ).describe('the further chains on which that escrow takes inputs of the order'),
     quote: optional(
       z.object({
         solverId,

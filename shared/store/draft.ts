@@ -11,7 +11,7 @@ export interface Tx {
   /** Writes under a key that is known to be new, which saves reading it first. */
   create<Value extends Id, Id>(kind: Kind<Value, Id>, value: NoInfer<Value>): void;
   delete<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): void;
-  /** Deletes an item that cannot be read, so that the task can put another in its place. Nothing else overwrites one. */
+  /** Deletes an item that cannot be read, so that the task can put another in its place. No other call overwrites one. */
   discardDamaged<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key): Item | undefined;
   /** How many more items the task can guard or write, and still fit one transaction. */
   room(): number;

@@ -2,6 +2,7 @@ import { Refusal, unavailable } from '../errors.ts';
 import { SECOND } from '../rules/time.ts';
 import { noteDamage } from './damage.ts';
 import { type Draft, draft, type Loaded, type Task, type Write } from './draft.ts';
+import { CorruptItem } from './kind.ts';
 import { intoLanes, intoTransactions } from './plan.ts';
 import { getItems } from './read.ts';
 import { backOff, newRevision, type Store } from './store.ts';
@@ -140,5 +141,12 @@ async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions
   await store.table.write(actions);
   for (const action of actions) {
     if (!('check' in action)) revisions.set(keyText(keyOf(action)), 'put' in action ? action.put.rev : undefined);
+  }
+}
+
+/** Runs tasks that must all succeed, but for those that meet a damaged item. */
+export async function transactPastDamage(store: Store, tasks: readonly Task<unknown>[]): Promise<void> {
+  for (const result of await transactAll(store, tasks)) {
+    if (result.status === 'rejected' && !(result.reason instanceof CorruptItem)) throw result.reason;
   }
 }

@@ -2,18 +2,24 @@ import type { PolicyAnswer, PolicyChangeAnswer } from '../contract/policy-answer
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { chainsIn, DEFAULT_POLICY, effectivePolicy, type Layers, type PolicyLayer } from '../rules/policy.ts';
+import { FOREVER } from '../rules/time.ts';
 import { unlessDamaged } from '../store/damage.ts';
+import type { Tx } from '../store/draft.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
 import { AUDIT, auditEntries } from '../store/kinds/audit.ts';
+import { solverIdOf } from '../store/kinds/fields.ts';
 import { venueSettings, type Watch, watches } from '../store/kinds/venue.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
+import { QUEUES } from '../store/queues.ts';
 import { getReadable, getUndamaged, within } from '../store/read.ts';
-import { transact } from '../store/transact.ts';
+import { transact, transactAll } from '../store/transact.ts';
 import { changesOf, ignoredLayers, ignoredOverride, settingViews } from '../views/policy.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
+import { reviewMail } from './ledger/mailbox.ts';
 import { tellVenue } from './ledger/notices.ts';
 import { hashOf } from './secrets.ts';
+import { dueEntries } from './sweep/queue.ts';
 
 const ACTION = 'policy.set';
 /** Of the lines in a refusal or a notice. */
@@ -67,7 +73,8 @@ export async function previewPolicy(context: Context, policy: PolicyLayer): Prom
 /** Replaces the operator's layer, and returns what differs. The same layer again changes and records nothing. */
 export async function setPolicy(context: Context, policy: PolicyLayer, operator: Operator): Promise<string[]> {
   await previewPolicy(context, policy);
-  return transact(context, (tx) => {
+  const { operator: replaced } = await readLayers(context);
+  const changed = await transact(context, (tx) => {
     const settings = tx.get(venueSettings, {});
     const before = settings?.policy ?? {};
     const changes = changesOf({ deployment: context.policy, operator: before }, policy);
@@ -77,6 +84,15 @@ export async function setPolicy(context: Context, policy: PolicyLayer, operator:
     tellVenue(context, tx, { type: 'policy_changed', changes: changes.slice(0, MOST_NAMED), ignored: [] });
     return changes;
   });
+  if (policy.email?.cap !== replaced?.email?.cap) {
+    const waiting = await dueEntries(context, { queue: QUEUES.mail, by: FOREVER }, Number.POSITIVE_INFINITY);
+    // If one fails, its mail only keeps the time that it had.
+    await transactAll(
+      context,
+      waiting.map((key) => (tx: Tx) => reviewMail(tx, solverIdOf(key))),
+    );
+  }
+  return changed;
 }
 
 /** The audit log is the policy's history. */

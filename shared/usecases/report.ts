@@ -4,10 +4,11 @@ import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import { applyEvent, type EventResult } from '../rules/apply.ts';
 import type { Event } from '../rules/facts.ts';
-import { unlessDamaged } from '../store/damage.ts';
+import { rejudgeOrder } from '../rules/orders/rejudge.ts';
+import type { Tx } from '../store/draft.ts';
 import { CorruptItem } from '../store/kind.ts';
 import { orders } from '../store/kinds/orders.ts';
-import { PATIENCE, transact, transactAll } from '../store/transact.ts';
+import { PATIENCE, transactAll, transactPastDamage } from '../store/transact.ts';
 import type { Context } from './context.ts';
 import { onLedger, pastDamagedScopes } from './ledger/ledger.ts';
 
@@ -75,8 +76,12 @@ async function failureOf(context: Context, event: Event, error: unknown): Promis
   // The damage lasts until an operator mends it, and the chain's progress must not wait for that. So the fact is refused
   // for good, and its order can no longer be called unfilled. A damaged order is never judged at all.
   const { orderId } = event;
-  await transact(context, (tx) =>
-    unlessDamaged(() => tx.put(orders, { orderId, fills: [], ...tx.get(orders, { orderId }), fillsDropped: true })),
-  );
+  const mark = (tx: Tx) => tx.put(orders, { orderId, fills: [], ...tx.get(orders, { orderId }), fillsDropped: true });
+  // This undoes a miss that was already judged, unless the damage stops that too.
+  const rejudge = onLedger(context, (ledger) => {
+    const order = ledger.order(orderId);
+    if (order?.opening) rejudgeOrder(pastDamagedScopes(ledger), order, false);
+  });
+  await transactPastDamage(context, [mark, rejudge]);
   return { status: 'conflict', message: `This ${event.type} ${message}` };
 }

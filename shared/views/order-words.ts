@@ -45,6 +45,7 @@ const UNSEEN: Record<Unseen['cause'], (chain: string) => string> = {
   other_settler: (chain) => `an output names no settler that the reader of ${chain} follows`,
   other_id: (chain) => `its id is not the 32 bytes that the settler on ${chain} knows it by`,
   too_early: (chain) => `it was opened before the first block of ${chain} whose fills the reader could record`,
+  stopped: (chain) => `the reader of ${chain} was stopped before it could ask the settler`,
   no_log: (chain) => `the settler on ${chain} has a fill on record, but the node gave no log of it in 24 hours`,
 };
 
@@ -84,7 +85,7 @@ export function explainOrder(order: OpenedOrder): string {
     return 'The solver filled it after the window, which this venue counts as a miss.';
   }
   if (reason === 'withdrawn' && !order.withdrawal) {
-    return `The escrow on ${chainName(order.opening.originChain)} never took its inputs, so there was nothing to fill.`;
+    return `The escrow on ${order.opening.otherOrigins?.length ? 'one of its origins' : chainName(order.opening.originChain)} never took its inputs, so there was nothing to fill.`;
   }
   return (reason === 'waiting' && isCounted(order) && explainWait(order)) || ORDER_EXPLANATIONS[reason];
 }

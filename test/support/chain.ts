@@ -41,8 +41,13 @@ export const settlerHashOf = ({ oracle, settler, chainId, token, amount, recipie
  * A simulated EVM node on loopback, which makes a block each `blockSeconds` of `now` (Unix seconds). Call `close` when done.
  * Set `fault` to `(call, answer, head) => …` to answer in its place, with `{result}`, `{error}`, `{status}` or a promise.
  */
-export async function startChain({ chainId = 42161, now, genesis = now() - 3 * 86_400, blockSeconds = 1 }) {
-  const settler = randomHex(20);
+export async function startChain({
+  chainId = 42161,
+  now,
+  genesis = now() - 3 * 86_400,
+  blockSeconds = 1,
+  settler = randomHex(20),
+}) {
   const forks = [];
   let logs = [];
   const numberAt = (at) => Math.floor((at - genesis) / blockSeconds);

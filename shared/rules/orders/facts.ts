@@ -40,6 +40,8 @@ export interface Opening {
   inputAmount?: string;
   /** The escrow on the origin chain that the user deposits the inputs with. */
   inputSettler?: Address;
+  /** The further chains on which that escrow takes inputs of the order. */
+  otherOrigins?: readonly Chain[];
   quote?: Quote;
   txHash?: string;
 }

@@ -44,6 +44,7 @@ export const UNSEEN_CAUSES = [
   'other_id',
   'too_early',
   'no_log',
+  'stopped',
 ] as const;
 
 /** Why Fillwatch would not have seen a fill on this chain. */
@@ -137,5 +138,6 @@ function withDetailsOf(opening: Opening, other: Opening): Opening {
     };
   });
   const quote = opening.quote && { ...opening.quote, outputs: opening.quote.outputs ?? other.quote?.outputs };
-  return { ...opening, outputs, quote, inputSettler: opening.inputSettler ?? other.inputSettler };
+  const { inputSettler = other.inputSettler, otherOrigins = other.otherOrigins } = opening;
+  return { ...opening, outputs, quote, inputSettler, otherOrigins };
 }

@@ -1,4 +1,4 @@
-import type { OpenedOrder, RecordedFill } from './order.ts';
+import type { OpenedOrder, RecordedFill, Wait } from './order.ts';
 import { EXCLUSIONS } from './terms.ts';
 
 export const ORDER_OUTCOMES = ['filled', 'missed', 'pending', 'neutral', 'excluded'] as const;
@@ -42,6 +42,10 @@ function missed({ refusedFills, excusedBy }: Known, reason: OrderReason): OrderV
   return excusedBy ? excluded('excused') : { outcome: 'missed', reason };
 }
 
+/** A refund is no miss while a fill on time could be on a chain that has yet to be read, or to answer. */
+const mayHaveBeenFilled = (wait: Wait | undefined): boolean =>
+  wait !== undefined && ('chain' in wait || (wait.state === 'unseen' && wait.unseen?.cause === 'no_log'));
+
 /** The outcome table. The first row that applies decides. */
 export function judgeOrder(order: Known): OrderVerdict {
   const { opening, terms } = order;
@@ -58,9 +62,9 @@ export function judgeOrder(order: Known): OrderVerdict {
     return missed(order, 'filled_by_other');
   const { wait } = order;
   const waiting = wait?.state;
-  const isLogMissing = waiting === 'log' || (wait?.state === 'unseen' && wait.unseen?.cause === 'no_log');
-  if (order.refund && !(unfilled && (waiting === 'indexer' || isLogMissing))) return missed(order, 'refunded');
   if (unfilled && waiting === 'unfunded') return excluded('withdrawn');
+  if (unfilled && order.fillsDropped && (order.refund || waiting === 'over')) return excluded('unsupported');
+  if (order.refund && !(unfilled && mayHaveBeenFilled(wait))) return missed(order, 'refunded');
   if (unfilled && waiting === 'unseen') return excluded('unsupported');
   if (unfilled && waiting === 'over') return missed(order, 'not_filled');
   if (unfilled) return { outcome: 'pending', reason: 'waiting' };

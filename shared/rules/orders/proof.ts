@@ -32,17 +32,18 @@ export function unseenOf(ledger: Ledger, order: CountedOrder, hasReaders: boolea
 
 const isSettlersId = ({ orderId }: CountedOrder) => /^0x[0-9a-f]{64}$/.test(orderId);
 
-/** What readers can ask about an order, in turn: each destination's settlers, and then the origin's escrow. */
+/** What readers can ask about an order, in turn: each destination's settlers, and then each origin's escrow. */
 export function questionsOf(ledger: Ledger, order: CountedOrder): Question[] {
-  const { originChain, inputSettler } = order.opening;
+  const { originChain, otherOrigins = [], inputSettler } = order.opening;
   const asked = unfilledOutputs(order).filter(
     ({ chain, settlerHash }) => settlerHash && ledger.progress(chain)?.settlers,
   );
   const chains = [...new Set(asked.map(({ chain }) => chain))];
   const questions = chains.map((chain): Question => ({ state: 'settler', chain }));
-  const hasEscrow =
-    inputSettler && isSettlersId(order) && ledger.progress(originChain)?.settlers?.includes(inputSettler);
-  return hasEscrow ? [...questions, { state: 'escrow', chain: originChain }] : questions;
+  const origins = [...new Set([originChain, ...otherOrigins])].filter(
+    (chain) => inputSettler && isSettlersId(order) && ledger.progress(chain)?.settlers?.includes(inputSettler),
+  );
+  return [...questions, ...origins.map((chain): Question => ({ state: 'escrow', chain }))];
 }
 
 /**

@@ -123,7 +123,12 @@ function waitAtEnd(ledger: Ledger, order: CountedOrder, hasReaders: boolean): Wa
   const unseen = unseenOf(ledger, order, hasReaders);
   if (unseen) return { state: 'unseen', at, unseen, overdueAt };
 
-  const questions = refund || wait?.state === 'answered' ? [] : questionsOf(ledger, order);
+  if (wait?.state === 'settler' && !ledger.progress(wait.chain)?.settlers) {
+    return { state: 'unseen', at, unseen: { cause: 'stopped', chain: wait.chain }, overdueAt };
+  }
+  // A refund raises no question, but does not take back one that is waiting for its answer.
+  const isSettled = wait?.state === 'answered' || (refund && wait?.state !== 'settler');
+  const questions = isSettled ? [] : questionsOf(ledger, order);
   const question = questions.find((one) => isSameWait(one, wait)) ?? questions[0];
   return question ? { ...question, overdueAt } : { state: 'over', at, overdueAt };
 }

@@ -54,6 +54,7 @@ const opened = z.object({
     exclusiveUntil: instant.optional(),
     inputAmount: amount.optional(),
     inputSettler: address.optional(),
+    otherOrigins: z.array(chain).optional(),
     quote: z
       .object({
         solverId: z.string(),

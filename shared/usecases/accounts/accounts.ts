@@ -4,7 +4,6 @@ import { Refusal } from '../../errors.ts';
 import { decide } from '../../rules/ledger.ts';
 import { quietly } from '../../rules/scopes/scope.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
-import { mailboxes } from '../../store/kinds/mail.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
 import { getOne } from '../../store/read.ts';
 import { transact, transactAll, valuesOf } from '../../store/transact.ts';
@@ -13,6 +12,7 @@ import { endTenure } from '../access/sessions.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
+import { reviewMail } from '../ledger/mailbox.ts';
 import { layersOf } from '../ledger/moment.ts';
 import { readScopes } from '../records/reliability.ts';
 import { track, unknownSolver } from '../tracking.ts';
@@ -61,9 +61,7 @@ export async function putAccount(
     if (policy) copyLastLookOverride(tx, solverId);
     if (before.email && after.email !== before.email) endTenure(tx, solverId);
     audit(context, tx, operator, 'solver.update', { solverId, name, email, emailConfirmed, policy });
-    const mailbox = policy && tx.get(mailboxes, { solverId });
-    // A new cap may let held mail go.
-    if (mailbox?.untold.length) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
+    if (policy) reviewMail(tx, solverId);
     return after;
   });
   if (policy) await reviewScopes(context, solverId);

@@ -44,14 +44,19 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     momentOf: (solverId, key) => momentOf(context, tx, solverId, key),
     registrantOf: (address) => tx.peek(registrations, { address })?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
-    // Every solver on a chain shares its pulse. One that is damaged must not stop all their events.
+    // Every solver on a chain shares its pulse, and without one no blackout could excuse them. So a damaged one starts afresh.
     pulse: (chain) => unlessDamaged(() => tx.peek(pulses, { chain })),
-    putPulse: (pulse) =>
-      unlessDamaged(() => {
-        const before = tx.get(pulses, pulse);
-        tx.put(pulses, pulse);
-        announce(tx, before, pulse);
-      }),
+    putPulse(pulse) {
+      const key = pulses.key(pulse);
+      if (tx.discardDamaged(pulses, key)) {
+        tx.afterCommit(() => {
+          context.metrics.add('DamagedItems');
+          context.log.error("A chain's pulse was damaged, and has started afresh", { ...key });
+        });
+      }
+      announce(tx, tx.get(pulses, pulse), pulse);
+      tx.put(pulses, pulse);
+    },
     progress: (chain) => tx.peek(chainProgress, { chain }),
     putIndexedTo: (chain, indexedTo) =>
       tx.put(chainProgress, { ...tx.get(chainProgress, { chain }), chain, indexedTo, reportedAt: now }),

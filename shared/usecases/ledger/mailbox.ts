@@ -7,3 +7,9 @@ export function queueMail(tx: Tx, { solverId, id }: Pause): void {
   const mailbox = tx.get(mailboxes, { solverId }) ?? { solverId, untold: [], refusals: 0 };
   tx.put(mailboxes, { ...mailbox, untold: [...mailbox.untold, id].slice(-UNTOLD_KEPT), dueAt: tx.now });
 }
+
+/** A new cap may let held mail go, so the next sweep looks at it again. */
+export function reviewMail(tx: Tx, solverId: string): void {
+  const mailbox = tx.get(mailboxes, { solverId });
+  if (mailbox?.untold.length) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
+}

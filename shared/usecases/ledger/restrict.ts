@@ -56,6 +56,7 @@ export const changeRestriction = (
 /** Selection learns of a chain's announced blackout from the same query as of the restrictions. */
 export function announce(tx: Tx, before: Pulse | undefined, { chain, announced }: Pulse): void {
   if (announced?.to === before?.announced?.to) return;
-  if (announced) tx.put(announcements, { chain, until: announced.to });
-  else tx.delete(announcements, { chain });
+  unlessDamaged(() =>
+    announced ? tx.put(announcements, { chain, until: announced.to }) : tx.delete(announcements, { chain }),
+  );
 }

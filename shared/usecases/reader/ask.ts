@@ -7,7 +7,7 @@ import { MINUTE, SECOND } from '../../rules/time.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { indexerQueueOf } from '../../store/queues.ts';
 import { transactAll } from '../../store/transact.ts';
-import { onLedger } from '../ledger/ledger.ts';
+import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
 import { drain } from '../sweep/queue.ts';
 import { blockBefore } from './blocks.ts';
 import { fail, type Run, recordLogs } from './run.ts';
@@ -52,7 +52,7 @@ async function onEach<Each>(
 ): Promise<AwaitingReader[]> {
   const results = await transactAll(
     context,
-    all.map((one) => onLedger(context, (ledger) => rule(ledger, one))),
+    all.map((one) => onLedger(context, (ledger) => rule(pastDamagedScopes(ledger), one))),
   );
   return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
 }
@@ -104,6 +104,13 @@ async function lookForLogs(run: Run, lost: readonly Lost[], confirmed: Block): P
     const first = await blockBefore(node, confirmed, openedAt - LOOKED_BEFORE, { slack: 2 * MINUTE });
     const last = Math.min(confirmed.number, Math.max(...group.map(({ wait }) => wait.block)));
     const filter = { settlers: bookmark.reader.settlers, orderIds: group.map(({ orderId }) => orderId) };
-    for await (const { logs } of ranges.read(filter, first.number, last)) await recordLogs(run, logs);
+    const missing = new Set(
+      group.map(({ orderId, opening, wait }) => orderId + opening.outputs[wait.outputIndex]?.hash),
+    );
+    for await (const { logs } of ranges.read(filter, first.number, last)) {
+      await recordLogs(run, logs);
+      for (const log of logs) if (log.type === 'output.filled') missing.delete(log.orderId + log.outputHash);
+      if (missing.size === 0) break;
+    }
   }
 }

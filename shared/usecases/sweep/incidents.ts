@@ -8,7 +8,7 @@ import type { Key } from '../../store/table.ts';
 import { transact, transactAll } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { excuseMiss, type Miss, missesNear, START } from '../incidents/misses.ts';
-import { onLedger } from '../ledger/ledger.ts';
+import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
 
 /** Makes a pass over the misses already judged, a page at a time, and saves its place. */
 export async function reviewIncident(context: Context, key: Key, deadline: number): Promise<void> {
@@ -61,7 +61,7 @@ export async function excuseAll(
   excuse: (ledger: Ledger, miss: Miss) => boolean,
   deadline: number,
 ): Promise<number> {
-  const tasks = misses.map((miss) => onLedger(context, (ledger) => excuse(ledger, miss)));
+  const tasks = misses.map((miss) => onLedger(context, (ledger) => excuse(pastDamagedScopes(ledger), miss)));
   let excused = 0;
   for (const result of await transactAll(context, tasks, deadline)) {
     if (result.status === 'fulfilled') excused += Number(result.value);

@@ -3,11 +3,12 @@ import type { Address, Chain, ScopeKey } from '../../rules/ids.ts';
 import { chainOf } from '../../rules/ids.ts';
 import type { Ledger } from '../../rules/ledger.ts';
 import type { OpenedOrder } from '../../rules/orders/order.ts';
+import { isCounted, unfilledOutputs } from '../../rules/orders/order.ts';
 import { rejudgeOrder } from '../../rules/orders/rejudge.ts';
 import { restrictionOfScope } from '../../rules/selection/restriction.ts';
 import { FOREVER } from '../../rules/time.ts';
-import type { Task, Tx } from '../../store/draft.ts';
-import { CorruptItem } from '../../store/kind.ts';
+import { noteFailure } from '../../rules/unfilled/pulse.ts';
+import type { Tx } from '../../store/draft.ts';
 import { ALL_ACCOUNTS } from '../../store/kinds/accounts.ts';
 import { REGISTRATION_PREFIX } from '../../store/kinds/addresses.ts';
 import { CHAINS, chainProgress } from '../../store/kinds/chains.ts';
@@ -16,9 +17,9 @@ import { tableFormats } from '../../store/kinds/format.ts';
 import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { RPC_ENDPOINTS, rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { SCOPE_PREFIX, scopes } from '../../store/kinds/scopes.ts';
-import { indexerQueueOf } from '../../store/queues.ts';
+import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { getOne, scan, sortKeyOf, within } from '../../store/read.ts';
-import { transact, transactAll } from '../../store/transact.ts';
+import { transact, transactPastDamage } from '../../store/transact.ts';
 import { copyLastLookOverride } from '../accounts/last-look.ts';
 import type { Context } from '../context.ts';
 import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
@@ -42,10 +43,8 @@ export async function upgradeTable(context: Context, deadline = Number.POSITIVE_
     const page = await scan(context, { ...ALL_ACCOUNTS, cursor }, SOLVERS_AT_ONCE);
     const chains = await Promise.all(page.map((key) => upgradeSolver(context, solverIdOf(key))));
     for (const chain of new Set(chains.flat())) {
-      await emptyQueue(context, `held#blackout#${chain}`, endHold);
-      // Writing an order again puts it in the queue of today's spelling.
-      if (isRespelled(chain))
-        await emptyQueue(context, indexerQueueOf(chain), (ledger, order) => ledger.putOrder({ ...order }));
+      await rewriteQueue(context, `held#blackout#${chain}`, endHold);
+      if (isRespelled(chain)) await rewriteQueue(context, indexerQueueOf(chain));
     }
     const last = page[SOLVERS_AT_ONCE - 1];
     [format, cursor] = last ? [format, sortKeyOf(last, 'list')] : [FORMAT, undefined];
@@ -58,20 +57,15 @@ const isRespelled = (key: ScopeKey): key is Chain => respelled(key) !== key;
 const keysUnder = async (context: Context, partition: string, prefix = '') =>
   (await scan(context, within(partition, prefix), Number.POSITIVE_INFINITY)).map(({ sk }) => sk.slice(prefix.length));
 
-/** A damaged item must not keep the rest from being upgraded. */
-async function runAll(context: Context, tasks: readonly Task<unknown>[]): Promise<void> {
-  for (const result of await transactAll(context, tasks)) {
-    if (result.status === 'rejected' && !(result.reason instanceof CorruptItem)) throw result.reason;
-  }
-}
-
 async function upgradeChains(context: Context): Promise<void> {
   const chains = [...(await keysUnder(context, CHAINS)), ...(await keysUnder(context, RPC_ENDPOINTS))] as Chain[];
   const tasks = chains.filter(isRespelled).map((chain) => (tx: Tx) => {
     moveOfChain(tx, chainProgress, chain);
     moveOfChain(tx, rpcEndpoints, chain);
   });
-  await runAll(context, tasks);
+  await transactPastDamage(context, tasks);
+  for (const queue of [...QUEUES.judge, ...new Set(chains.map(indexerQueueOf))])
+    await rewriteQueue(context, queue, noteWitness);
 }
 
 /** Returns the chains that the solver has had orders to, as they were spelt. */
@@ -80,7 +74,7 @@ async function upgradeSolver(context: Context, solverId: string): Promise<Chain[
   const keys = (await keysUnder(context, partition, SCOPE_PREFIX)) as ScopeKey[];
   const addresses = (await keysUnder(context, partition, REGISTRATION_PREFIX)) as Address[];
   const padded = addresses.filter((address) => respelledAddress(address) !== address);
-  await runAll(context, [
+  await transactPastDamage(context, [
     (tx) => copyLastLookOverride(tx, solverId),
     ...padded.map((address) => (tx: Tx) => moveRegistration(tx, solverId, address)),
     ...keys.map((key) => (tx: Tx) => upgradeScope(context, tx, solverId, key)),
@@ -110,19 +104,31 @@ function upgradeScope(context: Context, tx: Tx, solverId: string, key: ScopeKey)
 const endHold = (ledger: Ledger, order: OpenedOrder) =>
   rejudgeOrder(ledger, { ...order, wait: { state: 'over', at: ledger.now, overdueAt: order.wait?.overdueAt } }, false);
 
-/** Takes the orders out of a queue that sweeps no longer read. */
-const emptyQueue = (
+/** An order that is overdue already joins no streak. It is still a witness, since its chain may be in the middle of a halt. */
+function noteWitness(ledger: Ledger, order: OpenedOrder): void {
+  if (!isCounted(order) || order.wait?.overdueAt === undefined) return;
+  const witness = { solverId: order.terms.solverId, from: order.opening.at, to: order.terms.windowEndsAt };
+  for (const { chain } of unfilledOutputs(order)) noteFailure(ledger, chain, witness, witness.from);
+}
+
+/** Writes each pending order of a queue again, which puts it in today's queue, and then does `work` on it. */
+const rewriteQueue = (
   context: Context,
   queue: string,
-  work: (ledger: Ledger, order: OpenedOrder) => void,
+  work?: (ledger: Ledger, order: OpenedOrder) => void,
 ): Promise<void> =>
   drain(context, { queue, by: FOREVER }, { deadline: Number.POSITIVE_INFINITY, pageSize: 500 }, async (keys) => {
-    const tasks = keys.map(({ pk }) =>
-      onLedger(context, (ledger) => {
-        const order = ledger.order(pk.slice(ORDER_PREFIX.length));
-        if (order?.opening && order.verdict.outcome === 'pending') work(pastDamagedScopes(ledger), order);
-      }),
+    const onEach = (step: NonNullable<typeof work>) =>
+      keys.map(({ pk }) =>
+        onLedger(context, (ledger) => {
+          const order = pk.startsWith(ORDER_PREFIX) ? ledger.order(pk.slice(ORDER_PREFIX.length)) : undefined;
+          if (order?.opening && order.verdict.outcome === 'pending') step(pastDamagedScopes(ledger), order);
+        }),
+      );
+    await transactPastDamage(
+      context,
+      onEach((ledger, order) => ledger.putOrder({ ...order })),
     );
-    await runAll(context, tasks);
+    if (work) await transactPastDamage(context, onEach(work));
     return [];
   });

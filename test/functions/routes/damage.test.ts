@@ -251,7 +251,7 @@ test('whichever item of a busy service is damaged, another solver is served, and
     for (const path of ['/restrictions', '/solvers', '/solvers/acme/orders']) await fw.venue('GET', path);
     expect([await acme.skipped(), (await acme.chain()).orders], key.pk).toEqual([null, 1]);
 
-    await mend(key);
+    if (!key.pk.startsWith('pulse#')) await mend(key);
     fw.logs.length = 0;
     await fw.report(sick.filled(1), sick.missed(1), sick.stream('disconnected'));
     await fw.wait(2 * HOUR);
@@ -268,4 +268,38 @@ test('mending knows every kind of item by its key', async () => {
   const anyId = new Proxy({}, { get: () => 'x' });
   for (const [name, kind] of kinds) expect(kindOf(kind.key(anyId)) === kind, name).toBe(true);
   expect(KINDS).toHaveLength(kinds.length);
+});
+
+test('a fill that damage keeps out undoes the miss that its order already is, and a refund makes no new one', async () => {
+  const { fw, sick } = await start();
+  const [missed, refunded] = [sick.open(), sick.open(BASE, { at: fw.now() + 4 * MINUTE })];
+  await fw.report(missed, refunded);
+  await fw.wait(12 * MINUTE);
+  await damage(fw.context, { pk: `address#${sick.address}`, sk: '-' });
+  await fw.report(sick.fill(missed), sick.fill(refunded));
+  expect(await fw.report(sick.refund(refunded))).toMatchObject([{ reason: 'unsupported' }]);
+  expect((await sick.reliability()).solver.misses).toBe(0);
+});
+
+test("a damaged pulse starts afresh, so that its chain's halt is still excused", async () => {
+  const { fw, acme, sick } = await start();
+  await fw.report(acme.filled(1));
+  await fw.wait(MINUTE);
+  await damage(fw.context, { pk: `pulse#${ARBITRUM}`, sk: '-' });
+  const order = acme.open();
+  await fw.report(order, sick.open());
+  await fw.wait(12 * MINUTE);
+  expect([(await fw.venue('GET', `/orders/${order.orderId}`)).reason, fw.metrics.DamagedItems]).toEqual([
+    'excused',
+    [1],
+  ]);
+});
+
+test('an incident voids the pause on all chains while the scope of one chain is damaged', async () => {
+  const { fw, sick } = await start();
+  await fw.report(sick.missed(3));
+  await damage(fw.context, scopeKey('sick', ARBITRUM));
+  await fw.admin('POST', '/incidents', { chain: ARBITRUM, from: fw.now(), note: 'Halted' });
+  await fw.wait(MINUTE);
+  expect(await sick.skipped(BASE)).toBe(null);
 });

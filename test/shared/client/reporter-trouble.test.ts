@@ -173,3 +173,14 @@ test('a steady flow of events that are dated ahead starves none that is not', as
   reportAhead();
   expect(await statuses(acme.filled(1))).toEqual(['recorded', 'recorded']);
 });
+
+test('a fill that an outage dropped is sent again with the next event, though a proxy refuses another', async () => {
+  const { fw, proxy, venue, statuses, acme } = await start({ giveUpAfterMs: 50 });
+  const [[good, fill], [refused, poison]] = [acme.filled(1), acme.filled(1, BASE, { orderId: 'poison' })];
+  await fw.report(good, refused);
+  proxy.fault = down;
+  expect(await statuses(poison, fill)).toEqual(['undelivered', 'undelivered']);
+  proxy.fault = ({ raw }, response) => raw.includes('poison') && answer(response, 403, { message: 'No' });
+  expect(await statuses(acme.open())).toEqual(['recorded']);
+  expect((await venue.order(good.orderId)).outcome).toBe('filled');
+});

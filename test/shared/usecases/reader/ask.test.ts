@@ -204,3 +204,42 @@ test("a halt that the reader watched excuses a lone solver's orders", async () =
   await fillwatch.wait(3 * MINUTE);
   expect(await order.reason()).toBe('excused');
 });
+
+test('an order is withdrawn if any of its origins was never funded, and stays so when another refunds it', async () => {
+  const started = await withEscrow();
+  const { fillwatch, acme, chain, origin } = started;
+  const second = await chainOf(fillwatch, acme, 8453, { settler: origin.settler });
+  await second.set();
+  const [orderId, at] = [randomHex(32), fillwatch.now()];
+  const { inputs, originChainId, ...order } = standardOrderOf([
+    chain.output({ context: exclusiveContext(acme.address, at + 60) }),
+  ]);
+  const multichain = { ...order, inputs: [1, 8453].map((chainId) => ({ chainId, inputs })) };
+  await fillwatch.report(orderOpened(multichain, { orderId, at, inputSettler: origin.settler }));
+  second.unfunded.push(orderId);
+  await fillwatch.wait(15 * MINUTE);
+  expect(await fillwatch.report({ type: 'order.refunded', orderId, at: fillwatch.now() })).toMatchObject([
+    { reason: 'withdrawn' },
+  ]);
+});
+
+test.each([
+  [
+    'a refund',
+    (fillwatch, { orderId }) => fillwatch.report({ type: 'order.refunded', orderId, at: fillwatch.now() }),
+    'on_time',
+  ],
+  ['stopping the reader', (fillwatch) => fillwatch.admin('DELETE', '/chains/42161/reader'), 'unsupported'],
+])('%s makes no miss of an order that the settler has yet to answer for', async (_, interrupt, reason) => {
+  const { fillwatch, chain } = await withReader();
+  const order = await chain.open();
+  order.fill({ at: fillwatch.now() + 5 });
+  chain.fault = (call) => NO_LOGS(call) ?? NO_CALLS(call);
+  await fillwatch.wait(15 * MINUTE);
+  await interrupt(fillwatch, order);
+  await fillwatch.wait(2 * MINUTE);
+  expect((await order.read()).outcome).not.toBe('missed');
+  chain.fault = undefined;
+  await fillwatch.wait(3 * MINUTE);
+  expect(await order.reason()).toBe(reason);
+});

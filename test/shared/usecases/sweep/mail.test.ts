@@ -134,3 +134,16 @@ onBothTables('pause emails', (storage) => {
     expect(await sentAfter()).toEqual([HOUR + MINUTE]);
   });
 });
+
+test("the operator's change of the cap lets held mail go at the next sweep", async () => {
+  const fw = await startFillwatch();
+  const acme = await fw.solver();
+  await fw.report(acme.filled(50, 10), acme.missed(3));
+  await fw.wait(MINUTE);
+  await fw.report(acme.missed(3, BASE));
+  await fw.wait(MINUTE);
+  expect(await acme.mail()).toHaveLength(1);
+  await fw.admin('PUT', '/policy', { policy: { email: { cap: 'trial_failures' } }, note: 'As LI.FI' });
+  await fw.wait(MINUTE);
+  expect(await acme.mail()).toHaveLength(2);
+});
