@@ -64,7 +64,7 @@ export async function orders(solverId: string | undefined, options: Filters): Pr
       Opened: (row) => when(row.openedAt),
       To: (row) => row.chains.map(chainName).join(', '),
       Outcome: (row) => row.outcome,
-      Reason: (row) => row.reason + (row.heldBy ? ', for an indexer' : ''),
+      Reason: (row) => row.reason + (row.waitsFor ? `, for the ${row.waitsFor}` : ''),
     }),
   );
 }

@@ -1,9 +1,9 @@
 import type { Child } from 'hono/jsx';
 import type { ScopeKey } from '../../../shared/rules/ids.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
+import { dryRunOf } from '../../../shared/usecases/dry-run.ts';
 import { listPauses } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
-import { rehearsalOf } from '../../../shared/usecases/rehearsal.ts';
 import { standingInWords } from '../../../shared/views/standing.ts';
 import { plural, someOf, whereOf } from '../../../shared/views/words.ts';
 import { askFirst } from '../ui/question.tsx';
@@ -22,12 +22,12 @@ interface Override {
 }
 
 /**
- * Asks before an override of one solver, and then makes it. The question rehearses it, so a refusal comes first, and the
+ * Asks before an override of one solver, and then makes it. The question makes a dry run of it, so a refusal comes first, and the
  * question and the result both say how the rules leave the solver.
  */
 export async function override(visit: InspectionVisit, { question, places, pauseId, apply }: Override) {
   const { solverId, isConfirmed, now } = visit;
-  const context = isConfirmed ? visit.context : rehearsalOf(visit.context);
+  const context = isConfirmed ? visit.context : dryRunOf(visit.context);
   const before = await listPauses(context, solverId, PAUSES_COMPARED);
   const { result, path } = await apply(context);
   const [after, report] = await Promise.all([

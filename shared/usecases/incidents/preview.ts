@@ -13,8 +13,8 @@ import { scopeKeyView } from '../../views/pause.ts';
 import { readAccount } from '../accounts/accounts.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
+import { dryRunOf } from '../dry-run.ts';
 import { onLedger } from '../ledger/ledger.ts';
-import { rehearsalOf } from '../rehearsal.ts';
 import { listOverlapping } from './incidents.ts';
 import { excuseMiss, type Miss, missesNear, START } from './misses.ts';
 
@@ -38,7 +38,7 @@ export async function previewIncident(context: Context, span: IncidentSpan): Pro
   ]);
 
   const bySolver = new Map<string, Affected>();
-  for (const result of await dryRun(rehearsalOf(context), incident, misses)) {
+  for (const result of await excuseEach(dryRunOf(context), incident, misses)) {
     // The sweep passes over a damaged item too.
     if (result.status === 'rejected' && result.reason instanceof Refusal) throw result.reason;
     if (result.status === 'rejected' || !result.value) continue;
@@ -89,7 +89,7 @@ async function countWaiting(context: Context, incident: Incident): Promise<numbe
 }
 
 /** For each miss that would be excused, the pauses that this would void. */
-function dryRun(context: Context, incident: Incident, misses: readonly Miss[]) {
+function excuseEach(context: Context, incident: Incident, misses: readonly Miss[]) {
   const tasks = misses.map((miss) =>
     onLedger(context, (ledger) => {
       const pauses: Affected['pauses'] = [];

@@ -14,7 +14,7 @@ describe('looking', () => {
     await service.report(acme.filled(60, BASE), acme.missed(3));
     expect(await cli.ok('solvers')).toMatch(/acme +- +active +63 +60 \(95.2%\) +3 +9 +Arbitrum: paused/);
     const status = await cli.ok('status', 'acme');
-    expect(status).toMatch(/Arbitrum +3 +0 \(0%\) +3 +2 +3 +paused until .* 01:00:00 UTC/);
+    expect(status).toMatch(/Arbitrum +3 +0 \(0%\) +3 +- +3 +paused until .* 01:00:00 UTC/);
     expect(status).toContain('Missed 3 of 3 orders; the limit was 2 misses.');
     expect(await cli.ok('pauses', 'acme')).toContain((await acme.pauses())[0].id);
     expect(await cli.json('status', 'acme')).toEqual(await acme.reliability());

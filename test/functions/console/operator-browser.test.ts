@@ -64,9 +64,9 @@ browserTest('an operator makes every override on a phone', async () => {
   await confirm('Unregister address', { Note });
 
   await follow('Audit log');
-  const actions = await page.locator('tr', { hasText: Note }).locator('code.strong').allInnerTexts();
-  expect(actions.toReversed().join(' ')).toBe(
-    'pause.end trial.pass pause.start pause.void shadow.on signup.close order.excuse swap.excuse incident.declare incident.end address.add address.remove',
+  const actions = await page.locator('tr', { hasText: Note }).locator('strong').allInnerTexts();
+  expect(actions.toReversed().join(', ')).toBe(
+    'Ended a pause, Passed a trial, Started a pause, Voided a pause, Turned shadow mode on, Closed sign-up, Excused an order, Excused a swap, Declared an incident, Ended an incident, Registered an address, Unregistered an address',
   );
   await submit('Sign out');
   expect(await text()).toContain('You are signed out.');

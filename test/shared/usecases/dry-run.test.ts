@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
+import { dryRunOf } from '../../../shared/usecases/dry-run.ts';
 import { pauseByHand, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
 import { listPauses } from '../../../shared/usecases/records/records.ts';
-import { rehearsalOf } from '../../../shared/usecases/rehearsal.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
 
 const operator = { key: { id: 'key' }, note: 'Why' };
 
-onBothTables('a rehearsal', (storage) => {
+onBothTables('a dry run', (storage) => {
   test('reads its own writes among the stored items, page by page, and stores nothing', async () => {
     const fillwatch = await startFillwatch({ storage });
     await fillwatch.solver();
@@ -24,10 +24,10 @@ onBothTables('a rehearsal', (storage) => {
       await pause(fillwatch.context, 6),
     ];
 
-    const rehearsal = rehearsalOf(fillwatch.context);
-    for (const chain of [1, 5, 7]) await pause(rehearsal, chain);
-    await voidPauseByHand(rehearsal, { solverId: 'acme', pauseId: id }, operator);
-    expect((await statesIn(rehearsal)).join()).toBe('7 running,6 running,5 running,4 running,2 voided,1 running');
+    const dryRun = dryRunOf(fillwatch.context);
+    for (const chain of [1, 5, 7]) await pause(dryRun, chain);
+    await voidPauseByHand(dryRun, { solverId: 'acme', pauseId: id }, operator);
+    expect((await statesIn(dryRun)).join()).toBe('7 running,6 running,5 running,4 running,2 voided,1 running');
     expect((await statesIn(fillwatch.context)).join()).toBe('6 running,4 running,2 running');
   });
 });

@@ -5,7 +5,7 @@ import type { Context } from './context.ts';
  * A context in which any use case can be tried out. What it writes stays in memory, where later reads of this context
  * find it, except through an index. So a preview shows what the real rules do, and stores nothing.
  */
-export function rehearsalOf(live: Context): Context {
+export function dryRunOf(live: Context): Context {
   const written = new Map<string, Item | undefined>();
   const withWritten = <Found extends Key>(found: Found[], isWanted: (key: Key) => boolean) => [
     ...found.filter((item) => !written.has(keyText(item))),
