@@ -12,7 +12,7 @@ import type { Dropped } from './receipts.ts';
 const MOST_FAILURES = 10;
 /** After this many such answers in a row to one event alone, the others go first. */
 const TRIES_ALONE = 3;
-/** Dropped fills are sent again ahead of all progress, and this often ahead of other events. */
+/** Dropped fills are sent again ahead of all progress, and this often after other events. */
 const RECOVER_EVERY = 30_000;
 
 interface Settings {
@@ -70,11 +70,8 @@ export class Sender {
   }
 
   async #send(wanted: readonly Queued[], now: number): Promise<void> {
-    const isRecoveryDue = wanted[0]?.read.type === 'chain.indexed' || (!this.#outage && now >= this.#recoverAt);
-    if (!this.#missing.isEmpty && isRecoveryDue) {
-      this.#recoverAt = now + RECOVER_EVERY;
-      await this.#missing.recover();
-    }
+    const isInDoubt = !this.#missing.isEmpty && wanted[0]?.read.type === 'chain.indexed';
+    if (isInDoubt) await this.#missing.recover();
     const held = wanted.filter((queued) => this.#missing.holdsBack(queued));
     for (const queued of held) this.#postpone(queued, 'The event is not stored, since an earlier fill is not', true);
     const batch = wanted.filter((queued) => !held.includes(queued));
@@ -83,6 +80,9 @@ export class Sender {
       (answers) => this.#actOn(batch, answers),
       (error) => (this.#abandon.signal.aborted ? undefined : this.#rideOut(batch, asFillwatchError(error), now)),
     );
+    if (this.#missing.isEmpty || this.#answeredAt < Math.max(now, this.#recoverAt)) return;
+    this.#recoverAt = now + RECOVER_EVERY;
+    await this.#missing.recover();
   }
 
   #actOn(batch: readonly Queued[], answers: readonly EventAnswer[]): void {

@@ -182,5 +182,5 @@ test('a fill that an outage dropped is sent again with the next event, though a 
   expect(await statuses(poison, fill)).toEqual(['undelivered', 'undelivered']);
   proxy.fault = ({ raw }, response) => raw.includes('poison') && answer(response, 403, { message: 'No' });
   expect(await statuses(acme.open())).toEqual(['recorded']);
-  expect((await venue.order(good.orderId)).outcome).toBe('filled');
+  await vi.waitFor(async () => expect((await venue.order(good.orderId)).outcome).toBe('filled'), { timeout: 60_000 });
 });
