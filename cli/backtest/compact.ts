@@ -29,12 +29,11 @@ export function compactor(): (event: Event, deal: Deal | undefined) => void {
 
 /** Its lists are made again, since a parsed one has room to grow. */
 function compactOpening(opening: OpenedEvent, shared: Shared): void {
-  const outputs: readonly Output[] = opening.outputs.map(({ chain, hasCall, token, amount, settler, hash }) => ({
+  const outputs: readonly Output[] = opening.outputs.map(({ chain, hasCall, token, amount, hash }) => ({
     chain: shared(chain),
     hasCall,
     token: shared(token),
     amount,
-    settler: shared(settler),
     hash,
   }));
   const mayRepeat = outputs.every(({ amount, hash }) => amount === undefined && hash === undefined);

@@ -53,12 +53,14 @@ export async function loadHistory(
   };
   const compact = compactor();
 
-  const ignored = await readHistory(file, progress, ({ number, event, registeredTo, excused, refused }) => {
+  const ignored = await readHistory(file, progress, (line) => {
+    const { number, event } = line;
     if (until !== undefined && event.at > until) return;
     const about = partiesTo(event).deal;
     const deal = about && dealOf(about);
     compact(event, deal);
-    const fact = { number, event, deal, heardAt: event.at, registeredTo, excused, refused };
+    const fact = { number, event, deal, heardAt: event.at };
+    if (line.registeredTo || line.excused || line.refused) Object.assign(fact, line);
     facts.push(fact);
     if (deal && about?.isStart && event.at < (deal.start?.event.at ?? Number.POSITIVE_INFINITY)) deal.start = fact;
   });

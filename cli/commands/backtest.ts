@@ -38,7 +38,9 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
   // The history stays in memory, and by default V8 lets a heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=20');
+  // V8 would also conclude that all that a parser makes lives long, and fill the old generation with garbage.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   const report = await withProgress(async (progress) =>
     backtestOf(await loadHistory({ path: file, utc }, until, progress), policies, { addresses, infer }, progress),
   );

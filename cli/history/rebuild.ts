@@ -39,7 +39,7 @@ export function eventsOfOrder(order: OrderAnswer): Rebuilt[] {
   });
 }
 
-function openingOf({ orderId, solverId, reason, excusedBy, heldBy, opening }: OrderAnswer) {
+function openingOf({ orderId, solverId, reason, excusedBy, heldBy, opening, withdrawal }: OrderAnswer) {
   const { recordedAt, outputs: kept, outputCount, ...opened } = opening;
   const { exclusiveFor, quote } = opened;
   const outputs = kept.map(({ filled, hasCall, ...output }) => ({ ...output, hasCall: hasCall || undefined }));
@@ -47,7 +47,8 @@ function openingOf({ orderId, solverId, reason, excusedBy, heldBy, opening }: Or
   const more = outputs.slice(-1).flatMap((last) => Array<typeof last>(outputCount - kept.length).fill(last));
   const isQuoted = quote?.solverId === solverId;
   // Another service would not know why this one took its silence for no evidence.
-  const isBlameless = excusedBy || heldBy || (reason === 'unsupported' && more.length === 0);
+  const isUnproven = (reason === 'unsupported' && more.length === 0) || (reason === 'withdrawn' && !withdrawal);
+  const isBlameless = excusedBy || heldBy || isUnproven;
   return {
     orderId,
     ...opened,

@@ -34,7 +34,8 @@ function readText(value: string | number): string {
 export const label = scalar('1 to 128 printable characters', readText);
 
 export function readId(value: string | number): string {
-  return typeof value === 'string' && /^0x[0-9a-f]{1,126}$/i.test(value) ? value.toLowerCase() : readText(value);
+  const isHex = typeof value === 'string' && value.length <= 128 && /^0x[0-9a-f]+$/i.test(value);
+  return isHex ? value.toLowerCase() : readText(value);
 }
 
 export const id = scalar('1 to 128 printable characters; 0x hex ignores letter case', readId);

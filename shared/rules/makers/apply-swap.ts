@@ -36,7 +36,7 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
       return type === 'swap.submitted'
         ? compareReplies(recorded, fact, swap.offer && swap.makerSigner)
         : compareFacts(`This ${type}`, recorded, fact);
-    next = changed(swap, { [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } });
+    next = changed(swap, { [FIELD_OF[type]]: Object.assign(fact, { recordedAt: ledger.now }) });
   }
 
   if (!next.offer) {

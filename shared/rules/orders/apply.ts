@@ -1,11 +1,11 @@
-import { compareFacts, type Repeat } from '../facts.ts';
+import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { openOrder } from '../scopes/reputation.ts';
 import { type Entry, quietly } from '../scopes/scope.ts';
 import { DAY, OLDEST_FACT, timeOf } from '../time.ts';
 import { noteFills } from '../unfilled/pulse.ts';
 import { admitChains, hasRoomFor } from './chain-limit.ts';
-import type { FilledEvent, OpenedEvent, OrderEvent } from './facts.ts';
+import type { FilledEvent, Opening, OrderEvent } from './facts.ts';
 import { withEarlyFills, withFill, withRefused } from './fills.ts';
 import type { RecordedFill } from './order.ts';
 import {
@@ -47,7 +47,8 @@ function withFact(
   const recordedAt = ledger.now;
   switch (event.type) {
     case 'order.opened': {
-      const { type, orderId, quoteRequired, ...opening } = event;
+      const { type, orderId, quoteRequired, ...fields } = event;
+      const opening = Object.assign(fields, { recordedAt });
       if (order.opening) return { next: order, repeat: repeatOfOpening(order.opening, opening) };
       return { next: open(ledger, order, opening, quoteRequired, backfill) };
     }
@@ -76,11 +77,8 @@ function withFact(
 const withStray = (order: OpenedOrder, fill: RecordedFill): OpenedOrder =>
   !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray ? { ...order, strayFill: fill } : order;
 
-const recordedFill = (ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent) => ({
-  recordedAt: ledger.now,
-  fillerSolverId: ledger.registrantOf(fill.filler),
-  ...fill,
-});
+const recordedFill = (ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent) =>
+  Object.assign(fill, { recordedAt: ledger.now, fillerSolverId: ledger.registrantOf(fill.filler) });
 
 /**
  * A fill dated before anything that is kept cannot be of a recent order: its date is wrong, as when a node gives a block
@@ -99,17 +97,18 @@ export function refuseOldFill(ledger: Ledger, event: FilledEvent): Repeat | unde
 function open(
   ledger: Ledger,
   early: EarlyOrder,
-  reported: Omit<OpenedEvent, 'type' | 'orderId'>,
+  reported: Recorded<Opening>,
   quoteRequired: boolean | undefined,
   backfill: boolean,
 ): OpenedOrder {
-  const opening = keptOpening(reported, ledger.now);
+  const opening = keptOpening(reported);
+  const destinations = destinationsOf(opening);
   const owner = ownerOf(reported, reported.exclusiveFor && ledger.registrantOf(reported.exclusiveFor));
   const isQuoted = owner !== undefined && ledger.scope(owner, 'solver')?.quotesReported === true;
-  const terms: Terms = termsOf({ recordedAt: ledger.now, ...reported }, ledger.momentOf(owner).policy, {
+  const terms: Terms = termsOf(reported, ledger.momentOf(owner).policy, {
     solverId: owner,
     quotesReported: quoteRequired ?? isQuoted,
-    hasRoom: owner === undefined || hasRoomFor(ledger, owner, destinationsOf(opening)),
+    hasRoom: owner === undefined || hasRoomFor(ledger, owner, destinations),
   });
   if (owner !== undefined && !isQuoted && reported.exclusiveFor && reported.quote?.solverId === owner) {
     decide(ledger, owner, 'solver', (scope) => quietly({ ...scope, quotesReported: true }));
@@ -117,7 +116,7 @@ function open(
 
   const entries: Entry[] = [];
   if (!terms.exclusion) {
-    admitChains(ledger, terms.solverId, destinationsOf(opening));
+    admitChains(ledger, terms.solverId, destinations);
     for (const key of scopesOf(opening)) {
       decide(ledger, terms.solverId, key, (scope, moment) => {
         const opened = openOrder(scope, timeOf(opening), terms.windowEndsAt, moment);

@@ -109,19 +109,19 @@ export const unfilledOutputs = ({ opening, fills }: Pick<OpenedOrder, 'opening' 
   opening.outputs.filter((_, index) => !fills.some((fill) => fill.outputIndex === index));
 
 /** An order too large to judge keeps its first outputs and their number, so that its record stays small. */
-export function keptOpening(opening: Opening, recordedAt: number): RecordedOpening {
+export function keptOpening(opening: Recorded<Opening>): RecordedOpening {
   const { outputs, quote } = opening;
-  const kept: RecordedOpening = { recordedAt, ...opening };
+  let kept: RecordedOpening = opening;
   if (outputs.length > MAX_OUTPUTS)
-    Object.assign(kept, { outputs: outputs.slice(0, MAX_OUTPUTS), outputCount: outputs.length });
+    kept = { ...kept, outputs: outputs.slice(0, MAX_OUTPUTS), outputCount: outputs.length };
   if (quote?.outputs && quote.outputs.length > MAX_OUTPUTS)
-    kept.quote = { ...quote, outputs: quote.outputs.slice(0, MAX_OUTPUTS) };
+    kept = { ...kept, quote: { ...quote, outputs: quote.outputs.slice(0, MAX_OUTPUTS) } };
   return kept;
 }
 
 /** Details that only one of the two reports gives are no contradiction. */
-export function repeatOfOpening(recorded: RecordedOpening, reported: Opening): Repeat {
-  const kept = keptOpening(reported, recorded.recordedAt);
+export function repeatOfOpening(recorded: RecordedOpening, reported: Recorded<Opening>): Repeat {
+  const kept = keptOpening(reported);
   return compareFacts('The opening', withDetailsOf(recorded, kept), withDetailsOf(kept, recorded));
 }
 

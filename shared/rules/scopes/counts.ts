@@ -88,7 +88,9 @@ export function stepsInside(counter: Counter, horizon: Horizon, now: number): St
 
 export function tally(counter: Counter, horizon: Horizon, now: number): Tally {
   const sum = { total: 0, fills: 0, misses: 0 };
-  for (const { total, fills, misses } of stepsInside(counter, horizon, now)) {
+  const from = horizonStart(now, horizon);
+  for (const { end, total, fills, misses } of counter.steps) {
+    if (end <= from) continue;
     sum.total += total;
     sum.fills += fills;
     sum.misses += misses;

@@ -86,7 +86,7 @@ it('pauses the same solvers at the same instants as the service, and turns away 
   expect(new Set(real.map((pause) => pause.reason))).toEqual(
     new Set(['recent_misses', 'misses_in_a_row', 'trial_failed', 'fill_rate']),
   );
-  expect(new Set(reasons)).toEqual(new Set(['paused', 'trial_full', 'suspended']));
+  expect(new Set(reasons)).toEqual(new Set(['paused', 'trial_full', 'suspended', 'overdue']));
 
   const whole = await replayed(market, { policy, until });
   expect(pausesOf(whole)).toEqual(real);
@@ -125,9 +125,13 @@ function badDay() {
   return [...market.filter((event) => !isLost(event)), ...endings, ...progress];
 }
 
-it('holds, gives way, declares halts and excuses as the service does', async () => {
-  const policy = { orders: { maxOverdue: 2 }, pauses: { baseSeconds: 600, missPercent: 1, extraMisses: 1 } };
-  const [market, until] = [badDay(), START + 4 * DAY];
+it('gives way, finds blackouts and excuses as the service does', async () => {
+  const policy = {
+    orders: { maxOverdue: 2 },
+    pauses: { baseSeconds: 600, missPercent: 1, extraMisses: 1 },
+    chains: { 10: { pauses: { baseSeconds: 900 }, orders: { maxOverdue: 1 } } },
+  };
+  const [market, until] = [badDay(), START + DAY + 3 * HOUR];
   const service = await startFillwatch({ policy });
   const { reasons } = await enforce(service, market, until);
   const report = await replayed(market, { policy, until });
@@ -135,15 +139,18 @@ it('holds, gives way, declares halts and excuses as the service does', async () 
   const real = comparable(await everySolvers(service, 'reliability/pauses'));
   expect(pausesOf(report)).toEqual(real);
   expect(skipsOf(report).sort()).toEqual(reasons.toSorted());
-  const { data: incidents } = await service.admin('GET', '/incidents');
-  const spansOf = (halts) => halts.map(({ chain, from, to }) => `${chain} ${from} ${to}`).sort();
-  expect(spansOf(report.policies[0].halts.filter((halt) => halt.isDeclared))).toEqual(spansOf(incidents));
+  const { data: pulses } = await service.admin('GET', '/blackouts');
+  const ended = pulses.flatMap(({ chain, blackouts }) =>
+    blackouts.filter(({ state }) => state === 'ended').map((blackout) => ({ chain, ...blackout })),
+  );
+  const spansOf = (blackouts) => blackouts.map(({ chain, from, to }) => `${chain} ${from} ${to}`).sort();
+  expect(spansOf(report.policies[0].blackouts)).toEqual(spansOf(ended));
   const orders = await everySolvers(service, 'orders');
   const missed = orders.filter(({ outcome }) => outcome === 'missed');
   expect(report.totals.misses - report.totals.missesPrevented).toBe(missed.length);
 
   expect(reasons).toContain('overdue');
   expect(real.some((pause) => pause.voidedAt)).toBe(true);
-  expect(orders.map((order) => order.excusedBy)).toEqual(expect.arrayContaining(['blackout', incidents[0].id]));
+  expect(orders.map((order) => order.excusedBy)).toContain('blackout');
   expect(orders.map((order) => order.reason)).toContain('withdrawn');
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { notesOn } from '../../../cli/backtest/words.ts';
+import { comparedSettings, notesOn } from '../../../cli/backtest/words.ts';
 import { ARBITRUM, BASE, DAY, eventsOf, HOUR, iso, MINUTE, RIVAL, repeat } from '../../support/events.ts';
 import { replayed } from './replayed.ts';
 
@@ -23,6 +23,15 @@ describe('orders', () => {
     const solver = await acme([at(0).filled(100, BASE), at(1).missed(3), at(2).missed(50), at(3).filled(7, BASE)]);
     expect(solver).toMatchObject({ missesPrevented: 50, fillsLost: 0 });
     expect(solver.timeline.pauses).toMatchObject([{ scope: 'chain', chain: ARBITRUM, reason: 'recent_misses' }]);
+  });
+
+  it("applies a chain's limits to that chain's scope alone", async () => {
+    const policy = { chains: { 8453: { pauses: { extraMisses: 0 } } } };
+    const report = await replayed([at(0).missed(1, BASE), at(0).missed(1)], { policy });
+    expect(report.solvers.acme.timeline.pauses).toMatchObject([{ scope: 'chain', chain: BASE }]);
+    expect(comparedSettings(report, report.policies[0].settings)).toEqual([
+      { text: `chains.${BASE}.pauses.extraMisses = 0`, isDefault: false },
+    ]);
   });
 
   it('gives a solver the order that it quoted before the pause and that opened during it', async () => {
@@ -109,7 +118,7 @@ describe('blackouts and giving way', () => {
   const other = (seconds) => eventsOf('other', RIVAL, () => T + seconds);
   const silent = (events) => repeat(3, () => events.open());
 
-  it('pauses nobody for a halt, unless the policy holds no orders', async () => {
+  it('pauses nobody for a blackout, unless the policy turns blackouts off', async () => {
     const history = [
       at(0).filled(1),
       other(0).filled(1),
@@ -120,7 +129,7 @@ describe('blackouts and giving way', () => {
     const report = await replayed(history, { until: T + DAY });
     expect(report.totals).toMatchObject({ pauses: 0, misses: 0, excused: 6 });
     expect(notesOn(report)).toContainEqual(
-      expect.stringMatching(/1 halt: Arbitrum from .* 00:00:00 UTC to .* 02:00:00 UTC/),
+      expect.stringMatching(/1 blackout: Arbitrum from .* 00:01:00 UTC to .* 00:17:00 UTC/),
     );
     const policy = { orders: { holdInBlackouts: false } };
     expect((await replayed(history, { until: T + DAY, policy })).totals).toMatchObject({ pauses: 4, misses: 6 });
