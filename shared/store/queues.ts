@@ -11,9 +11,10 @@ const sharded = (name: string) => Array.from({ length: JUDGE_SHARDS }, (_, shard
 export const QUEUES = {
   overdue: sharded('overdue'),
   judge: sharded('judge'),
-  blackouts: 'due#halt',
+  blackouts: 'due#blackout',
   incidents: 'due#incident',
   timers: 'due#timer',
+  backlogs: 'due#backlog',
   mail: 'due#mail',
   notices: 'due#notice',
   crowded: 'due#crowded',

@@ -3,7 +3,7 @@ export interface Key {
   sk: string;
 }
 
-/** `list` holds things by owner and time. `sparse` holds the few that are in some state: due, held, missed. */
+/** `list` holds things by owner and time. `sparse` holds the few that are in some state: due, missed, excused. */
 export const INDEXES = {
   list: { partition: 'listKey', sort: 'listSort' },
   sparse: { partition: 'sparseKey', sort: 'sparseSort' },

@@ -82,7 +82,7 @@ const recordedFill = (ledger: Ledger, { type, orderId, fromLog, ...fill }: Fille
 
 /**
  * A fill dated before anything that is kept cannot be of a recent order: its date is wrong, as when a node gives a block
- * time of 0. It is not recorded, but a solver whose fill it is has not been silent.
+ * time of 0. It is not recorded, but if it is the solver's own it keeps the order from being a miss.
  */
 export function refuseOldFill(ledger: Ledger, event: FilledEvent): Repeat | undefined {
   const order = orderOf(ledger, event.orderId);

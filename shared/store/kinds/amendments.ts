@@ -23,5 +23,5 @@ export const BACKLOG_PREFIX = 'amendments#';
 export const backlogs: Kind<z.infer<typeof backlog>, { id: string }> = {
   key: ({ id }) => alone(BACKLOG_PREFIX + id),
   schema: stored(backlog),
-  sparse: ({ at }) => dueIn(QUEUES.timers, at),
+  sparse: ({ at }) => dueIn(QUEUES.backlogs, at),
 };

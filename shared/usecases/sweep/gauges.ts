@@ -6,7 +6,7 @@ import type { Context } from '../context.ts';
 import { releasedBy } from './judge.ts';
 import { firstDueAt } from './queue.ts';
 
-/** A held order's lag is how far its chain has been read past it, so a stalled indexer adds none. */
+/** An order that waits for an indexer is late only once its chain has been read past it, so a stalled indexer adds no lag. */
 export async function measureSweepLag(context: Context, chains: readonly ChainProgress[]): Promise<void> {
   const now = context.clock.now();
   const released = chains.map(releasedBy);

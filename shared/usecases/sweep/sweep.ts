@@ -7,8 +7,9 @@ import { QUEUES } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { readChainProgress } from '../chains/progress.ts';
-import type { Context, SweepContext } from '../context.ts';
+import type { SweepContext } from '../context.ts';
 import { onLedger } from '../ledger/ledger.ts';
+import { workOffBacklog } from '../ledger/pause-history.ts';
 import { inForce, readStoredRestrictions } from '../restrictions.ts';
 import { upgradeTable } from '../upgrade/upgrade.ts';
 import { reviewBlackouts } from './blackouts.ts';
@@ -69,7 +70,7 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   const each = (
     queue: string,
     deadline: number,
-    work: (context: Context, key: Key, deadline: number) => Promise<void>,
+    work: (context: SweepContext, key: Key, deadline: number) => Promise<void>,
   ) => drainEach(context, due(queue), deadline, (key) => work(context, key, deadline));
   const stages: Record<Stage, () => Promise<unknown>> = {
     async overdue() {
@@ -92,7 +93,8 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   };
   for (const name of STAGES) await stage(stages[name]());
 
-  await stage(drainEach(context, due(QUEUES.timers), until(0.85), (key) => tendPause(context, key)));
+  // Before the mail, which reads in the history whether a pause was voided.
+  await stage(each(QUEUES.backlogs, until(0.85), workOffBacklog), each(QUEUES.timers, until(0.85), tendPause));
   await stage(
     drainEach(context, due(QUEUES.mail), until(1), (key) => sendPauseMail(context, key)),
     deliverNotices(context, due(QUEUES.notices), until(1)),

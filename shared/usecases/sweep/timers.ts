@@ -1,19 +1,16 @@
 import { MINUTE } from '../../rules/time.ts';
-import { BACKLOG_PREFIX } from '../../store/kinds/amendments.ts';
 import { pauses } from '../../store/kinds/pauses.ts';
 import { getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { SweepContext } from '../context.ts';
 import { finishPause } from '../finish-pause.ts';
-import { workOffBacklog } from '../ledger/pause-history.ts';
 
 /** Scheduler is precise to a minute. After twice that, the sweep takes the timer for lost. */
 const TIMER_OVERDUE = 2 * MINUTE;
 
-/** Sets a new pause's timer, or does the work of one that was lost. The history's backlogs share this queue. */
+/** Sets a new pause's timer, or does the work of one that was lost. */
 export async function tendPause(context: SweepContext, key: Key): Promise<void> {
-  if (key.pk.startsWith(BACKLOG_PREFIX)) return workOffBacklog(context, key);
   const [pause] = await getAll(context, pauses, [key]);
   if (pause?.dueAt === undefined) return;
   const ref = { solverId: pause.solverId, pauseId: pause.id };

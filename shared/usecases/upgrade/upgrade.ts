@@ -11,6 +11,7 @@ import { noteFailure } from '../../rules/unfilled/pulse.ts';
 import type { Tx } from '../../store/draft.ts';
 import { ALL_ACCOUNTS } from '../../store/kinds/accounts.ts';
 import { REGISTRATION_PREFIX } from '../../store/kinds/addresses.ts';
+import { BACKLOG_PREFIX, backlogs } from '../../store/kinds/amendments.ts';
 import { CHAINS, chainProgress } from '../../store/kinds/chains.ts';
 import { solverIdOf, solverPartition } from '../../store/kinds/fields.ts';
 import { tableFormats } from '../../store/kinds/format.ts';
@@ -25,7 +26,7 @@ import type { Context } from '../context.ts';
 import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
 import { momentOf } from '../ledger/moment.ts';
 import { changeRestriction } from '../ledger/restrict.ts';
-import { drain } from '../sweep/queue.ts';
+import { drain, dueEntries } from '../sweep/queue.ts';
 import { withOlderPauses } from './pauses.ts';
 import { moveOfChain, moveRegistration, moveScope } from './spellings.ts';
 
@@ -38,7 +39,7 @@ const SOLVERS_AT_ONCE = 50;
 /** The local server runs it before its first request, and each sweep before anything else. It saves its place. */
 export async function upgradeTable(context: Context, deadline = Number.POSITIVE_INFINITY): Promise<void> {
   let { format = 1, cursor } = (await getOne(context, tableFormats, {})) ?? {};
-  if (format < FORMAT && cursor === undefined) await upgradeChains(context);
+  if (format < FORMAT && cursor === undefined) await Promise.all([upgradeChains(context), moveBacklogs(context)]);
   while (format < FORMAT && context.clock.elapsed() < deadline) {
     const page = await scan(context, { ...ALL_ACCOUNTS, cursor }, SOLVERS_AT_ONCE);
     const chains = await Promise.all(page.map((key) => upgradeSolver(context, solverIdOf(key))));
@@ -66,6 +67,19 @@ async function upgradeChains(context: Context): Promise<void> {
   await transactPastDamage(context, tasks);
   for (const queue of [...QUEUES.judge, ...new Set(chains.map(indexerQueueOf))])
     await rewriteQueue(context, queue, noteWitness);
+}
+
+/** The history's backlogs used to share the timers' queue. */
+async function moveBacklogs(context: Context): Promise<void> {
+  const entries = await dueEntries(context, { queue: QUEUES.timers, by: FOREVER }, Number.POSITIVE_INFINITY);
+  const ids = entries.flatMap(({ pk }) => (pk.startsWith(BACKLOG_PREFIX) ? pk.slice(BACKLOG_PREFIX.length) : []));
+  await transactPastDamage(
+    context,
+    ids.map((id) => (tx: Tx) => {
+      const backlog = tx.get(backlogs, { id });
+      if (backlog) tx.put(backlogs, { ...backlog });
+    }),
+  );
 }
 
 /** Returns the chains that the solver has had orders to, as they were spelt. */
