@@ -3,6 +3,7 @@ import type { PolicyWithChains } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { evidenceView, scopeKeyView } from '../../shared/views/pause.ts';
 import { explainPause } from '../../shared/views/words.ts';
+import { partiesTo } from '../history/parties.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
 import { type Registrations, registrationsOf, unknownSolvers } from './addresses.ts';
 import type { History } from './history.ts';
@@ -74,6 +75,7 @@ export function backtestOf(
       unowned,
       neverOpened: deals.length - started.length,
       unknownSolvers: unknownSolvers(facts, addresses),
+      alikeSolvers: alikeSolvers(facts),
       ignored: history.ignored,
       ...lines,
     },
@@ -97,6 +99,17 @@ export function backtestOf(
   };
 }
 
+/** The ids that differ only in letter case, in groups. Only one of a group may own any orders, if they share an address. */
+function alikeSolvers(facts: History['facts']): string[][] {
+  const ids = new Set<string | undefined>();
+  for (const { event } of facts) ids.add(partiesTo(event).solverId);
+  const groups = new Map<string, string[]>();
+  for (const id of [...ids].filter((id) => id !== undefined).sort()) {
+    groups.set(id.toLowerCase(), [...(groups.get(id.toLowerCase()) ?? []), id]);
+  }
+  return [...groups.values()].filter((group) => group.length > 1);
+}
+
 /** Counts added up by their names, the largest first. */
 function summed(counts: Record<string, number>[]): Record<string, number> {
   const sums = new Map<string, number>();
@@ -105,7 +118,7 @@ function summed(counts: Record<string, number>[]): Record<string, number> {
 }
 
 function solverReport(solverId: string, score: SolverScore, end: number) {
-  const { all, turnedAway, excused, exclusions, skips, steps, pauses, trials } = score;
+  const { all, turnedAway, excused, exclusions, neutrals, skips, steps, pauses, trials } = score;
   const total = ({ fills, misses, other, pending }: SolverScore['all']) => fills + misses + other + pending;
   return {
     solverId,
@@ -115,6 +128,7 @@ function solverReport(solverId: string, score: SolverScore, end: number) {
     pending: all.pending,
     excluded: Object.values(exclusions).reduce((sum, count) => sum + count, 0),
     excludedBy: summed([exclusions]),
+    neutralBy: summed([neutrals]),
     pauses: pauses.length,
     voidedPauses: pauses.filter((pause) => pause.voidedAt !== undefined).length,
     pausedSeconds: Math.round(timePaused(pauses, end) / SECOND),

@@ -27,6 +27,8 @@ export interface SolverScore {
   excused: number;
   /** Those that count neither for it nor against it, by their reason. */
   exclusions: Record<string, number>;
+  /** Those that count, and are neither a fill nor a miss, by their reason. */
+  neutrals: Record<string, number>;
   skips: Partial<Record<SkipReason, number>>;
   steps: Outcomes[];
   pauses: (Pause & { voidedAt?: number })[];
@@ -82,6 +84,7 @@ export class Score {
     if (record.verdict.reason === 'excused' && record.excusedBy !== 'operator') solver.excused++;
     const { outcome, reason } = record.verdict;
     if (outcome === 'excluded') solver.exclusions[reason] = (solver.exclusions[reason] ?? 0) + 1;
+    if (outcome === 'neutral') solver.neutrals[reason] = (solver.neutrals[reason] ?? 0) + 1;
     if (!skip) return;
     solver.turnedAway[column]++;
     solver.skips[skip] = (solver.skips[skip] ?? 0) + 1;
@@ -109,6 +112,7 @@ export class Score {
         turnedAway: noOutcomes(),
         excused: 0,
         exclusions: {},
+        neutrals: {},
         skips: {},
         steps,
         pauses: [],

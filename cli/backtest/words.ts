@@ -66,9 +66,13 @@ function warningsOnPolicy({ name, settings, solvers }: PolicyReport, swaps: numb
   const unjudged = solvers
     .filter(({ excluded, deals }) => 2 * excluded > deals)
     .map(({ solverId, deals, excludedBy }) => `${solverId} (of ${grouped(deals)}: ${byReason(excludedBy)})`);
+  const neutral = solvers
+    .filter(({ deals, fills, misses, pending, excluded }) => 2 * (deals - fills - misses - pending - excluded) > deals)
+    .map(({ solverId, deals, neutralBy }) => `${solverId} (of ${grouped(deals)}: ${byReason(neutralBy)})`);
   return [
     unjudged.length > 0 &&
       `has excluded most deals of these solvers, so few misses do not clear them: ${some(unjudged)}.`,
+    neutral.length > 0 && `counts most orders of these solvers as neither a fill nor a miss: ${some(neutral)}.`,
     swaps > 0 && !settings.breaker.enabled && 'suspends no maker, since breaker.enabled is false.',
   ].flatMap((text) => (text ? `The policy ${name} ${text}` : []));
 }
@@ -76,16 +80,13 @@ function warningsOnPolicy({ name, settings, solvers }: PolicyReport, swaps: numb
 /** Whatever may make a bad solver look good. */
 export function warningsOn({ history, policies }: Report): string[] {
   const { ignored, unowned, orders, swaps, unknownSolvers } = history;
-  const spellings = new Map<string, string[]>();
-  for (const { solverId } of policies[0]?.solvers ?? []) {
-    spellings.set(solverId.toLowerCase(), [...(spellings.get(solverId.toLowerCase()) ?? []), solverId]);
-  }
-  const alike = [...spellings.values()].filter((ids) => ids.length > 1).map((ids) => ids.join(' and '));
+  const alike = history.alikeSolvers.map((ids) => ids.join(' and '));
   return [
     ...policies.flatMap((policy) => warningsOnPolicy(policy, swaps)),
     2 * unowned > orders && `Most orders are nobody's, and are excluded: ${grouped(unowned)} of ${grouped(orders)}.`,
     ignored.length > 0 && ignoredInWords(ignored),
-    alike.length > 0 && `Solver ids that differ only in letter case are judged apart: ${alike.join('; ')}.`,
+    alike.length > 0 &&
+      `Solver ids that differ only in letter case are taken for different solvers: ${alike.join('; ')}.`,
     ...unknownSolvers.map(
       (solverId) =>
         `--addresses names the solver ${solverId}, which the history never mentions. Check its spelling and letter case.`,

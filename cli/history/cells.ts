@@ -40,6 +40,9 @@ export function secondsOf(text: string, utc: boolean): number {
   if (/^\d{5}([.,]\d+)?$/.test(text)) throw new Unreadable("is a spreadsheet's day number; save it as ISO 8601");
   if (/^\d\d?[-/.]\d\d?[-/.]/.test(text))
     throw new Unreadable('may have its day or its month first; save it as ISO 8601');
+  // Windows are seconds long, so a time that has lost its seconds would turn late fills into timely ones.
+  if (/^\d{4}-\d\d-\d\d([T ]\d\d?:\d\d)?$/i.test(text))
+    throw new Unreadable('has no seconds; save the column with them');
   // Spreadsheets drop the zero of 09:00.
   const padded = text.replace(/ (?=\d:)/, ' 0');
   return readTime(utc ? inUtc(padded) : padded) / SECOND;

@@ -84,6 +84,7 @@ export async function readHistory(
   try {
     const bytes = await unzipped(path === '-' ? process.stdin : createReadStream(path, { highWaterMark: CHUNK }));
     const head = (await peek(bytes)).toString();
+    if (head.startsWith('PK\x03\x04')) throw new Refusal(400, `${name} is a workbook or a zip file. Save it as CSV.`);
     // Only spaces or a byte order mark can stand before the first brace.
     const isJson = /^[^!-~]*[{[]/.test(head) || (/\.(jsonl?|ndjson)$/i.test(path) && head.includes('{'));
     if (head) await (isJson ? readJsonLines : readTable)(bytes, { utc, ignored, line }, head);

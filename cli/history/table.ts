@@ -32,8 +32,8 @@ export async function readTable(bytes: Readable, reading: Reading, head: string)
 }
 
 function rowsOf(bytes: Readable, head: string): AsyncIterable<{ record: string[]; info: Info }> {
-  const firstLine = /^.*[,;\t|].*/m.exec(head)?.[0] ?? '';
-  const count = (separator: string) => firstLine.split(separator).length;
+  const header = (/^.*order[ _]*id.*/im.exec(head) ?? /^.*[,;\t|].*/m.exec(head))?.[0] ?? '';
+  const count = (separator: string) => header.split(separator).length;
   const parser = csvParser({
     bom: true,
     delimiter: SEPARATORS.toSorted((a, b) => count(b) - count(a))[0],

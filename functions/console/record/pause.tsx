@@ -27,7 +27,11 @@ function consequences({ state, enforced, scope, voidedBy }: PauseAnswer, { trial
     return [why, 'It makes no later pause longer.'];
   }
   if (!enforced) {
-    return [state === 'running' ? 'Because of shadow mode, no quote is skipped for it.' : 'Shadow mode lifted it.'];
+    return [
+      state === 'running'
+        ? 'Because of shadow mode, no quote is skipped for it.'
+        : 'Because of shadow mode, it was not enforced to its end.',
+    ];
   }
   if (scope === 'maker') {
     return state === 'running'

@@ -34,6 +34,7 @@ describe('a table of orders', () => {
       'Excel, in a Windows code page': Buffer.from(TABLE, 'latin1'),
       'Excel, as Unicode text': Buffer.from(`\ufeff${TABLE.replaceAll(',', '\t').replaceAll('\n', '\r\n')}`, 'utf16le'),
       'a person, with a title and headers in words': `Orders, January\n\n${TABLE.replace(HEADER, HEADER.toUpperCase().replaceAll('_', ' '))}`,
+      'a person, with a comma in the title of a table with semicolons': `Orders, January\n${TABLE.replaceAll(',', ';')}`,
       Dune: withEmpty('<nil>')
         .replace(/T(\S{12})Z/g, ' $1 UTC')
         .replaceAll(',1,8453', ',ethereum,base'),
@@ -71,7 +72,9 @@ describe('a table of orders', () => {
     [HEADER, 'a,b', /^The table has no column order_id.*Its headers are: a, b$/s],
     [iso(START), '1/4/2027 9:00', /line 2: opened_at: .* its day or its month first/],
     [iso(START), '46391.375', /line 2: opened_at: .* day number/],
-    [iso(START), '2027-01-04', /line 2: opened_at: .* has no offset/],
+    [iso(START), '2027-01-04', /line 2: opened_at: .* has no seconds/],
+    [iso(START), '2027-01-04 9:00', /line 2: opened_at: .* has no seconds/],
+    [HEADER, 'PK\x03\x04', /Save it as CSV/],
     [',1,', ',1.15111E+15,', /line 2: origin_chain: .* loses digits/],
     ['0x00', '', /line 2: order_id: is empty/],
     [`,${OWN}\n`, ',\n', /line 2: filler: is empty/],

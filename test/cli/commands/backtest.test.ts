@@ -91,6 +91,16 @@ describe('backtest', () => {
     expect(html.indexOf('What a replay cannot know')).toBeLessThan(html.indexOf('class="card solver"'));
   });
 
+  it('warns of a solver that is always late, and of two spellings of it that share an address', async () => {
+    const at = Date.parse(END) / 1000;
+    const late = repeat(3, () => acme.open()).flatMap((order) => [order, acme.fill(order, { at: at + 90 })]);
+    const { warnings } = await cli.json('backtest', historyFile(late, eventsOf('Acme', ADDRESS, () => at).missed(1)));
+    expect(warnings).toEqual([
+      expect.stringMatching(/neither a fill nor a miss: acme \(of 4: 3 filled_late\)/),
+      expect.stringMatching(/letter case.*: Acme and acme\.$/),
+    ]);
+  });
+
   it('takes addresses from a file, in any spelling', async () => {
     const addresses = scratch('addresses.json', JSON.stringify({ named: [`0x${'00'.repeat(12)}${'A1'.repeat(20)}`] }));
     const file = historyFile(acme.filled(2, ARBITRUM, { quote: undefined }));
