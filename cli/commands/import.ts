@@ -110,15 +110,22 @@ async function refuseIfAhead(connection: Connection, latest: Unsent): Promise<vo
 }
 
 async function send(connection: Connection, lines: Unsent[], summary: Summary, progress: ProgressLine): Promise<void> {
-  const reporter = new Reporter(connection, {
+  let [answered, failed] = [0, false];
+  const reporter: Reporter = new Reporter(connection, {
     backfill: summary.backfill,
     maxBuffered: 2000,
     giveUpAfterMs: MINUTE,
     // Each drop is also its event's receipt.
     onDrop() {},
-    onRetry: (error, failures) => failures === 1 && remark(`${error.message} Trying again for up to a minute.`),
+    onRetry(error, failures) {
+      // A key that has stopped working will not start again.
+      if (error.status === 401 || error.status === 403) {
+        summary.problems.push({ line: lines[answered]?.number ?? 0, message: error.message });
+        failed = true;
+        void reporter.close(1);
+      } else if (failures === 1) remark(`${error.message} Trying again for up to a minute.`);
+    },
   });
-  let [answered, failed] = [0, false];
   const count = (line: Unsent, receipt: Receipt) => {
     if (!isStored(receipt)) {
       if (!failed) summary.problems.push({ line: line.number, message: receipt.message });

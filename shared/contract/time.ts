@@ -8,7 +8,7 @@ const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:[.,](\d{1,9}))?(?: ?(Z|UTC)|(?: ?([+-])| )(\d\d)(?::?(\d\d))?)?)?$/i;
 
 /** Nearly every time comes in this form, which needs no second look on a day that every year has. */
-const AS_WRITTEN = /^\d{4}-(?!02-(29|3)|(0[469]|11)-31)\d\d-\d\dT(?!24)\d\d:\d\d:\d\d(\.\d{3})?Z$/;
+const AS_WRITTEN = /^2\d{3}-(?!02-(29|3)|(0[469]|11)-31)\d\d-\d\dT(?!24)\d\d:\d\d:\d\d(\.\d{3})?Z$/;
 
 const FORMS = 'an ISO 8601 time with an offset, or Unix seconds';
 
@@ -16,6 +16,8 @@ export const NO_OFFSET = 'has no offset; add Z or one such as +02:00';
 
 export function readTime(value: string | number): number {
   const text = String(value).trim();
+  const asWritten = AS_WRITTEN.test(text) && Date.parse(text);
+  if (asWritten) return asWritten;
   const at = typeof value === 'number' || /^\d+(\.\d+)?$/.test(text) ? fromUnix(Number(text)) : fromIso(text);
   if (at < 0 || at >= FIRST_MILLISECONDS * SECOND) throw new Unreadable('must lie between the years 1970 and 5000');
   return at;
@@ -28,9 +30,6 @@ function fromUnix(seconds: number): number {
 }
 
 function fromIso(text: string): number {
-  const asWritten = AS_WRITTEN.test(text) ? Date.parse(text) : Number.NaN;
-  if (!Number.isNaN(asWritten)) return asWritten;
-
   const match = ISO_8601.exec(text);
   if (!match) throw new Unreadable(`must be ${FORMS}`);
   // An offset with no sign is a plus that a query string turned into a space.

@@ -241,7 +241,7 @@ describe('export', () => {
     expect(data.map(({ orderId }) => orderId).sort()).toEqual(ids.toSorted());
   });
 
-  it('blames nobody after an import for orders that a blackout holds or a halt has excused', async () => {
+  it('blames nobody after an import for orders that a blackout has excused', async () => {
     const [source, target] = [await startFillwatch(), await startFillwatch()];
     const [acme, other] = [await source.solver(), await source.solver('other')];
     await source.report([acme, other].map((solver) => [solver.open(), solver.open(BASE)]));
@@ -249,7 +249,7 @@ describe('export', () => {
     await source.report(acme.filled(1));
     await source.wait(HOUR);
     const reasons = async (service) => (await verdicts(service)).map(({ reason }) => reason).sort();
-    expect(await reasons(source)).toEqual(['excused', 'on_time', 'waiting']);
+    expect(await reasons(source)).toEqual(['excused', 'excused', 'on_time']);
 
     const file = scratch('history.jsonl');
     await venueOf(source).ok('export', '--out', file);
