@@ -27,7 +27,7 @@ export async function simulate(seed, options = {}) {
   world.records = new Records();
   if (world.plot.odds(0.15)) world.deniedExcuses = SOLVERS[1].solverId;
   if (world.plot.odds(0.3)) world.node = new Node(world, world.plot.pick(CHAINS));
-  world.hasNoIndexer = world.node && world.plot.odds(0.25);
+  world.hasNoIndexer = world.node && world.plot.odds(0.3);
   world.storage.onCommit = (changes, settledAt) => world.require(() => checkCommit(world, changes, settledAt));
   try {
     await play(world, () => enrolSolvers(world));

@@ -49,8 +49,9 @@ function orderVerdict({ opening, fills, refund, withdrawal, wait }, terms) {
   if (withdrawal) return ['excluded', 'withdrawn'];
   if (outputs.includes('lost')) return ['missed', 'filled_by_other'];
   const isUnfilled = outputs.includes('unfilled');
-  // A fill that the settler has on record may have been on time, whatever was refunded.
-  if (refund && (!isUnfilled || (isOver(wait) && wait.unseen?.cause !== 'no_log'))) return ['missed', 'refunded'];
+  // A refund is no miss if the settler has a fill on record, which may have been on time, or if nothing was deposited.
+  const isBlameless = wait?.unseen?.cause === 'no_log' || wait?.state === 'unfunded';
+  if (refund && (!isUnfilled || (isOver(wait) && !isBlameless))) return ['missed', 'refunded'];
   if (isUnfilled) return ENDS[wait?.state] ?? ['pending', 'waiting'];
   if (outputs.includes('taken')) return ['neutral', 'taken_by_other'];
   if (outputs.includes('late')) return [terms.lateIsMiss ? 'missed' : 'neutral', 'filled_late'];

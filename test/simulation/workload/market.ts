@@ -131,7 +131,7 @@ export function orderFacts(chance, solver, name, at, { failRate, quoteRate }) {
     opening,
     ...fills,
     ...sometimes(0.03, { type: 'output.filled', at: soon, filler: solver.address, outputHash: 'of no output' }),
-    ...sometimes(fails ? 0.4 : 0, { type: 'order.refunded', at: at + between(0, MINUTE) }),
+    ...sometimes(fails ? 0.4 : 0, { type: 'order.refunded', at: at + between(0, pick([1, 1, 5]) * MINUTE) }),
     ...sometimes(fails ? 0.15 : 0.02, { type: 'order.withdrawn', at: at + between(0, 3 * MINUTE) }),
   ];
 }

@@ -16,6 +16,7 @@ import {
 } from '../../../shared/usecases/overrides.ts';
 import { setPolicy } from '../../../shared/usecases/policy.ts';
 import { setShadow } from '../../../shared/usecases/shadow.ts';
+import { upgradeTable } from '../../../shared/usecases/upgrade/upgrade.ts';
 import { CHAINS, layerOf, SOLVERS, VENUE_WEBHOOK } from './market.ts';
 import { BURST } from './traffic.ts';
 
@@ -23,6 +24,8 @@ export const OPERATOR = { key: { id: 'simulation' }, note: 'simulated' };
 
 export async function enrolSolvers(world) {
   const { refusal } = await world.invoke('enrol', async (context) => {
+    // As a deployment's first sweep does, long before its first order.
+    await upgradeTable(context);
     await setWebhook(context, VENUE, VENUE_WEBHOOK);
     for (const { solverId, address, otherAddress, email, webhook } of SOLVERS) {
       const policy = solverId === world.deniedExcuses ? { orders: { holdInBlackouts: false } } : undefined;

@@ -38,7 +38,7 @@ export function planBurst(world, name, start, earlier) {
   const known = new Map([...streams, ...stories(between(0, 6), 'w', swapFacts).flat()].map((fact) => [fact, fact.at]));
   for (const story of orders) for (const fact of story) learn(world, known, fact, story[0], outage);
   // Progress comes in fits, so that orders wait for it and are let go.
-  for (let left = odds(0.4) ? 3 : 0; left > 0; left--) {
+  for (let left = odds(0.4) && !world.hasNoIndexer ? 3 : 0; left > 0; left--) {
     const at = sometime();
     known.set({ type: 'chain.indexed', chain: pick(indexedByVenue(node)), at }, at);
   }
