@@ -28,7 +28,7 @@ export function addOperatorCommands(program: Command): void {
   addKeys(group(program, 'keys', 'list, create and revoke API keys'));
   addAccounts(group(program, 'accounts', "solvers' names, emails and own limits"));
   addAddresses(group(program, 'addresses', "solvers' addresses"));
-  addChains(group(program, 'chains', "how far each chain's indexer has read"));
+  addChains(group(program, 'chains', 'how far each chain has been read'));
   addReaders(program);
   listing(program, 'audit', 'list what operators have done').action(async (options) =>
     (await import('../commands/audit.ts')).audit(options),
@@ -156,7 +156,7 @@ function addAddresses(addresses: Command): void {
 }
 
 function addChains(parent: Command): void {
-  remote(parent, 'list', 'list the chains whose indexer reports its progress', true).action(async (options) =>
+  remote(parent, 'list', "show each chain's progress, its state and the cause", true).action(async (options) =>
     (await chains()).listChains(options),
   );
   change(parent, 'forget <chain>', "stop waiting for a chain's indexer until it reports again").action(

@@ -1,12 +1,12 @@
 import type { List } from '../contract/lists.ts';
 import type { SwapOutcome } from '../rules/makers/swap.ts';
-import type { OrderOutcome } from '../rules/orders/outcome.ts';
+import type { OrderOutcome, OrderReason } from '../rules/orders/outcome.ts';
 import type { Id } from './auction.ts';
 import { invalid } from './error.ts';
 
 export type PageQuery = { limit?: number; cursor?: string };
 type SpanQuery = PageQuery & { from?: Date | string | number; to?: Date | string | number };
-export type OrdersQuery = SpanQuery & { outcome?: OrderOutcome; chain?: Id };
+export type OrdersQuery = SpanQuery & { outcome?: OrderOutcome; reason?: OrderReason; chain?: Id };
 export type SwapsQuery = SpanQuery & { outcome?: SwapOutcome };
 
 /** An id as one part of a path. */

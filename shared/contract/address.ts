@@ -13,6 +13,7 @@ export const ZERO_ADDRESS = `0x${'00'.repeat(20)}` as Address;
 
 export function readAddress(value: string | number): Address {
   const text = typeof value === 'string' ? value.trim() : '';
+  if (text.length === 42 && /^0x[0-9a-f]+$/i.test(text)) return text.toLowerCase() as Address;
   const hex = /^(?:0x)?(?:41([0-9a-f]{40})|([0-9a-f]{40}|[0-9a-f]{64}))$/i.exec(text);
   const digits = hex?.[1] ?? hex?.[2] ?? fromBase58(text);
   return respelledAddress(`0x${digits.toLowerCase().replace(/^0{24}(?=.{40}$)/, '')}` as Address);

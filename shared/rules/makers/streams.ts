@@ -77,7 +77,8 @@ export interface Presence {
   tamperedSwapId?: string;
 }
 
-// The longest leases decide. One that is dropped returns with its next heartbeat.
+// Only the lease that ends last decides whether a maker is live, so the shortest are dropped. One that was dropped
+// returns with its next heartbeat.
 const LEASES_KEPT = 64;
 /** After so long without a stream, a solver is no longer taken for a maker. */
 export const GONE_AFTER = 28 * DAY;

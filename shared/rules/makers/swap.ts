@@ -114,7 +114,7 @@ export function judgeSwap(swap: JudgedSwap): SwapVerdict {
   return { outcome: 'pending', reason: 'waiting' };
 }
 
-/** A client names the stream only while it holds the lease, so the same offer may come with one and without. */
+/** A client adds the stream's id to an offer only while it holds the lease, so a repeat of the offer may lack it. */
 export function compareOffers(recorded: Offer, reported: Offer): Repeat {
   const streamId = recorded.streamId && (reported.streamId ?? recorded.streamId);
   return compareFacts('The offer', recorded, { ...reported, streamId });

@@ -6,9 +6,9 @@ import { MAX_OUTPUTS } from './terms.ts';
 
 // Which output a fill is of, and what becomes of one that cannot be recorded.
 
-/** Fills that wait for their opening, or that are of outputs past the last that can be judged. */
+/** The limit on fills that cannot be matched to a judged output: early ones by hash, and those past the 32nd output. */
 const UNPLACED_KEPT = 2 * MAX_OUTPUTS;
-/** Before the opening nobody knows whose order it is, so a few fillers' are kept. */
+/** Until the opening is known, any refused fill may turn out to be the solver's own, so several are kept. */
 const REFUSED_KEPT = 8;
 
 export interface Placed<O> {

@@ -42,9 +42,12 @@ function missed({ refusedFills, excusedBy }: Known, reason: OrderReason): OrderV
   return excusedBy ? excluded('excused') : { outcome: 'missed', reason };
 }
 
-/** A refund is no miss while a fill on time could be on a chain that has yet to be read, or to answer. */
+/**
+ * A refund is not yet a miss while a fill on time may still be found: a chain is unread, or its reader is still asking.
+ */
 const mayHaveBeenFilled = (wait: Wait | undefined): boolean =>
-  wait !== undefined && ('chain' in wait || (wait.state === 'unseen' && wait.unseen?.cause === 'no_log'));
+  wait !== undefined &&
+  ('chain' in wait || wait.state === 'answered' || (wait.state === 'unseen' && wait.unseen?.cause === 'no_log'));
 
 /** The outcome table. The first row that applies decides. */
 export function judgeOrder(order: Known): OrderVerdict {

@@ -47,8 +47,8 @@ export function questionsOf(ledger: Ledger, order: CountedOrder): Question[] {
 }
 
 /**
- * When to look for a log again, by the chain's progress, which is now `readTo`. Looks grow rarer with the log's age.
- * The last ones come each minute, so that the order's wait ends on time.
+ * When to search for a missing log again, as a time that the chain's progress (now `readTo`) must reach. Searches grow
+ * rarer as the order ages. In the last ten minutes there is one at every run, so that the wait ends on time.
  */
 export function nextLookAt({ terms }: CountedOrder, readTo: number): number {
   const pause = Math.min((readTo - terms.waitEndsAt) / 4, LONGEST_BETWEEN_LOOKS);

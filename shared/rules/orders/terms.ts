@@ -63,7 +63,10 @@ export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: O
   return { solverId, windowEndsAt, waitEndsAt, dueAt, lateIsMiss: orders.lateIsMiss || undefined };
 }
 
-/** When a pending order becomes overdue: the same grace as `dueAt` has, but after the window and not the wait. */
+/**
+ * When a pending order becomes overdue: the reporting grace after its window's end or its recording, whichever is
+ * later. The terms do not store that grace, so it is worked back from `dueAt`.
+ */
 export const overdueFrom = ({ windowEndsAt, waitEndsAt, dueAt }: CountedTerms, recordedAt: number): number =>
   Math.max(windowEndsAt, recordedAt) + dueAt - Math.max(waitEndsAt, recordedAt);
 
@@ -107,7 +110,7 @@ const assetOf = ({ chain, token }: Output) => `${chain} ${token}`;
 const byAssetAndAmount = (a: Output, b: Output): number =>
   assetOf(a) === assetOf(b) ? Number(BigInt(a.amount ?? 0) - BigInt(b.amount ?? 0)) : assetOf(a) < assetOf(b) ? -1 : 1;
 
-/** The outputs may stand in another order than the quote's. Of those with one token, the largest meets the largest. */
+/** The order may list its outputs in another sequence than the quote, so both are sorted by token and amount first. */
 function asksAsQuoted(outputs: readonly Output[], quoted: readonly QuotedOutput[], limits: Policy['orders']): boolean {
   if (outputs.length !== quoted.length) return false;
   const offers = quoted.toSorted(byAssetAndAmount);

@@ -24,7 +24,10 @@ export type NextStep =
 const isPending = (order: Order | undefined): order is CountedOrder =>
   isCounted(order) && order.verdict.outcome === 'pending';
 
-/** How far an order's destinations must be read. After a refund, only a fill on time can still keep it from a miss. */
+/**
+ * How far an order's destinations must be read. A refunded order is a miss unless it was filled on time, so the end of
+ * its window is far enough.
+ */
 export const toBeReadTo = ({ refund, terms }: CountedOrder): number => (refund ? terms.windowEndsAt : terms.waitEndsAt);
 
 export function nextStepOf(order: Order | undefined): NextStep | undefined {
@@ -67,7 +70,9 @@ export function endWait(ledger: Ledger, orderId: string, hasReaders = false): vo
   rejudgeOrder(ledger, changed(order, { wait }), !order.backfilled);
 }
 
-/** The order with the wait that a sweep would give it now, if that is for this chain's reader to end. */
+/**
+ * Returns the order, with its wait brought up to date, if it is waiting for this chain's reader to ask or to search.
+ */
 export function awaitingReader(ledger: Ledger, orderId: string, chain: Chain): AwaitingReader | undefined {
   const order = ledger.order(orderId);
   if (!isPending(order)) return undefined;
@@ -77,13 +82,16 @@ export function awaitingReader(ledger: Ledger, orderId: string, chain: Chain): A
 }
 export type AwaitingReader = CountedOrder & { wait: Extract<Wait, { state: Question['state'] | 'log' }> };
 
-/** What a reader has found. Without either, the order is unfilled on that chain, or its inputs were deposited. */
+/** What a reader has found. An empty answer means that the settler has no fill, or that the escrow has the deposit. */
 export interface Answer {
   filled?: { outputIndex: number; block: number };
   isUnfunded?: boolean;
 }
 
-/** Takes an order past the question that was asked, and returns it if it still waits for that reader. It makes no miss. */
+/**
+ * Records a reader's answer and moves the order on to its next question. Returns the order if that is for the same
+ * reader. Only the sweep makes a miss.
+ */
 export function noteAnswer(
   ledger: Ledger,
   asked: AwaitingReader,
@@ -126,7 +134,7 @@ function waitAtEnd(ledger: Ledger, order: CountedOrder, hasReaders: boolean): Wa
   if (wait?.state === 'settler' && !ledger.progress(wait.chain)?.settlers) {
     return { state: 'unseen', at, unseen: { cause: 'stopped', chain: wait.chain }, overdueAt };
   }
-  // A refund raises no question, but does not take back one that is waiting for its answer.
+  // A refunded order needs no question to a reader. But if it is already waiting for the settler, it goes on waiting.
   const isSettled = wait?.state === 'answered' || (refund && wait?.state !== 'settler');
   const questions = isSettled ? [] : questionsOf(ledger, order);
   const question = questions.find((one) => isSameWait(one, wait)) ?? questions[0];

@@ -17,7 +17,9 @@ export interface VoidCause {
   correctedId?: string;
   /** What excused that order or swap, if that was the correction. */
   excusedBy?: string;
-  /** Set if it fell with this pause, which had led to the trial that it failed. */
+  /**
+   * For a pause for a failed trial: the earlier pause that led to the trial, if voiding that one voided this one too.
+   */
   withPauseId?: string;
 }
 

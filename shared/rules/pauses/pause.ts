@@ -72,7 +72,10 @@ export interface Pause extends Pick<StandingPause, 'number' | 'startedAt' | 'end
   periodFrom?: Mark;
 }
 
-/** More than the default lengths fit in the time that a pause is kept. Only an operator can void an older one. */
+/**
+ * With default settings a scope cannot have this many pauses in the time that they are kept. Beyond it the oldest is
+ * dropped, and only an operator can void that one.
+ */
 export const PAUSES_KEPT = 64;
 
 /** Ids sort by start, which makes them the keys of a solver's history. */

@@ -18,7 +18,8 @@ export interface Trial {
   fullUntil?: number;
 }
 
-// Selection stops sending orders long before this, so only a venue that ignores it can lose count of the soonest.
+// Selection skips a solver long before it has this many orders waiting. If a venue ignores selection, the windows that
+// end soonest are forgotten.
 const WINDOWS_KEPT = 256;
 const CAUSES_KEPT = 64;
 
@@ -39,7 +40,10 @@ export function trialAfter(pause: StandingPause, replaced: Trial | undefined): T
 export const isOnTrial = ({ trial }: Scope, { era }: Moment): boolean =>
   trial !== undefined && !isLeftOver(trial.era, era);
 
-/** Were later orders included, a busy solver would always have one pending and never pass. */
+/**
+ * A trial takes no new orders once it has enough fills. Otherwise a busy solver would always have one pending, and
+ * never pass.
+ */
 export const takesOrders = (trial: Trial, { policy }: Moment): boolean => trial.fills < policy.trials.fillsToPass;
 
 export const withOrder = (trial: Trial, windowEndsAt: number): Trial => changePending(trial, windowEndsAt, 1);

@@ -26,7 +26,7 @@ export interface Scope {
   /** Only the solver scope has it. */
   longTerm?: Counter;
   runs: Runs;
-  /** The number of the latest `filled` order that the runs do not show, being from before the restart. */
+  /** The number of the latest `filled` order from before the restart. The runs only know of orders since then. */
   lastFilledNumber?: number;
   /** How many of the orders that it sees are pending. */
   pending?: number;
@@ -34,7 +34,10 @@ export interface Scope {
   quotesReported?: true;
   /** Only a chain's scope has these three. */
   streak?: Streak;
-  /** A fill on time was reported `delay` after its order's opening. That is allowed for `until` then. */
+  /**
+   * A fill on time was reported `delay` after its order's opening. Up to the instant `until`, giving way begins that
+   * much later.
+   */
   slowReports?: { delay: number; until: number };
   /** When the solver was last told that it gives way. */
   gaveWayAt?: number;
@@ -130,7 +133,7 @@ export function inTurn(scope: Scope, ...rules: ((scope: Scope) => Decision)[]): 
  * stand, and only an operator can void them. A trial begins again.
  */
 export function restarted(scope: Scope, now: number): Scope {
-  // Above any number that it has given out.
+  // The time in seconds is higher than any order number that the scope can have given out.
   const restart = { at: now, number: Math.floor(now / SECOND) };
   const sealed = (pause: StandingPause) => ({ ...pause, margin: undefined, periodFrom: restart });
   return {

@@ -21,7 +21,7 @@ export interface Restriction {
   givesWay?: readonly GivingWay[];
 }
 
-/** A restriction as it is stored, before shadow mode has had its say. */
+/** A restriction as it is stored. Each part has its era, by which `enforced` leaves out what shadow mode has lifted. */
 export interface StoredRestriction extends Restriction {
   scopes: readonly (ScopeRestriction & { era: number })[];
 }

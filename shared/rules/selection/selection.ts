@@ -41,7 +41,7 @@ export interface Standings {
 const binds = ({ scope }: ScopeRestriction, chains: readonly Chain[]) =>
   scope === 'solver' || (scope !== 'maker' && chains.includes(scope));
 
-/** The first reason that applies whoever else quotes, which `overdue` does not. */
+/** The first reason to skip a quote, leaving out `overdue`, which depends on who else has quoted. */
 export function skipReason(
   restriction: Restriction | undefined,
   chains: readonly Chain[],
@@ -70,7 +70,10 @@ export const givesWay = (restriction: Restriction | undefined, chains: readonly 
 export const chainsInBlackout = (blackouts: readonly AnnouncedBlackout[], now: number): Chain[] =>
   blackouts.filter(({ until }) => now < until).map(({ chain }) => chain);
 
-/** Who competes after all when every quote would be skipped. The first of these tests that anybody passes decides. */
+/**
+ * When every quote would be skipped, these tests are tried in turn. The solvers that pass the first test that anybody
+ * passes compete on price.
+ */
 function fallbacks({ destinationChains: chains, lastResort }: Auction, now: number, knownAt: number) {
   const onlyGivesWay = (restriction: Restriction) => !skipReason(restriction, chains, now, knownAt);
   const fillsLate = (restriction: Restriction) =>

@@ -36,7 +36,7 @@ export interface ChainEvidence {
 export interface Blackout {
   chain: Chain;
   from: number;
-  /** The first instant after it. While that lies ahead, a fill can bring it forward and a witness put it back. */
+  /** The first instant after it. While that is in the future, a fill can make it earlier and a new witness later. */
   to: number;
   /** The solvers that are its witnesses. */
   solverIds: string[];

@@ -11,7 +11,7 @@ const SHORTEST_REST = 5 * MINUTE;
 const LONGEST_REST = 30 * MINUTE;
 /** A backup solver rarely gets an order with which to end its streak, so after this long a new one begins. */
 const OLD_AFTER = 6 * HOUR;
-/** How long one slow report is allowed for. */
+/** For how long after a slow report Fillwatch expects the solver's other fills to be reported as slowly. */
 const SLOW_FOR = HOUR;
 const NOTICE_EVERY = HOUR;
 
@@ -23,7 +23,10 @@ export interface Streak {
   /** The times of the earliest and the newest of them. */
   firstAt: number;
   lastAt: number;
-  /** The window's end of the order that brought it to the limit or, until then, of the last to join. */
+  /**
+   * When the window ended of the order that brought the streak to its limit. Below the limit, that of the latest to
+   * join.
+   */
   windowEndsAt: number;
   /** It has reached `orders.maxOverdue`. */
   isAtLimit?: true;
@@ -63,8 +66,8 @@ export function withOverdueOrder(
 }
 
 /**
- * An order that becomes `filled` ends the streak. If it was overdue, its fill was made on time and reported slowly, and
- * later overdue orders may be too. A straggler, which a newer order has overtaken, shows neither.
+ * An order that becomes `filled` ends the streak. If it was overdue, its fill was only reported slowly, so the delay is
+ * remembered for later orders. Neither happens if a newer order has already been filled.
  */
 export function withFilledOrder(scope: Scope, order: Mark, wasOverdue: boolean, now: number): Scope {
   if ((!scope.streak && !wasOverdue) || order.number < lastFilled(scope)) return scope;

@@ -22,7 +22,10 @@ export interface Pulse extends ChainEvidence {
   latestFillAt?: number;
   /** The minutes in which an order was opened that became overdue. They are shown, and decide nothing. */
   failed: Minutes;
-  /** A blackout that begins at `from` or later was found or extended, last at `at`, and may cover misses already judged. */
+  /**
+   * Set while misses that are already judged may need excusing: those from `from` on. `at` is when a blackout was last
+   * found or extended.
+   */
   grown?: { from: number; at: number };
   announced?: { from: number; to: number };
   /** When a sweep should next review it. */
@@ -52,7 +55,8 @@ export function noteFills(ledger: Ledger, order: OpenedOrder, fills: readonly Re
     const isNews = filled !== before.filled || minuteOf(at) > minuteOf(latestFillAt);
     if (!isNews || written.add(chain).size > PULSES_AN_EVENT) continue;
     const after = changed(before, { filled, latestFillAt: Math.max(latestFillAt, at) });
-    // Nearly every fill comes after one that has already ended the dry runs of all the witnesses.
+    // Usually every witness was opened before the chain's latest fill. A still later fill then changes no blackout, so
+    // they need not be worked out.
     const isIdle = before.witnesses.every(({ from }) => from > now - EVIDENCE_FOR && from <= latestFillAt);
     if (isIdle && at > latestFillAt) ledger.putPulse(after);
     else putEvidence(ledger, before, after);

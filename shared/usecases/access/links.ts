@@ -26,7 +26,10 @@ function takeQuota(tx: Tx, name: string, most: number, whose: string): void {
   tx.put(linkQuotas, { name, takenUntil: [...taken, tx.now + LINK_LIFETIME] });
 }
 
-/** Each pool has its own overall limit. Strangers can use up the last two, and a working solver can still sign in. */
+/**
+ * Each pool has its own overall limit. Anyone can use up the pools for newcomers and for new addresses, and that must
+ * not keep a working solver from signing in.
+ */
 type Pool = 'sign-in' | 'newcomer-sign-in' | 'new-address';
 
 const poolOf = ({ type }: Purpose): Pool => (type === 'sign-in' ? 'sign-in' : 'new-address');

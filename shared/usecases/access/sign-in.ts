@@ -49,7 +49,9 @@ export async function requestSignIn(context: PortalContext, email: string, next:
   ]);
 }
 
-/** Uses a link, which also confirms the address. One for signing up proves it as well as one for signing in. */
+/**
+ * Uses up a link and confirms the address. A sign-up link will do too, since it also proves that the address is theirs.
+ */
 export const signIn = (context: Context, token: string, solverId: string): Promise<{ secret: string; next?: string }> =>
   transact(context, (tx) => {
     const { email, issuedAt, purpose } = takeLink(tx, token, 'sign-in', 'sign-up');

@@ -52,7 +52,7 @@ export async function signUp(context: Context, token: string, wantsAnother: bool
   );
 }
 
-/** Its id is one that nobody chooses and nobody has. */
+/** The id is random, so that nobody can choose one that the venue already uses. If it is taken, another is drawn. */
 async function createSolver(context: Context, token: string, sameEmailAs: readonly string[]): Promise<string> {
   const solverId = `s-${newId(context)}`;
   const secret = await transact(context, (tx) => {

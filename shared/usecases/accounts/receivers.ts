@@ -18,7 +18,10 @@ export interface PostResult {
   result: string;
   /** It answered 410: it wants no more notices. */
   isGone?: boolean;
-  /** It did not answer, or asked for a rest: nothing more is posted before this instant, nor in the same sweep. */
+  /**
+   * Set if the receiver did not answer, or sent `Retry-After`. Nothing more is posted to it before this instant, or in
+   * the same sweep.
+   */
   restUntil?: number;
 }
 

@@ -59,7 +59,7 @@ async function listUnfilled(context: Context): Promise<Chain[]> {
   return data.map(({ chain }) => chain);
 }
 
-/** Stops waiting for a chain's indexer, until it reports again. The next sweep judges the orders that it held. */
+/** Stops waiting for a chain's indexer, until it reports again. The next sweep judges the orders that were waiting. */
 export const forgetChainProgress = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
   transact(context, (tx) => {
     const progress = tx.get(chainProgress, { chain });

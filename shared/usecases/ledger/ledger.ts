@@ -44,7 +44,8 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     momentOf: (solverId, key) => momentOf(context, tx, solverId, key),
     registrantOf: (address) => tx.peek(registrations, { address })?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
-    // Every solver on a chain shares its pulse, and without one no blackout could excuse them. So a damaged one starts afresh.
+    // A damaged pulse is read as absent and then replaced. All of a chain's solvers share it, and waiting for an
+    // operator to mend it would leave them all without blackouts.
     pulse: (chain) => unlessDamaged(() => tx.peek(pulses, { chain })),
     putPulse(pulse) {
       const key = pulses.key(pulse);

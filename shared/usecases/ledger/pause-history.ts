@@ -21,7 +21,8 @@ const AMENDMENTS_AN_ITEM = 400;
 /** Doing it twice changes nothing more. */
 function amend(tx: Tx, { solverId, pauseId: id, type, voidedBy, era }: Amendment, at: number): void {
   const pause = tx.get(pauses, { solverId, id });
-  // Absent while it is still to be loaded. Going on lets the same load fetch the other scopes' pauses too.
+  // On a task's first run the pause is not loaded yet. Returning, and not throwing, lets the task ask for the other
+  // pauses too, so that one load fetches them all.
   if (!pause) return;
   const amended = {
     voided: { ...pause, voidedAt: pause.voidedAt ?? at, voidedBy, dueAt: undefined },

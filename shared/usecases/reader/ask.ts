@@ -91,7 +91,9 @@ async function answerFor({ node }: Run, order: AwaitingReader, block: number): P
   return {};
 }
 
-/** It asks by order id, which a node that cuts long answers short does answer. */
+/**
+ * Searches for missing logs by order id. That keeps the answer short, so even a node that cuts long answers gives it.
+ */
 async function lookForLogs(run: Run, lost: readonly Lost[], confirmed: Block): Promise<void> {
   const { node, bookmark, ranges } = run;
   const left = lost.toSorted((a, b) => a.opening.at - b.opening.at);

@@ -32,7 +32,7 @@ export class Bookmark {
     const next = { ...this.reader, ...change, turn: newId(this.#context) };
     await transact(this.#context, (tx) => {
       const stored = tx.get(readers, next);
-      // Its own new turn is there if a commit succeeded and was not heard to.
+      // If an earlier attempt was committed but its answer was lost, the stored turn is already this save's.
       if (stored?.turn !== this.reader.turn && stored?.turn !== next.turn) throw new Overtaken();
       tx.put(readers, next);
       along?.(tx);

@@ -4,7 +4,10 @@ import { blockBefore } from './blocks.ts';
 import { standingPlace } from './place.ts';
 import { type Run, recordLogs } from './run.ts';
 
-/** Less than the minute between runs, and more than lies between two that overlap. */
+/**
+ * A block's second reading counts only this long after its first. The next minute's run is late enough, and a run that
+ * overlaps this one is not.
+ */
 const SETTLING = 30 * SECOND;
 /** A reader that is up to date has two minutes of blocks to read. */
 const BACKLOG = 3 * MINUTE;

@@ -17,7 +17,7 @@ export async function standingPlace(run: Run, confirmed: Block): Promise<Block> 
   const { chain, place, seen, trail } = bookmark.reader;
   if (!place) return firstPlace(run, confirmed);
 
-  // A block stands only if all before it do, so one call checks them all.
+  // A block's hash depends on all earlier blocks, so checking the newest one finds any reorganisation.
   const newest = seen && seen.block.number >= place.number ? seen.block : place;
   if (await stands(node, newest)) {
     const isSpaced = place.at - (trail.at(-1)?.at ?? Number.NEGATIVE_INFINITY) >= TRAIL.spacing;
@@ -39,7 +39,10 @@ export async function standingPlace(run: Run, confirmed: Block): Promise<Block> 
   return firstPlace(run, confirmed);
 }
 
-/** A node that keeps few blocks may cost the reader its head start, but no pending order its fill. */
+/**
+ * Finds the block to begin at. A pruned node may lack the blocks of the head start, which is tolerated. If it lacks
+ * blocks that a pending order's fill could be in, the reader fails.
+ */
 async function firstPlace({ node, bookmark }: Run, confirmed: Block): Promise<Block> {
   const { startAt } = bookmark.reader;
   const start = await blockBefore(node, confirmed, startAt - SECOND, { slack: (confirmed.at - startAt) / 4 });

@@ -147,7 +147,10 @@ export async function listMissesBehind(
   };
 }
 
-/** A pause keeps where its run begins, but not the fill that ends it. In format 1 it keeps neither. */
+/**
+ * A pause records where its run begins and how long it is, so the run is the first `length` misses from there. Without
+ * a recorded beginning, it is taken to be the last `length`.
+ */
 function runAmong(misses: readonly CountedOrder[], pause: PauseRecord, length: number): CountedOrder[] {
   const newestFirst = misses.toSorted((a, b) => (numberIn(pause, b) ?? 0) - (numberIn(pause, a) ?? 0));
   return pause.periodFrom ? newestFirst.slice(-length) : newestFirst.slice(0, length);

@@ -55,7 +55,7 @@ const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: Re
   status: report.solver.status,
 });
 
-/** Each may have 200 scopes, so a page reads no more of them than it turns out to have room for. */
+/** A solver may have 200 scopes, so solvers are read a few at a time, and reading stops when the page is full. */
 const SOLVERS_AT_ONCE = 25;
 
 /** A solver with a damaged item is left out, and the page names the item. */

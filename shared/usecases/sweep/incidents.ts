@@ -17,7 +17,8 @@ export async function reviewIncident(context: Context, key: Key, deadline: numbe
   const { solverCursor, list, cursor } = incident.review;
 
   const { id } = incident;
-  // As it stands now, since it may have been ended, and alone, so that another's misses are not put down to it.
+  // The incident is read again, since it may have been ended meanwhile. Other incidents are left out, so that this one
+  // is not credited with what they excuse.
   const excuse = (ledger: Ledger, miss: Miss) =>
     excuseMiss(
       ledger,

@@ -37,7 +37,7 @@ async function stepDue(
       onLedger(context, (ledger) =>
         pk.startsWith(ORDER_PREFIX)
           ? stepOrder(pastDamagedScopes(ledger), pk.slice(ORDER_PREFIX.length))
-          : sweepSwap(ledger, pk.slice(SWAP_PREFIX.length)),
+          : sweepSwap(pastDamagedScopes(ledger), pk.slice(SWAP_PREFIX.length)),
       ),
     );
     const results = await transactAll(context, tasks, deadline);

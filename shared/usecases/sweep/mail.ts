@@ -103,7 +103,7 @@ function claim(context: SweepContext, tx: Tx, solverId: string, abandonedAt: num
   return { mail: { to, ...pauseEmail(account, tell, standingOf, context.site, now) }, at: now };
 }
 
-/** The day counts from when the email had certainly left, since a slow send may come long after its claim. */
+/** The 24 hours until the next email count from the end of the send, which may come long after the slot was claimed. */
 const closed = (mailbox: Mailbox, at: number): Mailbox => ({
   ...mailbox,
   slotTakenAt: mailbox.slotTakenAt === mailbox.sending?.slotBefore ? mailbox.slotTakenAt : at,

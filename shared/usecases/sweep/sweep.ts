@@ -59,7 +59,8 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
     stored.then(({ blackouts }) => context.metrics.add('Blackouts', blackouts.length)),
   );
 
-  // No wait is declared over ahead of an order that is still to be found overdue, and may be the witness that excuses it.
+  // Orders are judged only up to the time to which all overdue orders have been found. One that is still to be found
+  // may be the witness of a blackout that excuses them.
   let overdue = { foundTo: 0, pulses: [] as Key[] };
   const judge = (queues: readonly Due[], deadline: number) =>
     judgeDue(

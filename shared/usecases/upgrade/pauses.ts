@@ -33,7 +33,8 @@ function learnt(
     case 'fill_rate':
       return { periodFrom: { ...pause.periodFrom, at: evidence.from } };
     case 'misses_in_a_row': {
-      // The runs restart at a pause's end. Until then, the oldest that is long enough can begin no later than its own.
+      // Only a running pause still has its runs. The oldest run that is long enough begins no later than the one that
+      // caused the pause, so it is a safe start for the period.
       const run = pause === running ? runs.find((other) => missesIn(other) >= evidence.limit) : undefined;
       return run ? { periodFrom: { ...pause.periodFrom, number: run.first } } : {};
     }

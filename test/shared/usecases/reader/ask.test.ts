@@ -243,3 +243,14 @@ test.each([
   await fillwatch.wait(3 * MINUTE);
   expect(await order.reason()).toBe(reason);
 });
+
+test('orders that are refunded while the settler cannot answer pause their solver once it does', async () => {
+  const { fillwatch, acme, chain } = await withReader();
+  const orders = await Promise.all(repeat(3, () => chain.open()));
+  chain.fault = NO_CALLS;
+  await fillwatch.wait(15 * MINUTE);
+  await fillwatch.report(orders.map(acme.refund));
+  chain.fault = undefined;
+  await fillwatch.wait(2 * MINUTE);
+  expect([await reasonsOf(orders), await acme.skipped()]).toEqual([repeat(3, () => 'refunded'), 'paused']);
+});
