@@ -30,7 +30,9 @@ export async function readStoredRestrictions(context: Context, isWanted: (solver
     restrictions: under(RESTRICTION_PREFIX)
       .filter((item) => isWanted(restrictedSolverOf(item)))
       .map((item) => restrictionIn(context, item, shadow)),
-    blackouts: under(ANNOUNCEMENT_PREFIX).flatMap((item) => readable(context, announcements, item) ?? []),
+    blackouts: under(ANNOUNCEMENT_PREFIX)
+      .flatMap((item) => readable(context, announcements, item) ?? [])
+      .filter(({ until }) => context.clock.now() < until),
     shadow,
   };
 }

@@ -3,6 +3,7 @@ import type { Chain } from '../../rules/ids.ts';
 import type { ShadowSwitches } from '../../rules/operator/shadow.ts';
 import type { StoredRestriction } from '../../rules/selection/restriction.ts';
 import type { AnnouncedBlackout } from '../../rules/selection/selection.ts';
+import { DAY } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
@@ -54,5 +55,6 @@ export const ANNOUNCEMENT_PREFIX = 'blackout#';
 export const announcements: Kind<AnnouncedBlackout, { chain: Chain }> = {
   key: ({ chain }) => ({ pk: RESTRICTIONS, sk: ANNOUNCEMENT_PREFIX + chain }),
   schema: stored(z.object({ chain, until: instant })),
-  expiresAt: ({ until }) => until,
+  // The sweep that finds it over deletes it. This is in case the pulse was lost.
+  expiresAt: ({ until }) => until + DAY,
 };
