@@ -11,8 +11,10 @@ async function silentMarket(endpoint, chainOf) {
   const measure = meter(client);
   const fw = await instanceOn(client, await newTable(endpoint), 'operator');
   const solvers = await Promise.all(repeat(50, (i) => fw.solver(`solver-${i}`)));
+  const openedAt = fw.context.clock.at / 1000;
   for (let half = 0; half < 2; half++) {
-    for (const [i, solver] of solvers.entries()) await fw.send(repeat(100, () => solver.open(chainOf(i))));
+    for (const [i, solver] of solvers.entries())
+      await fw.send(repeat(100, (n) => solver.open(chainOf(i), { at: openedAt - (100 * half + n) / 4 })));
   }
   const sweepAfter = (minutes, budget) => {
     fw.context.clock.at += minutes * MINUTE;

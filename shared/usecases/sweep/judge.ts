@@ -59,15 +59,17 @@ export async function judgeDue(context: Context, queues: readonly Due[], deadlin
  */
 export async function findAllOverdue(context: Context, deadline: number): Promise<{ foundTo: number; pulses: Key[] }> {
   const by = context.clock.now();
-  const queues = QUEUES.overdue.map((queue) => ({ queue, by }));
   const chains = new Set<Chain>();
-  const isDone = await stepDue(context, queues, deadline, (ledger, orderId) => {
+  function find(ledger: Ledger, orderId: string): void {
     function putPulse(pulse: Pulse): void {
       if (pulse.dueAt !== undefined) chains.add(pulse.chain);
       ledger.putPulse(pulse);
     }
     findOverdue({ ...ledger, putPulse }, orderId);
-  });
+  }
+  // One shard after another: in a halt every order writes its chain's pulse, and side by side they would only conflict.
+  let isDone = true;
+  for (const queue of QUEUES.overdue) isDone = (await stepDue(context, [{ queue, by }], deadline, find)) && isDone;
   const foundTo = (isDone ? undefined : await firstDueAt(context, QUEUES.overdue, by)) ?? FOREVER;
   return { foundTo, pulses: [...chains].map((chain) => pulses.key({ chain })) };
 }

@@ -75,14 +75,14 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   ) => drainEach(context, due(queue), deadline, (key) => work(context, key, deadline));
   const stages: Record<Stage, () => Promise<unknown>> = {
     async overdue() {
-      overdue = await findAllOverdue(context, until(0.25));
+      overdue = await findAllOverdue(context, until(0.4));
     },
     async blackouts() {
-      await stage(...overdue.pulses.map((key) => reviewBlackouts(context, key, until(0.35))));
-      await each(QUEUES.blackouts, until(0.35), reviewBlackouts);
+      await stage(...overdue.pulses.map((key) => reviewBlackouts(context, key, until(0.45))));
+      await each(QUEUES.blackouts, until(0.45), reviewBlackouts);
     },
-    incidents: () => each(QUEUES.incidents, until(0.45), reviewIncident),
-    indexer: () => judge(indexers, until(0.55)),
+    incidents: () => each(QUEUES.incidents, until(0.5), reviewIncident),
+    indexer: () => judge(indexers, until(0.6)),
     judgement: () => judge(QUEUES.judge.map(due), until(0.75)),
     room: () =>
       each(QUEUES.crowded, until(0.8), (_, key) =>
