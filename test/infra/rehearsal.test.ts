@@ -16,7 +16,11 @@ function expectNoErrors({ logs }) {
   expect(errors, errors[0]?.error?.message).toEqual([]);
 }
 
-const expectNoRestrictions = async (live) => expect((await live.venue('GET', '/restrictions')).solvers).toEqual([]);
+/** A streak outlasts a pause, so its solver may still be listed, but with no scope. */
+async function expectNoRestrictions(live) {
+  const { solvers } = await live.venue('GET', '/restrictions');
+  expect(solvers.flatMap(({ scopes }) => scopes)).toEqual([]);
+}
 
 /** Silence, a pause, its email, its timer, a trial and back. */
 async function playPause(live, acme) {
@@ -137,8 +141,11 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
   test('a pause plays from the template alone, within the rights that it grants, and with none to spare', async () => {
     const live = await rehearse(stack);
     // A report writes all that it guards, so it sends a bare check only after a race, which is not played here.
+    // The reader and the timer delete a restriction once it is empty, and here a streak is always left in it.
     expect(live.iam.unusedRights()).toEqual(
-      ['venue', 'reader'].map((name) => expect.stringMatching(`${name}.*: dynamodb:ConditionCheckItem`)),
+      [/venue.*: dynamodb:ConditionCheckItem/, /reader.*: dynamodb:DeleteItem/, /timer.*: dynamodb:DeleteItem/].map(
+        (right) => expect.stringMatching(right),
+      ),
     );
     expectNoErrors(live);
     for (const key of Object.values(live.keys)) expect(JSON.stringify(live.logs)).not.toContain(key);
