@@ -16,11 +16,12 @@ function expectNoErrors({ logs }) {
   expect(errors, errors[0]?.error?.message).toEqual([]);
 }
 
-/** A streak outlasts a pause, so its solver may still be listed, but with no scope. */
-async function expectNoRestrictions(live) {
-  const { solvers } = await live.venue('GET', '/restrictions');
-  expect(solvers.flatMap(({ scopes }) => scopes)).toEqual([]);
-}
+const restrictionsOf = async (live) => (await live.venue('GET', '/restrictions')).solvers;
+const expectNoRestrictions = async (live) => expect(await restrictionsOf(live)).toEqual([]);
+
+/** A streak outlasts its pause, until a fill on time. */
+const expectOnlyStreak = async (live, { id }) =>
+  expect(await restrictionsOf(live)).toEqual([{ solverId: id, scopes: [], givesWay: [expect.any(Object)] }]);
 
 /** Silence, a pause, its email, its timer, a trial and back. */
 async function playPause(live, acme) {
@@ -33,10 +34,10 @@ async function playPause(live, acme) {
   const { pause } = await acme.chain();
   expect([...live.timers.values()].map(({ at }) => at)).toContain(Date.parse(pause.endsAt));
 
-  // The sweep would give a timer two more minutes, so only the timer can have emptied the restrictions.
+  // The sweep would give a timer two more minutes, so only the timer can have taken the pause out of the restrictions.
   await live.wait(HOUR);
   expect([live.timers.size, live.deadLetters]).toEqual([0, []]);
-  await expectNoRestrictions(live);
+  await expectOnlyStreak(live, acme);
   expect((await acme.chain()).status).toBe('trial');
 
   const slots = repeat(3, () => acme.open());
@@ -72,6 +73,11 @@ async function playTheRest(live, acme) {
   await live.wait(MINUTE);
   await expectNoRestrictions(live);
 
+  // With no streak beside the pause, the timer deletes the whole restriction.
+  await acme.pause(10 * MINUTE);
+  for (const seconds of [MINUTE, 10 * MINUTE]) await live.wait(seconds);
+  await expectNoRestrictions(live);
+
   // An order notices each pause's end first, which leaves the sweep and the timer only a guard on the scope.
   for (const seconds of [30, 10 * MINUTE]) {
     await acme.pause(seconds);
@@ -98,6 +104,9 @@ async function playReader(live) {
   for (const order of orders) order.fill();
   await live.wait(MINUTE);
   expect((await bolt.call('GET', '/orders')).data.map(({ reason }) => reason)).toEqual(repeat(3, () => 'filled_late'));
+  await expectOnlyStreak(live, bolt);
+  (await chain.open()).fill();
+  await live.wait(MINUTE);
   await expectNoRestrictions(live);
 }
 
@@ -141,12 +150,7 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
   test('a pause plays from the template alone, within the rights that it grants, and with none to spare', async () => {
     const live = await rehearse(stack);
     // A report writes all that it guards, so it sends a bare check only after a race, which is not played here.
-    // The reader and the timer delete a restriction once it is empty, and here a streak is always left in it.
-    expect(live.iam.unusedRights()).toEqual(
-      [/venue.*: dynamodb:ConditionCheckItem/, /reader.*: dynamodb:DeleteItem/, /timer.*: dynamodb:DeleteItem/].map(
-        (right) => expect.stringMatching(right),
-      ),
-    );
+    expect(live.iam.unusedRights()).toEqual([expect.stringMatching('venue.*: dynamodb:ConditionCheckItem')]);
     expectNoErrors(live);
     for (const key of Object.values(live.keys)) expect(JSON.stringify(live.logs)).not.toContain(key);
   });
