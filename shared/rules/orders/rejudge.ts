@@ -2,7 +2,7 @@ import { changed } from '../changed.ts';
 import type { ScopeKey } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import { decide } from '../ledger.ts';
-import { excuses, spanAt } from '../operator/incident.ts';
+import { type Exposure, excuses, spanAt } from '../operator/incident.ts';
 import { countOrder } from '../scopes/reputation.ts';
 import { quietly } from '../scopes/scope.ts';
 import { timeOf } from '../time.ts';
@@ -60,23 +60,20 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
 const wasUnfilledOn = ({ fills, opening }: CountedOrder, key: ScopeKey, at: number): boolean =>
   fills.some(({ outputIndex = 0, recordedAt }) => opening.outputs[outputIndex]?.chain === key && recordedAt >= at);
 
+export const exposureOf = ({ terms, opening }: CountedOrder): Exposure => ({
+  solverId: terms.solverId,
+  chains: [opening.originChain, ...destinationsOf(opening)],
+  from: opening.at,
+  to: terms.windowEndsAt,
+});
+
 /** The incident or, failing that, the blackout that covers an order. */
-function excuseOf(
-  ledger: Ledger,
-  { terms, opening }: CountedOrder,
-): Pick<OpenedOrder, 'excusedBy' | 'excusedFor'> | undefined {
-  const { solverId } = terms;
-  const destinations = destinationsOf(opening);
-  const exposure = {
-    solverId,
-    chains: [opening.originChain, ...destinations],
-    from: opening.at,
-    to: terms.windowEndsAt,
-  };
+function excuseOf(ledger: Ledger, order: CountedOrder): Pick<OpenedOrder, 'excusedBy' | 'excusedFor'> | undefined {
+  const exposure = exposureOf(order);
   const incident = ledger.incidents().find((candidate) => excuses(candidate, exposure));
   if (incident) return { excusedBy: incident.id, excusedFor: spanAt(incident, ledger.now) };
-  if (!ledger.momentOf(solverId).policy.orders.holdInBlackouts) return undefined;
-  const blackouts = destinations.flatMap((chain) => blackoutsOn(ledger, ledger.pulse(chain)));
+  if (!ledger.momentOf(exposure.solverId).policy.orders.holdInBlackouts) return undefined;
+  const blackouts = destinationsOf(order.opening).flatMap((chain) => blackoutsOn(ledger, ledger.pulse(chain)));
   const blackout = blackouts.find((candidate) => touches(candidate, exposure));
   return blackout && { excusedBy: 'blackout', excusedFor: spanAt(blackout, ledger.now) };
 }

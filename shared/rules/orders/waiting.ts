@@ -21,7 +21,7 @@ export type NextStep =
   /** Its chain to be read up to `at`. The chain's reader then asks what the order needs to know. */
   | { awaits: 'indexer'; chain: Chain; at: number };
 
-const isPending = (order: Order | undefined): order is CountedOrder =>
+export const isPending = (order: Order | undefined): order is CountedOrder =>
   isCounted(order) && order.verdict.outcome === 'pending';
 
 /**

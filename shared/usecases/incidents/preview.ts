@@ -1,20 +1,20 @@
 import type { IncidentPreview, IncidentSpan } from '../../contract/incidents.ts';
 import { Refusal } from '../../errors.ts';
 import { excuses, type Incident } from '../../rules/operator/incident.ts';
-import { destinationsOf, isCounted } from '../../rules/orders/order.ts';
+import { exposureOf } from '../../rules/orders/rejudge.ts';
+import { isPending } from '../../rules/orders/waiting.ts';
 import type { Decision } from '../../rules/scopes/scope.ts';
 import { SECOND } from '../../rules/time.ts';
 import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
-import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { getUndamaged, scan, within } from '../../store/read.ts';
 import { transactAll } from '../../store/transact.ts';
 import { doubtsAbout, overlapsInWords } from '../../views/incident.ts';
 import { scopeKeyView } from '../../views/pause.ts';
 import { readAccount } from '../accounts/accounts.ts';
-import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { dryRunOf } from '../dry-run.ts';
 import { onLedger } from '../ledger/ledger.ts';
+import { pendingQueues } from '../reader/pending.ts';
 import { listOverlapping } from './incidents.ts';
 import { excuseMiss, type Miss, missesNear, START } from './misses.ts';
 
@@ -70,22 +70,15 @@ async function gather(context: Context, incident: Incident): Promise<{ misses: M
   return { misses, complete: true };
 }
 
-/** Every pending order is in one of the sweep's queues. */
 async function countWaiting(context: Context, incident: Incident): Promise<number> {
-  const indexed = (await readChainProgress(context)).map(({ chain }) => indexerQueueOf(chain));
-  const queues = [...QUEUES.overdue, ...QUEUES.judge, ...indexed];
+  const queues = await pendingQueues(context);
   const limit = Math.ceil(MOST_WAITING / queues.length);
   const entries = await Promise.all(queues.map((queue) => scan(context, { ...within(queue), index: 'sparse' }, limit)));
   const ids = entries
     .flat()
     .flatMap(({ pk }) => (pk.startsWith(ORDER_PREFIX) ? { orderId: pk.slice(ORDER_PREFIX.length) } : []));
-  const pending = (await getUndamaged(context, orders, ids))
-    .filter(isCounted)
-    .filter(({ verdict }) => verdict.outcome === 'pending');
-  return pending.filter(({ opening, terms }) => {
-    const chains = [opening.originChain, ...destinationsOf(opening)];
-    return excuses(incident, { solverId: terms.solverId, chains, from: opening.at, to: terms.windowEndsAt });
-  }).length;
+  const found = await getUndamaged(context, orders, ids);
+  return found.filter((order) => isPending(order) && excuses(incident, exposureOf(order))).length;
 }
 
 /** For each miss that would be excused, the pauses that this would void. */
