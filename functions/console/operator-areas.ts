@@ -25,7 +25,7 @@ import { listRoutes } from './record/lists.tsx';
 import { reputationPage } from './record/reputation.tsx';
 import type { Frame } from './ui/layout.tsx';
 import { sessionSecret } from './visit/cookies.ts';
-import { INBOX, inspectionPath, OPERATOR, OPERATOR_SIGN_IN } from './visit/paths.ts';
+import { AUDIT_LOG, INBOX, inspectionPath, OPERATOR, OPERATOR_SIGN_IN } from './visit/paths.ts';
 import type { InspectionVisit, OperatorVisit } from './visit/route.ts';
 
 export const operatorArea: Area<OperatorVisit> = {
@@ -69,7 +69,7 @@ function operatorFrame({ key, hasInbox }: OperatorVisit): Frame {
       { label: 'Policy', href: POLICY },
       { label: 'Webhook', href: WEBHOOK },
       { label: 'Switches', href: `${OPERATOR}/switches` },
-      { label: 'Audit log', href: `${OPERATOR}/audit` },
+      { label: 'Audit log', href: AUDIT_LOG },
       ...(hasInbox ? [{ label: 'Mail', href: INBOX }] : []),
     ],
   };

@@ -11,6 +11,8 @@ export const RETRIED_FOR = DAY;
 /** Lets notices through again after a 410 or a `Retry-After`. */
 export const OPEN = { disabledAt: undefined, restUntil: undefined };
 
+export const receiverOf = (tx: Tx, solverId: string) => ({ ...tx.get(receivers, { solverId }), solverId });
+
 /** What came of posting one notice. */
 export interface PostResult {
   delivered: boolean;
@@ -43,7 +45,7 @@ export async function postNotice(
 
 /** Remembers what a reply means for later notices, unless the webhook has been changed since it was called. */
 export function heed(tx: Tx, recipient: string, called: Webhook, reply: PostResult): void {
-  const receiver = { ...tx.get(receivers, { solverId: recipient }), solverId: recipient };
+  const receiver = receiverOf(tx, recipient);
   if (webhookOf(tx, recipient)?.secret !== called.secret) return;
   const failingSince = reply.delivered ? undefined : (receiver.lastAttempt?.failingSince ?? tx.now);
   const held = {

@@ -18,7 +18,7 @@ import { audit, type Operator } from '../audit.ts';
 import type { Context, PortalContext } from '../context.ts';
 import { webhookOf } from '../ledger/notices.ts';
 import { track } from '../tracking.ts';
-import { heed, OPEN, postNotice, RETRIED_FOR } from './receivers.ts';
+import { heed, OPEN, postNotice, RETRIED_FOR, receiverOf } from './receivers.ts';
 
 // A recipient is a solver's id, or VENUE. The operator who changes the venue's webhook is named for the audit log.
 
@@ -32,7 +32,7 @@ function putWebhook(context: Context, tx: Tx, recipient: string, webhook: Webhoo
   const isSameUrl = webhookOf(tx, recipient)?.url === webhook?.url;
   if (recipient === VENUE) tx.put(venueSettings, { ...tx.get(venueSettings, {}), webhook });
   else tx.put(accounts, { ...track(tx, recipient), webhook });
-  const receiver = { ...tx.get(receivers, { solverId: recipient }), solverId: recipient };
+  const receiver = receiverOf(tx, recipient);
   tx.put(receivers, { ...receiver, ...OPEN, lastAttempt: isSameUrl ? receiver.lastAttempt : undefined });
   if (operator)
     audit(context, tx, operator, webhook ? 'webhook.set' : 'webhook.remove', webhook && { host: hostOf(webhook.url) });
@@ -128,7 +128,7 @@ export async function testWebhook(context: PortalContext, recipient: string): Pr
 }
 
 function startTest(tx: Tx, recipient: string) {
-  const receiver = { ...tx.get(receivers, { solverId: recipient }), solverId: recipient };
+  const receiver = receiverOf(tx, recipient);
   const webhook = webhookOf(tx, recipient);
   if (!webhook) throw new Refusal(409, 'There is no webhook to test. Set one first.');
   const recent = (receiver.testedAt ?? []).filter((at) => at > tx.now - MINUTE);
