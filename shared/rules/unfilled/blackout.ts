@@ -27,7 +27,7 @@ export interface ChainEvidence {
   chain: Chain;
   /** The minutes in which a fill is dated. All others are dry. */
   filled: Minutes;
-  /** By opening. */
+  /** By opening, and then by solver. */
   witnesses: readonly Witness[];
   /** A reader found, as late as `seenAt`, that the chain's newest block was still the one of `headAt`. */
   standstills: readonly { headAt: number; seenAt: number }[];
@@ -81,7 +81,9 @@ export const touches = (blackout: Pick<Blackout, 'from' | 'to'>, span: { from: n
  * closest. One between two others of its solver and run changes no blackout, unless a late fill splits that run.
  */
 export function witnessesWith(evidence: ChainEvidence, added: Witness, now: number): Witness[] {
-  const witnesses = [...evidence.witnesses, added].sort((a, b) => a.from - b.from);
+  const witnesses = [...evidence.witnesses, added].sort(
+    (a, b) => a.from - b.from || a.solverId.localeCompare(b.solverId),
+  );
   const runs = [...byDryRun({ ...evidence, witnesses }, now).values()];
   const kept = runs.flat();
   if (kept.length <= WITNESSES_KEPT) return kept;
