@@ -13,6 +13,6 @@ test('mend takes the key that the log names, and says what it did', async () => 
 
   const [{ pk, sk }] = fw.logs;
   const said = await operatorOf(fw).ok('mend', pk, sk, '--note', 'The alarm rang');
-  expect(said).toMatch(/^order#a b \/ - was removed\. Its facts are lost/);
+  expect(said).toMatch(/^order#a b \/ - was rebuilt\. Its facts are lost/);
   expect(await acme.get('/orders')).toEqual({ data: [], nextCursor: null });
 });

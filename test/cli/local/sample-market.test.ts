@@ -75,26 +75,32 @@ test.each(['00:00:00', '00:14:30', '05:26:01', '23:59:59.999'])(
   },
 );
 
-test.each([0.02, 0.2, 0.9])('a first start that dies after %f of its writes is finished by the next', async (share) => {
-  const untroubled = await memoryStorage();
-  const counting = vi.spyOn(untroubled.table, 'write');
-  const whole = await (await localData(untroubled))(NOON);
-  const writes = Math.ceil(share * counting.mock.calls.length);
+// None of these falls within the sending of an email, after which the next start would rightly log that it is in doubt.
+test.each([0.02, 0.25, 0.9])(
+  'a first start that dies after %f of its writes is finished by the next',
+  async (share) => {
+    const untroubled = await memoryStorage();
+    const counting = vi.spyOn(untroubled.table, 'write');
+    const whole = await (await localData(untroubled))(NOON);
+    const writes = Math.ceil(share * counting.mock.calls.length);
 
-  const storage = await memoryStorage();
-  const start = await localData(storage);
-  const write = storage.table.write.bind(storage.table);
-  const dying = vi.spyOn(storage.table, 'write');
-  dying.mockImplementation((actions) => (dying.mock.calls.length > writes ? Promise.reject('killed') : write(actions)));
-  // A report answers 500 for the events that it could not store.
-  await expect(start(NOON)).rejects.toSatisfy((error) => error === 'killed' || error.status === 500);
-  dying.mockRestore();
+    const storage = await memoryStorage();
+    const start = await localData(storage);
+    const write = storage.table.write.bind(storage.table);
+    const dying = vi.spyOn(storage.table, 'write');
+    dying.mockImplementation((actions) =>
+      dying.mock.calls.length > writes ? Promise.reject('killed') : write(actions),
+    );
+    // A report answers 500 for the events that it could not store.
+    await expect(start(NOON)).rejects.toSatisfy((error) => error === 'killed' || error.status === 500);
+    dying.mockRestore();
 
-  const resumed = await start(NOON);
-  const standing = async ({ context }) => new Set((await listSolvers(context, { limit: 10 })).data);
-  expect(await standing(resumed)).toEqual(await standing(whole));
-  expect(resumed.printed).toContain('VENUE_API_KEY=');
-});
+    const resumed = await start(NOON);
+    const standing = async ({ context }) => new Set((await listSolvers(context, { limit: 10 })).data);
+    expect(await standing(resumed)).toEqual(await standing(whole));
+    expect(resumed.printed).toContain('VENUE_API_KEY=');
+  },
+);
 
 test('every start prints a new link that opens the paused solver, and says when the pause is over', async () => {
   const start = await localData();

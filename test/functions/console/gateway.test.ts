@@ -56,7 +56,9 @@ describe.skipIf(!dynamodb)('the console behind the gateway', () => {
     expect((await acme.call('GET', '/reliability')).name).toBe(name);
 
     for (const cookie of cookiesSet) {
-      expect(cookie).toMatch(/^__Host-fillwatch-\w+=[\w-]*; Max-Age=\d+; Path=\/; HttpOnly; Secure; SameSite=Lax$/);
+      expect(cookie).toMatch(
+        /^__Host-fillwatch-(\w+|message-acme)=[\w-]*; Max-Age=\d+; Path=\/; HttpOnly; Secure; SameSite=Lax$/,
+      );
     }
   });
 

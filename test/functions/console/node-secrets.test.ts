@@ -37,7 +37,7 @@ test.each([
 
   await fillwatch.wait(2 * MINUTE);
   const pages = await Promise.all([READERS, HOME, `${HOME}/chains`, `${HOME}/audit`].map((path) => operator.get(path)));
-  expect(pages[0].text).toContain('Failing');
+  expect(pages[0].text).toContain('Reader failing');
   const shown = [
     refused.html,
     byForm.html,

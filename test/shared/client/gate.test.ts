@@ -95,7 +95,7 @@ test('a slow poll does not overwrite a later one', async () => {
   const { fillwatch, proxy, gate, acme } = await start();
   let release;
   proxy.fault = (_, response) => {
-    release = () => answer(response, 200, { solvers: [], lastLook });
+    release = () => answer(response, 200, { solvers: [], blackouts: [], lastLook });
     proxy.fault = undefined;
     return true;
   };
@@ -147,7 +147,12 @@ test.each([
   const pause = (solverId, ms) => ({ solverId, scopes: [{ scope: 'solver', pausedUntil: Date.now() + skew + ms }] });
   const { url } = await startStub((_, response) => {
     const date = new Date(Date.now() + skew).toUTCString();
-    answer(response, 200, { solvers: [pause('running', 300_000), pause('over', -300_000)], lastLook }, { date });
+    answer(
+      response,
+      200,
+      { solvers: [pause('running', 300_000), pause('over', -300_000)], blackouts: [], lastLook },
+      { date },
+    );
   });
   const { gate } = venueOf({ url, keys: { venue: 'key' } }, { now: undefined });
   await gate.start();

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { accounts } from '../../../shared/store/kinds/accounts.ts';
+import { tableFormats } from '../../../shared/store/kinds/format.ts';
 import { storedRestrictions } from '../../../shared/store/kinds/restrictions.ts';
 import { transact } from '../../../shared/store/transact.ts';
+import { upgradeTable } from '../../../shared/usecases/upgrade/upgrade.ts';
 import { DAY, HOUR } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
@@ -63,7 +65,7 @@ onBothTables('makers among the restrictions', (storage) => {
     expect(await listed()).toEqual([]);
   });
 
-  test("format 1's overrides reach the first client to ask, past a damaged account", async () => {
+  test("the upgrade brings format 1's overrides to clients, past a damaged account", async () => {
     const { fw, store } = await start();
     const overrides = { slow: { swapTimeoutSeconds: 30 }, other: { minSwaps: 5 }, damaged: { swapTimeoutSeconds: 1 } };
     for (const [solverId, breaker] of Object.entries(overrides)) {
@@ -71,6 +73,8 @@ onBothTables('makers among the restrictions', (storage) => {
     }
     const [item] = (await fw.context.table.get([accounts.key({ solverId: 'damaged' })])).items;
     await fw.context.table.write([{ put: { ...item, data: { createdAt: 'never' } }, rev: item.rev }]);
+    await store(tableFormats, { format: 1 });
+    await upgradeTable(fw.context);
     expect((await fw.venue('GET', '/restrictions')).lastLook).toEqual({
       swapTimeoutSeconds: 10,
       makerSigner: 1,
