@@ -10,22 +10,25 @@ import { judge, unfilledOutputs } from './judge.ts';
 // facts came, nor which version it read of what it does not guard. So the model holds each streak that is possible, and
 // rules out those that the stored one differs from. If none is left, a promise is broken.
 
-/** `limitOrder` brought the streak to its limit, and `slow` is the latest slow report that counts. */
-const NO_STREAK = { orders: [], limitOrder: undefined, fillsLate: false, slow: undefined };
+/**
+ * `limitOrder` brought the streak to its limit. That is `lastBelow`, the latest to join it below the limit, also if a
+ * policy lifts the limit and another sets it again. `slow` is the latest slow report that counts.
+ */
+const NO_STREAK = { orders: [], lastBelow: undefined, limitOrder: undefined, fillsLate: false, slow: undefined };
 
 const earliestOf = ({ orders }) => Math.min(...orders.map(({ at }) => at));
 
 function withLimit(streak, maxOverdue) {
   const isAtLimit = maxOverdue !== false && streak.orders.length >= maxOverdue;
-  return { ...streak, limitOrder: isAtLimit ? (streak.limitOrder ?? streak.orders.at(-1)) : undefined };
+  return { ...streak, limitOrder: isAtLimit ? streak.lastBelow : undefined };
 }
 
 /** The streaks that an overdue order may leave. Fills are dated only by their minute. */
 function withOverdue({ records, scheduler }, scope, streak, order) {
   const newest = Math.max(...streak.orders.map(({ at }) => at));
-  const longer = { ...streak, orders: [...streak.orders, order] };
+  const longer = { ...streak, orders: [...streak.orders, order], lastBelow: streak.limitOrder ?? order };
   if (streak.orders.length === 0 || order.at < newest + 6 * HOUR || scope.running || scope.trial) return [longer];
-  const anew = { ...NO_STREAK, orders: [order], slow: streak.slow };
+  const anew = { ...NO_STREAK, orders: [order], lastBelow: order, slow: streak.slow };
   const latest = records.lately('evidence', scope.key, scheduler.now).map((one) => Math.max(...(one?.minutes ?? [])));
   return [
     ...(latest.some((minute) => minute >= minuteOf(newest)) ? [anew] : []),
