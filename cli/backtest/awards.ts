@@ -2,14 +2,9 @@ import type { Chain, ScopeKey } from '../../shared/rules/ids.ts';
 import { makerStatus } from '../../shared/rules/makers/status.ts';
 import { destinationsOf } from '../../shared/rules/orders/order.ts';
 import { ownerOf } from '../../shared/rules/orders/terms.ts';
-import {
-  type Restriction,
-  restrictionOfScope,
-  type ScopeRestriction,
-} from '../../shared/rules/selection/restriction.ts';
+import { type Restriction, restrictionOfScopes } from '../../shared/rules/selection/restriction.ts';
 import { givesWay, type SkipReason, select, skipReason } from '../../shared/rules/selection/selection.ts';
 import { DAY } from '../../shared/rules/time.ts';
-import { type GivingWay, givingWayOf } from '../../shared/rules/unfilled/giving-way.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
 import type { Deal, History } from './history.ts';
 import type { MemoryLedger } from './ledger.ts';
@@ -86,13 +81,7 @@ export class Auctioneer {
 
   /** Streams are left out: no policy makes a maker offline, and the history shows that it was given the deal. */
   #restrictionOf(solverId: string, keys: readonly ScopeKey[]): Restriction {
-    const [scopes, givesWay]: [ScopeRestriction[], GivingWay[]] = [[], []];
-    for (const key of keys) {
-      const scope = this.#ledger.scope(solverId, key);
-      const [restriction, givingWay] = [scope && restrictionOfScope(scope), scope && givingWayOf(scope)];
-      if (restriction) scopes.push(restriction);
-      if (givingWay) givesWay.push(givingWay);
-    }
-    return { solverId, scopes, givesWay };
+    const scopes = keys.map((key) => this.#ledger.scope(solverId, key)).filter((scope) => scope !== undefined);
+    return restrictionOfScopes(solverId, scopes);
   }
 }

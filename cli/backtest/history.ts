@@ -3,7 +3,7 @@ import { OLDEST_FACT } from '../../shared/rules/time.ts';
 import { partiesTo } from '../history/parties.ts';
 import { type HistoryFile, type Line, readHistory } from '../history/read.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
-import { compactor } from './compact.ts';
+import { compact } from './compact.ts';
 
 /** An order or a swap: something that a solver wins. */
 export interface Deal {
@@ -51,7 +51,6 @@ export async function loadHistory(
     byId[kind].set(id, deal);
     return deal;
   };
-  const compact = compactor();
 
   const ignored = await readHistory(file, progress, (line) => {
     const { number, event } = line;

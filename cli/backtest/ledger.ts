@@ -6,6 +6,7 @@ import type { ChainList } from '../../shared/rules/orders/chain-limit.ts';
 import type { Order } from '../../shared/rules/orders/order.ts';
 import { type Policy, type PolicyWithChains, policyFor } from '../../shared/rules/policy.ts';
 import type { Decision, Moment, Scope } from '../../shared/rules/scopes/scope.ts';
+import { newScope, quietly, scopeWith } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
 import type { Deal } from './history.ts';
@@ -106,5 +107,14 @@ export class MemoryLedger implements Ledger {
     if (scopes.size === 0) this.scopes.set(scope.solverId, scopes);
     this.#onDecision(decision, scopes.get(scope.key));
     scopes.set(scope.key, scope);
+  }
+}
+
+/** A ledger that only judges deals. It keeps no counts, and of a scope only whether its solver's quotes are reported. */
+export class UncountedLedger extends MemoryLedger {
+  override putDecision({ scope: { solverId, key, quotesReported } }: Decision): void {
+    if (quotesReported && !this.scope(solverId, key)) {
+      super.putDecision(quietly(scopeWith(newScope(solverId, key), { quotesReported })));
+    }
   }
 }

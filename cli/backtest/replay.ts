@@ -13,7 +13,7 @@ import type { ProgressLine } from '../terminal/progress.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
 import { Auctioneer, type Award, awardsOf } from './awards.ts';
 import type { Deal, Fact, History } from './history.ts';
-import { type Dossier, MemoryLedger } from './ledger.ts';
+import { type Dossier, MemoryLedger, UncountedLedger } from './ledger.ts';
 import { Score } from './score.ts';
 import { nextStep, Sweeper } from './sweeper.ts';
 
@@ -60,7 +60,7 @@ class Replay {
     this.#won = won;
     this.#auctioneer = new Auctioneer(won);
     // Somebody else would have had an order that was turned away, so its fills still show that their chains work.
-    this.#turnedAway = new MemoryLedger(policy, () => {}, won.pulses);
+    this.#turnedAway = new UncountedLedger(policy, () => {}, won.pulses);
     this.#sweeper = new Sweeper([won, this.#turnedAway], (dossier) => this.#settle(dossier));
     this.#dossiers = history.deals.map(() => undefined);
   }

@@ -91,6 +91,7 @@ export class Score {
   }
 
   decided({ scope, changes }: Decision, before: Scope | undefined, now: number): void {
+    if (changes.length === 0 && before?.trial === scope.trial) return;
     const { pauses, trials } = this.#of(scope.solverId);
     for (const change of changes) {
       if (change.type === 'paused') pauses.push({ ...change.pause });

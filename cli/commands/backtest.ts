@@ -37,9 +37,7 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   const addresses = options.addresses === undefined ? new Map() : readAddressFile(options.addresses);
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
-  // The history stays in memory, and by default V8 lets a heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=20');
-  // V8 would also conclude that all that a parser makes lives long, and fill the old generation with garbage.
+  // The history stays in memory. V8 would conclude that all that a parser makes lives long, and keep its garbage too.
   setFlagsFromString('--no-allocation-site-pretenuring');
   const report = await withProgress(async (progress) =>
     backtestOf(await loadHistory({ path: file, utc }, until, progress), policies, { addresses, infer }, progress),

@@ -10,28 +10,29 @@ const TIME_FIELDS = new Set(['at', 'fillDeadline', 'exclusiveUntil', 'issuedAt',
 export async function readJsonLines(bytes: AsyncIterable<Uint8Array>, reading: Reading): Promise<void> {
   let number = 0;
   for await (const lines of linesOf(bytes)) {
-    for (const untrimmed of lines) {
+    for (const line of lines) {
       number++;
-      // This also drops the byte order marks of files that were joined together.
-      const text = untrimmed.trim();
-      if (text !== '') reading.line(number, () => [jsonOf(text, reading.utc)]);
+      if (line.length > LONGEST_LINE || /\S/.test(line)) reading.line(number, () => [jsonOf(line, reading.utc)]);
     }
   }
 }
 
 /** Not `readline`, which has no limit on a line, and from Node 22 on also breaks at separators that JSON may hold. */
 async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {
+  // A decoder that streams is far slower, so each chunk is cut after its last line break.
   const decoder = utf8();
-  let rest = '';
+  let rest = Buffer.alloc(0);
   for await (const chunk of bytes) {
+    rest = Buffer.concat([rest, chunk]);
     // A carriage return that ends a chunk may be the first half of a CRLF.
-    const text = rest + decoder.decode(chunk, { stream: true });
-    const lines = text.split(text.includes('\r') ? /\r?\n|\r(?!$)/ : '\n');
-    rest = lines.pop() ?? '';
-    yield lines;
-    if (rest.trim().length > LONGEST_LINE) break;
+    const end = Math.max(rest.lastIndexOf('\n'), rest.subarray(0, -1).lastIndexOf('\r')) + 1;
+    const text = decoder.decode(rest.subarray(0, end));
+    yield text.split(text.includes('\r') ? /\r\n?|\n/ : '\n').slice(0, -1);
+    rest = rest.subarray(end);
+    // A character is at most four bytes, and this may have cut one in two.
+    if (rest.length > 4 * LONGEST_LINE) break;
   }
-  yield [rest];
+  yield [decoder.decode(rest, { stream: true })];
 }
 
 const withTimesInUtc = (field: string, value: unknown) =>
@@ -41,7 +42,8 @@ function jsonOf(text: string, utc: boolean): object {
   if (text.length > LONGEST_LINE) throw new Refusal(400, 'is longer than 1 MB');
   let json: unknown;
   try {
-    json = JSON.parse(text, utc ? withTimesInUtc : undefined);
+    // Trimming also drops the byte order marks of files that were joined together.
+    json = JSON.parse(text.trim(), utc ? withTimesInUtc : undefined);
   } catch (error) {
     throw new Refusal(400, `is not JSON: ${(error as Error).message}`);
   }

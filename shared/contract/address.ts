@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { base58, createBase58check } from '@scure/base';
 import { type Address, type Chain, isEvm } from '../rules/ids.ts';
 import type { Opening } from '../rules/orders/facts.ts';
-import { scalar, Unreadable } from './parse.ts';
+import { remembering, scalar, Unreadable } from './parse.ts';
 import { respelledAddress } from './spellings.ts';
 
 const base58check = createBase58check((bytes: Uint8Array) => createHash('sha256').update(bytes).digest());
@@ -13,7 +13,6 @@ export const ZERO_ADDRESS = `0x${'00'.repeat(20)}` as Address;
 
 export function readAddress(value: string | number): Address {
   const text = typeof value === 'string' ? value.trim() : '';
-  if (text.length === 42 && /^0x[0-9a-f]+$/i.test(text)) return text.toLowerCase() as Address;
   const hex = /^(?:0x)?(?:41([0-9a-f]{40})|([0-9a-f]{40}|[0-9a-f]{64}))$/i.exec(text);
   const digits = hex?.[1] ?? hex?.[2] ?? fromBase58(text);
   return respelledAddress(`0x${digits.toLowerCase().replace(/^0{24}(?=.{40}$)/, '')}` as Address);
@@ -29,7 +28,7 @@ function fromBase58(text: string): string {
   return bytes.toString('hex', 1, 21);
 }
 
-export const address = scalar(FORMS, readAddress);
+export const address = scalar(FORMS, remembering(readAddress));
 
 export const addressBytes = (value: Address): Buffer => Buffer.from(value.slice(2).padStart(64, '0'), 'hex');
 

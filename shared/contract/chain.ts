@@ -1,6 +1,6 @@
 import type { Chain } from '../rules/ids.ts';
 import { chainNamed } from './chain-names.ts';
-import { scalar, Unreadable } from './parse.ts';
+import { remembering, scalar, Unreadable } from './parse.ts';
 import { respelled } from './spellings.ts';
 
 /** Bare ids that are not EVM, with their namespaces. */
@@ -29,7 +29,7 @@ export function readChain(value: string | number): Chain {
   return respelled(`${namespace ?? NAMESPACES.get(id) ?? 'eip155'}:${id}` as Chain);
 }
 
-export const chain = scalar(FORMS, readChain);
+export const chain = scalar(FORMS, remembering(readChain));
 
 const TYPED_FORMS = "a chain's name, such as Arbitrum, or its id, such as 42161";
 

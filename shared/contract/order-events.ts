@@ -3,11 +3,10 @@ import { MAX_OUTPUTS } from '../rules/orders/terms.ts';
 import { address, readAddress, ZERO_ADDRESS } from './address.ts';
 import { chain } from './chain.ts';
 import { detail, isTrue, txHash, whole } from './event-fields.ts';
-import { list, optional, scalar, Unreadable } from './parse.ts';
-import { amount, id, label, readId, solverId } from './scalars.ts';
+import { list, optional, remembering, scalar, Unreadable } from './parse.ts';
+import { id, label, readId, solverId, storedAmount } from './scalars.ts';
 import { time } from './time.ts';
 
-const storedAmount = amount.transform(String);
 /** The zero address means "not exclusive". */
 const exclusiveFor = optional(address.transform((value) => (value === ZERO_ADDRESS ? undefined : value)));
 const order = { orderId: id, at: time, txHash };
@@ -19,13 +18,15 @@ const hash = scalar('1 to 66 printable characters; 0x hex ignores letter case', 
 });
 
 /** An address in its one spelling. Some chains name their tokens in other ways, and such a name is kept as it is. */
-const token = scalar("a token's address, or its name on a chain that has none", (value) => {
+function readToken(value: string | number): string {
   try {
-    return readAddress(value) as string;
+    return readAddress(value);
   } catch {
     return readId(value);
   }
-});
+}
+
+const token = scalar("a token's address, or its name on a chain that has none", remembering(readToken));
 
 const settlerHash = scalar('32 bytes of hex', (value) => {
   const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec(String(value).trim())?.[1];

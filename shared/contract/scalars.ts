@@ -1,6 +1,6 @@
 import { domainToASCII } from 'node:url';
 import * as z from 'zod';
-import { scalar, Unreadable } from './parse.ts';
+import { remembering, scalar, Unreadable } from './parse.ts';
 
 const MAX_UINT256 = 2n ** 256n - 1n;
 
@@ -22,11 +22,20 @@ export function readAmount(value: string | number): bigint {
   return whole;
 }
 
-export const amount = scalar('a whole amount, as a decimal string or a safe integer', readAmount);
+const AMOUNT = 'a whole amount, as a decimal string or a safe integer';
+
+export const amount = scalar(AMOUNT, readAmount);
+
+/** As digits with no zero in front, which is how most come. */
+export const storedAmount = scalar(AMOUNT, (value) =>
+  typeof value === 'string' && /^[1-9]\d{0,76}$/.test(value) ? value : String(readAmount(value)),
+);
 
 function readText(value: string | number): string {
   const text = textOf(value);
-  if (!/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(text)) throw new Unreadable('must be 1 to 128 printable characters');
+  // The first test is several times faster, and nearly every id passes it.
+  if (!/^[ -~]{1,128}$/.test(text) && !/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(text))
+    throw new Unreadable('must be 1 to 128 printable characters');
   return text;
 }
 
@@ -34,8 +43,9 @@ function readText(value: string | number): string {
 export const label = scalar('1 to 128 printable characters', readText);
 
 export function readId(value: string | number): string {
-  const isHex = typeof value === 'string' && value.length <= 128 && /^0x[0-9a-f]+$/i.test(value);
-  return isHex ? value.toLowerCase() : readText(value);
+  const text = readText(value);
+  const lower = text.toLowerCase();
+  return lower !== text && /^0x[0-9a-f]+$/.test(lower) ? lower : text;
 }
 
 export const id = scalar('1 to 128 printable characters; 0x hex ignores letter case', readId);
@@ -46,7 +56,7 @@ export function readSolverId(value: string | number): string {
   return text;
 }
 
-export const solverId = scalar('1 to 64 of A-Z a-z 0-9 . _ -', readSolverId);
+export const solverId = scalar('1 to 64 of A-Z a-z 0-9 . _ -', remembering(readSolverId));
 
 /** One line of a person's own words. */
 export const line = (most: number) =>

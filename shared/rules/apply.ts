@@ -18,9 +18,9 @@ export type EventResult = { status: (typeof EVENT_STATUSES)[number]; message?: s
 export function applyEvent(ledger: Ledger, event: Event, backfill = false): EventResult {
   const receipt =
     event.at < ledger.now - OLDEST_FACT ? refuseOld(ledger, event) : (record(ledger, event, backfill) ?? RECORDED);
-  const subject = 'orderId' in event ? ledger.order(event.orderId) : 'swapId' in event && ledger.swap(event.swapId);
-  if (!subject || !('verdict' in subject)) return receipt;
-  const { outcome, reason } = subject.verdict;
+  const verdict = verdictOn(ledger, event);
+  if (!verdict) return receipt;
+  const { outcome, reason } = verdict;
   return (
     receipt === RECORDED ? { status: 'recorded', outcome, reason } : { outcome, reason, ...receipt }
   ) as EventResult;
@@ -33,13 +33,27 @@ const refuseOld = (ledger: Ledger, event: Event) =>
   (event.type === 'output.filled' && refuseOldFill(ledger, event)) || TOO_OLD;
 
 function record(ledger: Ledger, event: Event, backfill: boolean): Repeat | undefined {
-  if ('orderId' in event) return applyOrderEvent(ledger, event, backfill);
-  if ('swapId' in event) return applySwapEvent(ledger, event, backfill);
-  if ('streamId' in event) return applyStreamEvent(ledger, event);
   switch (event.type) {
+    case 'order.opened':
+    case 'output.filled':
+    case 'order.refunded':
+    case 'order.withdrawn':
+      return applyOrderEvent(ledger, event, backfill);
+    case 'stream.connected':
+    case 'stream.heartbeat':
+    case 'stream.disconnected':
+      return applyStreamEvent(ledger, event);
     case 'chain.indexed':
       return applyIndexed(ledger, event.chain, event.at);
+    default:
+      return applySwapEvent(ledger, event, backfill);
   }
+}
+
+function verdictOn(ledger: Ledger, { orderId, swapId }: { orderId?: string; swapId?: string; at: number }) {
+  const order = orderId === undefined ? undefined : ledger.order(orderId);
+  const swap = swapId === undefined ? undefined : ledger.swap(swapId);
+  return order?.opening ? order.verdict : swap?.offer && swap.verdict;
 }
 
 /** Progress only moves forward: an earlier report says nothing that is not already known. */

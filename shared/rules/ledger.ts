@@ -5,7 +5,7 @@ import type { Incident } from './operator/incident.ts';
 import type { ChainList } from './orders/chain-limit.ts';
 import type { Order } from './orders/order.ts';
 import { settle } from './pauses/pause.ts';
-import { type Decision, type Moment, newScope, type Scope } from './scopes/scope.ts';
+import { after, type Decision, type Moment, newScope, type Scope } from './scopes/scope.ts';
 import { reviewStreak } from './unfilled/giving-way.ts';
 import type { Pulse } from './unfilled/pulse.ts';
 
@@ -59,5 +59,5 @@ export function decide(
   const settled = settle(ledger.scope(solverId, key) ?? newScope(solverId, key), moment);
   const ruled = rule(settled.scope, moment);
   const reviewed = reviewStreak(ruled.scope, moment);
-  ledger.putDecision({ scope: reviewed.scope, changes: [...settled.changes, ...ruled.changes, ...reviewed.changes] });
+  ledger.putDecision(after(after(settled, ruled), reviewed));
 }

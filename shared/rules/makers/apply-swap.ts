@@ -1,11 +1,12 @@
-import { changed } from '../changed.ts';
+import type { Whole } from '../changed.ts';
+import type { Recorded } from '../facts.ts';
 import { compareFacts, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { excuses } from '../operator/incident.ts';
 import { type Entry, quietly } from '../scopes/scope.ts';
 import { MINUTE, SECOND, timeOf } from '../time.ts';
 import { countSwap, enterSwap } from './breaker.ts';
-import type { Offer, SwapEvent } from './facts.ts';
+import type { Ending, Offer, Submission, SwapEvent } from './facts.ts';
 import { inDoubtUntil, newPresence, withTampering } from './streams.ts';
 import {
   compareOffers,
@@ -16,6 +17,7 @@ import {
   judgeSwap,
   type OfferedSwap,
   type Swap,
+  swapWith,
   termsOfOffer,
 } from './swap.ts';
 
@@ -26,17 +28,18 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
   let next: Swap;
 
   if (event.type === 'swap.offered') {
-    const { type, swapId: _, ...offer } = event;
+    const { at, solverId, streamId, messageHash, laterVersion } = event;
+    const offer: Whole<Recorded<Offer>> = { at, solverId, streamId, messageHash, laterVersion, recordedAt: ledger.now };
     if (swap.offer) return compareOffers(swap.offer, offer);
     next = offered(ledger, swap, offer, backfill);
   } else {
-    const { type, swapId: _, ...fact } = event;
-    const recorded = swap[FIELD_OF[type]];
+    const field = FIELD_OF[event.type];
+    const [recorded, fact] = [swap[field], recordedFact(event, ledger.now)];
     if (recorded)
-      return type === 'swap.submitted'
+      return event.type === 'swap.submitted'
         ? compareReplies(recorded, fact, swap.offer && swap.makerSigner)
-        : compareFacts(`This ${type}`, recorded, fact);
-    next = changed(swap, { [FIELD_OF[type]]: Object.assign(fact, { recordedAt: ledger.now }) });
+        : compareFacts(`This ${event.type}`, recorded, fact);
+    next = swapWith(swap, { [field]: fact });
   }
 
   if (!next.offer) {
@@ -51,8 +54,12 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
   return undefined;
 }
 
-function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: boolean): OfferedSwap {
-  const offer = { recordedAt: ledger.now, ...reported };
+function recordedFact(event: Submission & Ending, recordedAt: number): Whole<Recorded<Submission & Ending>> {
+  const { at, messageHash, missingSigners, unreadable, tampered, unsigned, detail, txHash } = event;
+  return { at, messageHash, missingSigners, unreadable, tampered, unsigned, detail, txHash, recordedAt };
+}
+
+function offered(ledger: Ledger, early: EarlySwap, offer: Recorded<Offer>, backfill: boolean): OfferedSwap {
   const { breaker } = ledger.momentOf(offer.solverId).policy;
   let entry!: Entry;
   decide(ledger, offer.solverId, 'maker', (scope, moment) => {
@@ -63,16 +70,17 @@ function offered(ledger: Ledger, early: EarlySwap, reported: Offer, backfill: bo
   const { deadline, makerSigner } = termsOfOffer(offer, breaker);
   const dueAt = Math.max(deadline, offer.recordedAt) + breaker.reportGraceSeconds * SECOND;
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  return { deadline, makerSigner, dueAt, entry, verdict, backfilled: backfill || undefined, ...early, offer };
+  const terms = { deadline, makerSigner, dueAt, entry, verdict, backfilled: backfill || undefined, offer };
+  return swapWith<Swap>(early, terms) as OfferedSwap;
 }
 
 /** Judges a swap on what is now known, and carries a changed outcome into its maker's scope. */
 export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolean): void {
   const judged = judgeSwap(known);
   const excusedBy = judged.outcome === 'unfilled' ? incidentOver(ledger, known) : undefined;
-  const swap = excusedBy ? { ...known, excusedBy } : known;
+  const swap = excusedBy ? swapWith(known, { excusedBy }) : known;
   const verdict = excusedBy ? judgeSwap(swap) : judged;
-  ledger.putSwap(verdict.reason === swap.verdict.reason ? swap : changed(swap, { verdict }));
+  ledger.putSwap(verdict.reason === swap.verdict.reason ? swap : swapWith(swap, { verdict }));
 
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   if (transition.from === transition.to) return;
@@ -94,9 +102,9 @@ export function sweepSwap(ledger: Ledger, swapId: string): void {
   const { solverId, streamId } = swap.offer;
   const stream = streamId === undefined ? undefined : ledger.stream(solverId, streamId);
   const leaseEnd = stream && inDoubtUntil(stream, swap.deadline);
-  if (leaseEnd === undefined) rejudgeSwap(ledger, changed(swap, { waitOverAt: now }), !swap.backfilled);
-  else if (now < leaseEnd) ledger.putSwap({ ...swap, dueAt: now - (now % MINUTE) + MINUTE });
-  else rejudgeSwap(ledger, { ...swap, waitOverAt: now, venueLost: true }, false);
+  if (leaseEnd === undefined) rejudgeSwap(ledger, swapWith(swap, { waitOverAt: now }), !swap.backfilled);
+  else if (now < leaseEnd) ledger.putSwap(swapWith(swap, { dueAt: now - (now % MINUTE) + MINUTE }));
+  else rejudgeSwap(ledger, swapWith(swap, { waitOverAt: now, venueLost: true }), false);
 }
 
 /** Excuses an unfilled swap if an incident now covers it, and says whether it did. */

@@ -1,4 +1,3 @@
-import { changed } from '../changed.ts';
 import { type BreaksRule, moveMargin } from '../pauses/correction.ts';
 import { isPaused, type SwapEvidence, startPause } from '../pauses/pause.ts';
 import { basisPoints, type Policy, WHOLE } from '../policy.ts';
@@ -15,6 +14,7 @@ import {
   type Moment,
   quietly,
   type Scope,
+  scopeWith,
 } from '../scopes/scope.ts';
 import type { SwapOutcome } from './swap.ts';
 
@@ -29,7 +29,7 @@ const WEIGHTS: Record<SwapOutcome, Tally> = {
 /** Gives a newly offered swap its place. It is counted once it has an outcome. */
 export function enterSwap(scope: Scope, at: number, moment: Moment): { scope: Scope; entry: Entry } {
   return {
-    scope: changed(scope, { nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) }),
+    scope: scopeWith(scope, { nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) }),
     entry: nextEntry(scope, at, moment),
   };
 }
@@ -40,7 +40,7 @@ export function countSwap(scope: Scope, swap: InScope, transition: Transition<Sw
   const change = difference(WEIGHTS[to], WEIGHTS[from]);
   const checked = WEIGHTS[to].total > 0 && mayPause && moment.policy.breaker.enabled;
   return inTurn(
-    changed(scope, { recent: recentWith(scope, swap, change, moment) }),
+    scopeWith(scope, { recent: recentWith(scope, swap, change, moment) }),
     (next) => moveMargin(next, swap, change.misses, breaksFillRate, moment),
     (next) => (checked ? check(next, swap, to, moment) : quietly(next)),
   );

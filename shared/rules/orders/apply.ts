@@ -1,11 +1,12 @@
+import type { Whole } from '../changed.ts';
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { openOrder } from '../scopes/reputation.ts';
-import { type Entry, quietly } from '../scopes/scope.ts';
+import { type Entry, quietly, scopeWith } from '../scopes/scope.ts';
 import { DAY, OLDEST_FACT, timeOf } from '../time.ts';
 import { noteFills } from '../unfilled/pulse.ts';
 import { admitChains, hasRoomFor } from './chain-limit.ts';
-import type { FilledEvent, Opening, OrderEvent } from './facts.ts';
+import type { Fill, FilledEvent, Opening, OrderEvent } from './facts.ts';
 import { withEarlyFills, withFill, withRefused } from './fills.ts';
 import type { RecordedFill } from './order.ts';
 import {
@@ -14,6 +15,7 @@ import {
   keptOpening,
   type OpenedOrder,
   type Order,
+  orderWith,
   repeatOfOpening,
   scopesOf,
 } from './order.ts';
@@ -47,10 +49,9 @@ function withFact(
   const recordedAt = ledger.now;
   switch (event.type) {
     case 'order.opened': {
-      const { type, orderId, quoteRequired, ...fields } = event;
-      const opening = Object.assign(fields, { recordedAt });
+      const opening = recordedOpening(ledger, event);
       if (order.opening) return { next: order, repeat: repeatOfOpening(order.opening, opening) };
-      return { next: open(ledger, order, opening, quoteRequired, backfill) };
+      return { next: open(ledger, order, opening, event.quoteRequired, backfill) };
     }
     case 'output.filled': {
       const fill = recordedFill(ledger, event);
@@ -62,23 +63,42 @@ function withFact(
       const { type, orderId, ...refund } = event;
       // An order with inputs on several chains is refunded on each, so a further refund contradicts nothing.
       if (order.refund) return { next: order, repeat: { status: 'duplicate' } };
-      return { next: { ...order, refund: { ...refund, recordedAt } } };
+      return { next: orderWith(order, { refund: { ...refund, recordedAt } }) };
     }
     case 'order.withdrawn': {
       const { type, orderId, ...withdrawal } = event;
       if (order.withdrawal)
         return { next: order, repeat: compareFacts('The withdrawal', order.withdrawal, withdrawal) };
-      return { next: { ...order, withdrawal: { ...withdrawal, recordedAt } } };
+      return { next: orderWith(order, { withdrawal: { ...withdrawal, recordedAt } }) };
     }
   }
 }
 
 /** Remembers a fill of the solver's own that is of none of the outputs, so that the solver can see why it did not count. */
 const withStray = (order: OpenedOrder, fill: RecordedFill): OpenedOrder =>
-  !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray ? { ...order, strayFill: fill } : order;
+  !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray
+    ? orderWith(order, { strayFill: fill })
+    : order;
 
-const recordedFill = (ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent) =>
-  Object.assign(fill, { recordedAt: ledger.now, fillerSolverId: ledger.registrantOf(fill.filler) });
+const recordedOpening = ({ now }: Ledger, event: Opening): Whole<Recorded<Opening>> => ({
+  at: event.at,
+  originChain: event.originChain,
+  fillDeadline: event.fillDeadline,
+  outputs: event.outputs,
+  exclusiveFor: event.exclusiveFor,
+  exclusiveUntil: event.exclusiveUntil,
+  inputAmount: event.inputAmount,
+  inputSettler: event.inputSettler,
+  otherOrigins: event.otherOrigins,
+  quote: event.quote,
+  txHash: event.txHash,
+  recordedAt: now,
+});
+
+function recordedFill(ledger: Ledger, { at, filler, outputIndex, outputHash, txHash }: Fill): Whole<RecordedFill> {
+  const fillerSolverId = ledger.registrantOf(filler);
+  return { at, filler, outputIndex, outputHash, txHash, recordedAt: ledger.now, fillerSolverId };
+}
 
 /**
  * A fill dated before anything that is kept cannot be of a recent order: its date is wrong, as when a node gives a block
@@ -111,7 +131,7 @@ function open(
     hasRoom: owner === undefined || hasRoomFor(ledger, owner, destinations),
   });
   if (owner !== undefined && !isQuoted && reported.exclusiveFor && reported.quote?.solverId === owner) {
-    decide(ledger, owner, 'solver', (scope) => quietly({ ...scope, quotesReported: true }));
+    decide(ledger, owner, 'solver', (scope) => quietly(scopeWith(scope, { quotesReported: true })));
   }
 
   const entries: Entry[] = [];
@@ -126,6 +146,8 @@ function open(
     }
   }
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  const opened = withEarlyFills({ terms, entries, verdict, backfilled: backfill || undefined, ...early, opening });
+  const opened = withEarlyFills(
+    orderWith<Order>(early, { opening, terms, entries, verdict, backfilled: backfill || undefined }) as OpenedOrder,
+  );
   return early.fills.reduce(withStray, opened);
 }

@@ -1,4 +1,3 @@
-import { changed } from '../changed.ts';
 import type { ScopeKey } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import { decide } from '../ledger.ts';
@@ -10,16 +9,16 @@ import { touches } from '../unfilled/blackout.ts';
 import { withFilledOrder, withLateFill } from '../unfilled/giving-way.ts';
 import { blackoutsOn } from '../unfilled/pulse.ts';
 import type { CountedOrder, OpenedOrder } from './order.ts';
-import { destinationsOf, isCounted, scopesOf } from './order.ts';
+import { destinationsOf, isCounted, orderWith, scopesOf } from './order.ts';
 import { judgeOrder } from './outcome.ts';
 
 /** Judges an order on what is now known of it, and carries what has changed into each of its scopes. */
 export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boolean): void {
   const judged = judgeOrder(known);
   const excuse = judged.outcome === 'missed' && isCounted(known) ? excuseOf(ledger, known) : undefined;
-  const excused = excuse ? { ...known, ...excuse } : known;
+  const excused = excuse ? orderWith(known, excuse) : known;
   const verdict = excuse ? judgeOrder(excused) : judged;
-  const order = verdict.reason === known.verdict.reason ? excused : changed(excused, { verdict });
+  const order = verdict.reason === known.verdict.reason ? excused : orderWith(excused, { verdict });
   ledger.putOrder(order);
   if (!isCounted(order)) return;
 
@@ -28,8 +27,7 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
   const hasChanged = transition.from !== transition.to;
   const overdueAt = order.wait?.overdueAt;
   const isLate =
-    overdueAt !== undefined &&
-    judgeOrder(changed<OpenedOrder>(order, { excusedBy: undefined })).reason === 'filled_late';
+    overdueAt !== undefined && judgeOrder(orderWith(order, { excusedBy: undefined })).reason === 'filled_late';
   if (!hasChanged && !isLate) return;
   for (const [index, key] of scopesOf(opening).entries()) {
     const entry = entries[index];

@@ -1,13 +1,12 @@
-import { changed } from '../changed.ts';
 import type { Chain } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import { decide } from '../ledger.ts';
-import { quietly } from '../scopes/scope.ts';
+import { quietly, scopeWith } from '../scopes/scope.ts';
 import { timeOf } from '../time.ts';
-import { withOverdueOrder } from '../unfilled/giving-way.ts';
+import { streakWith } from '../unfilled/giving-way.ts';
 import { noteFailure } from '../unfilled/pulse.ts';
 import type { CountedOrder, OpenedOrder, Order, Question, Wait } from './order.ts';
-import { destinationsOf, isCounted, unfilledOutputs } from './order.ts';
+import { destinationsOf, isCounted, orderWith, unfilledOutputs } from './order.ts';
 import { LOOKED_FOR, nextLookAt, questionsOf, unseenOf } from './proof.ts';
 import { rejudgeOrder } from './rejudge.ts';
 import { overdueFrom } from './terms.ts';
@@ -47,16 +46,16 @@ export function findOverdue(ledger: Ledger, orderId: string): void {
   const order = ledger.order(orderId);
   const step = nextStepOf(order);
   if (!isPending(order) || step?.awaits !== 'overdue' || now < step.at) return;
-  ledger.putOrder(changed(order, { wait: changed<Wait>(order.wait ?? { state: 'overdue' }, { overdueAt: now }) }));
+  ledger.putOrder(orderWith(order, { wait: { state: 'overdue', ...order.wait, overdueAt: now } }));
 
   const { opening } = order;
   const { solverId, windowEndsAt } = order.terms;
   for (const chain of new Set(unfilledOutputs(order).map((output) => output.chain))) {
     const latestFillAt = ledger.pulse(chain)?.latestFillAt ?? 0;
     decide(ledger, solverId, chain, (before) => {
-      const scope = withOverdueOrder(before, { at: timeOf(opening), windowEndsAt }, latestFillAt, now);
-      noteFailure(ledger, chain, { solverId, from: opening.at, to: windowEndsAt }, scope.streak.firstAt);
-      return quietly(scope);
+      const streak = streakWith(before, { at: timeOf(opening), windowEndsAt }, latestFillAt, now);
+      noteFailure(ledger, chain, { solverId, from: opening.at, to: windowEndsAt }, streak.firstAt);
+      return quietly(scopeWith(before, { streak }));
     });
   }
 }
@@ -67,7 +66,7 @@ export function endWait(ledger: Ledger, orderId: string, hasReaders = false): vo
   if (!isPending(order) || (!order.refund && ledger.now < order.terms.dueAt)) return;
   const [before, wait] = [order.wait, waitAtEnd(ledger, order, hasReaders)];
   if ('chain' in wait && isSameWait(wait, before)) return;
-  rejudgeOrder(ledger, changed(order, { wait }), !order.backfilled);
+  rejudgeOrder(ledger, orderWith(order, { wait }), !order.backfilled);
 }
 
 /**
@@ -106,7 +105,7 @@ export function noteAnswer(
   if (isUnfunded) wait = { state: 'unfunded', at: ledger.now };
   if (filled)
     wait = { state: 'log', chain, ...filled, lookAt: nextLookAt(order, ledger.progress(chain)?.indexedTo ?? 0) };
-  rejudgeOrder(ledger, { ...order, wait: { ...wait, overdueAt } }, false);
+  rejudgeOrder(ledger, orderWith(order, { wait: { ...wait, overdueAt } }), false);
   return awaitingReader(ledger, order.orderId, chain);
 }
 
@@ -116,7 +115,7 @@ const isSameWait = (one: Wait & { chain: Chain }, other: Wait | undefined): bool
 /** A refund ends the wait at once, unless the order's fill could still be on its way from an indexer. */
 export function withWaitOfRefund(ledger: Ledger, order: OpenedOrder): OpenedOrder {
   if (!order.refund || !isPending(order) || unfilledOutputs(order).length === 0) return order;
-  return { ...order, wait: waitAtEnd(ledger, order, false) };
+  return orderWith(order, { wait: waitAtEnd(ledger, order, false) });
 }
 
 function waitAtEnd(ledger: Ledger, order: CountedOrder, hasReaders: boolean): Wait {

@@ -8,6 +8,7 @@ import {
   type Moment,
   quietly,
   type Scope,
+  scopeWith,
 } from '../scopes/scope.ts';
 import { type Pause, pauseId, type StandingPause } from './pause.ts';
 
@@ -54,8 +55,8 @@ export function moveMargin(
     return voidPause(scope, { ...pause, id: pauseId(scope, pause) }, cause, breaksRule, moment);
   }
   const moved = { ...pause, margin: Math.max(1, margin) };
-  if (pause === scope.running) return quietly({ ...scope, running: moved });
-  return quietly({ ...scope, ended: scope.ended.map((other) => (other === pause ? moved : other)) });
+  if (pause === scope.running) return quietly(scopeWith(scope, { running: moved }));
+  return quietly(scopeWith(scope, { ended: scope.ended.map((other) => (other === pause ? moved : other)) }));
 }
 
 /** Whether a pause was for a failed trial alone, and none of the pauses that led to that trial still stands. */
@@ -75,12 +76,11 @@ export function voidPause(
 ): Decision {
   const wasRunning = scope.running?.number === pause.number;
   const causes = scope.trial?.causes.filter((number) => number !== pause.number) ?? [];
-  const without = {
-    ...scope,
+  const without = scopeWith(scope, {
     running: wasRunning ? undefined : scope.running,
     ended: scope.ended.filter((other) => other.number !== pause.number),
     trial: scope.trial && causes.length > 0 ? { ...scope.trial, causes } : undefined,
-  };
+  });
   const change: Change = { type: 'voided', at: moment.now, era: pause.era, pauseId: pause.id, wasRunning, cause };
 
   const next = [...without.ended, without.running].find(

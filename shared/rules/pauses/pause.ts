@@ -2,7 +2,7 @@ import type { ScopeKey } from '../ids.ts';
 import { type Era, isEnforced, isLeftOver } from '../operator/shadow.ts';
 import { EMPTY_COUNTER } from '../scopes/counts.ts';
 import { runsFrom } from '../scopes/runs.ts';
-import { type Decision, lastFilled, type Mark, type Moment, quietly, type Scope } from '../scopes/scope.ts';
+import { type Decision, lastFilled, type Mark, type Moment, quietly, type Scope, scopeWith } from '../scopes/scope.ts';
 import { RECORDS_KEPT, SECOND, sortable } from '../time.ts';
 import { reviewTrial, trialAfter } from './trial.ts';
 
@@ -116,7 +116,7 @@ export function startPause(scope: Scope, trip: Trip, moment: Moment, length = le
   };
   const replacedId = scope.running && pauseId(scope, scope.running);
   return {
-    scope: { ...scope, pauseCount: span.number, running },
+    scope: scopeWith(scope, { pauseCount: span.number, running }),
     changes: [{ type: 'paused', at: now, era, pause, replacedId }],
   };
 }
@@ -133,8 +133,7 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
   // A pause that is dropped from this list was not voided, so a later pause for failing its trial keeps its cause for good.
   const forgotten = ended[ended.length - kept.length - 1]?.number ?? 0;
   return {
-    scope: {
-      ...scope,
+    scope: scopeWith(scope, {
       lastFilledNumber: lastFilled(scope) || undefined,
       pending: undefined,
       restart: { at, number: nextNumber },
@@ -145,7 +144,7 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
         pause.trialFrom && pause.trialFrom <= forgotten ? { ...pause, trialFrom: undefined } : pause,
       ),
       trial: scope.key === 'maker' ? undefined : trialAfter({ ...running, endsAt: at }, scope.trial),
-    },
+    }),
     changes: [{ type: 'ended', at, era: running.era, pauseId: pauseId(scope, running) }],
   };
 }

@@ -1,6 +1,7 @@
+import { changed } from '../changed.ts';
 import { type Era, isLeftOver } from '../operator/shadow.ts';
 import type { OrderOutcome } from '../orders/outcome.ts';
-import { type Decision, type Moment, quietly, type Scope } from '../scopes/scope.ts';
+import { type Decision, type Moment, quietly, type Scope, scopeWith } from '../scopes/scope.ts';
 import type { StandingPause } from './pause.ts';
 
 export interface Trial {
@@ -58,7 +59,7 @@ function changePending(trial: Trial, endsAt: number, change: 1 | -1): Trial {
   const windows = trial.windows.filter((window) => window.endsAt !== endsAt);
   if (orders > 0) windows.push({ endsAt, orders });
   windows.sort((a, b) => b.endsAt - a.endsAt);
-  return { ...trial, pending: trial.pending + change, windows: windows.slice(0, WINDOWS_KEPT) };
+  return changed(trial, { pending: trial.pending + change, windows: windows.slice(0, WINDOWS_KEPT) });
 }
 
 /** A trial order is waiting while it is pending and its window has not passed. */
@@ -84,14 +85,14 @@ export function reviewTrial(scope: Scope, moment: Moment): Decision {
   const windows = trial.windows.filter((window) => window.endsAt >= moment.now);
   const until = fullUntil(windows, moment.policy.trials.slots);
   if (windows.length === trial.windows.length && until === trial.fullUntil) return quietly(scope);
-  return quietly({ ...scope, trial: { ...trial, windows, fullUntil: until } });
+  return quietly(scopeWith(scope, { trial: { ...trial, windows, fullUntil: until } }));
 }
 
 export function passTrial(scope: Scope, { now }: Moment): Decision {
   const { trial } = scope;
   if (!trial) return quietly(scope);
   return {
-    scope: { ...scope, trial: undefined, trialPassedAt: now },
+    scope: scopeWith(scope, { trial: undefined, trialPassedAt: now }),
     changes: [{ type: 'trial_passed', at: now, era: trial.era, trial: trial.number }],
   };
 }

@@ -1,4 +1,3 @@
-import { changed } from '../changed.ts';
 import type { OrderOutcome } from '../orders/outcome.ts';
 import { type BreaksRule, moveMargin } from '../pauses/correction.ts';
 import { isPaused, type OrderEvidence, startPause, type Trip } from '../pauses/pause.ts';
@@ -30,6 +29,7 @@ import {
   type Moment,
   quietly,
   type Scope,
+  scopeWith,
   sees,
 } from './scope.ts';
 
@@ -70,7 +70,7 @@ export function openOrder(
   const order = { at, number, step };
   const trial = before.trial && sees(before, order) && takesOrders(before.trial, moment) ? before.trial : undefined;
   const { scope, changes } = reviewTrial(
-    changed(before, {
+    scopeWith(before, {
       nextNumber: number + 1,
       lastCountedAt: Math.max(before.lastCountedAt, at),
       pending: pendingWith(before, order, 1),
@@ -100,7 +100,7 @@ export function countOrder(
   if (!isSeen && to === 'filled') lastFilledNumber = Math.max(lastFilled(scope), order.number);
   const pending = from === 'pending' ? pendingWith(scope, order, -1) : scope.pending;
   const [recent, longTerm] = [recentWith(scope, order, change, moment), longTermWith(scope, order, change, moment)];
-  const counted = changed(scope, { runs, trial, lastFilledNumber, pending, recent, longTerm });
+  const counted = scopeWith(scope, { runs, trial, lastFilledNumber, pending, recent, longTerm });
   if (from !== 'missed' && to !== 'missed') return reviewTrial(counted, moment);
   return inTurn(
     counted,

@@ -48,15 +48,16 @@ export function withoutMiss(runs: Runs, number: number): Runs {
 
 /** A fill cuts its stretch in two. `shortest` is the length of a run that pauses. */
 export function cutAtFill(runs: Runs, number: number, shortest: number): Runs {
-  const index = runs.findLastIndex((stretch) => holds(stretch, number));
-  const { first = 0, last, misses = [] } = runs[index] ?? {};
-  const halves = [
-    { first, last: number - 1, misses: before(misses, number) },
-    { first: number + 1, last, misses: after(misses, number) },
-  ];
-  return (index < 0 ? runs : runs.toSpliced(index, 1, ...halves))
-    .filter((stretch) => stretch.last === undefined || stretch.last - stretch.first + 1 >= shortest)
-    .slice(-STRETCHES_KEPT);
+  const cut: Stretch[] = [];
+  for (const stretch of runs) {
+    const { first, last, misses } = stretch;
+    if (!holds(stretch, number)) cut.push(stretch);
+    else {
+      if (number - first >= shortest) cut.push({ first, last: number - 1, misses: before(misses, number) });
+      cut.push({ first: number + 1, last, misses: after(misses, number) });
+    }
+  }
+  return cut.filter(({ first, last }) => last === undefined || last - first + 1 >= shortest).slice(-STRETCHES_KEPT);
 }
 
 /** The length of the run that holds a missed order. */

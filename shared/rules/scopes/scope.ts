@@ -1,3 +1,4 @@
+import type { Whole } from '../changed.ts';
 import type { ScopeKey } from '../ids.ts';
 import type { Era } from '../operator/shadow.ts';
 import type { StandingPause } from '../pauses/pause.ts';
@@ -93,6 +94,32 @@ export function newScope(solverId: string, key: ScopeKey): Scope {
   };
 }
 
+/** `changed`, for a scope. */
+export function scopeWith(scope: Scope, fields: Partial<Scope>): Scope {
+  const copy: Whole<Scope> = {
+    solverId: scope.solverId,
+    key: scope.key,
+    nextNumber: scope.nextNumber,
+    lastCountedAt: scope.lastCountedAt,
+    restart: scope.restart,
+    recent: scope.recent,
+    longTerm: scope.longTerm,
+    runs: scope.runs,
+    lastFilledNumber: scope.lastFilledNumber,
+    pending: scope.pending,
+    quotesReported: scope.quotesReported,
+    streak: scope.streak,
+    slowReports: scope.slowReports,
+    gaveWayAt: scope.gaveWayAt,
+    pauseCount: scope.pauseCount,
+    running: scope.running,
+    ended: scope.ended,
+    trial: scope.trial,
+    trialPassedAt: scope.trialPassedAt,
+  };
+  return Object.assign(copy, fields);
+}
+
 export const statusOf = (scope: Scope): Status => (scope.running ? 'paused' : scope.trial ? 'trial' : 'active');
 
 /** The number of its latest `filled` order, or 0 if it has had none. */
@@ -118,15 +145,17 @@ export const firstCounted = (scope: Scope, moment: Moment): Mark => ({
   number: scope.restart.number,
 });
 
-export const quietly = (scope: Scope): Decision => ({ scope, changes: [] });
+const NO_CHANGES: readonly Change[] = [];
+
+export const quietly = (scope: Scope): Decision => ({ scope, changes: NO_CHANGES });
+
+/** Two decisions as one, where the second was made on the scope that the first left. */
+export const after = (first: Decision, second: Decision): Decision =>
+  first.changes.length > 0 ? { scope: second.scope, changes: [...first.changes, ...second.changes] } : second;
 
 /** Applies rules one after another, each to the scope that the last one left. */
-export function inTurn(scope: Scope, ...rules: ((scope: Scope) => Decision)[]): Decision {
-  return rules.reduce((decision, rule) => {
-    const next = rule(decision.scope);
-    return decision.changes.length ? { scope: next.scope, changes: [...decision.changes, ...next.changes] } : next;
-  }, quietly(scope));
-}
+export const inTurn = (scope: Scope, ...rules: ((scope: Scope) => Decision)[]): Decision =>
+  rules.reduce((decision, rule) => after(decision, rule(decision.scope)), quietly(scope));
 
 /**
  * The scope as if it had forgotten every order before `now`, for when its counts can no longer be trusted. Its pauses

@@ -40,10 +40,10 @@ export function restrictionOfScope({ key, running, trial }: Scope): StoredRestri
 
 /** What some of a solver's scopes add up to. */
 export function restrictionOfScopes(solverId: string, scopes: readonly Scope[]): StoredRestriction {
-  const givesWay = scopes.flatMap((scope) => givingWayOf(scope) ?? []);
+  const givesWay = scopes.map(givingWayOf).filter((part) => part !== undefined);
   return {
     solverId,
-    scopes: scopes.flatMap((scope) => restrictionOfScope(scope) ?? []),
+    scopes: scopes.map(restrictionOfScope).filter((part) => part !== undefined),
     givesWay: givesWay.length > 0 ? givesWay : undefined,
   };
 }

@@ -45,7 +45,7 @@ const toAnnounce = (blackouts: readonly Blackout[], now: number) =>
 /** Tells each chain of an order's new fills. */
 export function noteFills(ledger: Ledger, order: OpenedOrder, fills: readonly RecordedFill[]): void {
   const { now } = ledger;
-  const written = new Set<Chain>();
+  let written: Set<Chain> | undefined;
   for (const { at, outputIndex = -1 } of fills) {
     const chain = order.opening.outputs[outputIndex]?.chain;
     if (!chain) continue;
@@ -53,7 +53,9 @@ export function noteFills(ledger: Ledger, order: OpenedOrder, fills: readonly Re
     const { latestFillAt = 0 } = before;
     const filled = withMinute(before.filled, at, now - EVIDENCE_FOR);
     const isNews = filled !== before.filled || minuteOf(at) > minuteOf(latestFillAt);
-    if (!isNews || written.add(chain).size > PULSES_AN_EVENT) continue;
+    if (!isNews) continue;
+    written ??= new Set();
+    if (written.add(chain).size > PULSES_AN_EVENT) continue;
     const after = changed(before, { filled, latestFillAt: Math.max(latestFillAt, at) });
     // Usually every witness was opened before the chain's latest fill. A still later fill then changes no blackout, so
     // they need not be worked out.

@@ -42,7 +42,9 @@ describe('times', () => {
     ['2027-01-04', 'no offset'],
     [NOON, 'milliseconds'],
     [String(NOON), 'milliseconds'],
-    ['2027-02-30T00:00:00Z', 'not a real date'],
+    ...['02-29T00:00:00', '02-30T00:00:00', '04-31T00:00:00', '13-01T00:00:00', '01-00T00:00:00', '01-32T00:00:00']
+      .concat('01-04T25:00:00', '01-04T12:60:00', '01-04T12:00:60')
+      .map((time) => [`2027-${time}Z`, 'not a real date']),
     ['2027-01-04T12:00:00+25:00', 'not a real date'],
     [-1, '1970'],
     ['', 'ISO 8601'],
@@ -53,7 +55,8 @@ describe('times', () => {
     holds(fc.integer({ min: 1e9, max: 4e12 }), fc.integer({ min: -1439, max: 1439 }), (at, minutes) => {
       const offset = `${minutes < 0 ? '-' : '+'}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
       const local = new Date(at + minutes * 60_000).toISOString().replace('Z', offset);
-      expect([local, at / 1000, String(at / 1000)].map(readTime)).toEqual([at, at, at]);
+      const utc = new Date(at).toISOString();
+      expect([local, utc, at / 1000, String(at / 1000)].map(readTime)).toEqual([at, at, at, at]);
     }));
 });
 

@@ -5,9 +5,9 @@ import { MINUTE } from '../../../../shared/rules/time.ts';
 import {
   givingWayOf,
   reviewStreak,
+  streakWith,
   withFilledOrder,
   withLateFill,
-  withOverdueOrder,
 } from '../../../../shared/rules/unfilled/giving-way.ts';
 import { START } from '../given.ts';
 
@@ -30,7 +30,7 @@ function given(fields = {}) {
       for (const minute of minutes) {
         won(minute);
         const order = { at: at(minute), windowEndsAt: at(minute + 1) };
-        decided(withOverdueOrder(scope, order, at(latestFill), at(minute + 2)), minute + 2);
+        decided({ ...scope, streak: streakWith(scope, order, at(latestFill), at(minute + 2)) }, minute + 2);
       }
     },
     filled: (opened, reported, number = 1) =>
