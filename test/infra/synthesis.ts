@@ -1,14 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from 'aws-cdk-lib';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 import { bundleFunctions } from '../../infra/bundler.ts';
 import { defineStack } from '../../infra/stack.ts';
 
-/** Outside the project, so that a bundle finds no node_modules. Each test file has its own. */
-export const folder = mkdtempSync(join(tmpdir(), 'fillwatch-infra-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+export const folder = mkdtempSync(join(inject('scratch'), 'infra-'));
 
 export const bundles = join(folder, 'bundles');
 export const metafile = await bundleFunctions(bundles);

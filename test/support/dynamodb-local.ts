@@ -16,15 +16,19 @@ export async function freePort() {
 }
 
 /** Starts an empty DynamoDB Local, in memory. */
-export async function startDynamoDbLocal() {
+export async function startDynamoDbLocal(jvmFlags = []) {
   const home = join(dirname(createRequire(import.meta.url).resolve('amplify-dynamodb-simulator')), 'emulator');
   const port = await freePort();
   const flags = ['-inMemory', '-sharedDb', '-disableTelemetry', '-port', String(port)];
-  const java = spawn('java', ['-Djava.library.path=DynamoDBLocal_lib', '-jar', 'DynamoDBLocal.jar', ...flags], {
-    cwd: home,
-    stdio: 'ignore',
-    env: { ...process.env, AWS_EC2_METADATA_DISABLED: 'true', DDB_LOCAL_TELEMETRY: '0' },
-  });
+  const java = spawn(
+    'java',
+    [...jvmFlags, '-Djava.library.path=DynamoDBLocal_lib', '-jar', 'DynamoDBLocal.jar', ...flags],
+    {
+      cwd: home,
+      stdio: 'ignore',
+      env: { ...process.env, AWS_EC2_METADATA_DISABLED: 'true', DDB_LOCAL_TELEMETRY: '0' },
+    },
+  );
   const exited = once(java, 'exit');
   process.once('exit', () => java.kill());
   const endpoint = `http://127.0.0.1:${port}`;

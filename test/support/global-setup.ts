@@ -1,10 +1,13 @@
 import { hasJava, startDynamoDbLocal } from './dynamodb-local.ts';
 
+/** In a run this short, Java's optimising compiler takes more time from the tests than it saves. */
+const SHORT_LIVED = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
+
 /** One DynamoDB Local serves the whole run; each test makes its own table. `TEST_DYNAMODB` names one already running. */
 export default async function setup({ provide }) {
   if (process.env.TEST_DYNAMODB) return provide('dynamodb', process.env.TEST_DYNAMODB);
   if (hasJava()) {
-    const { endpoint, stop } = await startDynamoDbLocal();
+    const { endpoint, stop } = await startDynamoDbLocal(SHORT_LIVED);
     provide('dynamodb', endpoint);
     return stop;
   }

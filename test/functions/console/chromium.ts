@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { linkFor } from './visitor.ts';
 
 const executablePath = ['chromium', 'chromium-browser']
@@ -24,15 +24,12 @@ if (!executablePath) console.warn("SKIPPED, because chromium is not on PATH: the
 
 export const browserTest = test.skipIf(!executablePath);
 
-let browser;
-afterAll(() => browser?.close());
-
 /**
  * A page on a small phone. When the test ends, it must have broken no policy and asked nothing of another origin.
  * Its helpers look for sideways overflow on every page that they leave or land on.
  */
 export async function openPhone(origin, options = {}) {
-  browser ??= await chromium.launch({ executablePath, args: OFFLINE });
+  const browser = await chromium.launch({ executablePath, args: OFFLINE });
   const context = await browser.newContext({ viewport: PHONE, baseURL: origin, ...options });
   const page = await context.newPage();
   const faults = [];
@@ -45,7 +42,7 @@ export async function openPhone(origin, options = {}) {
     },
   );
   onTestFinished(async () => {
-    await context.close();
+    await browser.close();
     expect(faults).toEqual([]);
   });
 
