@@ -75,14 +75,22 @@ test.each(['00:00:00', '00:14:30', '05:26:01', '23:59:59.999'])(
   },
 );
 
+const standing = async ({ context }) => new Set((await listSolvers(context, { limit: 10 })).data);
+
+let untroubled;
+async function untroubledStart() {
+  const storage = await memoryStorage();
+  const counting = vi.spyOn(storage.table, 'write');
+  const whole = await (await localData(storage))(NOON);
+  return { writes: counting.mock.calls.length, standing: await standing(whole) };
+}
+
 // None of these falls within the sending of an email, after which the next start would rightly log that it is in doubt.
 test.each([0.02, 0.25, 0.9])(
   'a first start that dies after %f of its writes is finished by the next',
   async (share) => {
-    const untroubled = await memoryStorage();
-    const counting = vi.spyOn(untroubled.table, 'write');
-    const whole = await (await localData(untroubled))(NOON);
-    const writes = Math.ceil(share * counting.mock.calls.length);
+    untroubled ??= await untroubledStart();
+    const writes = Math.ceil(share * untroubled.writes);
 
     const storage = await memoryStorage();
     const start = await localData(storage);
@@ -96,8 +104,7 @@ test.each([0.02, 0.25, 0.9])(
     dying.mockRestore();
 
     const resumed = await start(NOON);
-    const standing = async ({ context }) => new Set((await listSolvers(context, { limit: 10 })).data);
-    expect(await standing(resumed)).toEqual(await standing(whole));
+    expect(await standing(resumed)).toEqual(untroubled.standing);
     expect(resumed.printed).toContain('VENUE_API_KEY=');
   },
 );
