@@ -74,8 +74,9 @@ export class Sweeper {
         this.#step(queue.takeUpTo(ledger.progress(chain)?.indexedTo ?? 0), endWait);
     },
     judgement: ({ now }) => this.#step(this.#queues.judgement.takeUpTo(now), endWait),
-    room: () => {
-      for (const ledger of this.#ledgers) for (const solverId of ledger.crowdedSolvers) makeRoom(ledger, solverId);
+    // Only the first ledger keeps the counts that tell whether a chain is idle.
+    room(ledger) {
+      for (const solverId of ledger.crowdedSolvers) makeRoom(ledger, solverId);
     },
   };
 

@@ -25,6 +25,12 @@ describe('orders', () => {
     expect(solver.timeline.pauses).toMatchObject([{ scope: 'chain', chain: ARBITRUM, reason: 'recent_misses' }]);
   });
 
+  it('holds the orders that it turns away to the limit on chains too', async () => {
+    const spread = repeat(210, (i) => at(10 + 10 * i).filled(1, 1000 + i));
+    const solver = await acme([at(0).missed(3), spread]);
+    expect(solver).toMatchObject({ turnedAway: 210, fillsLost: 200, excludedBy: { unsupported: 10 } });
+  });
+
   it("applies a chain's limits to that chain's scope alone", async () => {
     const policy = { chains: { 8453: { pauses: { extraMisses: 0 } } } };
     const report = await replayed([at(0).missed(1, BASE), at(0).missed(1)], { policy });
