@@ -10,6 +10,8 @@ const common = {
   testTimeout: 180_000,
   hookTimeout: 180_000,
   restoreMocks: true,
+  // A larger young generation, since most tests make much garbage and keep little.
+  execArgv: ['--max-semi-space-size=64'],
 };
 
 export default defineConfig({
