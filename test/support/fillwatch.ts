@@ -3,6 +3,7 @@ import { expect, onTestFinished } from 'vitest';
 import { startServer } from '../../cli/local/server.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { createKey } from '../../shared/usecases/access/keys.ts';
+import { SIGN_IN_ANSWERED_AFTER } from '../../shared/usecases/access/sign-in.ts';
 import { ARBITRUM, DAY, eventsOf, randomHex } from './events.ts';
 import { memoryStorage } from './tables.ts';
 
@@ -36,7 +37,7 @@ export async function startFillwatch({
   });
   onTestFinished(close);
   // Sign-in answers after a fixed time, which no test needs to sit through.
-  context.clock.sleep = (ms) => sleep(Math.min(ms, 200));
+  context.clock.sleep = (ms) => sleep(ms === SIGN_IN_ANSWERED_AFTER ? 0 : Math.min(ms, 200));
   context.metrics.add = (name, value = 1) => {
     metrics[name] = [...(metrics[name] ?? []), value];
   };
