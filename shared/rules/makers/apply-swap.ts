@@ -1,6 +1,5 @@
 import type { Whole } from '../changed.ts';
-import type { Recorded } from '../facts.ts';
-import { compareFacts, type Repeat } from '../facts.ts';
+import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { excuses } from '../operator/incident.ts';
 import { type Entry, quietly } from '../scopes/scope.ts';

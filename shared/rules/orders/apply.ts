@@ -8,7 +8,6 @@ import { noteFills } from '../unfilled/pulse.ts';
 import { admitChains, hasRoomFor } from './chain-limit.ts';
 import type { Fill, FilledEvent, Opening, OrderEvent } from './facts.ts';
 import { withEarlyFills, withFill, withRefused } from './fills.ts';
-import type { RecordedFill } from './order.ts';
 import {
   destinationsOf,
   type EarlyOrder,
@@ -16,6 +15,7 @@ import {
   type OpenedOrder,
   type Order,
   orderWith,
+  type RecordedFill,
   repeatOfOpening,
   scopesOf,
 } from './order.ts';

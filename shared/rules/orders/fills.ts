@@ -1,7 +1,6 @@
 import { changed } from '../changed.ts';
 import { compareFacts, type Repeat } from '../facts.ts';
-import type { EarlyOrder, OpenedOrder, Order, RecordedFill } from './order.ts';
-import { orderWith } from './order.ts';
+import { type EarlyOrder, type OpenedOrder, type Order, orderWith, type RecordedFill } from './order.ts';
 import { isOwn } from './outcome.ts';
 import { MAX_OUTPUTS } from './terms.ts';
 

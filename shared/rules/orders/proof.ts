@@ -1,8 +1,7 @@
 import type { Ledger } from '../ledger.ts';
 import { DAY, MINUTE, OLDEST_FACT } from '../time.ts';
 import type { Output } from './facts.ts';
-import type { CountedOrder, Question, Unseen } from './order.ts';
-import { unfilledOutputs } from './order.ts';
+import { type CountedOrder, type Question, type Unseen, unfilledOutputs } from './order.ts';
 
 // A missing log is not a missing fill. This is what must be known before an order is `not_filled`.
 

@@ -1,6 +1,5 @@
 import type { ScopeKey } from '../ids.ts';
-import type { Ledger } from '../ledger.ts';
-import { decide } from '../ledger.ts';
+import { decide, type Ledger } from '../ledger.ts';
 import { type Exposure, excuses, spanAt } from '../operator/incident.ts';
 import { countOrder } from '../scopes/reputation.ts';
 import { quietly } from '../scopes/scope.ts';
@@ -8,8 +7,7 @@ import { timeOf } from '../time.ts';
 import { touches } from '../unfilled/blackout.ts';
 import { withFilledOrder, withLateFill } from '../unfilled/giving-way.ts';
 import { blackoutsOn } from '../unfilled/pulse.ts';
-import type { CountedOrder, OpenedOrder } from './order.ts';
-import { destinationsOf, isCounted, orderWith, scopesOf } from './order.ts';
+import { type CountedOrder, destinationsOf, isCounted, type OpenedOrder, orderWith, scopesOf } from './order.ts';
 import { judgeOrder } from './outcome.ts';
 
 /** Judges an order on what is now known of it, and carries what has changed into each of its scopes. */

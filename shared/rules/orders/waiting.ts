@@ -1,6 +1,5 @@
 import type { Chain } from '../ids.ts';
-import type { Ledger } from '../ledger.ts';
-import { decide } from '../ledger.ts';
+import { decide, type Ledger } from '../ledger.ts';
 import { quietly, scopeWith } from '../scopes/scope.ts';
 import { timeOf } from '../time.ts';
 import { streakWith } from '../unfilled/giving-way.ts';

@@ -2,8 +2,7 @@ import type { ScopeKey } from '../ids.ts';
 import type { StreamRestriction } from '../makers/streams.ts';
 import { type Era, isEnforced } from '../operator/shadow.ts';
 import type { Scope } from '../scopes/scope.ts';
-import type { GivingWay } from '../unfilled/giving-way.ts';
-import { givingWayOf } from '../unfilled/giving-way.ts';
+import { type GivingWay, givingWayOf } from '../unfilled/giving-way.ts';
 
 export interface ScopeRestriction {
   scope: ScopeKey;

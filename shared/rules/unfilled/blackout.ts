@@ -1,7 +1,6 @@
 import type { Chain } from '../ids.ts';
 import { DAY, FOREVER, HOUR, MINUTE } from '../time.ts';
-import type { Minutes } from './minutes.ts';
-import { nextMinuteIn } from './minutes.ts';
+import { type Minutes, nextMinuteIn } from './minutes.ts';
 
 // The rule for solvers: while several of them fail on a chain and nobody fills there, the fault is the chain's.
 

@@ -1,6 +1,5 @@
 import { changed } from '../changed.ts';
-import type { Chain } from '../ids.ts';
-import { chainOf } from '../ids.ts';
+import { type Chain, chainOf } from '../ids.ts';
 import type { Change } from '../scopes/change.ts';
 import type { Decision, Mark, Moment, Scope } from '../scopes/scope.ts';
 import { lastFilled, quietly, scopeWith, statusOf } from '../scopes/scope.ts';

@@ -5,8 +5,7 @@ import type { OpenedOrder, RecordedFill } from '../orders/order.ts';
 import { FOREVER, HOUR, MINUTE, RECHECK_AFTER } from '../time.ts';
 import type { Blackout, ChainEvidence, Witness } from './blackout.ts';
 import { blackoutsOf, EVIDENCE_FOR, isInDryRun, STILL_AFTER, touches, WITNESS_FOR, witnessesWith } from './blackout.ts';
-import type { Minutes } from './minutes.ts';
-import { minuteOf, NO_MINUTES, withMinute } from './minutes.ts';
+import { type Minutes, minuteOf, NO_MINUTES, withMinute } from './minutes.ts';
 
 /** How far back the operator sees a chain minute by minute. */
 export const SHOWN_FOR = 6 * HOUR;
