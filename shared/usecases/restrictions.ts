@@ -1,8 +1,7 @@
 import type { MakerAnswer } from '../contract/maker-answers.ts';
 import { eraOf, NEVER_SWITCHED, type ShadowSwitches } from '../rules/operator/shadow.ts';
 import { enforced, type Restriction, type StoredRestriction } from '../rules/selection/restriction.ts';
-import type { Standings } from '../rules/selection/selection.ts';
-import { type Auction, type Selection, select } from '../rules/selection/selection.ts';
+import { type Auction, type Selection, type Standings, select } from '../rules/selection/selection.ts';
 import { FOREVER } from '../rules/time.ts';
 import { readable, readValue } from '../store/damage.ts';
 import {

@@ -2,11 +2,9 @@ import type { BlackoutAnswer, PulseAnswer } from '../contract/blackouts.ts';
 import { chainName } from '../contract/chain-names.ts';
 import { iso } from '../contract/time.ts';
 import { HOUR, MINUTE } from '../rules/time.ts';
-import type { PastBlackout } from '../rules/unfilled/blackout.ts';
-import { touches } from '../rules/unfilled/blackout.ts';
+import { type PastBlackout, touches } from '../rules/unfilled/blackout.ts';
 import { hasMinute } from '../rules/unfilled/minutes.ts';
-import type { Pulse } from '../rules/unfilled/pulse.ts';
-import { SHOWN_FOR } from '../rules/unfilled/pulse.ts';
+import { type Pulse, SHOWN_FOR } from '../rules/unfilled/pulse.ts';
 import { plural, timeInWords } from './words.ts';
 
 export function hoursView(pulse: Pulse, blackouts: readonly PastBlackout[], now: number): PulseAnswer['hours'] {

@@ -1,7 +1,6 @@
 import { html } from 'hono/html';
 import type { Purpose } from '../store/kinds/sign-in.ts';
-import type { Mail, Site } from './email.ts';
-import { emailPage } from './email.ts';
+import { emailPage, type Mail, type Site } from './email.ts';
 import { durationInWords } from './words.ts';
 
 const WORDS: Record<Purpose['type'], { subject: string; lead: string; label: string }> = {

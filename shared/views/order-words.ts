@@ -1,7 +1,6 @@
 import { chainName } from '../contract/chain-names.ts';
 import { MAX_CHAINS } from '../rules/orders/chain-limit.ts';
-import type { CountedOrder, OpenedOrder, Unseen } from '../rules/orders/order.ts';
-import { isCounted } from '../rules/orders/order.ts';
+import { type CountedOrder, isCounted, type OpenedOrder, type Unseen } from '../rules/orders/order.ts';
 import type { OrderReason } from '../rules/orders/outcome.ts';
 import { LOOKED_FOR } from '../rules/orders/proof.ts';
 import { MAX_OUTPUTS } from '../rules/orders/terms.ts';

@@ -1,12 +1,10 @@
 import { html } from 'hono/html';
-import type { ScopeKey } from '../rules/ids.ts';
-import { chainOf } from '../rules/ids.ts';
+import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import type { Policy } from '../rules/policy.ts';
 import type { Scope } from '../rules/scopes/scope.ts';
 import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
-import type { Mail, Site } from './email.ts';
-import { emailPage } from './email.ts';
+import { emailPage, type Mail, type Site } from './email.ts';
 import { COUNTS_A_SPAN, durationInWords, explainPause, plural, scopeName, someOf, timeInWords } from './words.ts';
 
 /** A maker can be suspended 144 times in a day, and a solver paused on 200 chains at once. */

@@ -1,7 +1,6 @@
 import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { iso } from '../contract/time.ts';
-import type { SwapReason } from '../rules/makers/swap.ts';
-import { isTampered, isUnsigned, type OfferedSwap } from '../rules/makers/swap.ts';
+import { isTampered, isUnsigned, type OfferedSwap, type SwapReason } from '../rules/makers/swap.ts';
 import { recordedView } from './order.ts';
 
 const SWAP_EXPLANATIONS: Record<SwapReason, string> = {

@@ -10,8 +10,7 @@ import { solverIdOf } from '../../store/kinds/fields.ts';
 import type { Review } from '../../store/kinds/incidents.ts';
 import { missesOf, ORDER_PREFIX } from '../../store/kinds/orders.ts';
 import { SWAP_PREFIX, unfilledOf } from '../../store/kinds/swaps.ts';
-import type { Scan } from '../../store/read.ts';
-import { between, scan, sortKeyOf } from '../../store/read.ts';
+import { between, type Scan, scan, sortKeyOf } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 
 const PAGE_SIZE = 200;

@@ -1,6 +1,5 @@
 import type { Swap } from '../../rules/makers/swap.ts';
-import type { Order } from '../../rules/orders/order.ts';
-import { isCounted } from '../../rules/orders/order.ts';
+import { isCounted, type Order } from '../../rules/orders/order.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';

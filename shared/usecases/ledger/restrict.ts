@@ -1,6 +1,5 @@
 import type { ScopeKey } from '../../rules/ids.ts';
-import type { Presence } from '../../rules/makers/streams.ts';
-import { restrictionOfStreams } from '../../rules/makers/streams.ts';
+import { type Presence, restrictionOfStreams } from '../../rules/makers/streams.ts';
 import type { Scope } from '../../rules/scopes/scope.ts';
 import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
 import type { Pulse } from '../../rules/unfilled/pulse.ts';

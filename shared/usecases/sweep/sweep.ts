@@ -1,6 +1,5 @@
 import { makeRoom } from '../../rules/orders/chain-limit.ts';
-import type { Stage } from '../../rules/stages.ts';
-import { STAGES } from '../../rules/stages.ts';
+import { STAGES, type Stage } from '../../rules/stages.ts';
 import { SECOND } from '../../rules/time.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';

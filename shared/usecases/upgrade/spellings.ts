@@ -1,9 +1,7 @@
 import { respelled, respelledAddress } from '../../contract/spellings.ts';
 import type { Address, Chain } from '../../rules/ids.ts';
-import type { StandingPause } from '../../rules/pauses/pause.ts';
-import { pauseId } from '../../rules/pauses/pause.ts';
-import type { Scope } from '../../rules/scopes/scope.ts';
-import { restarted } from '../../rules/scopes/scope.ts';
+import { pauseId, type StandingPause } from '../../rules/pauses/pause.ts';
+import { restarted, type Scope } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import type { Kind } from '../../store/kind.ts';
 import { registrations, registrationsBySolver } from '../../store/kinds/addresses.ts';

@@ -1,9 +1,7 @@
 import { respelled, respelledAddress } from '../../contract/spellings.ts';
-import type { Address, Chain, ScopeKey } from '../../rules/ids.ts';
-import { chainOf } from '../../rules/ids.ts';
+import { type Address, type Chain, chainOf, type ScopeKey } from '../../rules/ids.ts';
 import type { Ledger } from '../../rules/ledger.ts';
-import type { OpenedOrder } from '../../rules/orders/order.ts';
-import { isCounted, unfilledOutputs } from '../../rules/orders/order.ts';
+import { isCounted, type OpenedOrder, unfilledOutputs } from '../../rules/orders/order.ts';
 import { rejudgeOrder } from '../../rules/orders/rejudge.ts';
 import { restrictionOfScope } from '../../rules/selection/restriction.ts';
 import { FOREVER } from '../../rules/time.ts';
