@@ -6,16 +6,13 @@ import type { Endpoint } from './http/endpoint.ts';
 import { openApiDocument } from './http/openapi.ts';
 import { accountEndpoints } from './routes/admin/accounts.ts';
 import { addressEndpoints } from './routes/admin/addresses.ts';
-import { auditEndpoints } from './routes/admin/audit.ts';
-import { blackoutsEndpoint } from './routes/admin/blackouts.ts';
 import { chainEndpoints } from './routes/admin/chains.ts';
 import { incidentEndpoints } from './routes/admin/incidents.ts';
 import { keyEndpoints } from './routes/admin/keys.ts';
-import { mendEndpoint } from './routes/admin/mend.ts';
 import { overrideEndpoints } from './routes/admin/overrides.ts';
-import { pausesEndpoint } from './routes/admin/pauses.ts';
 import { policyEndpoints } from './routes/admin/policy.ts';
 import { switchEndpoints } from './routes/admin/switches.ts';
+import { upkeepEndpoints } from './routes/admin/upkeep.ts';
 import { solverEndpoints } from './routes/solver.ts';
 import { venueEndpoints } from './routes/venue.ts';
 import { webhookEndpoints } from './routes/webhooks.ts';
@@ -25,17 +22,14 @@ export const allEndpoints: readonly Endpoint<PortalContext>[] = [
   ...solverEndpoints,
   ...webhookEndpoints,
   ...policyEndpoints,
-  pausesEndpoint,
   ...accountEndpoints,
   ...addressEndpoints,
   ...keyEndpoints,
   ...chainEndpoints,
-  ...auditEndpoints,
+  ...upkeepEndpoints,
   ...overrideEndpoints,
   ...switchEndpoints,
   ...incidentEndpoints,
-  blackoutsEndpoint,
-  mendEndpoint,
 ];
 
 /** Everything that Fillwatch serves. The other parameters are for the local server's own routes and page. */

@@ -12,11 +12,11 @@ export interface Call<C, Params, Query, Body> {
 }
 
 /** One route. Its schemas validate the request, type the handler, and make up the OpenAPI document. */
-export interface Endpoint<C extends Context, Params = unknown, Query = unknown, Body = unknown, Answer = unknown> {
+interface Definition<C extends Context, Params = unknown, Query = unknown, Body = unknown, Answer = unknown> {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** With OpenAPI's `{name}` parameters. */
   path: string;
-  role: Role;
+  role?: Role;
   summary: string;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
@@ -29,11 +29,13 @@ export interface Endpoint<C extends Context, Params = unknown, Query = unknown, 
   handle: (call: Call<C, Params, Query, Body>) => Promise<NoInfer<Answer>>;
 }
 
-/** Gives a function that defines endpoints on a context, each handler typed by its own schemas. */
+export type Endpoint<C extends Context> = Definition<C> & { role: Role };
+
+/** Gives a function that defines one role's endpoints on a context, each handler typed by its own schemas. */
 export const endpointsOn =
-  <C extends Context>() =>
-  <Params, Query, Body, Answer = void>(definition: Endpoint<C, Params, Query, Body, Answer>): Endpoint<C> =>
-    definition as Endpoint<C>;
+  <C extends Context>(role: Role = 'operator') =>
+  <Params, Query, Body, Answer = void>(definition: Definition<C, Params, Query, Body, Answer>): Endpoint<C> =>
+    ({ role, ...definition }) as Endpoint<C>;
 
 /** The solver whose key made a call. Only routes of the solver role may ask. */
 export function solverOfKey(key: ApiKey): string {

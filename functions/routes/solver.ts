@@ -18,14 +18,13 @@ import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../sh
 import { readReliability } from '../../shared/usecases/records/reliability.ts';
 import { endpointsOn, solverOfKey } from '../http/endpoint.ts';
 
-const endpoint = endpointsOn<PortalContext>();
+const endpoint = endpointsOn<PortalContext>('solver');
 const success = () => ({ success: true as const });
 
 export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solver/reliability',
-    role: 'solver',
     summary: 'Your status, counts and limits',
     answer: reliabilityAnswer,
     handle: ({ context, key }) => readReliability(context, solverOfKey(key)),
@@ -33,7 +32,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solver/reliability/pauses',
-    role: 'solver',
     summary: 'Your pauses and suspensions',
     query: pageQuery,
     answer: listOf(pauseAnswer),
@@ -42,7 +40,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solver/orders',
-    role: 'solver',
     summary: 'Your orders',
     query: ordersQuery,
     answer: listOf(orderAnswer),
@@ -51,7 +48,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solver/orders/{orderId}',
-    role: 'solver',
     summary: 'One of your orders',
     params: z.object({ orderId: id }),
     answer: orderAnswer,
@@ -60,7 +56,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solver/swaps',
-    role: 'solver',
     summary: 'Your swaps',
     query: swapsQuery,
     answer: listOf(swapAnswer),
@@ -69,7 +64,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solver/swaps/{swapId}',
-    role: 'solver',
     summary: 'One of your swaps',
     params: z.object({ swapId: id }),
     answer: swapAnswer,
@@ -78,7 +72,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solver/register/message',
-    role: 'solver',
     summary: 'A message to sign, good for one attempt within 24 hours',
     answer: z.object({ data: z.object({ message: z.string() }) }),
     handle: async ({ context, key }) => ({ data: { message: await issueMessage(context, solverOfKey(key)) } }),
@@ -86,7 +79,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/solver/register',
-    role: 'solver',
     summary: 'Register an address by its signature of the message',
     body: registerRequest,
     answer: successAnswer,
@@ -96,7 +88,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/solver/unregister',
-    role: 'solver',
     summary: 'Give up an address',
     body: unregisterRequest,
     answer: successAnswer,
@@ -105,7 +96,6 @@ export const solverEndpoints = [
   endpoint({
     method: 'GET',
     path: '/solver-api/solver/identities',
-    role: 'solver',
     summary: 'Your registered addresses',
     answer: z.object({ data: z.array(ownIdentityAnswer) }),
     handle: async ({ context, key }) => ({ data: await listIdentities(context, solverOfKey(key)) }),

@@ -18,14 +18,13 @@ import { report } from '../../shared/usecases/report.ts';
 import { readMaker, readStandings, selectQuote } from '../../shared/usecases/restrictions.ts';
 import { endpointsOn } from '../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('venue');
 const ofSolver = z.object({ solverId });
 
 export const venueEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/events',
-    role: 'venue',
     summary: 'Report facts about orders, swaps, streams and chains',
     body: eventsRequest,
     answer: eventsAnswer,
@@ -34,7 +33,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/select',
-    role: 'venue',
     summary: 'Pick the best quote among the eligible solvers',
     body: selectRequest,
     answer: selectAnswer,
@@ -43,7 +41,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/restrictions',
-    role: 'venue',
     summary: 'All that a client needs to select and gate in its own process',
     answer: restrictionsAnswer,
     etag: true,
@@ -58,7 +55,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/orders/{orderId}',
-    role: 'venue',
     summary: 'An order, its outcome and every fact about it',
     params: z.object({ orderId: id }),
     answer: orderAnswer,
@@ -67,7 +63,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/swaps/{swapId}',
-    role: 'venue',
     summary: 'A swap, its outcome and every fact about it',
     params: z.object({ swapId: id }),
     answer: swapAnswer,
@@ -76,7 +71,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/makers/{solverId}',
-    role: 'venue',
     summary: 'Whether a maker may quote and receive swaps',
     params: ofSolver,
     answer: makerAnswer,
@@ -85,7 +79,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solvers',
-    role: 'venue',
     summary: 'Every solver, with its status',
     query: pageQuery,
     answer: listOf(solverSummary),
@@ -94,7 +87,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solvers/{solverId}/reliability',
-    role: 'venue',
     summary: "A solver's status, counts and limits",
     params: ofSolver,
     answer: reliabilityAnswer,
@@ -103,7 +95,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solvers/{solverId}/reliability/pauses',
-    role: 'venue',
     summary: "A solver's pauses and suspensions",
     params: ofSolver,
     query: pageQuery,
@@ -113,7 +104,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solvers/{solverId}/orders',
-    role: 'venue',
     summary: "A solver's orders",
     params: ofSolver,
     query: ordersQuery,
@@ -123,7 +113,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/solvers/{solverId}/swaps',
-    role: 'venue',
     summary: "A maker's swaps",
     params: ofSolver,
     query: swapsQuery,
@@ -133,7 +122,6 @@ export const venueEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/keys/verify',
-    role: 'venue',
     summary: 'Which solver a key belongs to',
     body: z.object({ key: z.string().trim() }),
     answer: z.object({ solverId: z.string() }),

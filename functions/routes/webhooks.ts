@@ -19,17 +19,15 @@ import {
 import type { PortalContext } from '../../shared/usecases/context.ts';
 import { endpointsOn, solverOfKey } from '../http/endpoint.ts';
 
-const endpoint = endpointsOn<PortalContext>();
-
 /** A solver and the venue manage their webhooks alike. Only the operator is audited. */
 function endpointsFor(role: 'solver' | 'operator', path: string, whose: string) {
+  const endpoint = endpointsOn<PortalContext>(role);
   const recipientOf = (key: ApiKey) => (role === 'solver' ? solverOfKey(key) : VENUE);
   const operatorOf = (key: ApiKey, note?: string) => (role === 'solver' ? undefined : { key, note });
   return [
     endpoint({
       method: 'GET',
       path,
-      role,
       summary: `Where ${whose} notices go, and whether they arrive`,
       answer: webhookAnswer,
       handle: ({ context, key }) => readWebhook(context, recipientOf(key)),
@@ -37,7 +35,6 @@ function endpointsFor(role: 'solver' | 'operator', path: string, whose: string) 
     endpoint({
       method: 'PUT',
       path,
-      role,
       summary: `Set ${whose} webhook, and get a new signing secret`,
       body: webhookRequest,
       answer: newWebhookAnswer,
@@ -47,7 +44,6 @@ function endpointsFor(role: 'solver' | 'operator', path: string, whose: string) 
     endpoint({
       method: 'DELETE',
       path,
-      role,
       summary: `Stop ${whose} notices`,
       query: noteQuery,
       handle: ({ context, key, query }) => removeWebhook(context, recipientOf(key), operatorOf(key, query.note)),
@@ -55,7 +51,6 @@ function endpointsFor(role: 'solver' | 'operator', path: string, whose: string) 
     endpoint({
       method: 'POST',
       path: `${path}/test`,
-      role,
       summary: `Send ${whose} webhook a signed test notice now, and see what came of it`,
       answer: testAnswer,
       handle: ({ context, key }) => testWebhook(context, recipientOf(key)),
@@ -63,7 +58,6 @@ function endpointsFor(role: 'solver' | 'operator', path: string, whose: string) 
     endpoint({
       method: 'GET',
       path: `${path}/deliveries`,
-      role,
       summary: `What became of ${whose} notices of the last week`,
       query: pageQuery,
       answer: listOf(deliveryAnswer),

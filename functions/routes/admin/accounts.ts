@@ -7,14 +7,13 @@ import { listAccounts, putAccount, readAccount } from '../../../shared/usecases/
 import type { Context } from '../../../shared/usecases/context.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 const ofSolver = z.object({ solverId });
 
 export const accountEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/solvers',
-    role: 'operator',
     summary: "Every solver's account",
     query: pageQuery,
     answer: listOf(accountAnswer),
@@ -23,7 +22,6 @@ export const accountEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/solvers/{solverId}',
-    role: 'operator',
     summary: "A solver's account",
     params: ofSolver,
     answer: accountAnswer,
@@ -32,7 +30,6 @@ export const accountEndpoints = [
   endpoint({
     method: 'PUT',
     path: '/api/v1/admin/solvers/{solverId}',
-    role: 'operator',
     summary: "Set a solver's name, email or own limits",
     params: ofSolver,
     body: accountRequest,
@@ -42,7 +39,6 @@ export const accountEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/suppressions',
-    role: 'operator',
     summary: 'Email addresses that get no mail, after a hard bounce or a complaint',
     query: pageQuery,
     answer: listOf(suppressionAnswer),
@@ -51,7 +47,6 @@ export const accountEndpoints = [
   endpoint({
     method: 'DELETE',
     path: '/api/v1/admin/suppressions/{email}',
-    role: 'operator',
     summary: 'Let an email address get mail again',
     params: z.object({ email }),
     query: noteQuery,

@@ -8,14 +8,13 @@ import { addAddress, listAddresses, listUnowned, removeAddress } from '../../../
 import type { Context } from '../../../shared/usecases/context.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 const ofSolver = z.object({ solverId });
 
 export const addressEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/solvers/{solverId}/addresses',
-    role: 'operator',
     summary: "A solver's addresses",
     params: ofSolver,
     answer: listOf(identityAnswer),
@@ -24,7 +23,6 @@ export const addressEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/solvers/{solverId}/addresses',
-    role: 'operator',
     summary: 'Register an address for a solver that cannot sign',
     params: ofSolver,
     body: addressRequest,
@@ -35,7 +33,6 @@ export const addressEndpoints = [
   endpoint({
     method: 'DELETE',
     path: '/api/v1/admin/solvers/{solverId}/addresses/{account}',
-    role: 'operator',
     summary: 'Take an address from a solver',
     params: ofSolver.extend({ account: address }),
     query: noteQuery,
@@ -45,7 +42,6 @@ export const addressEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/unowned-addresses',
-    role: 'operator',
     summary: 'Addresses that orders, quotes or fills have named, and that nobody has registered',
     query: pageQuery,
     answer: listOf(unownedAnswer),

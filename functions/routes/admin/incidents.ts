@@ -22,14 +22,13 @@ import { previewIncident } from '../../../shared/usecases/incidents/preview.ts';
 import { listPausesVoidedBy } from '../../../shared/usecases/records/latest.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 const ofIncident = z.object({ id: label });
 
 export const incidentEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/incidents',
-    role: 'operator',
     summary: 'Every incident, with its progress',
     query: pageQuery,
     answer: listOf(incidentAnswer),
@@ -38,7 +37,6 @@ export const incidentEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/incidents',
-    role: 'operator',
     summary: 'Declare a span of time in which misses are excused',
     body: incidentRequest,
     answer: incidentAnswer,
@@ -48,7 +46,6 @@ export const incidentEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/incidents/preview',
-    role: 'operator',
     summary: 'What an incident would excuse and void; nothing is changed',
     body: incidentPreviewRequest,
     answer: incidentPreview,
@@ -57,7 +54,6 @@ export const incidentEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/incidents/{id}',
-    role: 'operator',
     summary: 'An incident, with its progress',
     params: ofIncident,
     answer: incidentAnswer,
@@ -66,7 +62,6 @@ export const incidentEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/incidents/{id}/pauses',
-    role: 'operator',
     summary: 'The pauses and suspensions that an incident has voided',
     params: ofIncident,
     query: pageQuery,
@@ -79,7 +74,6 @@ export const incidentEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/incidents/{id}/end',
-    role: 'operator',
     summary: 'End an incident',
     params: ofIncident,
     body: endIncidentRequest,
@@ -89,7 +83,6 @@ export const incidentEndpoints = [
   endpoint({
     method: 'DELETE',
     path: '/api/v1/admin/incidents/{id}',
-    role: 'operator',
     summary: 'Remove an incident; what it has excused stays excused',
     params: ofIncident,
     query: noteQuery,

@@ -6,13 +6,12 @@ import { createKey, listKeys, revokeKey } from '../../../shared/usecases/access/
 import type { Context } from '../../../shared/usecases/context.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 
 export const keyEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/keys',
-    role: 'operator',
     summary: 'Every key, without its secret',
     query: pageQuery,
     answer: listOf(keyAnswer),
@@ -21,7 +20,6 @@ export const keyEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/keys',
-    role: 'operator',
     summary: 'Make a key',
     body: keyRequest,
     answer: newKeyAnswer,
@@ -31,7 +29,6 @@ export const keyEndpoints = [
   endpoint({
     method: 'DELETE',
     path: '/api/v1/admin/keys/{id}',
-    role: 'operator',
     summary: 'Revoke a key; it stops working within 30 s',
     params: z.object({ id: label }),
     query: noteQuery,

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { noteRequest, passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
+import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { swapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { orderAnswer } from '../../../shared/contract/order-answers.ts';
-import { pauseAnswer } from '../../../shared/contract/pause-answers.ts';
+import { pauseAnswer, solversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { id, label, solverId } from '../../../shared/contract/scalars.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import {
@@ -13,9 +14,10 @@ import {
   pauseByHand,
   voidPauseByHand,
 } from '../../../shared/usecases/overrides.ts';
+import { listLatestPauses } from '../../../shared/usecases/records/latest.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 const ofSolver = z.object({ solverId });
 const ofPause = ofSolver.extend({ pauseId: label });
 
@@ -23,7 +25,6 @@ export const overrideEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/solvers/{solverId}/pauses',
-    role: 'operator',
     summary: 'Pause a solver or one of its chains, or suspend a maker, for a time',
     params: ofSolver,
     body: pauseRequest,
@@ -34,7 +35,6 @@ export const overrideEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/solvers/{solverId}/pauses/{pauseId}/end',
-    role: 'operator',
     summary: 'End a pause or suspension now',
     params: ofPause,
     body: noteRequest,
@@ -44,7 +44,6 @@ export const overrideEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/solvers/{solverId}/pauses/{pauseId}/void',
-    role: 'operator',
     summary: 'Void a pause or suspension, running or ended',
     params: ofPause,
     body: noteRequest,
@@ -54,7 +53,6 @@ export const overrideEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/solvers/{solverId}/trial/pass',
-    role: 'operator',
     summary: 'Pass a trial',
     params: ofSolver,
     body: passTrialRequest,
@@ -64,7 +62,6 @@ export const overrideEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/excused-orders',
-    role: 'operator',
     summary: 'Excuse one missed or pending order',
     body: noteRequest.extend({ orderId: id }),
     answer: orderAnswer,
@@ -73,10 +70,17 @@ export const overrideEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/excused-swaps',
-    role: 'operator',
     summary: 'Excuse one unfilled or pending swap',
     body: noteRequest.extend({ swapId: id }),
     answer: swapAnswer,
     handle: ({ context, key, body }) => excuseSwap(context, body.swapId, { key, note: body.note }),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/admin/pauses',
+    summary: "Every solver's pauses and suspensions",
+    query: pageQuery,
+    answer: listOf(solversPauseAnswer),
+    handle: async ({ context, query }) => asList(await listLatestPauses(context, query)),
   }),
 ];

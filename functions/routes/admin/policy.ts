@@ -13,13 +13,12 @@ import type { Context } from '../../../shared/usecases/context.ts';
 import { listPolicyChanges, previewPolicy, readPolicy, setPolicy } from '../../../shared/usecases/policy.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 
 export const policyEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/policy',
-    role: 'operator',
     summary: "The operator's layer of the policy, and what is in force",
     answer: policyAnswer,
     handle: ({ context }) => readPolicy(context),
@@ -27,7 +26,6 @@ export const policyEndpoints = [
   endpoint({
     method: 'PUT',
     path: '/api/v1/admin/policy',
-    role: 'operator',
     summary: "Replace the operator's layer; {} removes it",
     body: z.strictObject({ policy: policyLayerInput, note }),
     answer: changedPolicyAnswer,
@@ -39,7 +37,6 @@ export const policyEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/policy/preview',
-    role: 'operator',
     summary: 'What setting a layer would change. It changes nothing',
     body: z.strictObject({ policy: policyLayerInput, note: auditNote }),
     answer: previewAnswer,
@@ -48,7 +45,6 @@ export const policyEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/policy/changes',
-    role: 'operator',
     summary: "The changes of the operator's layer, each with the layer that it replaced",
     query: pageQuery,
     answer: listOf(policyChangeAnswer),

@@ -5,13 +5,12 @@ import type { Context } from '../../../shared/usecases/context.ts';
 import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
 import { endpointsOn } from '../../http/endpoint.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 
 export const switchEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/shadow',
-    role: 'operator',
     summary: 'Where shadow mode is on',
     answer: shadowAnswer,
     handle: ({ context }) => readShadow(context),
@@ -19,7 +18,6 @@ export const switchEndpoints = [
   endpoint({
     method: 'PUT',
     path: '/api/v1/admin/shadow',
-    role: 'operator',
     summary: 'Turn shadow mode on or off, for the deployment or one solver',
     body: shadowRequest,
     answer: shadowAnswer,
@@ -28,7 +26,6 @@ export const switchEndpoints = [
   endpoint({
     method: 'GET',
     path: '/api/v1/admin/sign-up',
-    role: 'operator',
     summary: 'Whether solvers can sign themselves up in the console',
     answer: signUpSwitchAnswer,
     handle: ({ context }) => readSignUp(context),
@@ -36,7 +33,6 @@ export const switchEndpoints = [
   endpoint({
     method: 'PUT',
     path: '/api/v1/admin/sign-up',
-    role: 'operator',
     summary: 'Open or close sign-up',
     body: signUpSwitchRequest,
     answer: signUpSwitchAnswer,
