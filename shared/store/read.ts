@@ -1,4 +1,5 @@
 import { unavailable } from '../errors.ts';
+import { FOREVER, sortable } from '../rules/time.ts';
 import { readable, readValue } from './damage.ts';
 import type { Kind } from './kind.ts';
 import { backOff, type Store } from './store.ts';
@@ -35,6 +36,8 @@ export async function getItems(store: Store, keys: readonly Key[]): Promise<Map<
   return found;
 }
 
+export const getItem = async (store: Store, key: Key) => (await getItems(store, [key])).get(keyText(key));
+
 /** The values at these keys, in their order; undefined where there is none. */
 export async function getAll<Value extends Id, Id>(
   store: Store,
@@ -46,8 +49,7 @@ export async function getAll<Value extends Id, Id>(
 }
 
 export async function getOne<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, id: Id) {
-  const [value] = await getAll(store, kind, [kind.key(id)]);
-  return value;
+  return readValue(store, kind, await getItem(store, kind.key(id)));
 }
 
 /** Sort keys are printable ASCII, so these two enclose them all. */
@@ -60,8 +62,15 @@ export const within = (partition: string, prefix = ''): KeyRange => ({
   to: prefix + LAST,
 });
 
-/** The sort keys that begin with anything from `from` to `to`. */
-export const between = (partition: string, from: string, to: string): KeyRange => ({ partition, from, to: to + LAST });
+/** The entries of an index whose sort keys begin with an instant from `from` to `to`, both included. */
+export const during = (index: IndexName, partition: string, from: number, to = FOREVER): Scan => ({
+  index,
+  partition,
+  from: sortable(from),
+  to: sortable(to) + LAST,
+});
+
+export const inIndex = (index: IndexName, partition: string): Scan => ({ ...within(partition), index });
 
 export interface Scan extends KeyRange {
   index?: IndexName;

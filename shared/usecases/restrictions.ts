@@ -14,7 +14,7 @@ import {
   shadowSwitches,
   storedRestrictions,
 } from '../store/kinds/restrictions.ts';
-import { getItems, getOne, scan, within } from '../store/read.ts';
+import { getItem, getOne, scan, within } from '../store/read.ts';
 import type { Item } from '../store/table.ts';
 import { makerView } from '../views/maker.ts';
 import type { Context } from './context.ts';
@@ -69,8 +69,8 @@ export const readShadowSwitches = async (context: Context): Promise<ShadowSwitch
   (await getOne(context, shadowSwitches, {})) ?? NEVER_SWITCHED;
 
 export async function readMaker(context: Context, solverId: string): Promise<MakerAnswer> {
-  const [[item], shadow] = await Promise.all([
-    getItems(context, [storedRestrictions.key({ solverId })]).then((items) => items.values()),
+  const [item, shadow] = await Promise.all([
+    getItem(context, storedRestrictions.key({ solverId })),
     readShadowSwitches(context),
   ]);
   const restriction = item && restrictionIn(context, item, shadow);

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { PolicyOverride } from '../../rules/policy.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
-import { type Scan, within } from '../read.ts';
+import { inIndex } from '../read.ts';
 import { stored } from '../stored.ts';
 import { flag, instant, solverPartition } from './fields.ts';
 import { policyOverride } from './policy.ts';
@@ -22,7 +22,7 @@ export type Account = Omit<z.infer<typeof account>, 'policy'> & { policy?: Polic
 
 const SOLVERS = 'solvers';
 /** Every account, by when it was made. */
-export const ALL_ACCOUNTS: Scan = { ...within(SOLVERS), index: 'list' };
+export const ALL_ACCOUNTS = inIndex('list', SOLVERS);
 export const accountsWithEmail = (email: string) => `email#${email.toLowerCase()}`;
 
 export const accounts: Kind<Account, { solverId: string }> = {

@@ -7,6 +7,7 @@ import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
+import type { Key } from '../table.ts';
 import { orderWithWait, withTodaysSpellings } from '../upgrades.ts';
 import { absent, address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
 
@@ -95,7 +96,9 @@ const opened = z.object({
   excusedFor: z.object({ chain: chain.optional(), from: instant, to: instant.optional() }).optional(),
 });
 
-export const ORDER_PREFIX = 'order#';
+const ORDER_PREFIX = 'order#';
+export const isOrderKey = ({ pk }: Key) => pk.startsWith(ORDER_PREFIX);
+export const orderIdOf = ({ pk }: Key) => pk.slice(ORDER_PREFIX.length);
 export const ordersOf = (solverId: string) => `orders#${solverId}`;
 export const missesOf = (solverId: string) => `missed#${solverId}`;
 
@@ -112,7 +115,7 @@ export const keptUntil = (facts: readonly ({ recordedAt: number } | undefined)[]
 
 export const orders: Kind<Order, { orderId: string }> = {
   key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
-  fromKey: ({ pk }) => ({ orderId: pk.slice(ORDER_PREFIX.length) }),
+  fromKey: (key) => ({ orderId: orderIdOf(key) }),
   schema: stored(z.union([opened, z.object({ ...early, opening: absent })])),
   upgrades: [orderWithWait, withTodaysSpellings],
   expiresAt(order) {

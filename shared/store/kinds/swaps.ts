@@ -4,6 +4,7 @@ import { isIncidentId } from '../../rules/operator/incident.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
+import type { Key } from '../table.ts';
 import { absent, alone, count, entry, flag, instant } from './fields.ts';
 import { excusesOf, inSequence, keptUntil } from './orders.ts';
 
@@ -48,13 +49,14 @@ const offered = z.object({
   excusedBy: z.string().optional(),
 });
 
-export const SWAP_PREFIX = 'swap#';
+const SWAP_PREFIX = 'swap#';
+export const swapIdOf = ({ pk }: Key) => pk.slice(SWAP_PREFIX.length);
 export const swapsOf = (solverId: string) => `swaps#${solverId}`;
 export const unfilledOf = (solverId: string) => `unfilled#${solverId}`;
 
 export const swaps: Kind<Swap, { swapId: string }> = {
   key: ({ swapId }) => alone(SWAP_PREFIX + swapId),
-  fromKey: ({ pk }) => ({ swapId: pk.slice(SWAP_PREFIX.length) }),
+  fromKey: (key) => ({ swapId: swapIdOf(key) }),
   schema: stored(z.union([offered, z.object({ ...early, offer: absent })])),
   expiresAt(swap) {
     if (swap.offer && swap.verdict.reason === 'waiting') return undefined;

@@ -4,7 +4,7 @@ import { Refusal } from '../../errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { type ApiKey, apiKeys, KEYS, keysOf } from '../../store/kinds/keys.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getOne, within } from '../../store/read.ts';
+import { getOne, inIndex } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
@@ -76,9 +76,6 @@ export async function revokeKey(context: Context, id: string, by: Operator | { s
 
 /** All keys, or one solver's. */
 export async function listKeys(context: Context, request: PageRequest, solverId?: string): Promise<Page<KeyAnswer>> {
-  const range =
-    solverId === undefined
-      ? { ...within(KEYS), index: 'list' as const }
-      : { ...within(keysOf(solverId)), index: 'sparse' as const };
+  const range = solverId === undefined ? inIndex('list', KEYS) : inIndex('sparse', keysOf(solverId));
   return mapPage(await getPage(context, apiKeys, range, request), keyView);
 }

@@ -3,7 +3,7 @@ import { SECOND } from '../../rules/time.ts';
 import { type Account, accounts, accountsWithEmail } from '../../store/kinds/accounts.ts';
 import { scopes } from '../../store/kinds/scopes.ts';
 import { emailChanges } from '../../store/kinds/sign-in.ts';
-import { getAll, getReadable, within } from '../../store/read.ts';
+import { getAll, getReadable, inIndex } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
 import type { Context, PortalContext } from '../context.ts';
 import { issueLink, limitAddress, spentLink, takeLink } from './links.ts';
@@ -12,7 +12,7 @@ import { accountAt, openSolverSession } from './sessions.ts';
 /** The solvers that an address signs in to, oldest first. The index may lag, so the accounts have the last word. */
 export async function listSolversAt(context: Context, email: string): Promise<Account[]> {
   const partition = accountsWithEmail(email);
-  const listed = await getReadable(context, accounts, { ...within(partition), index: 'sparse' });
+  const listed = await getReadable(context, accounts, inIndex('sparse', partition));
   return listed.filter((account) => account.email && accountsWithEmail(account.email) === partition);
 }
 

@@ -2,7 +2,7 @@ import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import { SUPPRESSIONS, type Suppression, suppressions } from '../../store/kinds/mail.ts';
 import { getPage, mapPage, type PageRequest } from '../../store/page.ts';
-import { getOne, within } from '../../store/read.ts';
+import { getOne, inIndex } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
@@ -22,7 +22,7 @@ export const liftSuppression = (context: Context, email: string, operator: Opera
   });
 
 export const listSuppressions = async (context: Context, request: PageRequest) =>
-  mapPage(await getPage(context, suppressions, { ...within(SUPPRESSIONS), index: 'list' }, request), (entry) => ({
+  mapPage(await getPage(context, suppressions, inIndex('list', SUPPRESSIONS), request), (entry) => ({
     ...entry,
     at: iso(entry.at),
   }));

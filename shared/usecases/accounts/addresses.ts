@@ -19,7 +19,7 @@ import {
 import { solverPartition } from '../../store/kinds/fields.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getOne, getRange, within } from '../../store/read.ts';
+import { getOne, getRange, inIndex, within } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { timeInWords } from '../../views/words.ts';
@@ -142,15 +142,15 @@ const unownedView = (seen: Sighting): UnownedAnswer => ({
 });
 
 export async function listUnowned(context: Context, request: PageRequest): Promise<Page<UnownedAnswer>> {
-  const range = { ...within(UNOWNED), index: 'list' as const };
-  return mapPage(await getPage(context, sightings, range, request, (seen) => !seen.registered), unownedView);
+  const page = await getPage(context, sightings, inIndex('list', UNOWNED), request, (seen) => !seen.registered);
+  return mapPage(page, unownedView);
 }
 
 const ownedView = (registration: Registration) => ({ ...identityView(registration), solverId: registration.solverId });
 
 /** The newest registrations of all solvers. */
 export const listLatestAddresses = async (context: Context, limit: number) =>
-  (await getPage(context, registrations, { ...within(REGISTERED), index: 'list' }, { limit })).data.map(ownedView);
+  (await getPage(context, registrations, inIndex('list', REGISTERED), { limit })).data.map(ownedView);
 
 /** Whose an address is or, if it is nobody's, where it was last seen. */
 export async function lookUpAddress(context: Context, address: Address) {

@@ -4,7 +4,7 @@ import type { Pulse } from '../../rules/unfilled/pulse.ts';
 import { excusesOf } from '../../store/kinds/orders.ts';
 import { blackoutHistories, PULSES, pulses } from '../../store/kinds/pulses.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getUndamaged, within } from '../../store/read.ts';
+import { getUndamaged, inIndex } from '../../store/read.ts';
 import { blackoutView, hoursView } from '../../views/blackout.ts';
 import type { Context } from '../context.ts';
 import { readNames } from '../records/directory.ts';
@@ -16,12 +16,7 @@ const MOST_CHAINS = 20;
 
 /** Chains minute by minute, with their latest blackouts. Those with the latest news come first. */
 export async function listPulses(context: Context, { limit, cursor }: PageRequest): Promise<Page<PulseAnswer>> {
-  const page = await getPage(
-    context,
-    pulses,
-    { ...within(PULSES), index: 'list' },
-    { limit: Math.min(limit, MOST_CHAINS), cursor },
-  );
+  const page = await getPage(context, pulses, inIndex('list', PULSES), { limit: Math.min(limit, MOST_CHAINS), cursor });
   return { ...page, data: await Promise.all(page.data.map((pulse) => pulseView(context, pulse))) };
 }
 

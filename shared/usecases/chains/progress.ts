@@ -2,12 +2,12 @@ import type { ChainAnswer } from '../../contract/readers.ts';
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import type { Chain } from '../../rules/ids.ts';
-import { DAY, FOREVER, SECOND, sortable } from '../../rules/time.ts';
+import { DAY, SECOND } from '../../rules/time.ts';
 import { CHAINS, type ChainProgress, chainProgress } from '../../store/kinds/chains.ts';
 import { PULSES, pulses } from '../../store/kinds/pulses.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { getPage } from '../../store/page.ts';
-import { between, getReadable, within } from '../../store/read.ts';
+import { during, getReadable, within } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
 import { indexerState, readerState, UNWATCHED } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
@@ -53,8 +53,7 @@ export async function listChains(context: Context): Promise<ChainAnswer[]> {
 
 /** The chains that have had an overdue order in the last two days, and never a fill. */
 async function listUnfilled(context: Context): Promise<Chain[]> {
-  const now = context.clock.now();
-  const recent = { ...between(PULSES, sortable(now - 2 * DAY), sortable(FOREVER)), index: 'list' } as const;
+  const recent = during('list', PULSES, context.clock.now() - 2 * DAY);
   const { data } = await getPage(context, pulses, recent, { limit: MOST_UNWATCHED }, (pulse) => !pulse.latestFillAt);
   return data.map(({ chain }) => chain);
 }

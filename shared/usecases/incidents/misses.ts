@@ -4,13 +4,12 @@ import { reviewUnfilledSwap } from '../../rules/makers/apply-swap.ts';
 import type { Incident } from '../../rules/operator/incident.ts';
 import { reviewMissedOrder } from '../../rules/orders/rejudge.ts';
 import { LONGEST_WINDOW } from '../../rules/orders/terms.ts';
-import { FOREVER, sortable } from '../../rules/time.ts';
 import { ALL_ACCOUNTS } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import type { Review } from '../../store/kinds/incidents.ts';
-import { missesOf, ORDER_PREFIX } from '../../store/kinds/orders.ts';
-import { SWAP_PREFIX, unfilledOf } from '../../store/kinds/swaps.ts';
-import { between, type Scan, scan, sortKeyOf } from '../../store/read.ts';
+import { missesOf, orderIdOf } from '../../store/kinds/orders.ts';
+import { swapIdOf, unfilledOf } from '../../store/kinds/swaps.ts';
+import { during, type Scan, scan, sortKeyOf } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 
 const PAGE_SIZE = 200;
@@ -19,8 +18,8 @@ const SOLVERS_AT_ONCE = 100;
 const QUERIES_AT_ONCE = 50;
 
 const LISTS = {
-  orders: { partitionOf: missesOf, prefix: ORDER_PREFIX, review: reviewMissedOrder },
-  swaps: { partitionOf: unfilledOf, prefix: SWAP_PREFIX, review: reviewUnfilledSwap },
+  orders: { partitionOf: missesOf, idOf: orderIdOf, review: reviewMissedOrder },
+  swaps: { partitionOf: unfilledOf, idOf: swapIdOf, review: reviewUnfilledSwap },
 };
 
 type Span = Omit<Incident, 'id'>;
@@ -88,15 +87,15 @@ async function nextSolvers(context: Context, { solverId }: Span, range: Scan) {
 
 async function missesAfter(
   context: Context,
-  { from, to = FOREVER }: Span,
+  { from, to }: Span,
   { solverId, place }: Omit<Miss, 'id'>,
 ): Promise<Miss[]> {
-  const { partitionOf, prefix } = LISTS[place.list];
-  const range = between(partitionOf(solverId), sortable(from - LONGEST_WINDOW), sortable(to));
-  const page = await scan(context, { ...range, index: 'sparse', cursor: place.cursor }, PAGE_SIZE);
+  const { partitionOf, idOf } = LISTS[place.list];
+  const range = during('sparse', partitionOf(solverId), from - LONGEST_WINDOW, to);
+  const page = await scan(context, { ...range, cursor: place.cursor }, PAGE_SIZE);
   return page.map((entry) => ({
     solverId,
-    id: entry.pk.slice(prefix.length),
+    id: idOf(entry),
     place: { ...place, cursor: sortKeyOf(entry, 'sparse') },
   }));
 }

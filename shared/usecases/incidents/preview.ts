@@ -5,8 +5,8 @@ import { exposureOf } from '../../rules/orders/rejudge.ts';
 import { isPending } from '../../rules/orders/waiting.ts';
 import type { Decision } from '../../rules/scopes/scope.ts';
 import { SECOND } from '../../rules/time.ts';
-import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
-import { getUndamaged, scan, within } from '../../store/read.ts';
+import { isOrderKey, orderIdOf, orders } from '../../store/kinds/orders.ts';
+import { getUndamaged, inIndex, scan } from '../../store/read.ts';
 import { transactAll } from '../../store/transact.ts';
 import { doubtsAbout, overlapsInWords } from '../../views/incident.ts';
 import { scopeKeyView } from '../../views/pause.ts';
@@ -73,10 +73,8 @@ async function gather(context: Context, incident: Incident): Promise<{ misses: M
 async function countWaiting(context: Context, incident: Incident): Promise<number> {
   const queues = await pendingQueues(context);
   const limit = Math.ceil(MOST_WAITING / queues.length);
-  const entries = await Promise.all(queues.map((queue) => scan(context, { ...within(queue), index: 'sparse' }, limit)));
-  const ids = entries
-    .flat()
-    .flatMap(({ pk }) => (pk.startsWith(ORDER_PREFIX) ? { orderId: pk.slice(ORDER_PREFIX.length) } : []));
+  const entries = await Promise.all(queues.map((queue) => scan(context, inIndex('sparse', queue), limit)));
+  const ids = entries.flat().flatMap((key) => (isOrderKey(key) ? { orderId: orderIdOf(key) } : []));
   const found = await getUndamaged(context, orders, ids);
   return found.filter((order) => isPending(order) && excuses(incident, exposureOf(order))).length;
 }

@@ -7,9 +7,9 @@ import * as everyKind from '../../store/every-kind.ts';
 import { CorruptItem, decode, type Kind, nameOf, versionOf } from '../../store/kind.ts';
 import { damagedCopies } from '../../store/kinds/damaged-copies.ts';
 import { SCOPE_PREFIX } from '../../store/kinds/scopes.ts';
-import { getItems } from '../../store/read.ts';
+import { getItem } from '../../store/read.ts';
 import { newTimedId } from '../../store/store.ts';
-import { type Key, keyText, revisionOf } from '../../store/table.ts';
+import { type Key, revisionOf } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
@@ -36,7 +36,7 @@ export function kindOf({ pk, sk }: Key): Kind<object, object> | undefined {
 /** Replaces an item that cannot be read with what can still be known of it, or else removes it. It keeps a copy. */
 export async function mend(context: Context, key: Key, operator: Operator): Promise<MendAnswer> {
   const kind = kindOf(key);
-  const item = kind && (await getItems(context, [key])).get(keyText(key));
+  const item = kind && (await getItem(context, key));
   if (!kind || !item) throw new Refusal(404, 'pk, sk: Fillwatch has no item with this key');
   const isSound = unlessDamaged(() => [decode(kind, item, context.clock.now())]);
   if (isSound) throw new Refusal(409, 'This item can be read, so there is nothing to mend.');

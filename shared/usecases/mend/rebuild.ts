@@ -14,7 +14,7 @@ import { AUDIT, auditEntries } from '../../store/kinds/audit.ts';
 import { chainProgress } from '../../store/kinds/chains.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { INCIDENTS, incidents, incidentsInForce, NEW_REVIEW } from '../../store/kinds/incidents.ts';
-import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
+import { orderIdOf, orders } from '../../store/kinds/orders.ts';
 import { PAUSE_PREFIX, pauses } from '../../store/kinds/pauses.ts';
 import { restrictedSolverOf, shadowSwitches, storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { scopeKeyOf, scopes, TRIALS } from '../../store/kinds/scopes.ts';
@@ -75,11 +75,7 @@ export const REMEDIES = new Map([
   remedy(
     orders,
     'Its facts are lost, and it can make no new miss. If it was pending in a trial, pass that trial by hand.',
-    async (_, { pk }) => ({
-      orderId: pk.slice(ORDER_PREFIX.length),
-      fills: [],
-      fillsDropped: true as const,
-    }),
+    async (_, item) => ({ orderId: orderIdOf(item), fills: [], fillsDropped: true as const }),
   ),
   remedy(registrations, 'If it was removed, give the address to its solver again.', (context, { pk, data }) =>
     getOne(context, registrationsBySolver, {

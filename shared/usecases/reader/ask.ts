@@ -4,7 +4,7 @@ import type { Ledger } from '../../rules/ledger.ts';
 import { unfilledOutputs } from '../../rules/orders/order.ts';
 import { type Answer, type AwaitingReader, awaitingReader, noteAnswer } from '../../rules/orders/waiting.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
-import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
+import { orderIdOf } from '../../store/kinds/orders.ts';
 import { indexerQueueOf } from '../../store/queues.ts';
 import { transactAll } from '../../store/transact.ts';
 import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
@@ -28,8 +28,7 @@ export async function askSettlers(run: Run, head: Block, confirmed: Block): Prom
   const lost: Lost[] = [];
   const due = { queue: indexerQueueOf(chain), by: place.at - SECOND };
   await drain(context, due, { deadline, pageSize: 200 }, async (keys) => {
-    const orderIds = keys.map(({ pk }) => pk.slice(ORDER_PREFIX.length));
-    const loaded = await onEach(run, orderIds, (ledger, orderId) => awaitingReader(ledger, orderId, chain));
+    const loaded = await onEach(run, keys, (ledger, key) => awaitingReader(ledger, orderIdOf(key), chain));
     const asked = await askAbout(
       run,
       loaded.filter((order) => !isLost(order)),

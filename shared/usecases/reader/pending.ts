@@ -2,7 +2,7 @@ import type { Chain } from '../../rules/ids.ts';
 import { destinationsOf } from '../../rules/orders/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { readable } from '../../store/damage.ts';
-import { ORDER_PREFIX, orders } from '../../store/kinds/orders.ts';
+import { isOrderKey, orders } from '../../store/kinds/orders.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { itemsAt, sortKeyOf } from '../../store/read.ts';
 import { readChainProgress } from '../chains/progress.ts';
@@ -22,7 +22,7 @@ export async function earliestPending(context: Context, chain: Chain): Promise<n
   let earliest = context.clock.now();
   async function search(queue: string, cursor?: string): Promise<void> {
     const page = await dueEntries(context, { queue, by: FOREVER }, PAGE_SIZE, cursor);
-    const keys = page.filter(({ pk }) => pk.startsWith(ORDER_PREFIX));
+    const keys = page.filter(isOrderKey);
     for (const item of await itemsAt(context, 'sparse', keys)) {
       const opening = readable(context, orders, item)?.opening;
       if (opening && [opening.originChain, ...destinationsOf(opening)].includes(chain)) {

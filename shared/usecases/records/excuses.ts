@@ -1,10 +1,10 @@
 import { isIncidentId, spanAt } from '../../rules/operator/incident.ts';
 import type { OpenedOrder } from '../../rules/orders/order.ts';
-import { FOREVER, sortable } from '../../rules/time.ts';
+import { FOREVER } from '../../rules/time.ts';
 import { touches } from '../../rules/unfilled/blackout.ts';
 import { incidentsInForce } from '../../store/kinds/incidents.ts';
 import { blackoutHistories } from '../../store/kinds/pulses.ts';
-import { between, getUndamaged, scan } from '../../store/read.ts';
+import { during, getUndamaged, scan } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 
 export const MOST_EXCUSED = 10_000;
@@ -15,8 +15,7 @@ export async function countExcused(
   partition: string,
   { from = 0, to = FOREVER } = {},
 ): Promise<number> {
-  const range = between(partition, sortable(from), sortable(to - 1));
-  return (await scan(context, { ...range, index: 'sparse' }, MOST_EXCUSED)).length;
+  return (await scan(context, during('sparse', partition, from, to - 1), MOST_EXCUSED)).length;
 }
 
 /** An order keeps its incident or blackout as that stood when it was excused. This brings them up to date, where they are still known. */

@@ -6,7 +6,7 @@ import { solverIdOf } from '../../store/kinds/fields.ts';
 import { LATEST_MISSES } from '../../store/kinds/latest-misses.ts';
 import { PAUSES, pauses, voidedByIncident } from '../../store/kinds/pauses.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
-import { type Scan, scan, within } from '../../store/read.ts';
+import { inIndex, type Scan, scan } from '../../store/read.ts';
 import { pauseView } from '../../views/pause.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
@@ -26,16 +26,16 @@ async function pausesIn(context: Context, range: Scan, request: PageRequest): Pr
 }
 
 export const listLatestPauses = (context: Context, request: PageRequest) =>
-  pausesIn(context, { ...within(PAUSES), index: 'list' }, request);
+  pausesIn(context, inIndex('list', PAUSES), request);
 
 export const listPausesVoidedBy = (context: Context, incidentId: string, request: PageRequest) =>
-  pausesIn(context, { ...within(voidedByIncident(incidentId)), index: 'sparse' }, request);
+  pausesIn(context, inIndex('sparse', voidedByIncident(incidentId)), request);
 
 export type LatestMiss = { solverId: string; at: string } & ({ order: OrderAnswer } | { swap: SwapAnswer });
 
 /** The newest missed orders and unfilled swaps, by when they were opened or offered. */
 export async function listLatestMisses(context: Context, limit: number): Promise<LatestMiss[]> {
-  const latest = await scan(context, { ...within(LATEST_MISSES), index: 'list', descending: true }, SOLVERS_ASKED);
+  const latest = await scan(context, { ...inIndex('list', LATEST_MISSES), descending: true }, SOLVERS_ASKED);
   const lists = latest.map(solverIdOf).map(async (solverId) => {
     const [orders, swaps] = await Promise.all([
       listOrders(context, solverId, { limit, outcome: 'missed' }),

@@ -6,12 +6,12 @@ import { type CountedOrder, isCounted, type Order, scopesOf, waitOverAt } from '
 import { isOwn } from '../../rules/orders/outcome.ts';
 import type { OrderEvidence, SwapEvidence } from '../../rules/pauses/pause.ts';
 import { isFrom } from '../../rules/scopes/scope.ts';
-import { FOREVER, sortable, timeOf } from '../../rules/time.ts';
+import { FOREVER, timeOf } from '../../rules/time.ts';
 import { missesOf, orders } from '../../store/kinds/orders.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
 import { swaps, unfilledOf } from '../../store/kinds/swaps.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
-import { between, getOne, type Scan } from '../../store/read.ts';
+import { during, getOne } from '../../store/read.ts';
 import { orderView, withoutRivalQuote } from '../../views/order.ts';
 import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
@@ -73,10 +73,7 @@ async function periodOf(context: Context, name: PauseName) {
   const until = Math.min(pause.endsAt, pause.voidedAt ?? FOREVER);
   const start = pause.periodFrom ?? { at: pause.reason === 'misses_in_a_row' ? 0 : pause.evidence.from, number: 0 };
   // The indexes go by the date of an opening or an offer, which may be a few minutes ahead of its recording.
-  const rangeIn = (partition: string): Scan => ({
-    ...between(partition, sortable(start.at), sortable(until + MOST_AHEAD)),
-    index: 'sparse',
-  });
+  const rangeIn = (partition: string) => during('sparse', partition, start.at, until + MOST_AHEAD);
   const holds = (fact: { at: number; recordedAt: number }, number: number | undefined) =>
     number !== undefined &&
     (fact.recordedAt < until || fact.recordedAt === pause.startedAt) &&

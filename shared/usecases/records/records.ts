@@ -6,13 +6,12 @@ import { Refusal } from '../../errors.ts';
 import type { Swap } from '../../rules/makers/swap.ts';
 import { eraOf } from '../../rules/operator/shadow.ts';
 import type { Order } from '../../rules/orders/order.ts';
-import { FOREVER, sortable } from '../../rules/time.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';
 import { missesOf, orders, ordersOf } from '../../store/kinds/orders.ts';
 import { PAUSE_PREFIX, pauses } from '../../store/kinds/pauses.ts';
 import { swaps, swapsOf, unfilledOf } from '../../store/kinds/swaps.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
-import { between, getOne, type Scan, within } from '../../store/read.ts';
+import { during, getOne, within } from '../../store/read.ts';
 import { orderView, withoutRivalQuote } from '../../views/order.ts';
 import { pauseView } from '../../views/pause.ts';
 import { swapView } from '../../views/swap.ts';
@@ -40,13 +39,8 @@ export async function readSwap(context: Context, swapId: string, solverId?: stri
 }
 
 /** Misses are few and are what people look for, so they have an index of their own. */
-function rangeOf(
-  all: string,
-  misses: string | false,
-  { from = 0, to = FOREVER }: { from?: number; to?: number },
-): Scan {
-  return { ...between(misses || all, sortable(from), sortable(to)), index: misses ? 'sparse' : 'list' };
-}
+const rangeOf = (all: string, misses: string | false, { from = 0, to }: { from?: number; to?: number }) =>
+  misses ? during('sparse', misses, from, to) : during('list', all, from, to);
 
 export async function listOrders(context: Context, solverId: string, query: OrdersQuery): Promise<Page<OrderAnswer>> {
   const { outcome, reason, chain } = query;

@@ -7,7 +7,7 @@ import { CorruptItem } from '../../store/kind.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { scopeKeyOf, TRIALS } from '../../store/kinds/scopes.ts';
-import { getOne, scan, sortKeyOf, within } from '../../store/read.ts';
+import { getOne, inIndex, scan, sortKeyOf } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches, readStandings } from '../restrictions.ts';
 
@@ -43,7 +43,7 @@ export async function listRestrictedSolvers(context: Context): Promise<Restricte
   const [{ restrictions, now }, shadow, trials] = await Promise.all([
     readStandings(context),
     readShadowSwitches(context),
-    scan(context, { ...within(TRIALS), index: 'sparse' }, Number.POSITIVE_INFINITY),
+    scan(context, inIndex('sparse', TRIALS), Number.POSITIVE_INFINITY),
   ]);
 
   const onTrial = new Map<string, ScopeKey[]>();

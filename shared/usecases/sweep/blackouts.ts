@@ -1,13 +1,13 @@
 import type { Chain } from '../../rules/ids.ts';
 import { reviewMissedOrder } from '../../rules/orders/rejudge.ts';
 import { LONGEST_WINDOW } from '../../rules/orders/terms.ts';
-import { FOREVER, MINUTE, sortable } from '../../rules/time.ts';
+import { MINUTE } from '../../rules/time.ts';
 import { withBlackouts } from '../../rules/unfilled/blackout.ts';
 import { blackoutsOn, reviewPulse } from '../../rules/unfilled/pulse.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import { LATEST_MISSES } from '../../store/kinds/latest-misses.ts';
 import { blackoutHistories, pulses } from '../../store/kinds/pulses.ts';
-import { between, getAll } from '../../store/read.ts';
+import { during, getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
@@ -46,8 +46,8 @@ export async function reviewBlackouts(context: Context, key: Key, deadline: numb
 
 /** Says whether it got to all of them. A blackout grows each minute, so only solvers that have missed lately are asked. */
 async function excuseMisses(context: Context, span: { chain: Chain; from: number }, deadline: number) {
-  const lately = between(LATEST_MISSES, sortable(span.from - LONGEST_WINDOW - MINUTE), sortable(FOREVER));
-  for await (const { misses } of missesNear(context, span, START, { ...lately, index: 'list', descending: true })) {
+  const lately = during('list', LATEST_MISSES, span.from - LONGEST_WINDOW - MINUTE);
+  for await (const { misses } of missesNear(context, span, START, { ...lately, descending: true })) {
     if (context.clock.elapsed() >= deadline) return false;
     await excuseAll(context, misses, (ledger, { id }) => reviewMissedOrder(ledger, id), deadline);
   }

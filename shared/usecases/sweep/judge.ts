@@ -6,10 +6,10 @@ import { endWait, findOverdue } from '../../rules/orders/waiting.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { Pulse } from '../../rules/unfilled/pulse.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
-import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
+import { isOrderKey, orderIdOf } from '../../store/kinds/orders.ts';
 import { pulses } from '../../store/kinds/pulses.ts';
 import { READERS } from '../../store/kinds/readers.ts';
-import { SWAP_PREFIX } from '../../store/kinds/swaps.ts';
+import { swapIdOf } from '../../store/kinds/swaps.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { scan, within } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
@@ -33,11 +33,11 @@ async function stepDue(
 ): Promise<boolean> {
   let wasBusy = false;
   async function step(keys: readonly Key[]) {
-    const tasks = keys.map(({ pk }) =>
+    const tasks = keys.map((key) =>
       onLedger(context, (ledger) =>
-        pk.startsWith(ORDER_PREFIX)
-          ? stepOrder(pastDamagedScopes(ledger), pk.slice(ORDER_PREFIX.length))
-          : sweepSwap(pastDamagedScopes(ledger), pk.slice(SWAP_PREFIX.length)),
+        isOrderKey(key)
+          ? stepOrder(pastDamagedScopes(ledger), orderIdOf(key))
+          : sweepSwap(pastDamagedScopes(ledger), swapIdOf(key)),
       ),
     );
     const results = await transactAll(context, tasks, deadline);

@@ -1,10 +1,10 @@
 import type { Chain, ScopeKey } from '../../rules/ids.ts';
 import type { Restriction } from '../../rules/selection/restriction.ts';
-import { DAY, FOREVER, sortable } from '../../rules/time.ts';
+import { DAY } from '../../rules/time.ts';
 import { type Census, censuses } from '../../store/kinds/census.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { CHAIN_SCOPES, scopeKeyOf } from '../../store/kinds/scopes.ts';
-import { between, getOne, scan, sortKeyOf } from '../../store/read.ts';
+import { during, getOne, scan, sortKeyOf } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
@@ -43,8 +43,8 @@ export async function measurePausedShare(context: Context, restrictions: readonl
  */
 async function countActiveSolvers(context: Context, pausedIn: PausedIn): Promise<Census['counted']> {
   const { cursor, counting = [], counted = [] } = (await getOne(context, censuses, {})) ?? {};
-  const range = between(CHAIN_SCOPES, sortable(context.clock.now() - ACTIVE_FOR), sortable(FOREVER));
-  const page = await scan(context, { ...range, index: 'list', cursor }, SCOPES_A_SWEEP);
+  const range = during('list', CHAIN_SCOPES, context.clock.now() - ACTIVE_FOR);
+  const page = await scan(context, { ...range, cursor }, SCOPES_A_SWEEP);
   const sum = withScopes(counting, page, pausedIn);
   const last = page[SCOPES_A_SWEEP - 1];
   if (!last && cursor === undefined) return sum;

@@ -3,9 +3,9 @@ import { Refusal } from '../../errors.ts';
 import { FOREVER, HOUR, MINUTE, sortable } from '../../rules/time.ts';
 import { uniqueSort } from '../../store/kind.ts';
 import { instantOf, isQueue } from '../../store/queues.ts';
-import { between, getItems, scan, sortKeyOf } from '../../store/read.ts';
+import { during, getItem, scan, sortKeyOf } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
-import { type Key, keyText, type Position, revisionOf, WriteConflict } from '../../store/table.ts';
+import { type Key, type Position, revisionOf, WriteConflict } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 
 const POSTPONEMENT = 5 * MINUTE;
@@ -17,7 +17,7 @@ export interface Due {
 }
 
 export const dueEntries = (context: Context, { queue, by }: Due, limit: number, cursor?: string): Promise<Position[]> =>
-  scan(context, { ...between(queue, sortable(0), sortable(by)), index: 'sparse', cursor }, limit);
+  scan(context, { ...during('sparse', queue, 0, by), cursor }, limit);
 
 /** When the first entry of any of these queues is due, if that is no later than `by`. */
 export async function firstDueAt(
@@ -79,7 +79,7 @@ export async function postpone(context: Context, { pk, sk }: Key, error: unknown
   // When the table is busy the item is not at fault, and keeps its place for the next sweep.
   if (error instanceof Refusal && error.status === 503) return;
   try {
-    const item = (await getItems(context, [key])).get(keyText(key));
+    const item = await getItem(context, key);
     if (!item?.sparseKey || !isQueue(item.sparseKey)) return;
     const sparseSort = uniqueSort(sortable(context.clock.now() + POSTPONEMENT), key);
     await context.table.write([{ put: { ...item, rev: newRevision(context), sparseSort }, rev: revisionOf(item) }]);

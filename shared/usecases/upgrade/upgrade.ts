@@ -13,7 +13,7 @@ import { BACKLOG_PREFIX, backlogs } from '../../store/kinds/amendments.ts';
 import { CHAINS, chainProgress } from '../../store/kinds/chains.ts';
 import { solverIdOf, solverPartition } from '../../store/kinds/fields.ts';
 import { tableFormats } from '../../store/kinds/format.ts';
-import { ORDER_PREFIX } from '../../store/kinds/orders.ts';
+import { isOrderKey, orderIdOf } from '../../store/kinds/orders.ts';
 import { RPC_ENDPOINTS, rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { SCOPE_PREFIX, scopes } from '../../store/kinds/scopes.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
@@ -131,9 +131,9 @@ const rewriteQueue = (
 ): Promise<void> =>
   drain(context, { queue, by: FOREVER }, { deadline: Number.POSITIVE_INFINITY, pageSize: 500 }, async (keys) => {
     const onEach = (step: NonNullable<typeof work>) =>
-      keys.map(({ pk }) =>
+      keys.map((key) =>
         onLedger(context, (ledger) => {
-          const order = pk.startsWith(ORDER_PREFIX) ? ledger.order(pk.slice(ORDER_PREFIX.length)) : undefined;
+          const order = isOrderKey(key) ? ledger.order(orderIdOf(key)) : undefined;
           if (order?.opening && order.verdict.outcome === 'pending') step(pastDamagedScopes(ledger), order);
         }),
       );
