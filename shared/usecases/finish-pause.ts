@@ -2,19 +2,15 @@ import type { PauseRef } from '../outbound/ports.ts';
 import { decide } from '../rules/ledger.ts';
 import { quietly } from '../rules/scopes/scope.ts';
 import { pauses } from '../store/kinds/pauses.ts';
-import { transact } from '../store/transact.ts';
 import type { Context } from './context.ts';
-import { onLedger } from './ledger/ledger.ts';
+import { withLedger } from './ledger/ledger.ts';
 import { asEnded } from './ledger/pause-history.ts';
 
 /** What a pause's timer does: records its end and starts the trial. Early, late or repeated, it does no harm. */
 export const finishPause = (context: Context, { solverId, pauseId }: PauseRef): Promise<void> =>
-  transact(
-    context,
-    onLedger(context, (ledger, tx) => {
-      const pause = tx.get(pauses, { solverId, id: pauseId });
-      if (pause?.dueAt === undefined || tx.now < pause.endsAt) return;
-      decide(ledger, solverId, pause.scope, quietly);
-      tx.put(pauses, asEnded(pause, ledger.momentOf(solverId).era));
-    }),
-  );
+  withLedger(context, (ledger, tx) => {
+    const pause = tx.get(pauses, { solverId, id: pauseId });
+    if (pause?.dueAt === undefined || tx.now < pause.endsAt) return;
+    decide(ledger, solverId, pause.scope, quietly);
+    tx.put(pauses, asEnded(pause, ledger.momentOf(solverId).era));
+  });

@@ -5,7 +5,7 @@ import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import type { PauseRef } from '../outbound/ports.ts';
 import type { Chain } from '../rules/ids.ts';
-import { decide, type Ledger } from '../rules/ledger.ts';
+import { decide } from '../rules/ledger.ts';
 import { rejudgeSwap } from '../rules/makers/apply-swap.ts';
 import { breaksFillRate, swapEvidence } from '../rules/makers/breaker.ts';
 import { rejudgeOrder } from '../rules/orders/rejudge.ts';
@@ -17,20 +17,16 @@ import { firstCounted, inTurn, statusOf } from '../rules/scopes/scope.ts';
 import { SECOND } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
 import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
-import { transact } from '../store/transact.ts';
 import { pauseView } from '../views/pause.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
-import { onLedger } from './ledger/ledger.ts';
+import { withLedger } from './ledger/ledger.ts';
 import { asEnded } from './ledger/pause-history.ts';
 import { readOrder, readSwap, unknownPause } from './records/records.ts';
 import { requireTracked } from './tracking.ts';
 
 // An override goes through the same rules, timers and notices as an automatic change. It always says why.
 type Reasoned = Operator & { note: string };
-
-const run = <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result) =>
-  transact(context, onLedger(context, work));
 
 function recordOf(tx: Tx, { solverId, pauseId: id }: PauseRef): PauseRecord {
   const pause = tx.get(pauses, { solverId, id });
@@ -44,7 +40,7 @@ export const pauseByHand = (
   { solverId, chain, maker, seconds }: { solverId: string; chain?: Chain; maker?: boolean; seconds: number },
   operator: Reasoned,
 ): Promise<PauseAnswer> =>
-  run(context, (ledger, tx) => {
+  withLedger(context, (ledger, tx) => {
     requireTracked(tx, solverId);
     let id = '';
     decide(ledger, solverId, maker ? 'maker' : (chain ?? 'solver'), (scope, moment) => {
@@ -71,7 +67,7 @@ export const pauseByHand = (
 
 /** Ends a running pause or suspension now, as its timer would have: the counts restart and the trial begins. */
 export const endPauseByHand = (context: Context, ref: PauseRef, operator: Reasoned): Promise<PauseAnswer> =>
-  run(context, (ledger, tx) => {
+  withLedger(context, (ledger, tx) => {
     const pause = recordOf(tx, ref);
     decide(ledger, pause.solverId, pause.scope, (scope, moment) => {
       if (scope.running?.number !== pause.number) throw new Refusal(409, 'This pause is not running.');
@@ -85,7 +81,7 @@ export const endPauseByHand = (context: Context, ref: PauseRef, operator: Reason
   });
 
 export const voidPauseByHand = (context: Context, ref: PauseRef, operator: Reasoned): Promise<PauseAnswer> =>
-  run(context, (ledger, tx) => {
+  withLedger(context, (ledger, tx) => {
     const pause = recordOf(tx, ref);
     if (pause.voidedAt !== undefined) throw new Refusal(409, 'This pause is already voided.');
     decide(ledger, pause.solverId, pause.scope, (scope, moment) =>
@@ -105,7 +101,7 @@ export const passTrialByHand = (
   chain: Chain | undefined,
   operator: Reasoned,
 ): Promise<void> =>
-  run(context, (ledger, tx) => {
+  withLedger(context, (ledger, tx) => {
     decide(ledger, solverId, chain ?? 'solver', (scope, moment) => {
       if (statusOf(scope) !== 'trial') throw new Refusal(409, `It is ${statusOf(scope)}, not on trial.`);
       return passTrial(scope, moment);
@@ -118,7 +114,7 @@ const notExcusable = (what: string, outcome: string) =>
 
 /** A pending order is excused in advance: it still counts if it is filled. */
 export async function excuseOrder(context: Context, orderId: string, operator: Reasoned): Promise<OrderAnswer> {
-  await run(context, (ledger, tx) => {
+  await withLedger(context, (ledger, tx) => {
     const order = ledger.order(orderId);
     if (!order?.opening) throw new Refusal(404, 'orderId: no such order has been opened');
     const { outcome } = order.verdict;
@@ -131,7 +127,7 @@ export async function excuseOrder(context: Context, orderId: string, operator: R
 }
 
 export async function excuseSwap(context: Context, swapId: string, operator: Reasoned): Promise<SwapAnswer> {
-  await run(context, (ledger, tx) => {
+  await withLedger(context, (ledger, tx) => {
     const swap = ledger.swap(swapId);
     if (!swap?.offer) throw new Refusal(404, 'swapId: no such swap has been offered');
     const { outcome } = swap.verdict;

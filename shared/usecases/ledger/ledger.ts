@@ -11,6 +11,7 @@ import { pulses } from '../../store/kinds/pulses.ts';
 import { scopes } from '../../store/kinds/scopes.ts';
 import { presences, streams } from '../../store/kinds/streams.ts';
 import { swaps } from '../../store/kinds/swaps.ts';
+import { transact, transactAll } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { track } from '../tracking.ts';
 import { noteMissedOrder, noteUnfilledSwap } from './latest-misses.ts';
@@ -35,6 +36,21 @@ export const onLedger =
     history.write();
     return result;
   };
+
+/** Runs rules in a transaction of their own. */
+export const withLedger = <Result>(context: Context, work: (ledger: Ledger, tx: Tx) => Result): Promise<Result> =>
+  transact(context, onLedger(context, work));
+
+/** Runs a rule on each of many things, past damaged scopes. One that fails does not fail the others. */
+export function applyToEach<Each, Result>(
+  context: Context,
+  all: readonly Each[],
+  rule: (ledger: Ledger, one: Each) => Result,
+  deadline?: number,
+) {
+  const tasks = all.map((one) => onLedger(context, (ledger) => rule(pastDamagedScopes(ledger), one)));
+  return transactAll(context, tasks, deadline);
+}
 
 function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHistory): Ledger {
   const { now } = tx;

@@ -6,8 +6,7 @@ import { type Answer, type AwaitingReader, awaitingReader, noteAnswer } from '..
 import { MINUTE, SECOND } from '../../rules/time.ts';
 import { orderIdOf } from '../../store/kinds/orders.ts';
 import { indexerQueueOf } from '../../store/queues.ts';
-import { transactAll } from '../../store/transact.ts';
-import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
+import { applyToEach } from '../ledger/ledger.ts';
 import { drain } from '../sweep/queue.ts';
 import { blockBefore } from './blocks.ts';
 import { fail, type Run, recordLogs } from './run.ts';
@@ -49,10 +48,7 @@ async function onEach<Each>(
   all: readonly Each[],
   rule: (ledger: Ledger, one: Each) => AwaitingReader | undefined,
 ): Promise<AwaitingReader[]> {
-  const results = await transactAll(
-    context,
-    all.map((one) => onLedger(context, (ledger) => rule(pastDamagedScopes(ledger), one))),
-  );
+  const results = await applyToEach(context, all, rule);
   return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
 }
 

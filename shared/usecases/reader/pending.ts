@@ -4,12 +4,11 @@ import { FOREVER } from '../../rules/time.ts';
 import { readable } from '../../store/damage.ts';
 import { isOrderKey, orders } from '../../store/kinds/orders.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
-import { itemsAt, sortKeyOf } from '../../store/read.ts';
+import { itemsAt } from '../../store/read.ts';
+import type { Key } from '../../store/table.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
-import { dueEntries } from '../sweep/queue.ts';
-
-const PAGE_SIZE = 1000;
+import { drain } from '../sweep/queue.ts';
 
 /** Every pending order is in one of these. */
 export async function pendingQueues(context: Context): Promise<string[]> {
@@ -20,18 +19,16 @@ export async function pendingQueues(context: Context): Promise<string[]> {
 /** When the earliest pending order from or to a chain was opened; now, if there is none. */
 export async function earliestPending(context: Context, chain: Chain): Promise<number> {
   let earliest = context.clock.now();
-  async function search(queue: string, cursor?: string): Promise<void> {
-    const page = await dueEntries(context, { queue, by: FOREVER }, PAGE_SIZE, cursor);
-    const keys = page.filter(isOrderKey);
-    for (const item of await itemsAt(context, 'sparse', keys)) {
+  async function search(keys: readonly Key[]) {
+    for (const item of await itemsAt(context, 'sparse', keys.filter(isOrderKey))) {
       const opening = readable(context, orders, item)?.opening;
       if (opening && [opening.originChain, ...destinationsOf(opening)].includes(chain)) {
         earliest = Math.min(earliest, opening.at);
       }
     }
-    const last = page[PAGE_SIZE - 1];
-    if (last) await search(queue, sortKeyOf(last, 'sparse'));
+    return [];
   }
-  await Promise.all((await pendingQueues(context)).map((queue) => search(queue)));
+  const queues = await pendingQueues(context);
+  await Promise.all(queues.map((queue) => drain(context, { queue, by: FOREVER }, { pageSize: 1000 }, search)));
   return earliest;
 }

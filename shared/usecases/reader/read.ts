@@ -6,9 +6,8 @@ import { noteHead } from '../../rules/unfilled/pulse.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, scan, within } from '../../store/read.ts';
-import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { onLedger } from '../ledger/ledger.ts';
+import { withLedger } from '../ledger/ledger.ts';
 import { askSettlers } from './ask.ts';
 import { confirmedBlock } from './blocks.ts';
 import { Bookmark, Overtaken } from './bookmark.ts';
@@ -61,10 +60,7 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
     const head = await (reader.failing ? direct : node).block('latest');
     if (!isChecked) await checkChain(node, chain);
     bookmark.note({ checkedEndpoint: endpoint.setAt, headAt: head.at });
-    await transact(
-      context,
-      onLedger(context, (ledger) => noteHead(ledger, chain, head.at)),
-    );
+    await withLedger(context, (ledger) => noteHead(ledger, chain, head.at));
     const confirmed = await confirmedBlock(node, head, reader.confirmations, context.clock.now());
     // A failure on the newest blocks must not hold the orders that the progress has already passed.
     await catchUp(run, confirmed).finally(() => askSettlers(run, head, confirmed));

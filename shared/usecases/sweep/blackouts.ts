@@ -9,10 +9,9 @@ import { LATEST_MISSES } from '../../store/kinds/latest-misses.ts';
 import { blackoutHistories, pulses } from '../../store/kinds/pulses.ts';
 import { during, getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
-import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { missesNear, START } from '../incidents/misses.ts';
-import { onLedger } from '../ledger/ledger.ts';
+import { withLedger } from '../ledger/ledger.ts';
 import { tellVenue } from '../ledger/notices.ts';
 import { excuseAll } from './incidents.ts';
 
@@ -25,23 +24,18 @@ export async function reviewBlackouts(context: Context, key: Key, deadline: numb
   if (pulse?.dueAt === undefined || now < pulse.dueAt) return;
   const { chain, grown } = pulse;
   const isApplied = !grown || (await excuseMisses(context, { chain, from: grown.from }, deadline));
-  await transact(
-    context,
-    onLedger(context, (ledger, tx) => {
-      const news = reviewPulse(ledger, chain, isApplied ? now : undefined);
-      if (news) {
-        const { from, to, solverIds } = news.blackout;
-        tellVenue(context, tx, { type: news.type, chain, from, to, witnesses: solverIds });
-      }
-      unlessDamaged(() => {
-        const history = tx.get(blackoutHistories, { chain })?.blackouts ?? [];
-        const blackouts = withBlackouts(history, blackoutsOn(ledger, ledger.pulse(chain)), tx.now).slice(
-          -BLACKOUTS_KEPT,
-        );
-        tx.put(blackoutHistories, { chain, blackouts });
-      });
-    }),
-  );
+  await withLedger(context, (ledger, tx) => {
+    const news = reviewPulse(ledger, chain, isApplied ? now : undefined);
+    if (news) {
+      const { from, to, solverIds } = news.blackout;
+      tellVenue(context, tx, { type: news.type, chain, from, to, witnesses: solverIds });
+    }
+    unlessDamaged(() => {
+      const history = tx.get(blackoutHistories, { chain })?.blackouts ?? [];
+      const blackouts = withBlackouts(history, blackoutsOn(ledger, ledger.pulse(chain)), tx.now).slice(-BLACKOUTS_KEPT);
+      tx.put(blackoutHistories, { chain, blackouts });
+    });
+  });
 }
 
 /** Says whether it got to all of them. A blackout grows each minute, so only solvers that have missed lately are asked. */

@@ -5,10 +5,10 @@ import { RECHECK_AFTER } from '../../rules/time.ts';
 import { type IncidentRecord, incidents, type Review } from '../../store/kinds/incidents.ts';
 import { getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
-import { transact, transactAll } from '../../store/transact.ts';
+import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { excuseMiss, type Miss, missesNear, START } from '../incidents/misses.ts';
-import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
+import { applyToEach } from '../ledger/ledger.ts';
 
 /** Makes a pass over the misses already judged, a page at a time, and saves its place. */
 export async function reviewIncident(context: Context, key: Key, deadline: number): Promise<void> {
@@ -62,9 +62,8 @@ export async function excuseAll(
   excuse: (ledger: Ledger, miss: Miss) => boolean,
   deadline: number,
 ): Promise<number> {
-  const tasks = misses.map((miss) => onLedger(context, (ledger) => excuse(pastDamagedScopes(ledger), miss)));
   let excused = 0;
-  for (const result of await transactAll(context, tasks, deadline)) {
+  for (const result of await applyToEach(context, misses, excuse, deadline)) {
     if (result.status === 'fulfilled') excused += Number(result.value);
     // A busy table means that the page is done again. A bad item must not keep the rest from being excused.
     else if (result.reason instanceof Refusal) throw result.reason;

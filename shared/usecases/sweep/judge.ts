@@ -13,9 +13,9 @@ import { swapIdOf } from '../../store/kinds/swaps.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { scan, within } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
-import { transactAll, valuesOf } from '../../store/transact.ts';
+import { valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
+import { applyToEach } from '../ledger/ledger.ts';
 import { type Due, drain, firstDueAt } from './queue.ts';
 
 /** Orders that await an indexer have a queue for each chain, so a stalled chain costs a sweep one empty query. */
@@ -32,15 +32,10 @@ async function stepDue(
   stepOrder: (ledger: Ledger, orderId: string) => void,
 ): Promise<boolean> {
   let wasBusy = false;
+  const stepOne = (ledger: Ledger, key: Key) =>
+    isOrderKey(key) ? stepOrder(ledger, orderIdOf(key)) : sweepSwap(ledger, swapIdOf(key));
   async function step(keys: readonly Key[]) {
-    const tasks = keys.map((key) =>
-      onLedger(context, (ledger) =>
-        isOrderKey(key)
-          ? stepOrder(pastDamagedScopes(ledger), orderIdOf(key))
-          : sweepSwap(pastDamagedScopes(ledger), swapIdOf(key)),
-      ),
-    );
-    const results = await transactAll(context, tasks, deadline);
+    const results = await applyToEach(context, keys, stepOne, deadline);
     wasBusy ||= results.some((result) => result.status === 'rejected' && result.reason instanceof Refusal);
     return results;
   }

@@ -30,11 +30,11 @@ export async function firstDueAt(
   return instants.length > 0 ? Math.min(...instants) : undefined;
 }
 
-/** Works through a queue a page at a time, oldest first, until it is empty or time is up. */
+/** Works through a queue a page at a time, oldest first, until it is empty or time is up. Failed items are postponed. */
 export async function drain(
   context: Context,
   due: Due,
-  { deadline, pageSize }: { deadline: number; pageSize: number },
+  { deadline = Number.POSITIVE_INFINITY, pageSize }: { deadline?: number; pageSize: number },
   work: (keys: readonly Key[]) => Promise<readonly PromiseSettledResult<unknown>[]>,
 ): Promise<void> {
   let cursor: string | undefined;

@@ -4,10 +4,9 @@ import { SECOND } from '../../rules/time.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';
-import { transact } from '../../store/transact.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { SweepContext } from '../context.ts';
-import { onLedger } from '../ledger/ledger.ts';
+import { withLedger } from '../ledger/ledger.ts';
 import { workOffBacklog } from '../ledger/pause-history.ts';
 import { inForce, readStoredRestrictions } from '../restrictions.ts';
 import { upgradeTable } from '../upgrade/upgrade.ts';
@@ -84,19 +83,14 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
     indexer: () => judge(indexers, until(0.6)),
     judgement: () => judge(QUEUES.judge.map(due), until(0.75)),
     room: () =>
-      each(QUEUES.crowded, until(0.8), (_, key) =>
-        transact(
-          context,
-          onLedger(context, (ledger) => makeRoom(ledger, solverIdOf(key))),
-        ),
-      ),
+      each(QUEUES.crowded, until(0.8), (_, key) => withLedger(context, (ledger) => makeRoom(ledger, solverIdOf(key)))),
   };
   for (const name of STAGES) await stage(stages[name]());
 
   // Before the mail, which reads in the history whether a pause was voided.
   await stage(each(QUEUES.backlogs, until(0.85), workOffBacklog), each(QUEUES.timers, until(0.85), tendPause));
   await stage(
-    drainEach(context, due(QUEUES.mail), until(1), (key) => sendPauseMail(context, key)),
+    each(QUEUES.mail, until(1), sendPauseMail),
     deliverNotices(context, due(QUEUES.notices), until(1)),
     stored.then(({ restrictions }) => forgetDeparted(context, restrictions, until(1))),
     stored.then((read) => measurePausedShare(context, [...inForce(read).values()])),

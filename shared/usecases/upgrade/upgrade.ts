@@ -129,7 +129,7 @@ const rewriteQueue = (
   queue: string,
   work?: (ledger: Ledger, order: OpenedOrder) => void,
 ): Promise<void> =>
-  drain(context, { queue, by: FOREVER }, { deadline: Number.POSITIVE_INFINITY, pageSize: 500 }, async (keys) => {
+  drain(context, { queue, by: FOREVER }, { pageSize: 500 }, async (keys) => {
     const onEach = (step: NonNullable<typeof work>) =>
       keys.map((key) =>
         onLedger(context, (ledger) => {
