@@ -69,10 +69,10 @@ export class LevelTable implements Table {
     });
   }
 
-  /** Does what DynamoDB's TTL does, for up to `limit` items. */
-  async deleteExpired(now: number, limit = 10_000) {
+  /** Does what DynamoDB's TTL does, for up to 10,000 items. */
+  async deleteExpired(now: number) {
     await this.#inTurn(async () => {
-      const range = { gt: join('ttl', ''), lt: join('ttl', sortable(Math.floor(now / SECOND))), limit };
+      const range = { gt: join('ttl', ''), lt: join('ttl', sortable(Math.floor(now / SECOND))), limit: 10_000 };
       const keys: Key[] = (await this.#level.values(range).all()).map((value) => JSON.parse(value));
       if (keys.length > 0) await this.#level.batch((await this.#read(keys)).flatMap(removals), { sync: false });
     });

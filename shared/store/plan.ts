@@ -17,7 +17,7 @@ export function intoLanes<Task extends Footprint>(tasks: readonly Task[]): Task[
   };
   for (const task of tasks) {
     const roots = touchedBy(task).map(rootOf);
-    // Joining a tree that already stands keeps the trees flat.
+    // Taking an existing root, where there is one, keeps the trees flat.
     const root = roots.find((text) => parents.has(text)) ?? roots[0];
     if (root !== undefined && new Set(roots).size > 1) for (const text of roots) parents.set(text, root);
   }

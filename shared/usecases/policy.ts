@@ -42,7 +42,7 @@ export const hashOfPolicy = (policy: PolicyLayer): string => hashOf(JSON.stringi
 export const isNewDeployment = (context: Context, watch: Watch | undefined): boolean =>
   hashOfPolicy(context.policy) !== (watch?.deployed?.hash ?? hashOfPolicy(DEFAULT_POLICY));
 
-/** Only a deployment makes a layer impossible. Once a sweep has gone through the accounts after one, few need reading. */
+/** Only a deployment makes a layer impossible. Once a sweep has listed the solvers that it affects, only those are read. */
 export async function readIgnored(context: Context): Promise<string[]> {
   const { operator, watch } = await transact(context, (tx) => ({
     operator: tx.peek(venueSettings, {})?.policy,
@@ -73,26 +73,23 @@ export async function previewPolicy(context: Context, policy: PolicyLayer): Prom
 /** Replaces the operator's layer, and returns what differs. The same layer again changes and records nothing. */
 export async function setPolicy(context: Context, policy: PolicyLayer, operator: Operator): Promise<string[]> {
   await previewPolicy(context, policy);
-  const { operator: replaced } = await readLayers(context);
-  const changed = await transact(context, (tx) => {
+  const { changes, before } = await transact(context, (tx) => {
     const settings = tx.get(venueSettings, {});
     const before = settings?.policy ?? {};
     const changes = changesOf({ deployment: context.policy, operator: before }, policy);
-    if (changes.length === 0) return changes;
+    if (changes.length === 0) return { changes, before };
     tx.put(venueSettings, { ...settings, policy });
     audit(context, tx, operator, ACTION, { changes, before, policy });
     tellVenue(context, tx, { type: 'policy_changed', changes: changes.slice(0, MOST_NAMED), ignored: [] });
-    return changes;
+    return { changes, before };
   });
-  if (policy.email?.cap !== replaced?.email?.cap) {
+  if (policy.email?.cap !== before.email?.cap) {
     const waiting = await dueEntries(context, { queue: QUEUES.mail, by: FOREVER }, Number.POSITIVE_INFINITY);
     // If one fails, its mail only keeps the time that it had.
-    await transactAll(
-      context,
-      waiting.map((key) => (tx: Tx) => reviewMail(tx, solverIdOf(key))),
-    );
+    const tasks = waiting.map((key) => (tx: Tx) => reviewMail(tx, solverIdOf(key)));
+    await transactAll(context, tasks);
   }
-  return changed;
+  return changes;
 }
 
 /** The audit log is the policy's history. */

@@ -49,7 +49,7 @@ function restrictionIn(context: Context, item: Item, shadow: ShadowSwitches): St
   };
 }
 
-export type StoredRestrictions = Awaited<ReturnType<typeof readStoredRestrictions>>;
+type StoredRestrictions = Awaited<ReturnType<typeof readStoredRestrictions>>;
 
 /** By solver. */
 export const inForce = ({ restrictions, shadow }: StoredRestrictions): Map<string, Restriction> =>

@@ -6,7 +6,7 @@ import { timeInWords } from './words.ts';
 // Whether a chain is being read and, if not, why. Every page and command takes it from here.
 
 /** Waiting for confirmations makes a steady lag of some minutes, which is no fault. */
-const LONGEST_LAG = 10 * MINUTE;
+export const LONGEST_LAG = 10 * MINUTE;
 const LONGEST_SILENCE = 5 * MINUTE;
 const LONGEST_BLOCK_TIME = 2 * MINUTE;
 

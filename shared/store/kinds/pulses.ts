@@ -9,7 +9,6 @@ import { stored } from '../stored.ts';
 import { pulseWithMinutes } from '../upgrades.ts';
 import { alone, chain, count, flag, instant } from './fields.ts';
 
-export const PULSE_PREFIX = 'pulse#';
 /** Pulses by the hour of their latest news, so that the index is written once an hour. */
 export const PULSES = 'pulses';
 
@@ -36,7 +35,7 @@ const latestNewsAt = ({ latestFillAt = 0, failed, witnesses, standstills }: Puls
   );
 
 export const pulses: Kind<Pulse, { chain: Chain }> = {
-  key: ({ chain }) => alone(PULSE_PREFIX + chain),
+  key: ({ chain }) => alone(`pulse#${chain}`),
   schema: stored(
     z.object({
       chain,

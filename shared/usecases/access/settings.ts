@@ -65,7 +65,7 @@ function waitingLink(tx: Tx, solverId: string): Link | undefined {
 export const readEmailChange = (context: Context, solverId: string): Promise<Link | undefined> =>
   transact(context, (tx) => waitingLink(tx, solverId));
 
-/** `to` is the change that its reader saw. Another tab may have confirmed or replaced it since. */
+/** `to` is the new address that the page showed. Another tab may have confirmed or replaced that change since. */
 export const cancelEmailChange = (context: Context, solverId: string, to: string): Promise<void> =>
   transact(context, (tx) => {
     if (waitingLink(tx, solverId)?.email === to) return replaceWaitingLink(tx, solverId, undefined);

@@ -69,7 +69,7 @@ function useMessage(tx: Tx, solverId: string, message: string): void {
   tx.delete(registrationMessages, issued);
 }
 
-/** LI.FI's solver ids are numbers. One that is made from a name fits a signed 32-bit integer. */
+/** LI.FI's solver ids are numbers. Any other id is hashed to one that fits a signed 32-bit integer. */
 const numberOf = (solverId: string): number =>
   /^\d+$/.test(solverId) && Number.isSafeInteger(Number(solverId))
     ? Number(solverId)

@@ -104,7 +104,7 @@ export async function testWebhook(context: PortalContext, recipient: string): Pr
   const at = context.clock.now();
   const scope = recipient === VENUE ? undefined : 'solver';
   const notice = { id: `msg_${randomBytes(16).toString('hex')}`, type: 'test', at, scope } as const;
-  // A rest that is asked of a test must not hold back real notices.
+  // A `Retry-After` in the answer to a test must not hold back real notices.
   const { restUntil: _, ...reply } = await postNotice(context, recipient, webhook, notice);
   const { delivered, result } = reply;
   const delivery: Notice['delivery'] = {

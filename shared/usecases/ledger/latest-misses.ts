@@ -7,7 +7,7 @@ import { latestMisses } from '../../store/kinds/latest-misses.ts';
 
 // Misses are indexed by solver. To show the latest of everybody's, it is enough to know which solvers missed last.
 
-/** A damaged note must not keep a miss from being judged. */
+/** A damaged item here must not keep a miss from being judged. */
 const noteMiss = (tx: Tx, solverId: string, at: number) =>
   unlessDamaged(() => {
     const noted = tx.peek(latestMisses, { solverId });

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Chain } from '../../rules/ids.ts';
 import { isOn, NEVER_SWITCHED } from '../../rules/operator/shadow.ts';
 import type { Change } from '../../rules/scopes/change.ts';
@@ -10,6 +9,7 @@ import { shadowSwitches } from '../../store/kinds/restrictions.ts';
 import { venueSettings } from '../../store/kinds/venue.ts';
 import { newTimedId } from '../../store/store.ts';
 import type { Context } from '../context.ts';
+import { hashOf } from '../secrets.ts';
 
 /** One correction can void two thousand pauses, whose notices would not fit one item. */
 const NOTICES_AN_OUTBOX = 500;
@@ -27,8 +27,7 @@ export type VenueNotice =
 export const webhookOf = (tx: Tx, recipient: string) =>
   (recipient === VENUE ? tx.peek(venueSettings, {}) : tx.peek(accounts, { solverId: recipient }))?.webhook;
 
-const idOf = (subject: unknown) =>
-  `msg_${createHash('sha256').update(JSON.stringify(subject)).digest('hex').slice(0, 32)}`;
+const idOf = (subject: unknown) => `msg_${hashOf(JSON.stringify(subject)).slice(0, 32)}`;
 
 const UNSENT = { state: 'pending', attempts: 0 } as const;
 

@@ -1,5 +1,5 @@
 import type { ReaderAnswer, ReaderRequest } from '../../contract/readers.ts';
-import { iso } from '../../contract/time.ts';
+import { iso, isoOrNull } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import { type Block, type ChainNode, type Connect, NodeFailure } from '../../outbound/chain-node.ts';
 import { rpcNode } from '../../outbound/rpc-node.ts';
@@ -29,7 +29,7 @@ const readerView = (reader: Reader, now: number): ReaderAnswer => ({
   setAt: iso(reader.setAt),
   block: reader.place?.number ?? null,
   lagSeconds: Math.max(0, Math.round((now - (reader.place?.at ?? reader.startAt)) / SECOND)),
-  ranAt: reader.ranAt === undefined ? null : iso(reader.ranAt),
+  ranAt: isoOrNull(reader.ranAt),
   failing: reader.failing ?? false,
   lastError: reader.lastError ? { at: iso(reader.lastError.at), message: reader.lastError.message } : null,
 });

@@ -6,9 +6,9 @@ import { transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { changeRestriction } from '../ledger/restrict.ts';
 
-// Every selection reads every restriction, so what has run out for good is taken out: the streams of a maker that has left,
-// and the rest of a solver that has not won since. Selection goes by their dates and does not wait for this. So one sweep
-// an hour is enough, and no heartbeat pays for a place in a queue.
+// Every selection reads every restriction, so the parts that have expired are removed: the streams of a maker that has
+// left, and giving way whose time is over. Selection goes by their dates and does not wait for this. So one sweep an hour
+// is enough, and no heartbeat has to write an entry in a queue.
 const PAST_THE_HOUR = 47 * MINUTE;
 
 /** If nothing says when a maker's last stream ended, it is due at once, and `review` dates that end then. */

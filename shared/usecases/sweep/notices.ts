@@ -100,7 +100,7 @@ async function emptyOutbox(context: SweepContext, key: Key, courier: Courier, de
   }
   await transact(context, (tx) => {
     courier.report(tx);
-    // Read again, since a passing test or a new URL may have ended the rest meanwhile.
+    // Read again, since a successful test or a new URL may have lifted the receiver's `Retry-After` meanwhile.
     const { restUntil = 0 } = tx.get(receivers, outbox) ?? {};
     const current = tx.get(outboxes, outbox);
     if (!current) return;

@@ -4,6 +4,7 @@ import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { type Watch, watches } from '../../store/kinds/venue.ts';
 import { getUndamaged } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
+import { LONGEST_LAG } from '../../views/chain-state.ts';
 import type { Context } from '../context.ts';
 import { tellVenue } from '../ledger/notices.ts';
 import {
@@ -19,7 +20,6 @@ import {
 // Tells the venue, once, of two things that no event announces: a chain that falls behind or catches up, and a layer of
 // the policy that a deployment has made impossible.
 
-const MOST_LAG = 10 * MINUTE;
 /** For its first hour behind, a chain must catch up by this much more. A lag that hovers at the limit then makes few notices. */
 const MARGIN = 2 * MINUTE;
 /** Each notice is an item of the transaction. The other chains are told at the next sweep. */
@@ -33,12 +33,12 @@ function nextNotices({ behind }: Watch, chains: readonly ChainProgress[], now: n
   const falling = chains.flatMap(({ chain, indexedTo }) =>
     indexedTo === undefined || behind.some((told) => told.chain === chain)
       ? []
-      : { type: 'chain_behind' as const, chain, indexedTo, dueAt: indexedTo + MOST_LAG + 1 },
+      : { type: 'chain_behind' as const, chain, indexedTo, dueAt: indexedTo + LONGEST_LAG + 1 },
   );
   const caughtUp = behind.flatMap(({ chain, since }) => {
     // An operator may have stopped waiting for the chain.
     const indexedTo = readTo.get(chain);
-    const mostLag = now < since + HOUR ? MOST_LAG - MARGIN : MOST_LAG;
+    const mostLag = now < since + HOUR ? LONGEST_LAG - MARGIN : LONGEST_LAG;
     return now - (indexedTo ?? now) > mostLag ? [] : { type: 'chain_caught_up' as const, chain, indexedTo, dueAt: now };
   });
   return [...falling, ...caughtUp];
