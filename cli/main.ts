@@ -9,7 +9,7 @@ import { addOperatorCommands } from './program/operate.ts';
 import { examples } from './program/parts.ts';
 import { printable } from './terminal/printable.ts';
 
-// Only the commands' descriptions load here. Each command's code loads when it is run.
+// The commands that need the server, the AWS SDK or a history's readers load their code only when they are run.
 
 const ENVIRONMENT = `
 Environment:

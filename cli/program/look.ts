@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
+import * as look from '../commands/look.ts';
 import { examples, listing, remote, withUrl } from './parts.ts';
-
-const look = () => import('../commands/look.ts');
 
 const OWN = "without a name, the key's own solver";
 
@@ -13,31 +12,23 @@ const inSpan = (command: Command, verb: string) =>
 /** The commands that change nothing. */
 export function addLookCommands(program: Command): void {
   program.commandsGroup('Look at a service:');
-  listing(program, 'solvers', 'list the solvers, each with its status').action(async (options) =>
-    (await look()).solvers(options),
-  );
+  listing(program, 'solvers', 'list the solvers, each with its status').action(look.solvers);
   remote(program, 'status [solver]', `show a solver's counts and running pauses; ${OWN}`)
     .addHelpText('after', examples('status flaky', 'status flaky --json'))
-    .action(async (solver, options) => (await look()).status(solver, options));
-  listing(program, 'pauses [solver]', "list a solver's pauses and suspensions").action(async (solver, options) =>
-    (await look()).pauses(solver, options),
-  );
+    .action(look.status);
+  listing(program, 'pauses [solver]', "list a solver's pauses and suspensions").action(look.pauses);
   inSpan(listing(program, 'orders [solver]', "list a solver's orders"), 'opened')
     .option('--outcome <outcome>', 'filled, missed, pending, neutral or excluded')
     .option('--reason <reason>', 'such as excused or not_filled')
     .option('--chain <chain>', 'only those to this chain, such as 42161')
     .addHelpText('after', examples('orders flaky --outcome missed --chain 42161'))
-    .action(async (solver, options) => (await look()).orders(solver, options));
+    .action(look.orders);
   inSpan(listing(program, 'swaps [solver]', "list a maker's swaps"), 'offered')
     .option('--outcome <outcome>', 'filled, unfilled, pending or excluded')
     .addHelpText('after', examples('swaps maker --outcome unfilled'))
-    .action(async (solver, options) => (await look()).swaps(solver, options));
-  remote(program, 'order <id>', "explain an order's outcome").action(async (id, options) =>
-    (await look()).order(id, options),
-  );
-  remote(program, 'swap <id>', "explain a swap's outcome").action(async (id, options) =>
-    (await look()).swap(id, options),
-  );
+    .action(look.swaps);
+  remote(program, 'order <id>', "explain an order's outcome").action(look.order);
+  remote(program, 'swap <id>', "explain a swap's outcome").action(look.swap);
 }
 
 export function addHistoryCommands(program: Command): void {
