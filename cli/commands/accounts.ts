@@ -3,23 +3,19 @@ import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import type { IdentityAnswer, UnownedAnswer } from '../../shared/contract/registration.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
-import { admin, adminList, itemsOf, type Listing, type Noted, path, type Remote } from '../remote/service.ts';
+import { admin, itemsOf, listCommand, type Noted, path, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 
 // Who is who: keys, solvers' accounts and their addresses.
 
-export async function listKeys(options: Listing): Promise<void> {
-  show(options, await adminList<KeyAnswer>(options, '/keys'), (keys) =>
-    table(keys, {
-      Id: (key) => key.id,
-      Role: (key) => key.role,
-      Solver: (key) => key.solverId,
-      Name: (key) => key.name,
-      Created: (key) => when(key.createdAt),
-    }),
-  );
-}
+export const listKeys = listCommand<KeyAnswer>('/keys', {
+  Id: (key) => key.id,
+  Role: (key) => key.role,
+  Solver: (key) => key.solverId,
+  Name: (key) => key.name,
+  Created: (key) => when(key.createdAt),
+});
 
 /** The key alone goes to standard output, so that a script can capture it. */
 export async function createKey(role: string, options: Noted & { solver?: string; name?: string }): Promise<void> {
@@ -49,16 +45,12 @@ const accountLines = (account: AccountAnswer) =>
     Since: when(account.createdAt),
   });
 
-export async function listAccounts(options: Listing): Promise<void> {
-  show(options, await adminList<AccountAnswer>(options, '/solvers'), (accounts) =>
-    table(accounts, {
-      Solver: (row) => row.solverId,
-      Name: (row) => row.name,
-      Email: emailOf,
-      'Own limits': ownLimitsOf,
-    }),
-  );
-}
+export const listAccounts = listCommand<AccountAnswer>('/solvers', {
+  Solver: (row) => row.solverId,
+  Name: (row) => row.name,
+  Email: emailOf,
+  'Own limits': ownLimitsOf,
+});
 
 export async function showAccount(solverId: string, options: Remote): Promise<void> {
   show(options, await admin<AccountAnswer>(options, 'GET', path`/solvers/${solverId}`), accountLines);
@@ -102,15 +94,11 @@ export async function removeAddress(solverId: string, account: string, options: 
   show(options, { removed: account }, () => [`Took ${account} from ${solverId}.`]);
 }
 
-export async function listUnowned(options: Listing): Promise<void> {
-  show(options, await adminList<UnownedAnswer>(options, '/unowned-addresses'), (rows) =>
-    table(rows, {
-      Address: (row) => row.address,
-      Chain: (row) => chainName(row.chain),
-      Seen: (row) => when(row.seenAt),
-      'Quoted by': (row) => row.quotedBy && row.quotedBy + (row.namedInQuote ? ', which named it' : ''),
-      'Filled for': (row) => row.filledFor,
-      'In order': (row) => row.orderId,
-    }),
-  );
-}
+export const listUnowned = listCommand<UnownedAnswer>('/unowned-addresses', {
+  Address: (row) => row.address,
+  Chain: (row) => chainName(row.chain),
+  Seen: (row) => when(row.seenAt),
+  'Quoted by': (row) => row.quotedBy && row.quotedBy + (row.namedInQuote ? ', which named it' : ''),
+  'Filled for': (row) => row.filledFor,
+  'In order': (row) => row.orderId,
+});

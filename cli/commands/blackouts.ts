@@ -1,7 +1,6 @@
 import type { PulseAnswer } from '../../shared/contract/blackouts.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
-import type { Listing } from '../remote/service.ts';
-import { adminList } from '../remote/service.ts';
+import { adminList, type Listing } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 

@@ -3,27 +3,24 @@ import type { IncidentAnswer, IncidentPreview } from '../../shared/contract/inci
 import type { SolversPauseAnswer } from '../../shared/contract/pause-answers.ts';
 import { previewInWords } from '../../shared/views/incident.ts';
 import { whereOf } from '../../shared/views/words.ts';
-import { admin, adminList, type Listing, type Noted, path } from '../remote/service.ts';
+import { admin, adminList, type Listing, listCommand, type Noted, path } from '../remote/service.ts';
 import { show } from '../terminal/output.ts';
-import { table, when } from '../terminal/tables.ts';
+import { type Columns, table, when } from '../terminal/tables.ts';
 
-const incidentTable = (incidents: IncidentAnswer[]) =>
-  table(incidents, {
-    Id: (row) => row.id,
-    Chain: (row) => (row.chain ? chainName(row.chain) : 'all'),
-    Solver: (row) => row.solverId ?? 'all',
-    From: (row) => when(row.from),
-    To: (row) => when(row.to),
-    State: (row) => row.state,
-    Progress: (row) => row.progress.state,
-    Excused: (row) => row.excused,
-    By: (row) => row.declaredBy,
-    Note: (row) => row.note,
-  });
+const COLUMNS: Columns<IncidentAnswer> = {
+  Id: (row) => row.id,
+  Chain: (row) => (row.chain ? chainName(row.chain) : 'all'),
+  Solver: (row) => row.solverId ?? 'all',
+  From: (row) => when(row.from),
+  To: (row) => when(row.to),
+  State: (row) => row.state,
+  Progress: (row) => row.progress.state,
+  Excused: (row) => row.excused,
+  By: (row) => row.declaredBy,
+  Note: (row) => row.note,
+};
 
-export async function listIncidents(options: Listing): Promise<void> {
-  show(options, await adminList<IncidentAnswer>(options, '/incidents'), incidentTable);
-}
+export const listIncidents = listCommand('/incidents', COLUMNS);
 
 interface IncidentOptions extends Noted {
   chain?: string;
@@ -69,13 +66,13 @@ export async function declareIncident(options: IncidentOptions): Promise<void> {
   const incident = await admin<IncidentAnswer>(options, 'POST', '/incidents', {
     body: { chain, solverId, from, to, note },
   });
-  show(options, incident, () => incidentTable([incident]));
+  show(options, incident, () => table([incident], COLUMNS));
 }
 
 export async function endIncident(id: string, options: Noted & { to?: string }): Promise<void> {
   const body = { to: options.to, note: options.note };
   const incident = await admin<IncidentAnswer>(options, 'POST', path`/incidents/${id}/end`, { body });
-  show(options, incident, () => incidentTable([incident]));
+  show(options, incident, () => table([incident], COLUMNS));
 }
 
 export async function removeIncident(id: string, options: Noted): Promise<void> {

@@ -1,9 +1,9 @@
 import type { SolversPauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { AnyDelivery, TestAnswer, WebhookAnswer } from '../../shared/contract/webhooks.ts';
 import { whereOf } from '../../shared/views/words.ts';
-import { admin, adminList, type Listing, type Noted, type Remote } from '../remote/service.ts';
+import { admin, listCommand, type Noted, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
-import { fields, table, when } from '../terminal/tables.ts';
+import { fields, when } from '../terminal/tables.ts';
 
 // How the venue hears what happens: its webhook, and the pauses of all solvers.
 
@@ -39,27 +39,19 @@ export async function testWebhook(options: Remote): Promise<void> {
   ]);
 }
 
-export async function listDeliveries(options: Listing): Promise<void> {
-  show(options, await adminList<AnyDelivery>(options, '/webhook/deliveries'), (rows) =>
-    table(rows, {
-      Time: (row) => when(row.timestamp),
-      State: (row) => row.state,
-      Result: (row) => row.result,
-      Notice: (row) => row.text,
-    }),
-  );
-}
+export const listDeliveries = listCommand<AnyDelivery>('/webhook/deliveries', {
+  Time: (row) => when(row.timestamp),
+  State: (row) => row.state,
+  Result: (row) => row.result,
+  Notice: (row) => row.text,
+});
 
-export async function listAllPauses(options: Listing): Promise<void> {
-  show(options, await adminList<SolversPauseAnswer>(options, '/pauses'), (rows) =>
-    table(rows, {
-      Solver: (row) => row.solverId,
-      Id: (row) => row.id,
-      On: whereOf,
-      State: (row) => row.state + (row.enforced ? '' : ' (not enforced)'),
-      Started: (row) => when(row.startedAt),
-      Ends: (row) => when(row.endsAt),
-      Reason: (row) => row.reason,
-    }),
-  );
-}
+export const listAllPauses = listCommand<SolversPauseAnswer>('/pauses', {
+  Solver: (row) => row.solverId,
+  Id: (row) => row.id,
+  On: whereOf,
+  State: (row) => row.state + (row.enforced ? '' : ' (not enforced)'),
+  Started: (row) => when(row.startedAt),
+  Ends: (row) => when(row.endsAt),
+  Reason: (row) => row.reason,
+});

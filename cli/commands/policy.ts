@@ -2,7 +2,7 @@ import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PolicyAnswer, PolicyChangeAnswer } from '../../shared/contract/policy-answers.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
-import { admin, adminList, type Listing, type Noted, type Remote } from '../remote/service.ts';
+import { admin, adminList, listCommand, type Noted, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
 
@@ -34,17 +34,13 @@ export const previewPolicy = (file: string, options: Noted) => send(options, PRE
 
 export const setPolicy = (file: string, options: Noted) => send(options, SET, readPolicyFile(file));
 
-export async function listChanges(options: Listing): Promise<void> {
-  show(options, await adminList<PolicyChangeAnswer>(options, '/policy/changes'), (rows) =>
-    table(rows, {
-      Id: (row) => row.id,
-      Time: (row) => when(row.at),
-      Key: (row) => row.by,
-      Note: (row) => row.note,
-      Changes: (row) => row.changes.join('; '),
-    }),
-  );
-}
+export const listChanges = listCommand<PolicyChangeAnswer>('/policy/changes', {
+  Id: (row) => row.id,
+  Time: (row) => when(row.at),
+  Key: (row) => row.by,
+  Note: (row) => row.note,
+  Changes: (row) => row.changes.join('; '),
+});
 
 export async function putBack(id: string | undefined, options: Noted): Promise<void> {
   const changes = await adminList<PolicyChangeAnswer>({ ...options, limit: 'all' }, '/policy/changes');

@@ -4,7 +4,8 @@ import { type PageQuery, segment } from '../../shared/client/queries.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { wholeNumber } from '../terminal/options.ts';
-import { type Format, remark } from '../terminal/output.ts';
+import { type Format, remark, show } from '../terminal/output.ts';
+import { type Columns, table } from '../terminal/tables.ts';
 
 export interface Remote extends Format {
   url?: string;
@@ -79,3 +80,9 @@ export async function firstItems<Item>(
 
 export const adminList = <Item>(options: Listing, route: string): Promise<Item[]> =>
   firstItems(options, (query) => admin<List<Item>>(options, 'GET', route, { query }));
+
+/** A command that shows one of an operator's lists as a table. */
+export const listCommand =
+  <Item>(route: string, columns: Columns<Item>) =>
+  async (options: Listing): Promise<void> =>
+    show(options, await adminList<Item>(options, route), (items) => table(items, columns));
