@@ -19,7 +19,7 @@ import { askFirst } from '../ui/question.tsx';
 import { done, type OperatorVisit, type Route, readForm, readQuery } from '../visit/route.ts';
 import { Clue, OrderSeenIn } from './address-parts.tsx';
 import { operatorOf } from './operator.ts';
-import { SolverLink, solverInWords } from './parts.tsx';
+import { ActionCard, SolverLink, solverInWords } from './parts.tsx';
 import { addressPath } from './paths.ts';
 
 const REGISTERING = "From now on, orders exclusive to it and fills from it are this solver's.";
@@ -94,17 +94,15 @@ export const addressRoute: Route<OperatorVisit> = {
           />
         </div>
         {owner ? (
-          <Card title="Take it from this solver" about={UNREGISTERING}>
-            <Form
-              action="unregister"
-              hidden={{ solverId: owner.solverId }}
-              submit="Unregister address"
-              look="danger"
-              inline
-            >
-              <NoteField />
-            </Form>
-          </Card>
+          <ActionCard
+            title="Take it from this solver"
+            about={UNREGISTERING}
+            action="unregister"
+            hidden={{ solverId: owner.solverId }}
+            submit="Unregister address"
+            look="danger"
+            inline
+          />
         ) : (
           <AssignCard
             account={spelt}

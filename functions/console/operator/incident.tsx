@@ -11,7 +11,6 @@ import {
 import { readNames } from '../../../shared/usecases/records/directory.ts';
 import { listPausesVoidedBy } from '../../../shared/usecases/records/latest.ts';
 import { overlapsInWords, reachOf } from '../../../shared/views/incident.ts';
-import { Form, NoteField } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
@@ -19,7 +18,7 @@ import { Pager, Table } from '../ui/table.tsx';
 import { done, type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
 import { Excused, IncidentBadges, Until } from './incident-parts.tsx';
 import { operatorOf } from './operator.ts';
-import { PauseLink, SolverLink } from './parts.tsx';
+import { ActionCard, PauseLink, SolverLink } from './parts.tsx';
 import { INCIDENTS } from './paths.ts';
 
 const ENDING =
@@ -88,17 +87,16 @@ export const incidentRoute: Route<OperatorVisit> = {
         </Card>
         <div class="pair">
           {incident.state === 'open' && (
-            <Card title="End it now" about={ENDING}>
-              <Form action="end" submit="End incident" inline>
-                <NoteField />
-              </Form>
-            </Card>
+            <ActionCard title="End it now" about={ENDING} action="end" submit="End incident" inline />
           )}
-          <Card title="Remove it" about={REMOVING}>
-            <Form action="remove" submit="Remove incident" look="danger" inline>
-              <NoteField />
-            </Form>
-          </Card>
+          <ActionCard
+            title="Remove it"
+            about={REMOVING}
+            action="remove"
+            submit="Remove incident"
+            look="danger"
+            inline
+          />
         </div>
       </>
     );

@@ -20,7 +20,7 @@ import { type InspectionVisit, type Route, readForm } from '../visit/route.ts';
 import { AddressLink } from './address-parts.tsx';
 import { operatorOf } from './operator.ts';
 import { override } from './override.tsx';
-import { Few, solverInWords } from './parts.tsx';
+import { ActionCard, Few, solverInWords } from './parts.tsx';
 import { ShadowSwitch, ShadowWarning, switchShadowAction } from './switches.tsx';
 
 const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 30 * DAY].map(
@@ -56,17 +56,15 @@ export const manageRoute: Route<InspectionVisit> = {
         {trials.map(
           ({ trial, name, chain }) =>
             trial && (
-              <Card title={`Trial on ${name}`} about={`${plural(trial.fills, 'fill')} so far.`}>
-                <Form
-                  action="pass-trial"
-                  hidden={{ chain }}
-                  submit="Pass trial"
-                  submitLabel={`Pass trial on ${name}`}
-                  inline
-                >
-                  <NoteField />
-                </Form>
-              </Card>
+              <ActionCard
+                title={`Trial on ${name}`}
+                about={`${plural(trial.fills, 'fill')} so far.`}
+                action="pass-trial"
+                hidden={{ chain }}
+                submit="Pass trial"
+                submitLabel={`Pass trial on ${name}`}
+                inline
+              />
             ),
         )}
         <div class="pair">

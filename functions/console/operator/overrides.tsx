@@ -8,13 +8,11 @@ import { whereOf } from '../../../shared/views/words.ts';
 import { orderPage, subjectOf } from '../record/order.tsx';
 import { pauseIdOf, pausePage } from '../record/pause.tsx';
 import { swapPage } from '../record/swap.tsx';
-import { Form, NoteField } from '../ui/form.tsx';
 import { capitalised } from '../ui/format.tsx';
-import { Card } from '../ui/parts.tsx';
 import type { InspectionVisit, Route } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
 import { override } from './override.tsx';
-import { solverInWords } from './parts.tsx';
+import { ActionCard, solverInWords } from './parts.tsx';
 import { incidentPath } from './paths.ts';
 
 const EXCUSING = 'It will not count against the solver. A pause left without cause is voided.';
@@ -36,14 +34,6 @@ const PAUSE_OVERRIDES = {
 };
 type Verb = keyof typeof PAUSE_OVERRIDES;
 
-const PauseOverride = ({ verb, title, pause }: { verb: Verb; title: string; pause: PauseAnswer }) => (
-  <Card title={title} about={PAUSE_OVERRIDES[verb].effect(pause)}>
-    <Form action={verb} submit={`${capitalised(verb)} pause`} inline>
-      <NoteField />
-    </Form>
-  </Card>
-);
-
 const IncidentLink = ({ excusedBy }: { excusedBy?: string | null }) =>
   excusedBy && isIncidentId(excusedBy) ? (
     <p>
@@ -56,8 +46,16 @@ const pauseOverrides = (pause: PauseAnswer) =>
     <IncidentLink excusedBy={pause.voidedBy?.excusedBy} />
   ) : (
     <div class="pair">
-      {pause.state === 'running' && <PauseOverride verb="end" title="End it now" pause={pause} />}
-      <PauseOverride verb="void" title="Void it" pause={pause} />
+      {pause.state === 'running' && (
+        <ActionCard
+          title="End it now"
+          about={PAUSE_OVERRIDES.end.effect(pause)}
+          action="end"
+          submit="End pause"
+          inline
+        />
+      )}
+      <ActionCard title="Void it" about={PAUSE_OVERRIDES.void.effect()} action="void" submit="Void pause" inline />
     </div>
   );
 
@@ -85,11 +83,7 @@ const excuseForm =
       <IncidentLink excusedBy={excusedBy} />
     ) : (
       ['missed', 'unfilled', 'pending'].includes(outcome) && (
-        <Card title={`Excuse this ${what}`} about={EXCUSING}>
-          <Form action="excuse" submit={`Excuse ${what}`} inline>
-            <NoteField />
-          </Form>
-        </Card>
+        <ActionCard title={`Excuse this ${what}`} about={EXCUSING} action="excuse" submit={`Excuse ${what}`} inline />
       )
     );
 

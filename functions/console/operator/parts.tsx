@@ -2,7 +2,9 @@ import type { Child } from 'hono/jsx';
 import type { SolversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { MOST_EXCUSED } from '../../../shared/usecases/records/excuses.ts';
 import { plural, whereOf } from '../../../shared/views/words.ts';
+import { Form, type FormProps, NoteField } from '../ui/form.tsx';
 import { capitalised } from '../ui/format.tsx';
+import { Card } from '../ui/parts.tsx';
 import { inspectionPath, pausePath } from '../visit/paths.ts';
 
 /** Names by solver id, for those that have one. */
@@ -20,6 +22,15 @@ export const solverInWords = ({ solverId, name }: { solverId: string; name: stri
 
 export const PauseLink = ({ pause }: { pause: Pick<SolversPauseAnswer, 'solverId' | 'id' | 'scope' | 'chain'> }) => (
   <a href={pausePath(inspectionPath(pause.solverId), pause.id)}>{capitalised(whereOf(pause))}</a>
+);
+
+/** Something that an operator can do, with a form that asks only why. */
+export const ActionCard = ({ title, about, ...form }: FormProps & { title: string; about: string }) => (
+  <Card title={title} about={about}>
+    <Form {...form}>
+      <NoteField />
+    </Form>
+  </Card>
 );
 
 interface FewProps<Item> {

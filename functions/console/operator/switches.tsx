@@ -3,13 +3,12 @@ import type { ShadowAnswer } from '../../../shared/contract/admin.ts';
 import { readSignUp, setSignUp } from '../../../shared/usecases/access/sign-up.ts';
 import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
 import { someOf } from '../../../shared/views/words.ts';
-import { Form, NoteField } from '../ui/form.tsx';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { inspectionPath, OPERATOR } from '../visit/paths.ts';
 import { done, type OperatorVisit, type Route, readForm } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
-import { Few, solverInWords } from './parts.tsx';
+import { ActionCard, Few, solverInWords } from './parts.tsx';
 
 /** A form says which way it switches, so sending it twice, or from a stale page, cannot switch back. */
 const wantedBy = (visit: OperatorVisit) => readForm(visit, z.object({ on: z.stringbool() })).on;
@@ -40,14 +39,13 @@ export function ShadowSwitch({ solverId, shadow }: { solverId?: string; shadow: 
   const isOn = solverId ? shadow.solvers.includes(solverId) : shadow.enabled;
   const state = isOn ? 'on' : 'off';
   return (
-    <Card
+    <ActionCard
       title={solverId ? `This solver's own shadow mode is ${state}` : `Shadow mode is ${state} for the deployment`}
       about={effectOfShadow(!isOn, solverId, shadow)}
-    >
-      <Form action="shadow" hidden={{ on: String(!isOn) }} submit={`Turn shadow mode ${isOn ? 'off' : 'on'}`}>
-        <NoteField />
-      </Form>
-    </Card>
+      action="shadow"
+      hidden={{ on: String(!isOn) }}
+      submit={`Turn shadow mode ${isOn ? 'off' : 'on'}`}
+    />
   );
 }
 
@@ -73,14 +71,13 @@ export const switchesRoute: Route<OperatorVisit> = {
         <Heading title="Switches">Each takes effect at once, with no deploy.</Heading>
         <div class="pair">
           <ShadowSwitch shadow={shadow} />
-          <Card
+          <ActionCard
             title={`Sign-up is ${open ? 'open' : 'closed'}`}
             about="While it is open, anyone with an email address can make a new solver. Existing solvers can sign in either way."
-          >
-            <Form action="sign-up" hidden={{ on: String(!open) }} submit={`${open ? 'Close' : 'Open'} sign-up`}>
-              <NoteField />
-            </Form>
-          </Card>
+            action="sign-up"
+            hidden={{ on: String(!open) }}
+            submit={`${open ? 'Close' : 'Open'} sign-up`}
+          />
         </div>
         <Card title="Solvers in shadow mode" about="A solver's own switch is on its Manage page.">
           {shadow.solvers.length === 0 ? (

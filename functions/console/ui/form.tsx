@@ -37,7 +37,7 @@ export function inPlainWords(message: string): string {
   return `${capitalised(text)}${text.endsWith('.') ? '' : '.'}`;
 }
 
-interface FormProps {
+export interface FormProps {
   /** One of the route's actions. */
   action: string;
   /** Absent: the present page. */
