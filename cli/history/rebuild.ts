@@ -46,7 +46,7 @@ function openingOf({ orderId, solverId, reason, excusedBy, heldBy, opening, with
   // Only the first outputs of an oversized order are kept. Their number is all that decides it.
   const more = outputs.slice(-1).flatMap((last) => Array<typeof last>(outputCount - kept.length).fill(last));
   const isQuoted = quote?.solverId === solverId;
-  // Another service would not know why this one took its silence for no evidence.
+  // These exclusions rest on what this service learnt beside the events. Another service would count a miss.
   const isUnproven = (reason === 'unsupported' && more.length === 0) || (reason === 'withdrawn' && !withdrawal);
   const isBlameless = excusedBy || heldBy || isUnproven;
   return {

@@ -62,7 +62,8 @@ export async function advance(context: ManualContext, to: number): Promise<void>
     clock.at = Math.max(clock.at, Math.min(sweepAt, timers.nextAt(), to));
     await timers.fire(context);
     if (clock.at !== sweepAt) continue;
-    // Each of a jump's minutes waits for an endpoint that hangs. One that is only slow gets its full time every third.
+    // An endpoint that hangs would hold up every minute of a jump, so one that is failing gets 2 s. Every third
+    // minute it gets the full time-out, in case it is only slow.
     await readChains(context, { timeoutIfFailing: (sweepAt / MINUTE) % 3 === 0 ? undefined : 2 * SECOND });
     // No time passes in a sweep here, so it is never cut short.
     await sweep(context, Number.POSITIVE_INFINITY);

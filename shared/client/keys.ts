@@ -13,7 +13,7 @@ const PATIENCE = 2 * SECOND;
 const LISTENED_FOR = 15 * SECOND;
 const KEYS_KEPT = 10_000;
 
-/** Any other failure, at an address that has verified keys, is an outage. */
+/** The venue's own key is refused. Any other failure counts as an outage, since this URL has verified keys before. */
 const refusesTheVenue = ({ code }: FillwatchError) => code === 'unauthorized' || code === 'forbidden';
 
 /** Verifies solvers' keys. Fillwatch is asked every time: what it said before counts only when it cannot be reached. */

@@ -63,7 +63,7 @@ async function verdictOf({ status, reason }: Receipt, read: () => Promise<SwapAn
   // A conflict carries the verdict on an earlier reply, and says nothing of these bytes.
   if ((status !== 'recorded' && status !== 'duplicate') || !reason) return 'unknown';
   if (reason !== 'excused') return VERDICTS[reason] ?? 'unknown';
-  // An excuse hides which fault it was.
+  // The reason `excused` does not say whether the reply was late or unsigned, so the swap's record is read.
   const { submitted, deadline } = await read();
   return submitted && submitted.at > deadline ? 'late' : 'not_signed';
 }

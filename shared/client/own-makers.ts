@@ -47,7 +47,7 @@ export class OwnMakers {
 
   connected(solverId: string, at: number, receipt: Promise<unknown>): void {
     if (!this.restrictions.get(solverId)?.streams?.tampered) return;
-    // A snapshot does not date its tampering, which came before it was taken.
+    // A snapshot does not say when the tampering was, so only a connect after the snapshot is sure to clear it.
     if (at >= (this.#news.get(solverId)?.at ?? this.#confirmedAt)) this.#note(solverId, false, at, receipt);
   }
 

@@ -8,7 +8,6 @@ import { signUp } from '../../../shared/usecases/access/sign-up.ts';
 import { keepSession, signedInSolver } from '../visit/cookies.ts';
 import { CONSOLE, SETTINGS } from '../visit/paths.ts';
 import { done, type Route, readForm, type Visit } from '../visit/route.ts';
-
 import { linkScreen, spentScreen } from './link-screens.tsx';
 
 const tokenOf = ({ query }: Visit) => query.token ?? '';

@@ -1,4 +1,5 @@
 import type { UnownedAnswer } from '../../../shared/contract/registration.ts';
+import { IdLink } from '../ui/parts.tsx';
 import { SolverLink } from './parts.tsx';
 import { addressPath, findPath } from './paths.ts';
 
@@ -8,11 +9,7 @@ export const AddressLink = ({ address }: { address: string }) => (
   </a>
 );
 
-export const OrderSeenIn = ({ orderId }: UnownedAnswer) => (
-  <a href={findPath(orderId)}>
-    <code class="id">{orderId}</code>
-  </a>
-);
+export const OrderSeenIn = ({ orderId }: UnownedAnswer) => <IdLink href={findPath(orderId)} id={orderId} />;
 
 /** What ties an unregistered address to a solver. */
 export function Clue({ quotedBy, namedInQuote, filledFor }: UnownedAnswer) {

@@ -22,8 +22,8 @@ interface Override {
 }
 
 /**
- * Asks before an override of one solver, and then makes it. The question makes a dry run of it, so a refusal comes first, and the
- * question and the result both say how the rules leave the solver.
+ * Asks before an override of one solver, and then makes it. To ask, it does a dry run. So an override that would be
+ * refused is refused before the question, and the question can say how the solver will stand afterwards.
  */
 export async function override(visit: InspectionVisit, { question, places, pauseId, apply }: Override) {
   const { solverId, isConfirmed, now } = visit;

@@ -12,7 +12,7 @@ import { capitalised } from '../ui/format.tsx';
 import { Card, Empty, Heading, Stat } from '../ui/parts.tsx';
 import type { OperatorVisit, Route } from '../visit/route.ts';
 import { FindForm } from './find.tsx';
-import { LatestMisses, LatestPauses } from './latest.tsx';
+import { Latest, missEntry, pauseEntry } from './latest.tsx';
 import { Few } from './parts.tsx';
 import { RESTRICTED, SOLVERS } from './paths.ts';
 import { RestrictedList } from './restricted.tsx';
@@ -94,8 +94,8 @@ export const overviewRoute: Route<OperatorVisit> = {
           {out.length > 0 ? <RestrictedList solvers={worst} names={names} now={now} /> : <Empty>Nobody.</Empty>}
         </Card>
         <div class="pair">
-          <LatestPauses rows={pauses.data} names={names} />
-          <LatestMisses rows={misses} names={names} />
+          <Latest title="Latest pauses" entries={pauses.data.map(pauseEntry)} names={names} />
+          <Latest title="Latest misses" entries={misses.map(missEntry)} names={names} />
         </div>
       </>
     );

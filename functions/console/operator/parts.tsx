@@ -36,20 +36,18 @@ export const ActionCard = ({ title, about, ...form }: FormProps & { title: strin
 interface FewProps<Item> {
   of: readonly Item[];
   most?: number;
-  /** How many there are, if `of` has only some. */
-  total?: number;
   show(item: Item): Child;
 }
 
 /** The first few of a list, side by side, and how many are left out. */
-export function Few<Item>({ of, most = of.length, total = of.length, show }: FewProps<Item>) {
+export function Few<Item>({ of, most = of.length, show }: FewProps<Item>) {
   if (of.length === 0) return null;
   return (
     <span class="few">
       {of.slice(0, most).map((item) => (
         <span>{show(item)}</span>
       ))}
-      {total > most && <span class="muted">and {total - most} more</span>}
+      {of.length > most && <span class="muted">and {of.length - most} more</span>}
     </span>
   );
 }

@@ -4,7 +4,7 @@ import { readNames } from '../../../shared/usecases/records/directory.ts';
 import { listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/records/restricted-solvers.ts';
 import { scopeName } from '../../../shared/views/words.ts';
 import { roughly } from '../ui/format.tsx';
-import { Badge, Empty, Heading, type Tone } from '../ui/parts.tsx';
+import { Badge, cardScreen, Empty, type Tone } from '../ui/parts.tsx';
 import { withQuery } from '../visit/paths.ts';
 import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
 import { Few, type Names, SolverLink } from './parts.tsx';
@@ -58,22 +58,19 @@ export const restrictedRoute: Route<OperatorVisit> = {
     const end = skip + SOLVERS_SHOWN;
     const solvers = all.slice(skip, end);
     const names = await readNames(visit.context, solvers);
-    const title = 'Out or on trial';
-    const body = (
+    return cardScreen(
+      'Out or on trial',
       <>
-        <Heading title={title}>What binds each solver now, worst first. Shadow mode's pauses bind nobody.</Heading>
-        <div class="card">
-          {solvers.length > 0 ? <RestrictedList {...{ solvers, names }} now={visit.now} /> : <Empty>Nobody.</Empty>}
-          {all.length > end && (
-            <nav class="pager" aria-label="Pages">
-              <a href={withQuery(RESTRICTED, { skip: String(end) })} rel="next">
-                More
-              </a>
-            </nav>
-          )}
-        </div>
-      </>
+        {solvers.length > 0 ? <RestrictedList {...{ solvers, names }} now={visit.now} /> : <Empty>Nobody.</Empty>}
+        {all.length > end && (
+          <nav class="pager" aria-label="Pages">
+            <a href={withQuery(RESTRICTED, { skip: String(end) })} rel="next">
+              More
+            </a>
+          </nav>
+        )}
+      </>,
+      "What binds each solver now, worst first. Shadow mode's pauses bind nobody.",
     );
-    return { title, body };
   },
 };

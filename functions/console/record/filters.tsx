@@ -15,7 +15,7 @@ export const choicesOf = (codes: readonly string[]) => [
 /** `day` is such as 2027-01-04. */
 export const dayPath = (base: string, day: string) => withQuery(`${base}/orders`, { from: day, to: day });
 
-/** Without a limit, a browser takes six digits for the year. */
+/** Without a `max`, a browser's date field accepts a year of six digits. */
 const LAST_DAY = '4999-12-31';
 
 const isDay = (text = '') => /^\d{4}-\d\d-\d\d$/.test(text);

@@ -21,7 +21,7 @@ const Rejection = ({ maker }: { maker: Maker }) => (
   </p>
 );
 
-/** A suspension's message hides the others, and its end does not clear their causes. */
+/** A suspended maker gets only the suspension's message, but any other cause of being offline outlasts it. */
 const Effect = ({ maker }: { maker: Maker }) =>
   maker.status === 'suspended' ? (
     <p>This applies as well as the suspension, and will keep you offline after it.</p>

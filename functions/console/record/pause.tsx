@@ -10,14 +10,14 @@ import { limitsOn } from '../../../shared/views/policy.ts';
 import { affects, obstaclesOf, placeOf, standingInWords } from '../../../shared/views/standing.ts';
 import { COUNTS_A_SPAN, plural, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
-import { Banner, Card, Facts, Heading } from '../ui/parts.tsx';
-import { pausePath } from '../visit/paths.ts';
+import { Banner, Card, Facts, Heading, IdLink } from '../ui/parts.tsx';
+import { orderPath, pausePath, swapPath } from '../visit/paths.ts';
 import type { RecordVisit, Screen, Visit } from '../visit/route.ts';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
 import { Countdown, OperatorNote, TrialPassed } from './banners.tsx';
 import { causesOf } from './pause-causes.tsx';
 import { keyOfScope, namedScopesOf } from './standing.tsx';
-import { lengthOf, OrderLink, SwapLink } from './tables.tsx';
+import { lengthOf } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
 
@@ -51,7 +51,7 @@ function consequences({ state, enforced, scope, voidedBy }: PauseAnswer, { trial
 
 function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
   const { evidence, reason, voidedBy } = pause;
-  const Link = 'filled' in evidence ? SwapLink : OrderLink;
+  const pathTo = 'filled' in evidence ? swapPath : orderPath;
   const tippingId = 'filled' in evidence ? evidence.swapId : evidence.orderId;
   return (
     <Facts
@@ -61,8 +61,11 @@ function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
         ['Ended', pause.state === 'ended' && <Time at={pause.endsAt} />],
         ['Voided', pause.voidedAt && <Time at={pause.voidedAt} />],
         ['Counted from', COUNTS_A_SPAN[reason] && <Time at={evidence.from} />],
-        ['Tipped by', tippingId && <Link base={base} id={tippingId} />],
-        ['Last corrected', voidedBy?.correctedId && <Link base={base} id={voidedBy.correctedId} />],
+        ['Tipped by', tippingId && <IdLink href={pathTo(base, tippingId)} id={tippingId} />],
+        [
+          'Last corrected',
+          voidedBy?.correctedId && <IdLink href={pathTo(base, voidedBy.correctedId)} id={voidedBy.correctedId} />,
+        ],
         ['Voided with', voidedBy?.withPauseId && <a href={pausePath(base, voidedBy.withPauseId)}>An earlier pause</a>],
       ]}
     />

@@ -75,7 +75,7 @@ interface OutlookProps {
   now: number;
 }
 
-/** A row speaks of free slots or of room only as far as its quotes compete. */
+/** If the scope's quotes are being skipped, it says so instead of giving free slots or room for misses. */
 function Outlook({ scope, report, obstacles, now }: OutlookProps) {
   const { pause, trial } = scope;
   const [key, limits] = [keyOfScope(scope), limitsOn(report.limits, scope.chain)];

@@ -4,6 +4,7 @@ import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { someOf, whereOf } from '../../../shared/views/words.ts';
 import { capitalised, roughly, Time } from '../ui/format.tsx';
+import { IdLink } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
 import { orderPath, pausePath, swapPath } from '../visit/paths.ts';
 import { OutcomeBadge, PauseBadges } from './badges.tsx';
@@ -14,23 +15,11 @@ interface Props<Row> {
   empty: string;
 }
 
-export const OrderLink = ({ base, id }: { base: string; id: string }) => (
-  <a href={orderPath(base, id)}>
-    <code class="id">{id}</code>
-  </a>
-);
-
-export const SwapLink = ({ base, id }: { base: string; id: string }) => (
-  <a href={swapPath(base, id)}>
-    <code class="id">{id}</code>
-  </a>
-);
-
 export const OrdersTable = ({ base, ...table }: Props<OrderAnswer>) => (
   <Table
     {...table}
     columns={[
-      ['Order', (order) => <OrderLink base={base} id={order.orderId} />],
+      ['Order', ({ orderId }) => <IdLink href={orderPath(base, orderId)} id={orderId} />],
       ['Opened', (order) => <Time at={order.openedAt} />],
       ['To', (order) => someOf(order.chains.map(chainName))],
       ['Outcome', (order) => <OutcomeBadge {...order} />],
@@ -43,7 +32,7 @@ export const SwapsTable = ({ base, ...table }: Props<SwapAnswer>) => (
   <Table
     {...table}
     columns={[
-      ['Swap', (swap) => <SwapLink base={base} id={swap.swapId} />],
+      ['Swap', ({ swapId }) => <IdLink href={swapPath(base, swapId)} id={swapId} />],
       ['Offered', (swap) => <Time at={swap.offeredAt} />],
       ['Outcome', (swap) => <OutcomeBadge {...swap} />],
       ['Why', (swap) => <span class="prose">{swap.explanation}</span>],

@@ -16,14 +16,13 @@ button, .button {
   font: inherit; font-size: 0.875rem; font-weight: 550; text-decoration: none; white-space: nowrap;
 }
 .primary { background: var(--accent); color: var(--on-accent); }
-.primary:hover { filter: brightness(1.1); }
+.primary:hover, .grave:hover { filter: brightness(1.1); }
 .plain { border-color: var(--edge); }
 .plain:hover, .quiet:hover { background: var(--calm-wash); }
 .quiet { padding: 0 0.5rem; }
 .danger { min-height: 2rem; padding: 0 0.75rem; border-color: var(--line); color: var(--bad); }
 .danger:hover { background: var(--bad-wash); }
 .grave { background: var(--bad); color: var(--on-accent); }
-.grave:hover { filter: brightness(1.1); }
 .buttons { display: flex; flex-wrap: wrap; gap: 0.75rem; }
 .buttons button { min-height: 2.375rem; white-space: normal; }
 button:disabled { opacity: 0.6; cursor: progress; }

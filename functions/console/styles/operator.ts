@@ -1,6 +1,6 @@
 /** What only the operator's pages have. */
 export const OPERATOR_STYLES = `
-/* The operator has too many tabs for the row of the name. */
+/* The operator's tabs do not fit beside the brand, so they get a row of their own. */
 .masthead:has(.role) .column { flex-wrap: wrap; }
 .masthead:has(.role) .tabs { order: 1; width: 100%; }
 .masthead:has(.role) .tabs a { padding-block: 0.375rem 0.625rem; }
@@ -20,7 +20,7 @@ td a.address code { white-space: normal; }
 .feed .detail { grid-column: 1 / -1; }
 .strip { display: grid; gap: 0.25rem; padding: 0; color: var(--muted); font-size: 0.8125rem; list-style: none; }
 .strip li { display: flex; align-items: center; gap: 0.5rem; }
-.strip time { flex: 0 0 2.5rem; white-space: nowrap; }
+.strip time { flex: 0 0 2.5rem; }
 .strip svg { flex: 1; width: 0; height: 1.125rem; }
 .strip path { fill: var(--cell); }
 .strip .dry { --cell: var(--calm-wash); }

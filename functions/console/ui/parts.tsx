@@ -47,6 +47,13 @@ export const Badge = ({ tone, children }: PropsWithChildren<{ tone: Tone }>) => 
   <span class={`badge ${tone}`}>{children}</span>
 );
 
+/** A link to an order or a swap. */
+export const IdLink = ({ href, id }: { href: string; id: string }) => (
+  <a href={href}>
+    <code class="id">{id}</code>
+  </a>
+);
+
 export const Empty = ({ children }: PropsWithChildren) => <p class="empty">{children}</p>;
 
 export const Stat = ({ label, value, children }: PropsWithChildren<{ label: string; value: Child }>) => (
