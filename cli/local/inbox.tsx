@@ -12,12 +12,12 @@ const withLinks = (text: string, site: string) =>
 /** The operator's Mail page, from which a local user opens a sign-in link. */
 export async function inboxPage(visit: OperatorVisit): Promise<Screen> {
   const { context } = visit;
-  const { data, cursor } = await listMail(context, readQuery(visit, pageQuery));
+  const page = await listMail(context, readQuery(visit, pageQuery));
   const body = (
     <>
       <Heading title="Mail">The local server sends no mail. This is what it would have sent, newest first.</Heading>
-      {data.length === 0 && <Empty>No mail yet.</Empty>}
-      {data.map(({ subject, to, sentAt, text }) => (
+      {page.data.length === 0 && <Empty>No mail yet.</Empty>}
+      {page.data.map(({ subject, to, sentAt, text }) => (
         <Card
           title={subject}
           about={
@@ -29,7 +29,7 @@ export async function inboxPage(visit: OperatorVisit): Promise<Screen> {
           <p class="typed">{withLinks(text, context.site.url)}</p>
         </Card>
       ))}
-      <Pager visit={visit} cursor={cursor} />
+      <Pager visit={visit} page={page} />
     </>
   );
   return { title: 'Mail', body };

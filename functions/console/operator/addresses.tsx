@@ -43,7 +43,7 @@ export const addressesRoute: Route<OperatorVisit> = {
               ['In order', OrderSeenIn],
             ]}
           />
-          <Pager visit={visit} cursor={unowned.cursor} damaged={unowned.damaged} />
+          <Pager visit={visit} page={unowned} />
         </Card>
         <Card title="Registered lately" about="For any other, use Find on the Overview.">
           <Table

@@ -57,7 +57,7 @@ export const auditRoute: Route<OperatorVisit> = {
             ['Why', ({ note }) => note && <span class="prose typed">{note}</span>],
           ]}
         />
-        <Pager visit={visit} cursor={cursor} damaged={damaged} />
+        <Pager visit={visit} page={{ cursor, damaged }} />
       </>,
       'What operators have done, here or through the API, and who has signed up.',
     );

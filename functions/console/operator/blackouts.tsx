@@ -89,6 +89,6 @@ export const Pulses = ({ page, visit }: { page: Page<PulseAnswer>; visit: Operat
         {blackouts.length > 0 && <Blackouts blackouts={blackouts} />}
       </Card>
     ))}
-    <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
+    <Pager visit={visit} page={page} />
   </>
 );

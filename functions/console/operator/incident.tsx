@@ -83,7 +83,7 @@ export const incidentRoute: Route<OperatorVisit> = {
               ['Voided', ({ voidedAt }) => voidedAt && <Time at={voidedAt} />],
             ]}
           />
-          <Pager visit={visit} cursor={voided.cursor} damaged={voided.damaged} />
+          <Pager visit={visit} page={voided} />
         </Card>
         <div class="pair">
           {incident.state === 'open' && (

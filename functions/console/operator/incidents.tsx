@@ -65,7 +65,7 @@ export const incidentsRoute: Route<OperatorVisit> = {
         </Card>
         <Card title="All incidents">
           <IncidentsTable rows={all.data} empty="No incident has been declared." />
-          <Pager visit={visit} cursor={all.cursor} damaged={all.damaged} />
+          <Pager visit={visit} page={all} />
         </Card>
       </>
     );

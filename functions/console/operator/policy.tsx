@@ -140,7 +140,7 @@ async function page(visit: OperatorVisit) {
             ['', putBack],
           ]}
         />
-        <Pager visit={visit} cursor={history.cursor} />
+        <Pager visit={visit} page={history} />
       </Card>
     </>
   );

@@ -84,7 +84,7 @@ export const solversRoute: Route<OperatorVisit> = {
               ['Chains to watch', ChainsToWatch],
             ]}
           />
-          <Pager visit={visit} cursor={cursor} />
+          <Pager visit={visit} page={{ cursor }} />
         </Card>
       </>
     );

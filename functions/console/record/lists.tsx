@@ -37,7 +37,7 @@ async function ordersPage(visit: RecordVisit): Promise<Screen> {
         />
       </Filters>
       <OrdersTable base={base} rows={page.data} empty={nothingFound(visit, page.cursor, empty)} />
-      <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
+      <Pager visit={visit} page={page} />
     </>,
     'Newest first. An order is kept for 30 days after its last fact.',
   );
@@ -55,7 +55,7 @@ async function swapsPage(visit: RecordVisit): Promise<Screen> {
       <SearchForm base={visit.base} />
       <Filters visit={visit} outcomes={SWAP_OUTCOMES} />
       <SwapsTable base={visit.base} rows={page.data} empty={nothingFound(visit, page.cursor, empty)} />
-      <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
+      <Pager visit={visit} page={page} />
     </>,
     'Newest first. A swap is kept for 30 days after its last fact.',
   );
@@ -67,7 +67,7 @@ async function pausesPage(visit: RecordVisit): Promise<Screen> {
     'Pauses',
     <>
       <PausesTable base={visit.base} rows={page.data} empty="Never paused." />
-      <Pager visit={visit} cursor={page.cursor} damaged={page.damaged} />
+      <Pager visit={visit} page={page} />
     </>,
     'Every pause and suspension, newest first.',
   );

@@ -32,7 +32,7 @@ function Causes<Miss>({ visit, pause, what, href, table, causes, later }: Props<
     <>
       <Card title={`The ${what} that caused it`} about="Any that have since been corrected or excused are left out.">
         {table({ base, rows: causes.data, empty: nothingFound(visit, causes.cursor, gone) })}
-        <Pager visit={visit} cursor={causes.cursor} damaged={causes.damaged} />
+        <Pager visit={visit} page={causes} />
       </Card>
       {later.data.length > 0 && (
         <Card

@@ -151,7 +151,7 @@ export async function webhookSection(visit: WebhookVisit) {
               ['Attempts', Attempts],
             ]}
           />
-          <Pager visit={visit} cursor={deliveries.cursor} />
+          <Pager visit={visit} page={deliveries} />
         </>
       )}
     </Card>

@@ -44,8 +44,7 @@ export function nothingFound({ query }: Visit, cursor: string | undefined, atAll
   return query.cursor === undefined ? atAll : 'There are no older ones.';
 }
 
-/** `cursor` and `damaged` are those of the page shown. */
-export function Pager({ visit, cursor, damaged }: { visit: Visit } & Pick<Page<unknown>, 'cursor' | 'damaged'>) {
+export function Pager({ visit, page: { cursor, damaged } }: { visit: Visit; page: Omit<Page<unknown>, 'data'> }) {
   const at = (cursor?: string) => withQuery(pathOf(visit), { ...visit.query, cursor });
   const isFirst = visit.query.cursor === undefined;
   return (

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { auditEntries } from '../../../shared/store/kinds/audit.ts';
 import { transact } from '../../../shared/store/transact.ts';
 import { audit } from '../../../shared/usecases/audit.ts';
+import { damage } from '../../support/damage.ts';
 import { ARBITRUM, DAY, iso, MINUTE } from '../../support/events.ts';
 import { startReceiver } from '../../support/receiver.ts';
 import { ACME, HOME, startAsOperator as start } from './operator.ts';
@@ -65,4 +67,12 @@ test('a sign-up is audited with the solvers of its address, and the venue is tol
   expect((await visitor.get(AUDIT)).text).toMatch(/Signed up .*same email as: acme .*The solver itself/);
   expect(received.map(({ body }) => JSON.parse(body))).toMatchObject([{ type: 'signed_up', data: { solverId } }]);
   expect(received[0].body).not.toMatch(/Phoenix|example\.com/);
+});
+
+test("the policy's history says that it leaves out a damaged entry", async () => {
+  const { fillwatch, visitor } = await start();
+  await fillwatch.admin('PUT', '/policy', { policy: { trials: { slots: 5 } }, note });
+  const [change] = (await fillwatch.admin('GET', '/policy/changes')).data;
+  await damage(fillwatch.context, auditEntries.key(change));
+  expect((await visitor.get(`${HOME}/policy`)).text).toContain('Left out: 1 record that cannot be read.');
 });
