@@ -1,8 +1,9 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
+import type { List } from '../../shared/contract/lists.ts';
 import type { PolicyAnswer, PolicyChangeAnswer } from '../../shared/contract/policy-answers.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
-import { admin, adminList, listCommand, type Noted, type Remote } from '../remote/service.ts';
+import { admin, firstItems, listCommand, type Noted, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
 
@@ -43,7 +44,11 @@ export const listChanges = listCommand<PolicyChangeAnswer>('/policy/changes', {
 });
 
 export async function putBack(id: string | undefined, options: Noted): Promise<void> {
-  const changes = await adminList<PolicyChangeAnswer>({ ...options, limit: 'all' }, '/policy/changes');
+  const changes = await firstItems({ ...options, limit: 'all' }, async (query) => {
+    const page = await admin<List<PolicyChangeAnswer>>(options, 'GET', '/policy/changes', { query });
+    if (id !== undefined || !page.damaged) return page;
+    throw new Refusal(409, `The latest change may be the damaged item ${page.damaged[0]}. Give the id of a change.`);
+  });
   const change = changes.find((entry) => id === undefined || entry.id === id);
   if (!change) throw new Refusal(404, 'There is no such change. "fillwatch policy history" lists them.');
   await send(options, SET, change.before);

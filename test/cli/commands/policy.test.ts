@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { auditEntries } from '../../../shared/store/kinds/audit.ts';
+import { damage } from '../../support/damage.ts';
 import { MINUTE } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { startReceiver } from '../../support/receiver.ts';
@@ -12,6 +14,21 @@ test('a policy is previewed, set, shown and put back', async () => {
   expect(await operator.ok('policy', 'set', file, '--note', 'Fast chain')).toContain('Changed:');
   expect(await operator.ok('policy')).toMatch(/trials.slots +all +3 +default.*trials.slots +Base +1 +operator/s);
   expect(await operator.ok('policy', 'put-back', '--note', 'Too strict')).toContain('on Base from 1 to 3');
+  expect((await fillwatch.admin('GET', '/policy')).policy).toEqual({});
+});
+
+test('put-back does not guess the latest change from a damaged history', async () => {
+  const fillwatch = await startFillwatch();
+  const operator = operatorOf(fillwatch);
+  for (const slots of [5, 6]) {
+    await fillwatch.admin('PUT', '/policy', { policy: { trials: { slots } }, note: 'More slots' });
+    await fillwatch.wait(1);
+  }
+  const [latest, first] = (await fillwatch.admin('GET', '/policy/changes')).data;
+  await damage(fillwatch.context, auditEntries.key(latest));
+  expect(await operator.refused('policy', 'put-back', '--note', 'Too many')).toContain('Give the id of a change');
+  expect((await fillwatch.admin('GET', '/policy')).policy).toEqual({ trials: { slots: 6 } });
+  await operator.run('policy', 'put-back', first.id, '--note', 'Too many');
   expect((await fillwatch.admin('GET', '/policy')).policy).toEqual({});
 });
 
