@@ -63,7 +63,7 @@ export class LevelTable implements Table {
       const stored = await this.#read(actions.map(keyOf));
       if (actions.some((action, i) => action.rev !== revisionOf(stored[i]))) throw new WriteConflict('A guard failed');
       const operations = actions.flatMap((action, i) =>
-        'check' in action ? [] : [...removals(stored[i]), ...('put' in action ? entries(action.put) : [])],
+        'check' in action ? [] : [...removals(stored[i]), ...('put' in action ? puts(action.put) : [])],
       );
       await this.#level.batch(operations, { sync: true });
     });
@@ -84,19 +84,21 @@ export class LevelTable implements Table {
   }
 }
 
-/** Every LevelDB key that an item occupies. */
-function entries(item: Item): Operation[] {
+/** Every LevelDB key that an item occupies, with what is kept under it. */
+function entriesOf(item: Item): [key: string, value: object][] {
   const { pk, sk, ttl } = item;
-  const put = (key: string, value: object): Operation => ({ type: 'put', key, value: JSON.stringify(value) });
-  const operations = [put(itemKey(item), item)];
-  if (ttl !== undefined) operations.push(put(join('ttl', sortable(ttl), keyText(item)), { pk, sk }));
+  const entries: [string, object][] = [[itemKey(item), item]];
+  if (ttl !== undefined) entries.push([join('ttl', sortable(ttl), keyText(item)), { pk, sk }]);
   for (const index of Object.keys(INDEXES) as IndexName[]) {
     const { partition, sort } = INDEXES[index];
     if (item[partition] === undefined) continue;
-    operations.push(put(indexKey(index, item), { pk, sk, [partition]: item[partition], [sort]: item[sort] }));
+    entries.push([indexKey(index, item), { pk, sk, [partition]: item[partition], [sort]: item[sort] }]);
   }
-  return operations;
+  return entries;
 }
 
+const puts = (item: Item): Operation[] =>
+  entriesOf(item).map(([key, value]) => ({ type: 'put', key, value: JSON.stringify(value) }));
+
 const removals = (item: Item | undefined): Operation[] =>
-  item ? entries(item).map(({ key }) => ({ type: 'del', key })) : [];
+  item ? entriesOf(item).map(([key]) => ({ type: 'del', key })) : [];
