@@ -7,7 +7,7 @@ import type { Context } from '../../shared/usecases/context.ts';
 import { readMail, sentMail } from './mail.ts';
 import { advance, type ManualContext } from './manual-clock.ts';
 
-const endpoint = endpointsOn<Context>();
+const endpoint = endpointsOn<Context>('operator');
 
 /** The routes that do not exist on AWS. `manual` is absent when the server runs on the real clock. */
 export function localEndpoints(manual: ManualContext | undefined) {
@@ -16,7 +16,6 @@ export function localEndpoints(manual: ManualContext | undefined) {
     endpoint({
       method: 'POST',
       path: '/local/clock',
-      role: 'operator',
       summary: 'Move the manual clock, running every sweep and timer on the way',
       body: z.object({ to: time }),
       answer: z.object({ now: z.string() }),
@@ -31,7 +30,6 @@ export function localEndpoints(manual: ManualContext | undefined) {
     endpoint({
       method: 'GET',
       path: '/local/mail',
-      role: 'operator',
       summary: 'Every email that would have been sent, oldest first',
       answer: z.object({ data: z.array(sentMail) }),
       handle: async ({ context }) => ({ data: await readMail(context) }),

@@ -16,7 +16,6 @@ interface Definition<C extends Context, Params = unknown, Query = unknown, Body 
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** With OpenAPI's `{name}` parameters. */
   path: string;
-  role?: Role;
   summary: string;
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
@@ -33,7 +32,7 @@ export type Endpoint<C extends Context> = Definition<C> & { role: Role };
 
 /** Gives a function that defines one role's endpoints on a context, each handler typed by its own schemas. */
 export const endpointsOn =
-  <C extends Context>(role: Role = 'operator') =>
+  <C extends Context>(role: Role) =>
   <Params, Query, Body, Answer = void>(definition: Definition<C, Params, Query, Body, Answer>): Endpoint<C> =>
     ({ role, ...definition }) as Endpoint<C>;
 
