@@ -71,14 +71,14 @@ export function add(counter: Counter, start: number, change: Tally, horizon: Hor
   if (known) steps[index] = step;
   else if (start >= counter.keptFrom) steps.splice(index + 1, 0, step);
 
+  // Only a step that starts before the horizon can have left it, so the others are not looked at.
   const from = horizonStart(now, horizon);
-  let { keptFrom } = counter;
-  for (const other of steps) {
-    if (other.start >= from) break;
-    if (other.end <= from) keptFrom = Math.max(keptFrom, other.start + 1);
-  }
-  if (keptFrom === counter.keptFrom) return changed(counter, { steps });
-  return changed(counter, { keptFrom, steps: steps.filter((other) => other.end > from) });
+  const inside = steps.findIndex((other) => other.start >= from);
+  if (inside === 0) return changed(counter, { steps });
+  const before = steps.splice(0, inside < 0 ? steps.length : inside);
+  const left = before.findLast((other) => other.end <= from);
+  const keptFrom = Math.max(counter.keptFrom, left ? left.start + 1 : 0);
+  return changed(counter, { keptFrom, steps: before.filter((other) => other.end > from).concat(steps) });
 }
 
 export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {
