@@ -8,7 +8,7 @@ import type { Address } from '../../shared/rules/ids.ts';
 import { windowEnd } from '../../shared/rules/orders/terms.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
 import { partiesTo } from '../history/parties.ts';
-import type { Fact } from './history.ts';
+import type { Deal, Fact } from './history.ts';
 
 // Registrations are not events, and a replay cannot judge without them.
 
@@ -113,17 +113,19 @@ function exclusiveVotes(facts: readonly Fact[]) {
 function usualFillers(facts: readonly Fact[]): [Address, string][] {
   const fillers = new Votes<string, Address>();
   const served = new Votes<Address, string | undefined>();
-  const seen = new Set<string>();
-  for (const { event: fill, deal } of facts) {
+  /** The outputs that have had a fill, of orders that have further lines. */
+  const seen = new Map<Deal, Set<number | string | undefined>>();
+  for (const fact of facts) {
+    const { event: fill, deal } = fact;
     const opening = deal?.start?.event;
-    if (fill.type !== 'output.filled' || opening?.type !== 'order.opened') continue;
+    if (!deal || fill.type !== 'output.filled' || opening?.type !== 'order.opened') continue;
     if (opening.exclusiveFor || !opening.quote) {
       served.add(fill.filler, undefined);
       continue;
     }
-    const output = `${fill.outputIndex ?? fill.outputHash} ${fill.orderId}`;
-    if (seen.has(output)) continue;
-    seen.add(output);
+    const [output, earlier] = [fill.outputIndex ?? fill.outputHash, seen.get(deal)];
+    if (earlier?.has(output)) continue;
+    if (fact !== deal.last) seen.set(deal, (earlier ?? new Set()).add(output));
     const { solverId } = opening.quote;
     const windowEndsAt = windowEnd(opening, opening.quote, DEFAULT_POLICY.orders) ?? 0;
     served.add(fill.filler, solverId);

@@ -1,7 +1,6 @@
 import { fstatSync } from 'node:fs';
 import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { time } from '../../shared/contract/time.ts';
@@ -37,8 +36,6 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   const addresses = options.addresses === undefined ? new Map() : readAddressFile(options.addresses);
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
-  // The history stays in memory. V8 would conclude that all that a parser makes lives long, and keep its garbage too.
-  setFlagsFromString('--no-allocation-site-pretenuring');
   const report = await withProgress(async (progress) =>
     backtestOf(await loadHistory({ path: file, utc }, until, progress), policies, { addresses, infer }, progress),
   );

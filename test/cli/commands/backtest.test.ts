@@ -57,6 +57,15 @@ describe('simulate', () => {
 });
 
 describe('backtest', () => {
+  it('ends at a signal, with the second process that does its work', async () => {
+    const child = start(['backtest', '-']);
+    // More than a pipe holds, so the write ends only once that process is reading.
+    await new Promise((written) => child.stdin.write('\n'.repeat(2_000_000), written));
+    child.kill('SIGTERM');
+    // A process that lived on would complain that its input held no events.
+    expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [null, 'SIGTERM']]);
+  });
+
   it('compares policies in tables, and says what it cannot know', async () => {
     const lenient = scratch('lenient.json', '\ufeff{"pauses": {"extraMisses": 10}}\r\n');
     const later = eventsOf('acme', ADDRESS, () => Date.parse(END) / 1000 + 1800);
