@@ -46,8 +46,10 @@ export const listChanges = listCommand<PolicyChangeAnswer>('/policy/changes', {
 export async function putBack(id: string | undefined, options: Noted): Promise<void> {
   const changes = await firstItems({ ...options, limit: 'all' }, async (query) => {
     const page = await admin<List<PolicyChangeAnswer>>(options, 'GET', '/policy/changes', { query });
-    if (id !== undefined || !page.damaged) return page;
-    throw new Refusal(409, `The latest change may be the damaged item ${page.damaged[0]}. Give the id of a change.`);
+    if (id !== undefined) return page;
+    if (page.damaged)
+      throw new Refusal(409, `The latest change may be the damaged item ${page.damaged[0]}. Give the id of a change.`);
+    return page.data.length > 0 ? { ...page, nextCursor: null } : page;
   });
   const change = changes.find((entry) => id === undefined || entry.id === id);
   if (!change) throw new Refusal(404, 'There is no such change. "fillwatch policy history" lists them.');
