@@ -78,7 +78,8 @@ export function add(counter: Counter, start: number, change: Tally, horizon: Hor
   const before = steps.splice(0, inside < 0 ? steps.length : inside);
   const left = before.findLast((other) => other.end <= from);
   const keptFrom = Math.max(counter.keptFrom, left ? left.start + 1 : 0);
-  return changed(counter, { keptFrom, steps: before.filter((other) => other.end > from).concat(steps) });
+  const kept = keptFrom > counter.keptFrom ? before.filter((other) => other.end > from) : before;
+  return changed(counter, { keptFrom, steps: kept.concat(steps) });
 }
 
 export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {
