@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Recent } from '../recent.ts';
 import { DAY, SECOND } from '../rules/time.ts';
 import { FillwatchError } from './error.ts';
 import type { Connection } from './http.ts';
-import { Recent } from './recent.ts';
 
 /** How long after its last verification a key is accepted without Fillwatch. */
 const GRACE = DAY;

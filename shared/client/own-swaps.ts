@@ -1,4 +1,5 @@
 import { examineReply } from '../contract/maker-events.ts';
+import { Recent } from '../recent.ts';
 import type { SwapEvent } from '../rules/makers/facts.ts';
 import {
   compareReplies,
@@ -12,7 +13,6 @@ import type { Encoded } from './events.ts';
 import type { Gate } from './gate.ts';
 import type { OwnMakers } from './own-makers.ts';
 import type { Receipt } from './receipts.ts';
-import { Recent } from './recent.ts';
 
 /** Ten seconds' worth at 2,000 offers a second. Only hashes are kept of their transactions. */
 const SWAPS_KEPT = 20_000;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { Refusal } from '../errors.ts';
+import { Recent } from '../recent.ts';
 
 const MOST_MESSAGES = 20;
 
@@ -22,16 +23,15 @@ export const scalar = <Value>(description: string, read: (value: string | number
       }
     });
 
-const MOST_REMEMBERED = 10_000;
+const REMEMBERED = 5000;
 
 /** For values that most events repeat, such as chains. Each is read once, and the events share the result. */
 export function remembering<Value>(read: (value: string | number) => Value): typeof read {
-  const known = new Map<string | number, Value>();
+  const known = new Recent<Value, string | number>(REMEMBERED);
   return (value) => {
     let result = known.get(value);
     if (result !== undefined) return result;
     result = read(value);
-    if (known.size >= MOST_REMEMBERED) known.clear();
     // Any number of spaces may stand around a value.
     if (String(value).length <= 128) known.set(value, result);
     return result;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Recent } from '../../../shared/client/recent.ts';
+import { Recent } from '../../../shared/recent.ts';
 import { MINUTE, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { CHANGED, OFFERED, SIGNED, transactionOf } from '../../support/transactions.ts';
