@@ -14,7 +14,7 @@ import { incidentsRoute } from './operator/incidents.tsx';
 import { manageRoute } from './operator/manage.tsx';
 import { overrideRoutes } from './operator/overrides.tsx';
 import { overviewRoute } from './operator/overview.tsx';
-import { ADDRESSES, CHAINS, INCIDENTS, POLICY, SOLVERS, WEBHOOK } from './operator/paths.ts';
+import { ADDRESSES, CHAINS, INCIDENTS, POLICY, SOLVERS, SWITCHES, WEBHOOK } from './operator/paths.ts';
 import { policyRoute } from './operator/policy.tsx';
 import { readersRoute } from './operator/readers.tsx';
 import { restrictedRoute } from './operator/restricted.tsx';
@@ -68,7 +68,7 @@ function operatorFrame({ key, hasInbox }: OperatorVisit): Frame {
       { label: 'Addresses', href: ADDRESSES, covers: `${OPERATOR}/address` },
       { label: 'Policy', href: POLICY },
       { label: 'Webhook', href: WEBHOOK },
-      { label: 'Switches', href: `${OPERATOR}/switches` },
+      { label: 'Switches', href: SWITCHES },
       { label: 'Audit log', href: AUDIT_LOG },
       ...(hasInbox ? [{ label: 'Mail', href: INBOX }] : []),
     ],

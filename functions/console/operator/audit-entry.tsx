@@ -4,9 +4,9 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { durationInWords } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
-import { inspectionPath, OPERATOR, orderPath, pausePath, swapPath } from '../visit/paths.ts';
+import { inspectionPath, orderPath, pausePath, swapPath } from '../visit/paths.ts';
 import { SolverLink } from './parts.tsx';
-import { addressPath, CHAINS, incidentPath, POLICY, READERS, WEBHOOK } from './paths.ts';
+import { addressPath, CHAINS, incidentPath, POLICY, READERS, SWITCHES, WEBHOOK } from './paths.ts';
 
 /** Entries are kept for ever, so this also has the actions that can no longer be taken. */
 const ACTIONS: Record<string, string> = {
@@ -45,7 +45,7 @@ const ACTIONS: Record<string, string> = {
 /** The page of what an entry acted on, if that has one. */
 function subjectPath({ action, solverId, details }: AuditAnswer): string | undefined {
   const base = inspectionPath(solverId ?? '');
-  const switches = solverId ? `${base}/manage` : `${OPERATOR}/switches`;
+  const switches = solverId ? `${base}/manage` : SWITCHES;
   const paths: Record<string, string> = {
     address: addressPath(String(details.address)),
     blackout: CHAINS,

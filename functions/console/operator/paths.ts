@@ -8,6 +8,7 @@ export const INCIDENTS = `${OPERATOR}/incidents`;
 export const ADDRESSES = `${OPERATOR}/addresses`;
 export const POLICY = `${OPERATOR}/policy`;
 export const WEBHOOK = `${OPERATOR}/webhook`;
+export const SWITCHES = `${OPERATOR}/switches`;
 export const FIND = `${OPERATOR}/find`;
 
 export const incidentPath = (id: string) => `${INCIDENTS}/${encodeURIComponent(id)}`;

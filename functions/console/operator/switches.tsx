@@ -5,10 +5,11 @@ import { readShadow, setShadow } from '../../../shared/usecases/shadow.ts';
 import { someOf } from '../../../shared/views/words.ts';
 import { Card, Empty, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
-import { inspectionPath, OPERATOR } from '../visit/paths.ts';
+import { inspectionPath } from '../visit/paths.ts';
 import { done, type OperatorVisit, type Route, readForm } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
 import { ActionCard, Few, solverInWords } from './parts.tsx';
+import { SWITCHES } from './paths.ts';
 
 /** A form says which way it switches, so sending it twice, or from a stale page, cannot switch back. */
 const wantedBy = (visit: OperatorVisit) => readForm(visit, z.object({ on: z.stringbool() })).on;
@@ -56,8 +57,8 @@ export function ShadowWarning({ enabled, solvers }: ShadowAnswer) {
   return (
     <p class="note warn">
       Shadow mode is on for{' '}
-      {enabled ? <a href={`${OPERATOR}/switches`}>the deployment</a> : <Few of={solvers} most={5} show={ManageLink} />}.
-      A solver in shadow mode is not skipped for a pause, a trial or overdue orders, and is told of none.
+      {enabled ? <a href={SWITCHES}>the deployment</a> : <Few of={solvers} most={5} show={ManageLink} />}. A solver in
+      shadow mode is not skipped for a pause, a trial or overdue orders, and is told of none.
     </p>
   );
 }
