@@ -3,7 +3,7 @@ import type { List } from '../../shared/contract/lists.ts';
 import type { PolicyAnswer, PolicyChangeAnswer } from '../../shared/contract/policy-answers.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
-import { admin, firstItems, listCommand, type Noted, type Remote } from '../remote/service.ts';
+import { admin, adminList, listCommand, type Noted, PAGE_SIZE, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
 
@@ -35,7 +35,9 @@ export const previewPolicy = (file: string, options: Noted) => send(options, PRE
 
 export const setPolicy = (file: string, options: Noted) => send(options, SET, readPolicyFile(file));
 
-export const listChanges = listCommand<PolicyChangeAnswer>('/policy/changes', {
+const HISTORY = '/policy/changes';
+
+export const listChanges = listCommand<PolicyChangeAnswer>(HISTORY, {
   Id: (row) => row.id,
   Time: (row) => when(row.at),
   Key: (row) => row.by,
@@ -43,15 +45,20 @@ export const listChanges = listCommand<PolicyChangeAnswer>('/policy/changes', {
   Changes: (row) => row.changes.join('; '),
 });
 
+/** A page of the history may be empty and still have a cursor. */
+async function latestChange(options: Remote, cursor?: string): Promise<PolicyChangeAnswer | undefined> {
+  const query = { limit: PAGE_SIZE, cursor };
+  const { data, damaged, nextCursor } = await admin<List<PolicyChangeAnswer>>(options, 'GET', HISTORY, { query });
+  if (damaged)
+    throw new Refusal(409, `The latest change may be the damaged item ${damaged[0]}. Give the id of a change.`);
+  return data[0] ?? (nextCursor ? latestChange(options, nextCursor) : undefined);
+}
+
+const changeWithId = async (options: Remote, id: string) =>
+  (await adminList<PolicyChangeAnswer>({ ...options, limit: 'all' }, HISTORY)).find((change) => change.id === id);
+
 export async function putBack(id: string | undefined, options: Noted): Promise<void> {
-  const changes = await firstItems({ ...options, limit: 'all' }, async (query) => {
-    const page = await admin<List<PolicyChangeAnswer>>(options, 'GET', '/policy/changes', { query });
-    if (id !== undefined) return page;
-    if (page.damaged)
-      throw new Refusal(409, `The latest change may be the damaged item ${page.damaged[0]}. Give the id of a change.`);
-    return page.data.length > 0 ? { ...page, nextCursor: null } : page;
-  });
-  const change = changes.find((entry) => id === undefined || entry.id === id);
+  const change = await (id === undefined ? latestChange(options) : changeWithId(options, id));
   if (!change) throw new Refusal(404, 'There is no such change. "fillwatch policy history" lists them.');
   await send(options, SET, change.before);
 }

@@ -58,7 +58,7 @@ export function itemsOf<Item>({ data, damaged = [] }: List<Item>): Item[] {
   return data;
 }
 
-const PAGE_SIZE = 200;
+export const PAGE_SIZE = 200;
 
 /** The first `--limit` items of a list, across pages. */
 export async function firstItems<Item>(
