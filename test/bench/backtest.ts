@@ -61,9 +61,17 @@ function* wideLines(events) {
       expiresAt: after(60),
     };
     yield JSON.stringify({
-      ...{ type: 'order.opened', orderId, at: after(0), originChain: CHAINS[roll(4, 8)], fillDeadline: after(86_400) },
-      ...{ outputs: [output], exclusiveFor, exclusiveUntil: exclusiveFor && after(60), inputAmount },
-      ...{ inputSettler: address('escrow'), txHash: hash(`opening ${i}`) },
+      type: 'order.opened',
+      orderId,
+      at: after(0),
+      originChain: CHAINS[roll(4, 8)],
+      fillDeadline: after(86_400),
+      outputs: [output],
+      exclusiveFor,
+      exclusiveUntil: exclusiveFor && after(60),
+      inputAmount,
+      inputSettler: address('escrow'),
+      txHash: hash(`opening ${i}`),
       quote: { ...quote, inputAmount, exclusiveFor, outputs: [asked] },
     });
     written++;

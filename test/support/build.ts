@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-/** Compiles the command as the package has it. It then starts in a third of the time that it takes through tsx. */
+/** Compiles the command as the package has it. It then starts much faster than through tsx. */
 export default function setup({ provide }) {
   const built = mkdtempSync(resolve('.test-build-'));
   execFileSync('npx', ['tsc', '-p', 'tsconfig.build.json', '--declaration', 'false', '--outDir', built]);

@@ -1,6 +1,6 @@
 import { hasJava, startDynamoDbLocal } from './dynamodb-local.ts';
 
-/** In a run this short, Java's optimising compiler takes more time from the tests than it saves. */
+/** Java's optimising compiler and parallel collector would compete with the tests for the cores. */
 const SHORT_LIVED = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
 
 /** One DynamoDB Local serves the whole run; each test makes its own table. `TEST_DYNAMODB` names one already running. */

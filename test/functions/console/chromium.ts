@@ -4,7 +4,7 @@ import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { linkFor } from './visitor.ts';
 
-/** The headless shell is the same engine with no browser around it, and takes half the time. */
+/** The headless shell is the same engine with no browser around it, and needs much less processor time. */
 const executablePath = ['chromium-headless-shell', 'chromium', 'chromium-browser']
   .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
   .find(existsSync);
