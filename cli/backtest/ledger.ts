@@ -5,8 +5,8 @@ import type { Swap } from '../../shared/rules/makers/swap.ts';
 import type { ChainList } from '../../shared/rules/orders/chain-limit.ts';
 import type { Order } from '../../shared/rules/orders/order.ts';
 import { type Policy, type PolicyWithChains, policyFor } from '../../shared/rules/policy.ts';
-import type { Decision, Moment, Scope } from '../../shared/rules/scopes/scope.ts';
-import { newScope, quietly, scopeWith } from '../../shared/rules/scopes/scope.ts';
+import type { Conditions, Decision, Scope } from '../../shared/rules/scopes/scope.ts';
+import { newScope, nothingToTell } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
 import type { Deal } from './history.ts';
@@ -53,7 +53,7 @@ export class MemoryLedger implements Ledger {
     this.#onDecision = onDecision;
   }
 
-  momentOf(_: string | undefined, key: ScopeKey = 'solver'): Moment {
+  conditionsOf(_: string | undefined, key: ScopeKey = 'solver'): Conditions {
     let policy = this.#policies.get(key);
     if (!policy) {
       policy = policyFor({ deployment: this.#deployment }, key);
@@ -114,7 +114,7 @@ export class MemoryLedger implements Ledger {
 export class UncountedLedger extends MemoryLedger {
   override putDecision({ scope: { solverId, key, quotesReported } }: Decision): void {
     if (quotesReported && !this.scope(solverId, key)) {
-      super.putDecision(quietly(scopeWith(newScope(solverId, key), { quotesReported })));
+      super.putDecision(nothingToTell({ ...newScope(solverId, key), quotesReported }));
     }
   }
 }

@@ -7,7 +7,7 @@ import type { OpenedOrder } from '../../shared/rules/orders/order.ts';
 import { rejudgeOrder } from '../../shared/rules/orders/rejudge.ts';
 import { ownerOf } from '../../shared/rules/orders/terms.ts';
 import type { PolicyWithChains } from '../../shared/rules/policy.ts';
-import { quietly } from '../../shared/rules/scopes/scope.ts';
+import { nothingToTell } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
 import { type Registrations, registrantIn } from './addresses.ts';
@@ -61,7 +61,7 @@ class Replay {
     this.#auctioneer = new Auctioneer(won);
     // Somebody else would have had an order that was turned away, so its fills still show that their chains work.
     this.#turnedAway = new UncountedLedger(policy, () => {}, won.pulses);
-    this.#sweeper = new Sweeper([won, this.#turnedAway], (dossier) => this.#settle(dossier));
+    this.#sweeper = new Sweeper([won, this.#turnedAway], (dossier) => this.#countIfFinal(dossier));
     this.#dossiers = history.deals.map(() => undefined);
   }
 
@@ -76,7 +76,7 @@ class Replay {
     for (const dossier of this.#dossiers) if (dossier) this.#count(dossier);
     // A pause's end is noticed by the next decision, and a solver may have had none since.
     for (const [solverId, scopes] of ledger.scopes) {
-      for (const key of scopes.keys()) decide(ledger, solverId, key, quietly);
+      for (const key of scopes.keys()) decide(ledger, solverId, key, nothingToTell);
     }
     this.#score.blackouts.push(...[...this.#sweeper.blackouts.values()].flat().filter(({ isUndone }) => !isUndone));
     return this.#score;
@@ -106,7 +106,7 @@ class Replay {
     // A refund can bring an order's next step forward.
     if (fact === deal.start || event.type === 'order.refunded') this.#sweeper.watch(dossier);
     dossier.isComplete = fact === deal.last;
-    this.#settle(dossier);
+    this.#countIfFinal(dossier);
   }
 
   /**
@@ -122,7 +122,7 @@ class Replay {
     return Object.assign({}, event, { quoteRequired });
   }
 
-  #settle(dossier: Dossier): void {
+  #countIfFinal(dossier: Dossier): void {
     if (dossier.isComplete && !nextStep(dossier) && recordOf(dossier)?.verdict.outcome !== 'missed')
       this.#count(dossier);
   }

@@ -5,7 +5,7 @@ import type { SweepContext } from '../../shared/usecases/context.ts';
 import { pendingQueues } from '../../shared/usecases/reader/pending.ts';
 import { chainsWithReaders, readChains } from '../../shared/usecases/reader/read.ts';
 import { nextWorkAt } from '../../shared/usecases/sweep/next-work.ts';
-import { firstDueAt } from '../../shared/usecases/sweep/queue.ts';
+import { firstDueAt } from '../../shared/store/drain.ts';
 import { sweep } from '../../shared/usecases/sweep/sweep.ts';
 import type { LocalTimers } from './timers.ts';
 

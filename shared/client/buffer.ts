@@ -3,7 +3,7 @@ import type { Receipt } from './receipts.ts';
 
 export interface Queued extends Encoded {
   receipt: Promise<Receipt>;
-  settle(receipt: Receipt): void;
+  answer(receipt: Receipt): void;
   /** It was not taken, and lets the events behind it go first until `dueAt`. Times are `performance.now()`. */
   retry?: { since: number; failedAt: number; dueAt: number; tries: number; failures: number };
 }

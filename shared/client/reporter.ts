@@ -70,14 +70,14 @@ export class Reporter {
       return Promise.resolve(this.#sender.dropped('malformed', (error as Error).message, event));
     }
 
-    let settle!: Queued['settle'];
+    let answer!: Queued['answer'];
     const receipt = new Promise<Receipt>((resolve) => {
-      settle = resolve;
+      answer = resolve;
     });
-    const queued = { ...this.#watch(encoded, receipt), receipt, settle };
+    const queued = { ...this.#watch(encoded, receipt), receipt, answer };
     const { buffer } = this.#sender;
     if (this.#closed) {
-      settle(this.#sender.dropped('undelivered', 'The reporter is closed', event));
+      answer(this.#sender.dropped('undelivered', 'The reporter is closed', event));
     } else if (this.buffered >= this.#maxBuffered || buffer.bytes + queued.bytes > MOST_BUFFERED_BYTES) {
       this.#sender.refuse(queued, `The buffer is full: ${this.buffered} events are waiting for Fillwatch`, event);
     } else {

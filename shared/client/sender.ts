@@ -99,7 +99,7 @@ export class Sender {
       } else {
         stored.push(queued);
         this.#missing.delete(queued);
-        queued.settle(said);
+        queued.answer(said);
       }
     }
     this.buffer.remove(stored);
@@ -161,14 +161,14 @@ export class Sender {
     for (const queued of dropped) {
       if (cause === 'malformed') this.#missing.delete(queued);
       else this.#missing.add(queued, true);
-      queued.settle(this.dropped(cause, message, queued.event));
+      queued.answer(this.dropped(cause, message, queued.event));
     }
   }
 
   /** Drops an event that there is no room for. The listener gets the caller's own object. */
   refuse(queued: Queued, message: string, event: unknown): void {
     this.#missing.add(queued, true);
-    queued.settle(this.dropped('buffer_full', message, event));
+    queued.answer(this.dropped('buffer_full', message, event));
   }
 
   /** Tells the listener, and gives the event's receipt. */

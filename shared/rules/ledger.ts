@@ -4,8 +4,8 @@ import type { Swap } from './makers/swap.ts';
 import type { Incident } from './operator/incident.ts';
 import type { ChainList } from './orders/chain-limit.ts';
 import type { Order } from './orders/order.ts';
-import { settle } from './pauses/pause.ts';
-import { after, type Decision, type Moment, newScope, type Scope } from './scopes/scope.ts';
+import { endPauseIfDue } from './pauses/pause.ts';
+import { after, type Conditions, type Decision, newScope, type Scope } from './scopes/scope.ts';
 import { reviewStreak } from './unfilled/giving-way.ts';
 import type { Pulse } from './unfilled/pulse.ts';
 
@@ -23,7 +23,7 @@ export interface Progress {
 export interface Ledger {
   readonly now: number;
   /** The policy and era that apply to one of a solver's scopes, by default its own, or to an order that is nobody's. */
-  momentOf(solverId: string | undefined, key?: ScopeKey): Moment;
+  conditionsOf(solverId: string | undefined, key?: ScopeKey): Conditions;
   registrantOf(address: Address): string | undefined;
   incidents(): readonly Incident[];
 
@@ -48,16 +48,16 @@ export interface Ledger {
   putPulse(pulse: Pulse): void;
 }
 
-/** Settles a scope, applies a rule to it and records the result. */
+/** Brings a scope up to the present, applies a rule to it and records the result. */
 export function decide(
   ledger: Ledger,
   solverId: string,
   key: ScopeKey,
-  rule: (scope: Scope, moment: Moment) => Decision,
+  rule: (scope: Scope, conditions: Conditions) => Decision,
 ): void {
-  const moment = ledger.momentOf(solverId, key);
-  const settled = settle(ledger.scope(solverId, key) ?? newScope(solverId, key), moment);
-  const ruled = rule(settled.scope, moment);
-  const reviewed = reviewStreak(ruled.scope, moment);
-  ledger.putDecision(after(after(settled, ruled), reviewed));
+  const conditions = ledger.conditionsOf(solverId, key);
+  const current = endPauseIfDue(ledger.scope(solverId, key) ?? newScope(solverId, key), conditions);
+  const ruled = rule(current.scope, conditions);
+  const reviewed = reviewStreak(ruled.scope, conditions);
+  ledger.putDecision(after(after(current, ruled), reviewed));
 }

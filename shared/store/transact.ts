@@ -15,7 +15,7 @@ const MOST_LOADS = 10;
 
 interface Job<Result> {
   task: Task<Result>;
-  settle(result: PromiseSettledResult<Result>): void;
+  finish(result: PromiseSettledResult<Result>): void;
 }
 
 /**
@@ -32,7 +32,7 @@ export async function transactAll<Result>(
   const jobs = tasks.map(
     (task, i): Job<Result> => ({
       task,
-      settle(result) {
+      finish(result) {
         results[i] = result;
       },
     }),
@@ -60,7 +60,7 @@ export async function transactAll<Result>(
         }
         left = left.slice(transaction.length);
         for (const job of transaction) {
-          job.settle(job.result);
+          job.finish(job.result);
           for (const effect of job.effects) effect();
         }
       }
@@ -101,7 +101,7 @@ export const valuesOf = <Result>(results: readonly PromiseSettledResult<Result>[
   });
 
 function fail<Result>(jobs: readonly Job<Result>[], reason: unknown): undefined {
-  for (const job of jobs) job.settle({ status: 'rejected', reason });
+  for (const job of jobs) job.finish({ status: 'rejected', reason });
 }
 
 async function load<Result>(store: Store, jobs: readonly Job<Result>[], loaded: Loaded, known: readonly Key[]) {

@@ -1,6 +1,6 @@
 import type { PauseRef } from '../outbound/ports.ts';
 import { decide } from '../rules/ledger.ts';
-import { quietly } from '../rules/scopes/scope.ts';
+import { nothingToTell } from '../rules/scopes/scope.ts';
 import { pauses } from '../store/kinds/pauses.ts';
 import type { Context } from './context.ts';
 import { withLedger } from './ledger/ledger.ts';
@@ -11,6 +11,6 @@ export const finishPause = (context: Context, { solverId, pauseId }: PauseRef): 
   withLedger(context, (ledger, tx) => {
     const pause = tx.get(pauses, { solverId, id: pauseId });
     if (pause?.dueAt === undefined || tx.now < pause.endsAt) return;
-    decide(ledger, solverId, pause.scope, quietly);
-    tx.put(pauses, asEnded(pause, ledger.momentOf(solverId).era));
+    decide(ledger, solverId, pause.scope, nothingToTell);
+    tx.put(pauses, asEnded(pause, ledger.conditionsOf(solverId).era));
   });

@@ -43,8 +43,8 @@ export const pauseByHand = (
   withLedger(context, (ledger, tx) => {
     requireTracked(tx, solverId);
     let id = '';
-    decide(ledger, solverId, maker ? 'maker' : (chain ?? 'solver'), (scope, moment) => {
-      if (scope.running && isPaused(scope, moment)) {
+    decide(ledger, solverId, maker ? 'maker' : (chain ?? 'solver'), (scope, conditions) => {
+      if (scope.running && isPaused(scope, conditions)) {
         throw new Refusal(
           409,
           `It is already paused until ${iso(scope.running.endsAt)}. End or void that pause first.`,
@@ -52,47 +52,47 @@ export const pauseByHand = (
       }
       const trip = {
         reason: 'operator',
-        evidence: (maker ? swapEvidence : orderEvidence)(scope, moment),
-        periodFrom: firstCounted(scope, moment),
+        evidence: (maker ? swapEvidence : orderEvidence)(scope, conditions),
+        periodFrom: firstCounted(scope, conditions),
       } as const;
-      const decision = startPause(scope, trip, moment, seconds * SECOND);
+      const decision = startPause(scope, trip, conditions, seconds * SECOND);
       if (decision.scope.running) id = pauseId(scope, decision.scope.running);
       return decision;
     });
     const pause = { ...recordOf(tx, { solverId, pauseId: id }), note: operator.note };
     tx.put(pauses, pause);
     audit(context, tx, operator, 'pause.start', { solverId, pauseId: id, chain, maker, seconds });
-    return pauseView(pause, ledger.momentOf(solverId));
+    return pauseView(pause, ledger.conditionsOf(solverId));
   });
 
 /** Ends a running pause or suspension now, as its timer would have: the counts restart and the trial begins. */
 export const endPauseByHand = (context: Context, ref: PauseRef, operator: Reasoned): Promise<PauseAnswer> =>
   withLedger(context, (ledger, tx) => {
     const pause = recordOf(tx, ref);
-    decide(ledger, pause.solverId, pause.scope, (scope, moment) => {
+    decide(ledger, pause.solverId, pause.scope, (scope, conditions) => {
       if (scope.running?.number !== pause.number) throw new Refusal(409, 'This pause is not running.');
-      return endPause(scope, moment.now, moment);
+      return endPause(scope, conditions.now, conditions);
     });
-    const moment = ledger.momentOf(pause.solverId);
-    const ended = asEnded({ ...pause, endsAt: tx.now }, moment.era);
+    const conditions = ledger.conditionsOf(pause.solverId);
+    const ended = asEnded({ ...pause, endsAt: tx.now }, conditions.era);
     tx.put(pauses, ended);
     audit(context, tx, operator, 'pause.end', { ...ref });
-    return pauseView(ended, moment);
+    return pauseView(ended, conditions);
   });
 
 export const voidPauseByHand = (context: Context, ref: PauseRef, operator: Reasoned): Promise<PauseAnswer> =>
   withLedger(context, (ledger, tx) => {
     const pause = recordOf(tx, ref);
     if (pause.voidedAt !== undefined) throw new Refusal(409, 'This pause is already voided.');
-    decide(ledger, pause.solverId, pause.scope, (scope, moment) =>
+    decide(ledger, pause.solverId, pause.scope, (scope, conditions) =>
       inTurn(
         scope,
-        (next) => voidPause(next, pause, {}, pause.scope === 'maker' ? breaksFillRate : breaksOrderRule, moment),
-        (next) => reviewTrial(next, moment),
+        (next) => voidPause(next, pause, {}, pause.scope === 'maker' ? breaksFillRate : breaksOrderRule, conditions),
+        (next) => reviewTrial(next, conditions),
       ),
     );
     audit(context, tx, operator, 'pause.void', { ...ref });
-    return pauseView({ ...pause, voidedAt: tx.now, voidedBy: {} }, ledger.momentOf(pause.solverId));
+    return pauseView({ ...pause, voidedAt: tx.now, voidedBy: {} }, ledger.conditionsOf(pause.solverId));
   });
 
 export const passTrialByHand = (
@@ -102,9 +102,9 @@ export const passTrialByHand = (
   operator: Reasoned,
 ): Promise<void> =>
   withLedger(context, (ledger, tx) => {
-    decide(ledger, solverId, chain ?? 'solver', (scope, moment) => {
+    decide(ledger, solverId, chain ?? 'solver', (scope, conditions) => {
       if (statusOf(scope) !== 'trial') throw new Refusal(409, `It is ${statusOf(scope)}, not on trial.`);
-      return passTrial(scope, moment);
+      return passTrial(scope, conditions);
     });
     audit(context, tx, operator, 'trial.pass', { solverId, chain });
   });

@@ -5,6 +5,7 @@ import { chainsIn, DEFAULT_POLICY, effectivePolicy, type Layers, type PolicyLaye
 import { FOREVER } from '../rules/time.ts';
 import { unlessDamaged } from '../store/damage.ts';
 import type { Tx } from '../store/draft.ts';
+import { dueEntries } from '../store/drain.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
 import { AUDIT, auditEntries } from '../store/kinds/audit.ts';
 import { solverIdOf } from '../store/kinds/fields.ts';
@@ -19,7 +20,6 @@ import type { Context } from './context.ts';
 import { reviewMail } from './ledger/mailbox.ts';
 import { tellVenue } from './ledger/notices.ts';
 import { hashOf } from './secrets.ts';
-import { dueEntries } from './sweep/queue.ts';
 
 const ACTION = 'policy.set';
 /** Of the lines in a refusal or a notice. */

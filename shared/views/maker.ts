@@ -3,7 +3,7 @@ import { iso, isoOrNull } from '../contract/time.ts';
 import { swapEvidence } from '../rules/makers/breaker.ts';
 import { makerStatus } from '../rules/makers/status.ts';
 import { lastStreamEnd, newPresence, type Presence, restrictionOfStreams } from '../rules/makers/streams.ts';
-import type { Moment, Scope } from '../rules/scopes/scope.ts';
+import type { Conditions, Scope } from '../rules/scopes/scope.ts';
 import { enforced, type Restriction, restrictionOfScope } from '../rules/selection/restriction.ts';
 
 export function makerView(restriction: Restriction | undefined, now: number): MakerAnswer {
@@ -15,17 +15,17 @@ export function makerView(restriction: Restriction | undefined, now: number): Ma
 export function makerStandingView(
   scope: Scope,
   presence: Presence = newPresence(scope.solverId),
-  moment: Moment,
+  conditions: Conditions,
 ): MakerStandingAnswer | undefined {
   if (!presence.hadStream && scope.lastCountedAt === 0 && !scope.running) return undefined;
   const restricted = restrictionOfScope(scope);
   const streams = restrictionOfStreams(presence);
   const restriction = { solverId: scope.solverId, scopes: restricted ? [restricted] : [], streams };
-  const { filled, unfilled } = swapEvidence(scope, moment);
-  const streamLive = moment.now < streams.liveUntil;
+  const { filled, unfilled } = swapEvidence(scope, conditions);
+  const streamLive = conditions.now < streams.liveUntil;
   const { tamperedAt, tamperedSwapId = null } = presence;
   return {
-    ...makerView(enforced(restriction, moment.era), moment.now),
+    ...makerView(enforced(restriction, conditions.era), conditions.now),
     filled,
     unfilled,
     streamLive,

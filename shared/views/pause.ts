@@ -3,7 +3,7 @@ import { iso, isoOrNull } from '../contract/time.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
 import type { Evidence } from '../rules/pauses/pause.ts';
-import type { Moment } from '../rules/scopes/scope.ts';
+import type { Conditions } from '../rules/scopes/scope.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { explainPause, explainVoiding } from './words.ts';
 
@@ -19,7 +19,7 @@ export function evidenceView(evidence: Evidence): EvidenceAnswer {
     : { ...evidence, ...span, orderId: evidence.orderId ?? null };
 }
 
-export function pauseView(pause: PauseRecord, { now, era }: Pick<Moment, 'now' | 'era'>): PauseAnswer {
+export function pauseView(pause: PauseRecord, { now, era }: Pick<Conditions, 'now' | 'era'>): PauseAnswer {
   const { voidedBy } = pause;
   const state = pause.voidedAt !== undefined ? 'voided' : now < pause.endsAt ? 'running' : 'ended';
   return {

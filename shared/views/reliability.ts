@@ -9,7 +9,7 @@ import { policyFor } from '../rules/policy.ts';
 import { EMPTY_COUNTER, horizonStart, LONG_TERM, stepsInside, tally } from '../rules/scopes/counts.ts';
 import { orderEvidence } from '../rules/scopes/reputation.ts';
 import { missesInARow } from '../rules/scopes/runs.ts';
-import { type Moment, newScope, type Scope, statusOf } from '../rules/scopes/scope.ts';
+import { type Conditions, newScope, type Scope, statusOf } from '../rules/scopes/scope.ts';
 import { givingWayOf, isGivingWay } from '../rules/unfilled/giving-way.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { makerStandingView } from './maker.ts';
@@ -25,39 +25,39 @@ export interface Standing {
 }
 
 /** `moment.policy` is the solver's effective policy, with its `chains`. */
-export function reliabilityView(standing: Standing, moment: Moment): ReliabilityAnswer {
+export function reliabilityView(standing: Standing, conditions: Conditions): ReliabilityAnswer {
   const { solverId, scopes, presence } = standing;
   const scopeAt = (key: ScopeKey) => scopes.find((scope) => scope.key === key);
   const pauseOf = (key: ScopeKey) => {
     const pause = standing.running.find(({ scope }) => scope === key);
-    return pause ? pauseView(pause, moment) : null;
+    return pause ? pauseView(pause, conditions) : null;
   };
-  const on = (key: ScopeKey) => ({ ...moment, policy: policyFor({ deployment: moment.policy }, key) });
+  const on = (key: ScopeKey) => ({ ...conditions, policy: policyFor({ deployment: conditions.policy }, key) });
   const solver = scopeAt('solver') ?? newScope(solverId, 'solver');
-  const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, moment);
+  const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, conditions);
   return {
     solverId,
     name: standing.name ?? null,
-    shadow: moment.era === 'shadow',
-    solver: scopeView(solver, pauseOf('solver'), moment),
+    shadow: conditions.era === 'shadow',
+    solver: scopeView(solver, pauseOf('solver'), conditions),
     chains: scopes
-      .filter((scope) => chainOf(scope.key) && isCurrent(scope, moment))
+      .filter((scope) => chainOf(scope.key) && isCurrent(scope, conditions))
       .map((scope) => ({
         chain: scope.key,
         ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
         ...streakView(scope, on(scope.key)),
       })),
-    longTermMisses: longTermView(solver, moment),
+    longTermMisses: longTermView(solver, conditions),
     maker: maker ? { ...maker, pause: pauseOf('maker') } : null,
-    limits: moment.policy,
+    limits: conditions.policy,
   };
 }
 
-const isCurrent = (scope: Scope, { now }: Moment) =>
+const isCurrent = (scope: Scope, { now }: Conditions) =>
   scope.lastCountedAt >= horizonStart(now, LONG_TERM) || missesInARow(scope.runs) > 0 || statusOf(scope) !== 'active';
 
-function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): ScopeAnswer {
-  const { limit: _limit, from, to: _to, fills = 0, pending = 0, ...counts } = orderEvidence(scope, moment);
+function scopeView(scope: Scope, pause: PauseAnswer | null, conditions: Conditions): ScopeAnswer {
+  const { limit: _limit, from, to: _to, fills = 0, pending = 0, ...counts } = orderEvidence(scope, conditions);
   const status = statusOf(scope);
   const trial = status === 'trial' && scope.trial;
   return {
@@ -72,8 +72,8 @@ function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): Sco
           startedAt: iso(trial.startedAt),
           fills: trial.fills,
           pending: trial.pending,
-          waiting: waiting(trial, moment.now),
-          enforced: isEnforced(trial.era, moment.era),
+          waiting: waiting(trial, conditions.now),
+          enforced: isEnforced(trial.era, conditions.era),
         }
       : null,
     trialPassedAt: isoOrNull(scope.trialPassedAt),
@@ -82,7 +82,7 @@ function scopeView(scope: Scope, pause: PauseAnswer | null, moment: Moment): Sco
 
 const onTimeView = (fills: number, decided: number) => ({ fills, onTimeRate: decided > 0 ? fills / decided : null });
 
-function streakView(scope: Scope, { now, era }: Moment) {
+function streakView(scope: Scope, { now, era }: Conditions) {
   const part = era === 'shadow' ? undefined : givingWayOf(scope);
   const nextTriedAt = part && isGivingWay(part, now) ? iso(part.until) : null;
   return { overdue: scope.streak?.orders ?? 0, givesWay: nextTriedAt !== null, nextTriedAt };
@@ -90,7 +90,7 @@ function streakView(scope: Scope, { now, era }: Moment) {
 
 function longTermView(
   { longTerm = EMPTY_COUNTER, pending = 0 }: Scope,
-  { now }: Moment,
+  { now }: Conditions,
 ): ReliabilityAnswer['longTermMisses'] {
   const { total, fills, misses } = tally(longTerm, LONG_TERM, now);
   const daily = stepsInside(longTerm, LONG_TERM, now).map((step) => ({

@@ -15,19 +15,19 @@ async function start({ sign = async () => SIGNED, failure } = {}) {
   const landed = [];
   const land = async (transaction) => (failure ? Promise.reject(failure) : void landed.push(transaction));
   const connect = () => connectMaker({ fillwatch: venue, land, lastLookMs: 20 }, 'acme', { sign });
-  const settle = () => venue.reporter.flush().then(() => venue.gate.refresh());
-  return { fillwatch, venue, landed, connect, settle, maker: connect() };
+  const sync = () => venue.reporter.flush().then(() => venue.gate.refresh());
+  return { fillwatch, venue, landed, connect, sync, maker: connect() };
 }
 
 test('connect, quote, offer, submit, confirm, disconnect', async () => {
-  const { venue, landed, settle, maker } = await start();
+  const { venue, landed, sync, maker } = await start();
   expect(maker.quote()).toEqual({ updateType: 'UPDATE_TYPE_UPDATED' });
   const { httpStatus, swapId } = await maker.swap(OFFERED);
-  await settle();
+  await sync();
   expect([httpStatus, landed, (await venue.swap(swapId)).outcome]).toEqual([200, [SIGNED], 'filled']);
 
   await maker.disconnect();
-  await settle();
+  await sync();
   expect(maker.quote().statusMessage).toMatch(/^Rejected: swap streaming is offline/);
 });
 
@@ -44,14 +44,14 @@ test("a wait that ends before the maker's own time-out is known does not count a
 });
 
 test('a failure on chain does not count', async () => {
-  const { venue, settle, maker } = await start({ failure: new Error('Slippage') });
+  const { venue, sync, maker } = await start({ failure: new Error('Slippage') });
   const { swapId } = await maker.swap(OFFERED);
-  await settle();
+  await sync();
   expect(await venue.swap(swapId)).toMatchObject({ outcome: 'excluded', failed: { detail: 'Error: Slippage' } });
 });
 
 test('a changed transaction never lands, and its maker is offline until it reconnects', async () => {
-  const { fillwatch, landed, connect, settle, maker } = await start({
+  const { fillwatch, landed, connect, sync, maker } = await start({
     sign: async () => CHANGED,
   });
   expect([(await maker.swap(OFFERED)).result, landed]).toEqual(['tampered', []]);
@@ -59,7 +59,7 @@ test('a changed transaction never lands, and its maker is offline until it recon
   await fillwatch.wait(1);
   const again = connect();
   expect(again.quote().updateType).toBe('UPDATE_TYPE_UPDATED');
-  await settle();
+  await sync();
   expect(again.quote().updateType).toBe('UPDATE_TYPE_UPDATED');
 });
 
@@ -67,9 +67,9 @@ test.each([
   ['stays silent', () => new Promise(() => {})],
   ['breaks its stream', () => Promise.reject(new Error('Reset'))],
 ])('a maker that %s ten times is suspended for ten minutes', async (_, sign) => {
-  const { fillwatch, settle, maker } = await start({ sign });
+  const { fillwatch, sync, maker } = await start({ sign });
   for (let i = 0; i < 10; i++) expect((await maker.swap(OFFERED)).result).toBe('no_response');
-  await settle();
+  await sync();
   expect(maker.quote()).toMatchObject({
     updateType: 'UPDATE_TYPE_REJECTED',
     statusMessage: expect.stringMatching(/^Suspended/),

@@ -1,8 +1,7 @@
-import type { Whole } from '../changed.ts';
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { excuses } from '../operator/incident.ts';
-import { type Entry, quietly } from '../scopes/scope.ts';
+import { type Entry, nothingToTell } from '../scopes/scope.ts';
 import { MINUTE, SECOND, timeOf } from '../time.ts';
 import { countSwap, enterSwap } from './breaker.ts';
 import type { Ending, Offer, Submission, SwapEvent } from './facts.ts';
@@ -16,7 +15,6 @@ import {
   judgeSwap,
   type OfferedSwap,
   type Swap,
-  swapWith,
   termsOfOffer,
 } from './swap.ts';
 
@@ -28,7 +26,7 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
 
   if (event.type === 'swap.offered') {
     const { at, solverId, streamId, messageHash, laterVersion } = event;
-    const offer: Whole<Recorded<Offer>> = { at, solverId, streamId, messageHash, laterVersion, recordedAt: ledger.now };
+    const offer: Recorded<Offer> = { at, solverId, streamId, messageHash, laterVersion, recordedAt: ledger.now };
     if (swap.offer) return compareOffers(swap.offer, offer);
     next = offered(ledger, swap, offer, backfill);
   } else {
@@ -38,7 +36,7 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
       return event.type === 'swap.submitted'
         ? compareReplies(recorded, fact, swap.offer && swap.makerSigner)
         : compareFacts(`This ${event.type}`, recorded, fact);
-    next = swapWith(swap, { [field]: fact });
+    next = { ...swap, [field]: fact };
   }
 
   if (!next.offer) {
@@ -53,39 +51,41 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
   return undefined;
 }
 
-function recordedFact(event: Submission & Ending, recordedAt: number): Whole<Recorded<Submission & Ending>> {
+function recordedFact(event: Submission & Ending, recordedAt: number): Recorded<Submission & Ending> {
   const { at, messageHash, missingSigners, unreadable, tampered, unsigned, detail, txHash } = event;
   return { at, messageHash, missingSigners, unreadable, tampered, unsigned, detail, txHash, recordedAt };
 }
 
 function offered(ledger: Ledger, early: EarlySwap, offer: Recorded<Offer>, backfill: boolean): OfferedSwap {
-  const { breaker } = ledger.momentOf(offer.solverId).policy;
+  const { breaker } = ledger.conditionsOf(offer.solverId).policy;
   let entry!: Entry;
-  decide(ledger, offer.solverId, 'maker', (scope, moment) => {
-    const entered = enterSwap(scope, timeOf(offer), moment);
+  decide(ledger, offer.solverId, 'maker', (scope, conditions) => {
+    const entered = enterSwap(scope, timeOf(offer), conditions);
     entry = entered.entry;
-    return quietly(entered.scope);
+    return nothingToTell(entered.scope);
   });
   const { deadline, makerSigner } = termsOfOffer(offer, breaker);
   const dueAt = Math.max(deadline, offer.recordedAt) + breaker.reportGraceSeconds * SECOND;
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
   const terms = { deadline, makerSigner, dueAt, entry, verdict, backfilled: backfill || undefined, offer };
-  return swapWith<Swap>(early, terms) as OfferedSwap;
+  return { ...early, ...terms } as OfferedSwap;
 }
 
 /** Judges a swap on what is now known, and carries a changed outcome into its maker's scope. */
 export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolean): void {
   const judged = judgeSwap(known);
   const excusedBy = judged.outcome === 'unfilled' ? incidentOver(ledger, known) : undefined;
-  const swap = excusedBy ? swapWith(known, { excusedBy }) : known;
+  const swap = excusedBy ? { ...known, excusedBy } : known;
   const verdict = excusedBy ? judgeSwap(swap) : judged;
-  ledger.putSwap(verdict.reason === swap.verdict.reason ? swap : swapWith(swap, { verdict }));
+  ledger.putSwap(verdict.reason === swap.verdict.reason ? swap : { ...swap, verdict });
 
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   if (transition.from === transition.to) return;
   const { number, step } = swap.entry;
   const counted = { id: swap.swapId, at: timeOf(swap.offer), excusedBy: swap.excusedBy, number, step };
-  decide(ledger, swap.offer.solverId, 'maker', (scope, moment) => countSwap(scope, counted, transition, moment));
+  decide(ledger, swap.offer.solverId, 'maker', (scope, conditions) =>
+    countSwap(scope, counted, transition, conditions),
+  );
 }
 
 function incidentOver(ledger: Ledger, { offer, deadline }: OfferedSwap): string | undefined {
@@ -101,9 +101,9 @@ export function sweepSwap(ledger: Ledger, swapId: string): void {
   const { solverId, streamId } = swap.offer;
   const stream = streamId === undefined ? undefined : ledger.stream(solverId, streamId);
   const leaseEnd = stream && inDoubtUntil(stream, swap.deadline);
-  if (leaseEnd === undefined) rejudgeSwap(ledger, swapWith(swap, { waitOverAt: now }), !swap.backfilled);
-  else if (now < leaseEnd) ledger.putSwap(swapWith(swap, { dueAt: now - (now % MINUTE) + MINUTE }));
-  else rejudgeSwap(ledger, swapWith(swap, { waitOverAt: now, venueLost: true }), false);
+  if (leaseEnd === undefined) rejudgeSwap(ledger, { ...swap, waitOverAt: now }, !swap.backfilled);
+  else if (now < leaseEnd) ledger.putSwap({ ...swap, dueAt: now - (now % MINUTE) + MINUTE });
+  else rejudgeSwap(ledger, { ...swap, waitOverAt: now, venueLost: true }, false);
 }
 
 /** Excuses an unfilled swap if an incident now covers it, and says whether it did. */

@@ -4,6 +4,7 @@ import { basisPoints, type Policy, WHOLE } from '../policy.ts';
 import { difference, type Tally, tally } from '../scopes/counts.ts';
 import { nextEntry, recentWith, type Transition } from '../scopes/reputation.ts';
 import {
+  type Conditions,
   countedFrom,
   type Decision,
   type Entry,
@@ -11,10 +12,8 @@ import {
   horizonOf,
   type InScope,
   inTurn,
-  type Moment,
-  quietly,
+  nothingToTell,
   type Scope,
-  scopeWith,
 } from '../scopes/scope.ts';
 import type { SwapOutcome } from './swap.ts';
 
@@ -27,30 +26,35 @@ const WEIGHTS: Record<SwapOutcome, Tally> = {
 };
 
 /** Gives a newly offered swap its place. It is counted once it has an outcome. */
-export function enterSwap(scope: Scope, at: number, moment: Moment): { scope: Scope; entry: Entry } {
+export function enterSwap(scope: Scope, at: number, conditions: Conditions): { scope: Scope; entry: Entry } {
   return {
-    scope: scopeWith(scope, { nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) }),
-    entry: nextEntry(scope, at, moment),
+    scope: { ...scope, nextNumber: scope.nextNumber + 1, lastCountedAt: Math.max(scope.lastCountedAt, at) },
+    entry: nextEntry(scope, at, conditions),
   };
 }
 
 /** Everything that follows, in the maker scope, from a swap's outcome changing. */
-export function countSwap(scope: Scope, swap: InScope, transition: Transition<SwapOutcome>, moment: Moment): Decision {
+export function countSwap(
+  scope: Scope,
+  swap: InScope,
+  transition: Transition<SwapOutcome>,
+  conditions: Conditions,
+): Decision {
   const { from, to, mayPause } = transition;
   const change = difference(WEIGHTS[to], WEIGHTS[from]);
-  const checked = WEIGHTS[to].total > 0 && mayPause && moment.policy.breaker.enabled;
+  const checked = WEIGHTS[to].total > 0 && mayPause && conditions.policy.breaker.enabled;
   return inTurn(
-    scopeWith(scope, { recent: recentWith(scope, swap, change, moment) }),
-    (next) => moveMargin(next, swap, change.misses, breaksFillRate, moment),
-    (next) => (checked ? check(next, swap, to, moment) : quietly(next)),
+    { ...scope, recent: recentWith(scope, swap, change, conditions) },
+    (next) => moveMargin(next, swap, change.misses, breaksFillRate, conditions),
+    (next) => (checked ? check(next, swap, to, conditions) : nothingToTell(next)),
   );
 }
 
 /** A maker's counts as they stand. */
-export function swapEvidence(scope: Scope, moment: Moment): SwapEvidence {
-  const { fills, misses } = tally(scope.recent, horizonOf(scope, moment.policy), moment.now);
-  const { minSwaps, thresholdPercent } = moment.policy.breaker;
-  const [from, to] = [countedFrom(scope, moment), moment.now];
+export function swapEvidence(scope: Scope, conditions: Conditions): SwapEvidence {
+  const { fills, misses } = tally(scope.recent, horizonOf(scope, conditions.policy), conditions.now);
+  const { minSwaps, thresholdPercent } = conditions.policy.breaker;
+  const [from, to] = [countedFrom(scope, conditions), conditions.now];
   return { filled: fills, unfilled: misses, minSwaps, limit: thresholdPercent, from, to };
 }
 
@@ -64,22 +68,22 @@ function allowedUnfilled(filled: number, { breaker }: Policy): number {
   return Math.max(breaker.minSwaps - 1, Math.floor((filled * WHOLE) / threshold)) - filled;
 }
 
-export const breaksFillRate: BreaksRule = (scope, moment) => {
-  const { filled, unfilled } = swapEvidence(scope, moment);
-  return moment.policy.breaker.enabled && unfilled > allowedUnfilled(filled, moment.policy);
+export const breaksFillRate: BreaksRule = (scope, conditions) => {
+  const { filled, unfilled } = swapEvidence(scope, conditions);
+  return conditions.policy.breaker.enabled && unfilled > allowedUnfilled(filled, conditions.policy);
 };
 
-function check(scope: Scope, swap: InScope, outcome: SwapOutcome, moment: Moment): Decision {
-  if (isPaused(scope, moment)) return quietly(scope);
-  const evidence = { swapId: swap.id, ...swapEvidence(scope, moment) };
-  const margin = evidence.unfilled - allowedUnfilled(evidence.filled, moment.policy);
+function check(scope: Scope, swap: InScope, outcome: SwapOutcome, conditions: Conditions): Decision {
+  if (isPaused(scope, conditions)) return nothingToTell(scope);
+  const evidence = { swapId: swap.id, ...swapEvidence(scope, conditions) };
+  const margin = evidence.unfilled - allowedUnfilled(evidence.filled, conditions.policy);
   if (margin > 0)
     return startPause(
       scope,
-      { reason: 'fill_rate', margin, periodFrom: firstCounted(scope, moment), evidence },
-      moment,
+      { reason: 'fill_rate', margin, periodFrom: firstCounted(scope, conditions), evidence },
+      conditions,
     );
 
   const atLimit = margin === 0 && outcome === 'unfilled';
-  return { scope, changes: atLimit ? [{ type: 'warning', at: moment.now, era: moment.era, evidence }] : [] };
+  return { scope, changes: atLimit ? [{ type: 'warning', at: conditions.now, era: conditions.era, evidence }] : [] };
 }

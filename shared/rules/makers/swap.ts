@@ -70,30 +70,6 @@ export interface OfferedSwap extends JudgedSwap {
 
 export type Swap = EarlySwap | OfferedSwap;
 
-/** `changed`, for a swap. */
-export function swapWith<Known extends Swap>(known: Known, fields: Partial<OfferedSwap>): Known {
-  const swap: Partial<OfferedSwap> = known;
-  const copy: Record<keyof OfferedSwap, unknown> = {
-    swapId: swap.swapId,
-    offer: swap.offer,
-    deadline: swap.deadline,
-    makerSigner: swap.makerSigner,
-    dueAt: swap.dueAt,
-    entry: swap.entry,
-    verdict: swap.verdict,
-    submitted: swap.submitted,
-    confirmed: swap.confirmed,
-    failed: swap.failed,
-    expired: swap.expired,
-    withdrawn: swap.withdrawn,
-    backfilled: swap.backfilled,
-    waitOverAt: swap.waitOverAt,
-    venueLost: swap.venueLost,
-    excusedBy: swap.excusedBy,
-  };
-  return Object.assign(copy as Known, fields);
-}
-
 export type LastLookSettings = Pick<Policy['breaker'], 'swapTimeoutSeconds' | 'makerSigner'>;
 
 /** They are fixed with the offer: a later change of settings does not rewrite them. */

@@ -1,8 +1,7 @@
-import type { Whole } from '../changed.ts';
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { openOrder } from '../scopes/reputation.ts';
-import { type Entry, quietly, scopeWith } from '../scopes/scope.ts';
+import { type Entry, nothingToTell } from '../scopes/scope.ts';
 import { DAY, OLDEST_FACT, timeOf } from '../time.ts';
 import { noteFills } from '../unfilled/pulse.ts';
 import { admitChains, hasRoomFor } from './chain-limit.ts';
@@ -14,7 +13,6 @@ import {
   keptOpening,
   type OpenedOrder,
   type Order,
-  orderWith,
   type RecordedFill,
   repeatOfOpening,
   scopesOf,
@@ -63,24 +61,22 @@ function withFact(
       const { type, orderId, ...refund } = event;
       // An order with inputs on several chains is refunded on each, so a further refund contradicts nothing.
       if (order.refund) return { next: order, repeat: { status: 'duplicate' } };
-      return { next: orderWith(order, { refund: { ...refund, recordedAt } }) };
+      return { next: { ...order, refund: { ...refund, recordedAt } } };
     }
     case 'order.withdrawn': {
       const { type, orderId, ...withdrawal } = event;
       if (order.withdrawal)
         return { next: order, repeat: compareFacts('The withdrawal', order.withdrawal, withdrawal) };
-      return { next: orderWith(order, { withdrawal: { ...withdrawal, recordedAt } }) };
+      return { next: { ...order, withdrawal: { ...withdrawal, recordedAt } } };
     }
   }
 }
 
 /** Remembers a fill of the solver's own that is of none of the outputs, so that the solver can see why it did not count. */
 const withStray = (order: OpenedOrder, fill: RecordedFill): OpenedOrder =>
-  !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray
-    ? orderWith(order, { strayFill: fill })
-    : order;
+  !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray ? { ...order, strayFill: fill } : order;
 
-const recordedOpening = ({ now }: Ledger, event: Opening): Whole<Recorded<Opening>> => ({
+const recordedOpening = ({ now }: Ledger, event: Opening): Recorded<Opening> => ({
   at: event.at,
   originChain: event.originChain,
   fillDeadline: event.fillDeadline,
@@ -95,7 +91,7 @@ const recordedOpening = ({ now }: Ledger, event: Opening): Whole<Recorded<Openin
   recordedAt: now,
 });
 
-function recordedFill(ledger: Ledger, { at, filler, outputIndex, outputHash, txHash }: Fill): Whole<RecordedFill> {
+function recordedFill(ledger: Ledger, { at, filler, outputIndex, outputHash, txHash }: Fill): RecordedFill {
   const fillerSolverId = ledger.registrantOf(filler);
   return { at, filler, outputIndex, outputHash, txHash, recordedAt: ledger.now, fillerSolverId };
 }
@@ -125,29 +121,34 @@ function open(
   const destinations = destinationsOf(opening);
   const owner = ownerOf(reported, reported.exclusiveFor && ledger.registrantOf(reported.exclusiveFor));
   const isQuoted = owner !== undefined && ledger.scope(owner, 'solver')?.quotesReported === true;
-  const terms: Terms = termsOf(reported, ledger.momentOf(owner).policy, {
+  const terms: Terms = termsOf(reported, ledger.conditionsOf(owner).policy, {
     solverId: owner,
     quotesReported: quoteRequired ?? isQuoted,
     hasRoom: owner === undefined || hasRoomFor(ledger, owner, destinations),
   });
   if (owner !== undefined && !isQuoted && reported.exclusiveFor && reported.quote?.solverId === owner) {
-    decide(ledger, owner, 'solver', (scope) => quietly(scopeWith(scope, { quotesReported: true })));
+    decide(ledger, owner, 'solver', (scope) => nothingToTell({ ...scope, quotesReported: true }));
   }
 
   const entries: Entry[] = [];
   if (!terms.exclusion) {
     admitChains(ledger, terms.solverId, destinations);
     for (const key of scopesOf(opening)) {
-      decide(ledger, terms.solverId, key, (scope, moment) => {
-        const opened = openOrder(scope, timeOf(opening), terms.windowEndsAt, moment);
+      decide(ledger, terms.solverId, key, (scope, conditions) => {
+        const opened = openOrder(scope, timeOf(opening), terms.windowEndsAt, conditions);
         entries.push(opened.entry);
         return opened;
       });
     }
   }
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  const opened = withEarlyFills(
-    orderWith<Order>(early, { opening, terms, entries, verdict, backfilled: backfill || undefined }) as OpenedOrder,
-  );
+  const opened = withEarlyFills({
+    ...early,
+    opening,
+    terms,
+    entries,
+    verdict,
+    backfilled: backfill || undefined,
+  } as OpenedOrder);
   return early.fills.reduce(withStray, opened);
 }

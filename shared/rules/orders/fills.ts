@@ -1,6 +1,5 @@
-import { changed } from '../changed.ts';
 import { compareFacts, type Repeat } from '../facts.ts';
-import { type EarlyOrder, type OpenedOrder, type Order, orderWith, type RecordedFill } from './order.ts';
+import type { EarlyOrder, OpenedOrder, Order, RecordedFill } from './order.ts';
 import { isOwn } from './outcome.ts';
 import { MAX_OUTPUTS } from './terms.ts';
 
@@ -40,11 +39,11 @@ function keepForOpening(order: EarlyOrder, fill: RecordedFill): Placed<EarlyOrde
     return { order: repeat.status === 'conflict' ? withRefused(order, fill) : order, repeat };
   }
   if (isJudged(fill) || order.fills.filter((other) => !isJudged(other)).length < UNPLACED_KEPT) {
-    return { order: orderWith(order, { fills: [...order.fills, fill] }) };
+    return { order: { ...order, fills: [...order.fills, fill] } };
   }
   const mayMatter = fill.outputIndex === undefined && !order.fillsDropped;
   return {
-    order: mayMatter ? orderWith(order, { fillsDropped: true }) : order,
+    order: mayMatter ? { ...order, fillsDropped: true } : order,
     repeat: conflict(`No more than ${UNPLACED_KEPT} fills are kept until the order is opened`),
     isStray: true,
   };
@@ -74,8 +73,8 @@ function placeFill(order: OpenedOrder, fill: RecordedFill): Placed<OpenedOrder> 
   if (unfilled.every((index) => index >= MAX_OUTPUTS) && order.fills.length >= UNPLACED_KEPT) {
     return { order, repeat: conflict(`No more fills are kept for an order of over ${MAX_OUTPUTS} outputs`) };
   }
-  const placed = unfilled.map((outputIndex) => changed(fill, { outputIndex, outputHash: undefined }));
-  return { order: orderWith(known, { fills: order.fills.concat(placed) }) };
+  const placed = unfilled.map((outputIndex) => ({ ...fill, outputIndex, outputHash: undefined }));
+  return { order: { ...known, fills: order.fills.concat(placed) } };
 }
 
 /** Remembers a fill that was refused, if it is or may be the solver's own. */
@@ -85,13 +84,13 @@ export function withRefused<O extends Order>(order: O, fill: RecordedFill): O {
     ? refusedFills.length === 0 && isOwn(fill, order) && indexesOf(order, fill).length > 0
     : refusedFills.length < REFUSED_KEPT &&
       !refusedFills.some((other) => other.filler === fill.filler && nameOf(other) === nameOf(fill));
-  return isWanted ? orderWith(order, { refusedFills: [...refusedFills, fill] }) : order;
+  return isWanted ? { ...order, refusedFills: [...refusedFills, fill] } : order;
 }
 
 /** Takes the fills that came before the opening again, as if they had come after it. */
 export function withEarlyFills(order: OpenedOrder): OpenedOrder {
   if (order.fills.length === 0 && !order.refusedFills) return order;
-  const bare: OpenedOrder = orderWith(order, { fills: [], refusedFills: undefined });
+  const bare: OpenedOrder = { ...order, fills: [], refusedFills: undefined };
   const filled = order.fills.reduce((known, fill) => placeFill(known, fill).order, bare);
   return (order.refusedFills ?? []).reduce(withRefused, filled);
 }

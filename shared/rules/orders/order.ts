@@ -89,29 +89,6 @@ export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
 
 export type Order = EarlyOrder | OpenedOrder;
 
-/** `changed`, for an order. */
-export function orderWith<Known extends Order>(known: Known, fields: Partial<OpenedOrder>): Known {
-  const order: Partial<OpenedOrder> = known;
-  const copy: Record<keyof OpenedOrder, unknown> = {
-    orderId: order.orderId,
-    opening: order.opening,
-    terms: order.terms,
-    entries: order.entries,
-    verdict: order.verdict,
-    fills: order.fills,
-    refusedFills: order.refusedFills,
-    fillsDropped: order.fillsDropped,
-    strayFill: order.strayFill,
-    refund: order.refund,
-    withdrawal: order.withdrawal,
-    backfilled: order.backfilled,
-    wait: order.wait,
-    excusedBy: order.excusedBy,
-    excusedFor: order.excusedFor,
-  };
-  return Object.assign(copy as Known, fields);
-}
-
 /** An order that was not excluded from the start. */
 export type CountedOrder = OpenedOrder & { terms: CountedTerms };
 

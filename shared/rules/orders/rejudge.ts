@@ -2,21 +2,21 @@ import type { ScopeKey } from '../ids.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { type Exposure, excuses, spanAt } from '../operator/incident.ts';
 import { countOrder } from '../scopes/reputation.ts';
-import { quietly } from '../scopes/scope.ts';
+import { nothingToTell } from '../scopes/scope.ts';
 import { timeOf } from '../time.ts';
 import { touches } from '../unfilled/blackout.ts';
 import { withFilledOrder, withLateFill } from '../unfilled/giving-way.ts';
 import { blackoutsOn } from '../unfilled/pulse.ts';
-import { type CountedOrder, destinationsOf, isCounted, type OpenedOrder, orderWith, scopesOf } from './order.ts';
+import { type CountedOrder, destinationsOf, isCounted, type OpenedOrder, scopesOf } from './order.ts';
 import { judgeOrder } from './outcome.ts';
 
 /** Judges an order on what is now known of it, and carries what has changed into each of its scopes. */
 export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boolean): void {
   const judged = judgeOrder(known);
   const excuse = judged.outcome === 'missed' && isCounted(known) ? excuseOf(ledger, known) : undefined;
-  const excused = excuse ? orderWith(known, excuse) : known;
+  const excused = excuse ? { ...known, ...excuse } : known;
   const verdict = excuse ? judgeOrder(excused) : judged;
-  const order = verdict.reason === known.verdict.reason ? excused : orderWith(excused, { verdict });
+  const order = verdict.reason === known.verdict.reason ? excused : { ...excused, verdict };
   ledger.putOrder(order);
   if (!isCounted(order)) return;
 
@@ -24,8 +24,7 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
   const transition = { from: known.verdict.outcome, to: verdict.outcome, mayPause };
   const hasChanged = transition.from !== transition.to;
   const overdueAt = order.wait?.overdueAt;
-  const isLate =
-    overdueAt !== undefined && judgeOrder(orderWith(order, { excusedBy: undefined })).reason === 'filled_late';
+  const isLate = overdueAt !== undefined && judgeOrder({ ...order, excusedBy: undefined }).reason === 'filled_late';
   if (!hasChanged && !isLate) return;
   for (const [index, key] of scopesOf(opening).entries()) {
     const entry = entries[index];
@@ -40,15 +39,15 @@ export function rejudgeOrder(ledger: Ledger, known: OpenedOrder, mayPause: boole
       step,
       trial,
     };
-    decide(ledger, terms.solverId, key, (stored, moment) => {
+    decide(ledger, terms.solverId, key, (stored, conditions) => {
       // The scope that counted this order has been deleted, after 60 idle days, to make room for other chains.
-      if (entry.number >= stored.nextNumber) return quietly(stored);
+      if (entry.number >= stored.nextNumber) return nothingToTell(stored);
       let scope = stored;
       if (key !== 'solver' && verdict.outcome === 'filled' && hasChanged) {
-        scope = withFilledOrder(scope, counted, overdueAt !== undefined, moment.now);
+        scope = withFilledOrder(scope, counted, overdueAt !== undefined, conditions.now);
       }
       if (isLate && wasUnfilledOn(order, key, overdueAt)) scope = withLateFill(scope, overdueAt);
-      return hasChanged ? countOrder(scope, counted, transition, moment) : quietly(scope);
+      return hasChanged ? countOrder(scope, counted, transition, conditions) : nothingToTell(scope);
     });
   }
 }
@@ -68,7 +67,7 @@ function excuseOf(ledger: Ledger, order: CountedOrder): Pick<OpenedOrder, 'excus
   const exposure = exposureOf(order);
   const incident = ledger.incidents().find((candidate) => excuses(candidate, exposure));
   if (incident) return { excusedBy: incident.id, excusedFor: spanAt(incident, ledger.now) };
-  if (!ledger.momentOf(exposure.solverId).policy.orders.holdInBlackouts) return undefined;
+  if (!ledger.conditionsOf(exposure.solverId).policy.orders.holdInBlackouts) return undefined;
   const blackouts = destinationsOf(order.opening).flatMap((chain) => blackoutsOn(ledger, ledger.pulse(chain)));
   const blackout = blackouts.find((candidate) => touches(candidate, exposure));
   return blackout && { excusedBy: 'blackout', excusedFor: spanAt(blackout, ledger.now) };

@@ -1,11 +1,11 @@
 import type { Chain } from '../ids.ts';
 import { decide, type Ledger } from '../ledger.ts';
-import { quietly, scopeWith } from '../scopes/scope.ts';
+import { nothingToTell } from '../scopes/scope.ts';
 import { timeOf } from '../time.ts';
 import { streakWith } from '../unfilled/giving-way.ts';
 import { noteFailure } from '../unfilled/pulse.ts';
 import type { CountedOrder, OpenedOrder, Order, Question, Wait } from './order.ts';
-import { destinationsOf, isCounted, orderWith, unfilledOutputs } from './order.ts';
+import { destinationsOf, isCounted, unfilledOutputs } from './order.ts';
 import { LOOKED_FOR, nextLookAt, questionsOf, unseenOf } from './proof.ts';
 import { rejudgeOrder } from './rejudge.ts';
 import { overdueFrom } from './terms.ts';
@@ -45,7 +45,7 @@ export function findOverdue(ledger: Ledger, orderId: string): void {
   const order = ledger.order(orderId);
   const step = nextStepOf(order);
   if (!isPending(order) || step?.awaits !== 'overdue' || now < step.at) return;
-  ledger.putOrder(orderWith(order, { wait: { state: 'overdue', ...order.wait, overdueAt: now } }));
+  ledger.putOrder({ ...order, wait: { state: 'overdue' as const, ...order.wait, overdueAt: now } });
 
   const { opening } = order;
   const { solverId, windowEndsAt } = order.terms;
@@ -54,7 +54,7 @@ export function findOverdue(ledger: Ledger, orderId: string): void {
     decide(ledger, solverId, chain, (before) => {
       const streak = streakWith(before, { at: timeOf(opening), windowEndsAt }, latestFillAt, now);
       noteFailure(ledger, chain, { solverId, from: opening.at, to: windowEndsAt }, streak.firstAt);
-      return quietly(scopeWith(before, { streak }));
+      return nothingToTell({ ...before, streak });
     });
   }
 }
@@ -65,7 +65,7 @@ export function endWait(ledger: Ledger, orderId: string, hasReaders = false): vo
   if (!isPending(order) || (!order.refund && ledger.now < order.terms.dueAt)) return;
   const [before, wait] = [order.wait, waitAtEnd(ledger, order, hasReaders)];
   if ('chain' in wait && isSameWait(wait, before)) return;
-  rejudgeOrder(ledger, orderWith(order, { wait }), !order.backfilled);
+  rejudgeOrder(ledger, { ...order, wait }, !order.backfilled);
 }
 
 /**
@@ -104,7 +104,7 @@ export function noteAnswer(
   if (isUnfunded) wait = { state: 'unfunded', at: ledger.now };
   if (filled)
     wait = { state: 'log', chain, ...filled, lookAt: nextLookAt(order, ledger.progress(chain)?.indexedTo ?? 0) };
-  rejudgeOrder(ledger, orderWith(order, { wait: { ...wait, overdueAt } }), false);
+  rejudgeOrder(ledger, { ...order, wait: { ...wait, overdueAt } }, false);
   return awaitingReader(ledger, order.orderId, chain);
 }
 
@@ -114,7 +114,7 @@ const isSameWait = (one: Wait & { chain: Chain }, other: Wait | undefined): bool
 /** A refund ends the wait at once, unless the order's fill could still be on its way from an indexer. */
 export function withWaitOfRefund(ledger: Ledger, order: OpenedOrder): OpenedOrder {
   if (!order.refund || !isPending(order) || unfilledOutputs(order).length === 0) return order;
-  return orderWith(order, { wait: waitAtEnd(ledger, order, false) });
+  return { ...order, wait: waitAtEnd(ledger, order, false) };
 }
 
 function waitAtEnd(ledger: Ledger, order: CountedOrder, hasReaders: boolean): Wait {

@@ -1,14 +1,13 @@
 import type { Change } from '../scopes/change.ts';
 import {
+  type Conditions,
   type Decision,
   type InScope,
   inTurn,
   isFrom,
   type Mark,
-  type Moment,
-  quietly,
+  nothingToTell,
   type Scope,
-  scopeWith,
 } from '../scopes/scope.ts';
 import { type Pause, pauseId, type StandingPause } from './pause.ts';
 
@@ -25,7 +24,7 @@ export interface VoidCause {
 }
 
 /** Whether the scope's counts break one of its rules, as they stand. */
-export type BreaksRule = (scope: Scope, moment: Moment) => boolean;
+export type BreaksRule = (scope: Scope, conditions: Conditions) => boolean;
 
 /** A pause's period runs from the first order that its rule could count to its own end. */
 function inPeriod(pause: StandingPause, order: Mark): boolean {
@@ -42,21 +41,21 @@ export function moveMargin(
   order: InScope,
   misses: number,
   breaksRule: BreaksRule,
-  moment: Moment,
+  conditions: Conditions,
 ): Decision {
-  if (misses === 0) return quietly(scope);
+  if (misses === 0) return nothingToTell(scope);
   const pause = [...scope.ended, scope.running].find((candidate) => candidate && inPeriod(candidate, order));
-  if (pause?.margin === undefined) return quietly(scope);
+  if (pause?.margin === undefined) return nothingToTell(scope);
 
   const margin = pause.margin + misses;
   const hasLostCause = misses < 0 && (margin <= 0 || hasLostTrial(scope, pause));
-  if (hasLostCause && !(pause === scope.running && breaksRule(scope, moment))) {
+  if (hasLostCause && !(pause === scope.running && breaksRule(scope, conditions))) {
     const cause = { correctedId: order.id, excusedBy: order.excusedBy };
-    return voidPause(scope, { ...pause, id: pauseId(scope, pause) }, cause, breaksRule, moment);
+    return voidPause(scope, { ...pause, id: pauseId(scope, pause) }, cause, breaksRule, conditions);
   }
   const moved = { ...pause, margin: Math.max(1, margin) };
-  if (pause === scope.running) return quietly(scopeWith(scope, { running: moved }));
-  return quietly(scopeWith(scope, { ended: scope.ended.map((other) => (other === pause ? moved : other)) }));
+  if (pause === scope.running) return nothingToTell({ ...scope, running: moved });
+  return nothingToTell({ ...scope, ended: scope.ended.map((other) => (other === pause ? moved : other)) });
 }
 
 /** Whether a pause was for a failed trial alone, and none of the pauses that led to that trial still stands. */
@@ -72,16 +71,17 @@ export function voidPause(
   pause: Pick<Pause, 'id' | 'number' | 'era'>,
   cause: VoidCause,
   breaksRule: BreaksRule,
-  moment: Moment,
+  conditions: Conditions,
 ): Decision {
   const wasRunning = scope.running?.number === pause.number;
   const causes = scope.trial?.causes.filter((number) => number !== pause.number) ?? [];
-  const without = scopeWith(scope, {
+  const without = {
+    ...scope,
     running: wasRunning ? undefined : scope.running,
     ended: scope.ended.filter((other) => other.number !== pause.number),
     trial: scope.trial && causes.length > 0 ? { ...scope.trial, causes } : undefined,
-  });
-  const change: Change = { type: 'voided', at: moment.now, era: pause.era, pauseId: pause.id, wasRunning, cause };
+  };
+  const change: Change = { type: 'voided', at: conditions.now, era: pause.era, pauseId: pause.id, wasRunning, cause };
 
   const next = [...without.ended, without.running].find(
     (other) =>
@@ -90,12 +90,14 @@ export function voidPause(
       pause.number < other.number &&
       hasLostTrial(without, other),
   );
-  const falls = next && !(next === without.running && breaksRule(without, moment));
+  const falls = next && !(next === without.running && breaksRule(without, conditions));
   const along = { ...cause, withPauseId: cause.withPauseId ?? pause.id };
   return inTurn(
     without,
     (voided) => ({ scope: voided, changes: [change] }),
     (voided) =>
-      falls ? voidPause(voided, { ...next, id: pauseId(scope, next) }, along, breaksRule, moment) : quietly(voided),
+      falls
+        ? voidPause(voided, { ...next, id: pauseId(scope, next) }, along, breaksRule, conditions)
+        : nothingToTell(voided),
   );
 }

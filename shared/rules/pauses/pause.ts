@@ -2,7 +2,7 @@ import type { ScopeKey } from '../ids.ts';
 import { type Era, isEnforced, isLeftOver } from '../operator/shadow.ts';
 import { EMPTY_COUNTER } from '../scopes/counts.ts';
 import { runsFrom } from '../scopes/runs.ts';
-import { type Decision, lastFilled, type Mark, type Moment, quietly, type Scope, scopeWith } from '../scopes/scope.ts';
+import { type Conditions, type Decision, lastFilled, type Mark, nothingToTell, type Scope } from '../scopes/scope.ts';
 import { RECORDS_KEPT, SECOND, sortable } from '../time.ts';
 import { reviewTrial, trialAfter } from './trial.ts';
 
@@ -83,7 +83,7 @@ export const pauseId = (scope: Scope, pause: StandingPause): string =>
   pause.id ?? `${sortable(pause.startedAt)}-${String(pause.number).padStart(6, '0')}-${scope.key}`;
 
 /** The base length, doubled for each recent pause that stands and was enforced to its end. */
-function lengthOf(scope: Scope, { now, policy }: Moment): number {
+function lengthOf(scope: Scope, { now, policy }: Conditions): number {
   const { pauses, breaker } = policy;
   const [base, max] =
     scope.key === 'maker'
@@ -96,11 +96,16 @@ function lengthOf(scope: Scope, { now, policy }: Moment): number {
 }
 
 /** A pause left over from shadow mode skips no quotes, so it must not keep a real one from starting. */
-export const isPaused = ({ running }: Scope, { era }: Moment): boolean =>
+export const isPaused = ({ running }: Scope, { era }: Conditions): boolean =>
   running !== undefined && !isLeftOver(running.era, era);
 
-export function startPause(scope: Scope, trip: Trip, moment: Moment, length = lengthOf(scope, moment)): Decision {
-  const { now, era } = moment;
+export function startPause(
+  scope: Scope,
+  trip: Trip,
+  conditions: Conditions,
+  length = lengthOf(scope, conditions),
+): Decision {
+  const { now, era } = conditions;
   const span = { number: scope.pauseCount + 1, startedAt: now, endsAt: now + length, era };
   const { evidence, ...rule } = trip;
   const running = { ...span, ...rule };
@@ -116,15 +121,15 @@ export function startPause(scope: Scope, trip: Trip, moment: Moment, length = le
   };
   const replacedId = scope.running && pauseId(scope, scope.running);
   return {
-    scope: scopeWith(scope, { pauseCount: span.number, running }),
+    scope: { ...scope, pauseCount: span.number, running },
     changes: [{ type: 'paused', at: now, era, pause, replacedId }],
   };
 }
 
 /** Ends the running pause at `at`: counts and runs restart from zero, and the trial begins. */
-export function endPause(scope: Scope, at: number, { policy, era }: Moment): Decision {
+export function endPause(scope: Scope, at: number, { policy, era }: Conditions): Decision {
   const { running, nextNumber } = scope;
-  if (!running) return quietly(scope);
+  if (!running) return nothingToTell(scope);
   // An order's record can be kept alive by a late fact, so its pause stays correctable for twice as long.
   const keptFrom = at - Math.max(policy.pauses.lookbackSeconds * SECOND, 2 * RECORDS_KEPT);
   const enforcedIn: Era = isEnforced(running.era, era) ? era : 'shadow';
@@ -133,7 +138,8 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
   // A pause that is dropped from this list was not voided, so a later pause for failing its trial keeps its cause for good.
   const forgotten = ended[ended.length - kept.length - 1]?.number ?? 0;
   return {
-    scope: scopeWith(scope, {
+    scope: {
+      ...scope,
       lastFilledNumber: lastFilled(scope) || undefined,
       pending: undefined,
       restart: { at, number: nextNumber },
@@ -144,13 +150,15 @@ export function endPause(scope: Scope, at: number, { policy, era }: Moment): Dec
         pause.trialFrom && pause.trialFrom <= forgotten ? { ...pause, trialFrom: undefined } : pause,
       ),
       trial: scope.key === 'maker' ? undefined : trialAfter({ ...running, endsAt: at }, scope.trial),
-    }),
+    },
     changes: [{ type: 'ended', at, era: running.era, pauseId: pauseId(scope, running) }],
   };
 }
 
 /** Brings a scope up to the present. Every reader and writer does this first, so nothing waits for a timer. */
-export function settle(scope: Scope, moment: Moment): Decision {
+export function endPauseIfDue(scope: Scope, conditions: Conditions): Decision {
   const { running } = scope;
-  return running && moment.now >= running.endsAt ? endPause(scope, running.endsAt, moment) : reviewTrial(scope, moment);
+  return running && conditions.now >= running.endsAt
+    ? endPause(scope, running.endsAt, conditions)
+    : reviewTrial(scope, conditions);
 }

@@ -1,7 +1,6 @@
-import { changed } from '../changed.ts';
 import { type Era, isLeftOver } from '../operator/shadow.ts';
 import type { OrderOutcome } from '../orders/outcome.ts';
-import { type Decision, type Moment, quietly, type Scope, scopeWith } from '../scopes/scope.ts';
+import { type Conditions, type Decision, nothingToTell, type Scope } from '../scopes/scope.ts';
 import type { StandingPause } from './pause.ts';
 
 export interface Trial {
@@ -38,14 +37,14 @@ export function trialAfter(pause: StandingPause, replaced: Trial | undefined): T
 }
 
 /** A trial left over from shadow mode cannot be failed. */
-export const isOnTrial = ({ trial }: Scope, { era }: Moment): boolean =>
+export const isOnTrial = ({ trial }: Scope, { era }: Conditions): boolean =>
   trial !== undefined && !isLeftOver(trial.era, era);
 
 /**
  * A trial takes no new orders once it has enough fills. Otherwise a busy solver would always have one pending, and
  * never pass.
  */
-export const takesOrders = (trial: Trial, { policy }: Moment): boolean => trial.fills < policy.trials.fillsToPass;
+export const takesOrders = (trial: Trial, { policy }: Conditions): boolean => trial.fills < policy.trials.fillsToPass;
 
 export const withOrder = (trial: Trial, windowEndsAt: number): Trial => changePending(trial, windowEndsAt, 1);
 
@@ -59,7 +58,7 @@ function changePending(trial: Trial, endsAt: number, change: 1 | -1): Trial {
   const windows = trial.windows.filter((window) => window.endsAt !== endsAt);
   if (orders > 0) windows.push({ endsAt, orders });
   windows.sort((a, b) => b.endsAt - a.endsAt);
-  return changed(trial, { pending: trial.pending + change, windows: windows.slice(0, WINDOWS_KEPT) });
+  return { ...trial, pending: trial.pending + change, windows: windows.slice(0, WINDOWS_KEPT) };
 }
 
 /** A trial order is waiting while it is pending and its window has not passed. */
@@ -77,22 +76,22 @@ function fullUntil(windows: Trial['windows'], slots: number): number | undefined
 }
 
 /** Passes the trial if it has earned that, and otherwise works out its free slots. */
-export function reviewTrial(scope: Scope, moment: Moment): Decision {
+export function reviewTrial(scope: Scope, conditions: Conditions): Decision {
   const { trial } = scope;
-  if (!trial) return quietly(scope);
-  if (!scope.running && !takesOrders(trial, moment) && trial.pending === 0) return passTrial(scope, moment);
+  if (!trial) return nothingToTell(scope);
+  if (!scope.running && !takesOrders(trial, conditions) && trial.pending === 0) return passTrial(scope, conditions);
 
-  const windows = trial.windows.filter((window) => window.endsAt >= moment.now);
-  const until = fullUntil(windows, moment.policy.trials.slots);
-  if (windows.length === trial.windows.length && until === trial.fullUntil) return quietly(scope);
-  return quietly(scopeWith(scope, { trial: { ...trial, windows, fullUntil: until } }));
+  const windows = trial.windows.filter((window) => window.endsAt >= conditions.now);
+  const until = fullUntil(windows, conditions.policy.trials.slots);
+  if (windows.length === trial.windows.length && until === trial.fullUntil) return nothingToTell(scope);
+  return nothingToTell({ ...scope, trial: { ...trial, windows, fullUntil: until } });
 }
 
-export function passTrial(scope: Scope, { now }: Moment): Decision {
+export function passTrial(scope: Scope, { now }: Conditions): Decision {
   const { trial } = scope;
-  if (!trial) return quietly(scope);
+  if (!trial) return nothingToTell(scope);
   return {
-    scope: scopeWith(scope, { trial: undefined, trialPassedAt: now }),
+    scope: { ...scope, trial: undefined, trialPassedAt: now },
     changes: [{ type: 'trial_passed', at: now, era: trial.era, trial: trial.number }],
   };
 }

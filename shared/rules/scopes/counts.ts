@@ -1,4 +1,3 @@
-import { changed } from '../changed.ts';
 import { basisPoints, type Policy, WHOLE } from '../policy.ts';
 import { DAY, SECOND } from '../time.ts';
 
@@ -74,12 +73,12 @@ export function add(counter: Counter, start: number, change: Tally, horizon: Hor
   // Only a step that starts before the horizon can have left it, so the others are not looked at.
   const from = horizonStart(now, horizon);
   const inside = steps.findIndex((other) => other.start >= from);
-  if (inside === 0) return changed(counter, { steps });
+  if (inside === 0) return { ...counter, steps };
   const before = steps.splice(0, inside < 0 ? steps.length : inside);
   const left = before.findLast((other) => other.end <= from);
   const keptFrom = Math.max(counter.keptFrom, left ? left.start + 1 : 0);
   const kept = keptFrom > counter.keptFrom ? before.filter((other) => other.end > from) : before;
-  return changed(counter, { keptFrom, steps: kept.concat(steps) });
+  return { ...counter, keptFrom, steps: kept.concat(steps) };
 }
 
 export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {

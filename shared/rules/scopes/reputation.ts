@@ -17,6 +17,7 @@ import {
 } from './counts.ts';
 import { cutAtFill, missesInARow, runHolding, runStart, withMiss, withoutMiss } from './runs.ts';
 import {
+  type Conditions,
   countedFrom,
   type Decision,
   type Entry,
@@ -26,10 +27,8 @@ import {
   inTurn,
   lastFilled,
   type Mark,
-  type Moment,
-  quietly,
+  nothingToTell,
   type Scope,
-  scopeWith,
   sees,
 } from './scope.ts';
 
@@ -54,7 +53,7 @@ const WEIGHTS: Record<OrderOutcome, Tally> = {
 };
 
 /** The number and the step of the next order or swap, dated `at`. */
-export const nextEntry = (scope: Scope, at: number, { policy }: Moment): Entry => ({
+export const nextEntry = (scope: Scope, at: number, { policy }: Conditions): Entry => ({
   number: scope.nextNumber,
   step: stepFor(scope.recent, at, horizonOf(scope, policy)),
 });
@@ -64,21 +63,22 @@ export function openOrder(
   before: Scope,
   at: number,
   windowEndsAt: number,
-  moment: Moment,
+  conditions: Conditions,
 ): Decision & { entry: Entry } {
-  const { number, step } = nextEntry(before, at, moment);
+  const { number, step } = nextEntry(before, at, conditions);
   const order = { at, number, step };
-  const trial = before.trial && sees(before, order) && takesOrders(before.trial, moment) ? before.trial : undefined;
+  const trial = before.trial && sees(before, order) && takesOrders(before.trial, conditions) ? before.trial : undefined;
   const { scope, changes } = reviewTrial(
-    scopeWith(before, {
+    {
+      ...before,
       nextNumber: number + 1,
       lastCountedAt: Math.max(before.lastCountedAt, at),
       pending: pendingWith(before, order, 1),
-      recent: recentWith(before, order, WEIGHTS.pending, moment),
-      longTerm: longTermWith(before, order, WEIGHTS.pending, moment),
+      recent: recentWith(before, order, WEIGHTS.pending, conditions),
+      longTerm: longTermWith(before, order, WEIGHTS.pending, conditions),
       trial: trial ? withOrder(trial, windowEndsAt) : before.trial,
-    }),
-    moment,
+    },
+    conditions,
   );
   return { scope, changes, entry: { number, step, trial: trial?.number } };
 }
@@ -88,41 +88,44 @@ export function countOrder(
   scope: Scope,
   order: OrderInScope,
   { from, to, mayPause }: Transition<OrderOutcome>,
-  moment: Moment,
+  conditions: Conditions,
 ): Decision {
   const change = difference(WEIGHTS[to], WEIGHTS[from]);
   const isSeen = sees(scope, order);
   let { runs, trial, lastFilledNumber } = scope;
   if (isSeen && from === 'missed') runs = withoutMiss(runs, order.number);
   if (isSeen && to === 'missed') runs = withMiss(runs, order.number);
-  if (isSeen && to === 'filled') runs = cutAtFill(runs, order.number, moment.policy.pauses.missesInARow);
+  if (isSeen && to === 'filled') runs = cutAtFill(runs, order.number, conditions.policy.pauses.missesInARow);
   if (isSeen && trial && trial.number === order.trial) trial = withOutcome(trial, order.windowEndsAt, from, to);
   if (!isSeen && to === 'filled') lastFilledNumber = Math.max(lastFilled(scope), order.number);
   const pending = from === 'pending' ? pendingWith(scope, order, -1) : scope.pending;
-  const [recent, longTerm] = [recentWith(scope, order, change, moment), longTermWith(scope, order, change, moment)];
-  const counted = scopeWith(scope, { runs, trial, lastFilledNumber, pending, recent, longTerm });
-  if (from !== 'missed' && to !== 'missed') return reviewTrial(counted, moment);
+  const [recent, longTerm] = [
+    recentWith(scope, order, change, conditions),
+    longTermWith(scope, order, change, conditions),
+  ];
+  const counted = { ...scope, runs, trial, lastFilledNumber, pending, recent, longTerm };
+  if (from !== 'missed' && to !== 'missed') return reviewTrial(counted, conditions);
   return inTurn(
     counted,
-    (next) => moveMargin(next, order, change.misses, breaksOrderRule, moment),
-    (next) => (to === 'missed' && mayPause ? check(next, order, moment) : quietly(next)),
-    (next) => reviewTrial(next, moment),
+    (next) => moveMargin(next, order, change.misses, breaksOrderRule, conditions),
+    (next) => (to === 'missed' && mayPause ? check(next, order, conditions) : nothingToTell(next)),
+    (next) => reviewTrial(next, conditions),
   );
 }
 
 const pendingWith = (scope: Scope, order: Mark, change: 1 | -1): number | undefined =>
   sees(scope, order) ? Math.max(0, (scope.pending ?? 0) + change) : scope.pending;
 
-export const recentWith = (scope: Scope, order: Entry & Mark, change: Tally, { now, policy }: Moment): Counter =>
+export const recentWith = (scope: Scope, order: Entry & Mark, change: Tally, { now, policy }: Conditions): Counter =>
   sees(scope, order) ? add(scope.recent, order.step, change, horizonOf(scope, policy), now) : scope.recent;
 
-const longTermWith = ({ key, longTerm = EMPTY_COUNTER }: Scope, { at }: Mark, change: Tally, { now }: Moment) =>
+const longTermWith = ({ key, longTerm = EMPTY_COUNTER }: Scope, { at }: Mark, change: Tally, { now }: Conditions) =>
   key === 'solver' ? add(longTerm, stepStart(at, LONG_TERM), change, LONG_TERM, now) : undefined;
 
 /** A scope's counts as they stand. */
-export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {
-  const { total, fills, misses } = tally(scope.recent, horizonOf(scope, moment.policy), moment.now);
-  const allowed = allowedMisses(total, moment.policy);
+export function orderEvidence(scope: Scope, conditions: Conditions): OrderEvidence {
+  const { total, fills, misses } = tally(scope.recent, horizonOf(scope, conditions.policy), conditions.now);
+  const allowed = allowedMisses(total, conditions.policy);
   return {
     orders: total,
     fills,
@@ -131,38 +134,43 @@ export function orderEvidence(scope: Scope, moment: Moment): OrderEvidence {
     allowedMisses: allowed,
     missesInARow: missesInARow(scope.runs),
     limit: allowed,
-    from: countedFrom(scope, moment),
-    to: moment.now,
+    from: countedFrom(scope, conditions),
+    to: conditions.now,
   };
 }
 
-export const breaksOrderRule: BreaksRule = (scope, moment) =>
-  roomForMisses(orderEvidence(scope, moment), moment.policy) < 0;
+export const breaksOrderRule: BreaksRule = (scope, conditions) =>
+  roomForMisses(orderEvidence(scope, conditions), conditions.policy) < 0;
 
-function check(scope: Scope, order: OrderInScope, moment: Moment): Decision {
-  if (!sees(scope, order) || isPaused(scope, moment)) return quietly(scope);
-  const evidence = { ...orderEvidence(scope, moment), orderId: order.id };
-  const trip = tripOf(scope, order, evidence, moment);
-  if (trip) return startPause(scope, trip, moment);
+function check(scope: Scope, order: OrderInScope, conditions: Conditions): Decision {
+  if (!sees(scope, order) || isPaused(scope, conditions)) return nothingToTell(scope);
+  const evidence = { ...orderEvidence(scope, conditions), orderId: order.id };
+  const trip = tripOf(scope, order, evidence, conditions);
+  if (trip) return startPause(scope, trip, conditions);
 
-  const atLimit = roomForMisses(evidence, moment.policy) <= 0;
-  return { scope, changes: atLimit ? [{ type: 'warning', at: moment.now, era: moment.era, evidence }] : [] };
+  const atLimit = roomForMisses(evidence, conditions.policy) <= 0;
+  return { scope, changes: atLimit ? [{ type: 'warning', at: conditions.now, era: conditions.era, evidence }] : [] };
 }
 
 /** The table of pauses. The first row that applies decides. */
-function tripOf(scope: Scope, order: OrderInScope, evidence: OrderEvidence, moment: Moment): Trip | undefined {
+function tripOf(scope: Scope, order: OrderInScope, evidence: OrderEvidence, conditions: Conditions): Trip | undefined {
   const { trial, restart } = scope;
-  const other = tripOfCounts(scope, order, evidence, moment);
-  if (!trial || trial.number !== order.trial || !isOnTrial(scope, moment)) return other;
+  const other = tripOfCounts(scope, order, evidence, conditions);
+  if (!trial || trial.number !== order.trial || !isOnTrial(scope, conditions)) return other;
   const trialFrom = other ? undefined : trial.causes[0];
   return { reason: 'trial_failed', margin: 1, periodFrom: restart, trialFrom, evidence: { ...evidence, limit: 0 } };
 }
 
-function tripOfCounts(scope: Scope, order: OrderInScope, evidence: OrderEvidence, moment: Moment): Trip | undefined {
+function tripOfCounts(
+  scope: Scope,
+  order: OrderInScope,
+  evidence: OrderEvidence,
+  conditions: Conditions,
+): Trip | undefined {
   const over = evidence.misses - evidence.allowedMisses;
-  if (over > 0) return { reason: 'recent_misses', margin: over, periodFrom: firstCounted(scope, moment), evidence };
+  if (over > 0) return { reason: 'recent_misses', margin: over, periodFrom: firstCounted(scope, conditions), evidence };
 
-  const [run, limit] = [runHolding(scope.runs, order.number), moment.policy.pauses.missesInARow];
+  const [run, limit] = [runHolding(scope.runs, order.number), conditions.policy.pauses.missesInARow];
   if (run < limit) return undefined;
   const periodFrom = { at: scope.restart.at, number: runStart(scope.runs, order.number) };
   return {

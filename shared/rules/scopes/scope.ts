@@ -1,4 +1,3 @@
-import type { Whole } from '../changed.ts';
 import type { ScopeKey } from '../ids.ts';
 import type { Era } from '../operator/shadow.ts';
 import type { StandingPause } from '../pauses/pause.ts';
@@ -67,7 +66,7 @@ export interface InScope extends Entry, Mark {
 }
 
 /** What a decision depends on, apart from the scope itself. */
-export interface Moment {
+export interface Conditions {
   now: number;
   policy: Policy;
   era: Era;
@@ -94,32 +93,6 @@ export function newScope(solverId: string, key: ScopeKey): Scope {
   };
 }
 
-/** `changed`, for a scope. */
-export function scopeWith(scope: Scope, fields: Partial<Scope>): Scope {
-  const copy: Whole<Scope> = {
-    solverId: scope.solverId,
-    key: scope.key,
-    nextNumber: scope.nextNumber,
-    lastCountedAt: scope.lastCountedAt,
-    restart: scope.restart,
-    recent: scope.recent,
-    longTerm: scope.longTerm,
-    runs: scope.runs,
-    lastFilledNumber: scope.lastFilledNumber,
-    pending: scope.pending,
-    quotesReported: scope.quotesReported,
-    streak: scope.streak,
-    slowReports: scope.slowReports,
-    gaveWayAt: scope.gaveWayAt,
-    pauseCount: scope.pauseCount,
-    running: scope.running,
-    ended: scope.ended,
-    trial: scope.trial,
-    trialPassedAt: scope.trialPassedAt,
-  };
-  return Object.assign(copy, fields);
-}
-
 export const statusOf = (scope: Scope): Status => (scope.running ? 'paused' : scope.trial ? 'trial' : 'active');
 
 /** The number of its latest `filled` order, or 0 if it has had none. */
@@ -136,18 +109,18 @@ export const sees = (scope: Scope, order: Mark): boolean => isFrom(scope.restart
 export const horizonOf = (scope: Scope, policy: Policy): Horizon =>
   scope.key === 'maker' ? breakerHorizon(policy) : recentHorizon(policy);
 
-export const countedFrom = (scope: Scope, { now, policy }: Moment): number =>
+export const countedFrom = (scope: Scope, { now, policy }: Conditions): number =>
   Math.max(scope.restart.at, horizonStart(now, horizonOf(scope, policy)));
 
 /** The first order or swap that the scope's counts hold. */
-export const firstCounted = (scope: Scope, moment: Moment): Mark => ({
-  at: countedFrom(scope, moment),
+export const firstCounted = (scope: Scope, conditions: Conditions): Mark => ({
+  at: countedFrom(scope, conditions),
   number: scope.restart.number,
 });
 
 const NO_CHANGES: readonly Change[] = [];
 
-export const quietly = (scope: Scope): Decision => ({ scope, changes: NO_CHANGES });
+export const nothingToTell = (scope: Scope): Decision => ({ scope, changes: NO_CHANGES });
 
 /** Two decisions as one, where the second was made on the scope that the first left. */
 export const after = (first: Decision, second: Decision): Decision =>
@@ -155,7 +128,7 @@ export const after = (first: Decision, second: Decision): Decision =>
 
 /** Applies rules one after another, each to the scope that the last one left. */
 export const inTurn = (scope: Scope, ...rules: ((scope: Scope) => Decision)[]): Decision =>
-  rules.reduce((decision, rule) => after(decision, rule(decision.scope)), quietly(scope));
+  rules.reduce((decision, rule) => after(decision, rule(decision.scope)), nothingToTell(scope));
 
 /**
  * The scope as if it had forgotten every order before `now`, for when its counts can no longer be trusted. Its pauses

@@ -1,8 +1,7 @@
-import { changed } from '../changed.ts';
 import { type Chain, chainOf } from '../ids.ts';
 import type { Change } from '../scopes/change.ts';
-import type { Decision, Mark, Moment, Scope } from '../scopes/scope.ts';
-import { lastFilled, quietly, scopeWith, statusOf } from '../scopes/scope.ts';
+import type { Conditions, Decision, Mark, Scope } from '../scopes/scope.ts';
+import { lastFilled, nothingToTell, statusOf } from '../scopes/scope.ts';
 import { HOUR, MINUTE } from '../time.ts';
 
 // The rule for users: a solver whose orders to a chain go unfilled lets others win there for a while.
@@ -53,12 +52,13 @@ export function streakWith(
   const isOld =
     streak && at - streak.lastAt >= OLD_AFTER && latestFillAt > streak.lastAt && statusOf(scope) === 'active';
   if (!streak || isOld) return { orders: 1, foundAt: now, firstAt: at, lastAt: at, windowEndsAt };
-  return changed(streak, {
+  return {
+    ...streak,
     orders: streak.orders + 1,
     firstAt: Math.min(streak.firstAt, at),
     lastAt: Math.max(streak.lastAt, at),
     windowEndsAt: streak.isAtLimit ? streak.windowEndsAt : windowEndsAt,
-  });
+  };
 }
 
 /**
@@ -69,13 +69,13 @@ export function withFilledOrder(scope: Scope, order: Mark, wasOverdue: boolean, 
   if ((!scope.streak && !wasOverdue) || order.number < lastFilled(scope)) return scope;
   const [known, delay] = [scope.slowReports, now - order.at];
   const isNews = wasOverdue && (!known || now >= known.until || delay > known.delay);
-  return scopeWith(scope, { streak: undefined, slowReports: isNews ? { delay, until: now + SLOW_FOR } : known });
+  return { ...scope, streak: undefined, slowReports: isNews ? { delay, until: now + SLOW_FOR } : known };
 }
 
 /** `overdueAt` tells whether the order that was filled late is of this streak or of an earlier one. */
 export function withLateFill(scope: Scope, overdueAt: number): Scope {
   const { streak } = scope;
-  return streak && overdueAt >= streak.foundAt ? scopeWith(scope, { streak: { ...streak, fillsLate: true } }) : scope;
+  return streak && overdueAt >= streak.foundAt ? { ...scope, streak: { ...streak, fillsLate: true } } : scope;
 }
 
 /** Say a streak began at 12:00 and the solver last won at 12:08. It rests for those 8 minutes again, until 12:16. */
@@ -83,16 +83,16 @@ const restedAt = ({ lastCountedAt }: Scope, { firstAt }: Streak): number =>
   lastCountedAt + Math.min(Math.max(lastCountedAt - firstAt, SHORTEST_REST), LONGEST_REST);
 
 /** Compares the streak with its limit, which a policy may have changed. */
-export function reviewStreak(scope: Scope, { now, policy, era }: Moment): Decision {
+export function reviewStreak(scope: Scope, { now, policy, era }: Conditions): Decision {
   const { streak, gaveWayAt } = scope;
   const { maxOverdue } = policy.orders;
   const isAtLimit = (streak && maxOverdue !== false && streak.orders >= maxOverdue) || undefined;
-  if (!streak || isAtLimit === streak.isAtLimit) return quietly(scope);
-  const next = scopeWith(scope, { streak: { ...streak, isAtLimit } });
+  if (!streak || isAtLimit === streak.isAtLimit) return nothingToTell(scope);
+  const next = { ...scope, streak: { ...streak, isAtLimit } };
   if (!isAtLimit || era === 'shadow' || (gaveWayAt !== undefined && now < gaveWayAt + NOTICE_EVERY))
-    return quietly(next);
+    return nothingToTell(next);
   const change: Change = { type: 'gives_way', at: now, era, orders: streak.orders, until: restedAt(scope, streak) };
-  return { scope: scopeWith(next, { gaveWayAt: now }), changes: [change] };
+  return { scope: { ...next, gaveWayAt: now }, changes: [change] };
 }
 
 export function givingWayOf(scope: Scope): GivingWay | undefined {

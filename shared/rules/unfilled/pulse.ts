@@ -1,4 +1,3 @@
-import { changed } from '../changed.ts';
 import type { Chain } from '../ids.ts';
 import type { Ledger } from '../ledger.ts';
 import type { OpenedOrder, RecordedFill } from '../orders/order.ts';
@@ -36,7 +35,7 @@ const pulseOf = (ledger: Ledger, chain: Chain): Pulse =>
 
 /** A chain's blackouts of the last 48 hours, unless the deployment has turned them off. */
 export const blackoutsOn = (ledger: Ledger, pulse: Pulse | undefined): Blackout[] =>
-  ledger.momentOf(undefined).policy.orders.holdInBlackouts && pulse ? blackoutsOf(pulse, ledger.now) : [];
+  ledger.conditionsOf(undefined).policy.orders.holdInBlackouts && pulse ? blackoutsOf(pulse, ledger.now) : [];
 
 const toAnnounce = (blackouts: readonly Blackout[], now: number) =>
   blackouts.find(({ from, to }) => from + ANNOUNCED_AFTER <= now && now < to);
@@ -55,7 +54,7 @@ export function noteFills(ledger: Ledger, order: OpenedOrder, fills: readonly Re
     if (!isNews) continue;
     written ??= new Set();
     if (written.add(chain).size > PULSES_AN_EVENT) continue;
-    const after = changed(before, { filled, latestFillAt: Math.max(latestFillAt, at) });
+    const after = { ...before, filled, latestFillAt: Math.max(latestFillAt, at) };
     // Usually every witness was opened before the chain's latest fill. A still later fill then changes no blackout, so
     // they need not be worked out.
     const isIdle = before.witnesses.every(({ from }) => from > now - EVIDENCE_FOR && from <= latestFillAt);

@@ -2,7 +2,7 @@ import type { AccountAnswer, AccountRequest } from '../../contract/admin.ts';
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import { decide } from '../../rules/ledger.ts';
-import { quietly } from '../../rules/scopes/scope.ts';
+import { nothingToTell } from '../../rules/scopes/scope.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
 import { getOne } from '../../store/read.ts';
@@ -11,9 +11,9 @@ import { ignoredOverride } from '../../views/policy.ts';
 import { endTenure } from '../access/sessions.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
+import { layersOf } from '../ledger/conditions.ts';
 import { onLedger } from '../ledger/ledger.ts';
 import { reviewMail } from '../ledger/mailbox.ts';
-import { layersOf } from '../ledger/moment.ts';
 import { readScopes } from '../records/reliability.ts';
 import { track, unknownSolver } from '../tracking.ts';
 import { copyLastLookOverride } from './last-look.ts';
@@ -71,6 +71,6 @@ export async function putAccount(
 /** A trial's free slots and giving way are stored in the restriction, so new limits reach them now rather than with the next event. */
 async function reviewScopes(context: Context, solverId: string): Promise<void> {
   const affected = (await readScopes(context, solverId)).filter((scope) => scope.trial || scope.streak);
-  const tasks = affected.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, quietly)));
+  const tasks = affected.map(({ key }) => onLedger(context, (ledger) => decide(ledger, solverId, key, nothingToTell)));
   valuesOf(await transactAll(context, tasks));
 }

@@ -25,7 +25,7 @@ import { transact } from '../../store/transact.ts';
 import { timeInWords } from '../../views/words.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
-import { momentOf } from '../ledger/moment.ts';
+import { conditionsOf } from '../ledger/conditions.ts';
 import { track } from '../tracking.ts';
 
 export interface Claim {
@@ -87,7 +87,7 @@ export const addAddress = (
 
 /** When the last of a solver's enforced pauses ends, if any is running. */
 function pausedUntil(context: Context, tx: Tx, solverId: string): number | undefined {
-  const { era } = momentOf(context, tx, solverId);
+  const { era } = conditionsOf(context, tx, solverId);
   const binding = tx.get(storedRestrictions, { solverId })?.scopes.filter((scope) => isEnforced(scope.era, era)) ?? [];
   const end = Math.max(...binding.map(({ pausedUntil = 0 }) => pausedUntil));
   return end > tx.now ? end : undefined;

@@ -44,7 +44,7 @@ export async function postNotice(
 }
 
 /** Remembers what a reply means for later notices, unless the webhook has been changed since it was called. */
-export function heed(tx: Tx, recipient: string, called: Webhook, reply: PostResult): void {
+export function noteReply(tx: Tx, recipient: string, called: Webhook, reply: PostResult): void {
   const receiver = receiverOf(tx, recipient);
   if (webhookOf(tx, recipient)?.secret !== called.secret) return;
   const failingSince = reply.delivered ? undefined : (receiver.lastAttempt?.failingSince ?? tx.now);

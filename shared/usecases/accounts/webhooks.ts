@@ -18,7 +18,7 @@ import { audit, type Operator } from '../audit.ts';
 import type { Context, PortalContext } from '../context.ts';
 import { webhookOf } from '../ledger/notices.ts';
 import { track } from '../tracking.ts';
-import { heed, OPEN, postNotice, RETRIED_FOR, receiverOf } from './receivers.ts';
+import { noteReply, OPEN, postNotice, RETRIED_FOR, receiverOf } from './receivers.ts';
 
 // A recipient is a solver's id, or VENUE. The operator who changes the venue's webhook is named for the audit log.
 
@@ -121,7 +121,7 @@ export async function testWebhook(context: PortalContext, recipient: string): Pr
   };
   await transact(context, (tx) => {
     tx.put(outboxes, outbox);
-    heed(tx, recipient, webhook, reply);
+    noteReply(tx, recipient, webhook, reply);
   });
   if (delivered) await releaseNotices(context, recipient);
   return { id: notice.id, delivered, result };

@@ -14,9 +14,9 @@ import { swaps } from '../../store/kinds/swaps.ts';
 import { transact, transactAll } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { track } from '../tracking.ts';
+import { conditionsOf } from './conditions.ts';
 import { noteMissedOrder, noteUnfilledSwap } from './latest-misses.ts';
 import { queueMail } from './mailbox.ts';
-import { momentOf } from './moment.ts';
 import { type Notices, outboxOf } from './notices.ts';
 import { type PauseHistory, pauseHistoryOf } from './pause-history.ts';
 import { announce, restrictScope, restrictStreams } from './restrict.ts';
@@ -56,7 +56,7 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
   const { now } = tx;
   return {
     now,
-    momentOf: (solverId, key) => momentOf(context, tx, solverId, key),
+    conditionsOf: (solverId, key) => conditionsOf(context, tx, solverId, key),
     registrantOf: (address) => tx.peek(registrations, { address })?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
     // A damaged pulse is read as absent and then replaced. All of a chain's solvers share it, and waiting for an
@@ -118,7 +118,7 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
       restrictScope(tx, tx.get(scopes, scope), scope);
       tx.put(scopes, scope);
       for (const change of changes) {
-        const told = isEnforced(change.era, momentOf(context, tx, solverId).era);
+        const told = isEnforced(change.era, conditionsOf(context, tx, solverId).era);
         history.record(solverId, change);
         if (told && change.type === 'paused') queueMail(tx, change.pause);
         notices.record(scope, change, told);

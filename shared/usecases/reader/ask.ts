@@ -4,10 +4,10 @@ import type { Ledger } from '../../rules/ledger.ts';
 import { unfilledOutputs } from '../../rules/orders/order.ts';
 import { type Answer, type AwaitingReader, awaitingReader, noteAnswer } from '../../rules/orders/waiting.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
+import { drain } from '../../store/drain.ts';
 import { orderIdOf } from '../../store/kinds/orders.ts';
 import { indexerQueueOf } from '../../store/queues.ts';
 import { applyToEach } from '../ledger/ledger.ts';
-import { drain } from '../sweep/queue.ts';
 import { blockBefore } from './blocks.ts';
 import { fail, type Run, recordLogs } from './run.ts';
 

@@ -9,7 +9,7 @@ const WAITS = [100, 300, 900];
 export class OutOfTime extends Error {}
 
 /** The same node, asked again when it is busy, and not at all after the deadline. */
-export function patient(node: ChainNode, clock: Clock, deadline: number, signal?: AbortSignal): ChainNode {
+export function withRetries(node: ChainNode, clock: Clock, deadline: number, signal?: AbortSignal): ChainNode {
   async function ask<Answer>(call: () => Promise<Answer>, [wait, ...later] = WAITS): Promise<Answer> {
     if (clock.elapsed() >= deadline || signal?.aborted) throw new OutOfTime();
     try {

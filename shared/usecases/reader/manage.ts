@@ -14,7 +14,7 @@ import { transact } from '../../store/transact.ts';
 import { readerState } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
-import { checkChain, OutOfTime, patient } from './calls.ts';
+import { checkChain, OutOfTime, withRetries } from './calls.ts';
 import { earliestPending } from './pending.ts';
 import { HEAD_START } from './place.ts';
 
@@ -49,7 +49,7 @@ export async function setReader(
   const noEndpoint = new Refusal(400, 'url: is required, since the chain has no RPC endpoint yet');
   const url = request.url ?? (await getOne(context, rpcEndpoints, { chain }))?.url;
   if (!url) throw noEndpoint;
-  const node = patient(connect(url), context.clock, context.clock.elapsed() + CHECKING_BUDGET);
+  const node = withRetries(connect(url), context.clock, context.clock.elapsed() + CHECKING_BUDGET);
   const [earliest] = await Promise.all([earliestPending(context, chain), check(node, chain, request.settlers)]);
 
   return transact(context, (tx) => {

@@ -2,13 +2,13 @@ import type { Chain } from '../../rules/ids.ts';
 import { destinationsOf } from '../../rules/orders/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { readable } from '../../store/damage.ts';
+import { drain } from '../../store/drain.ts';
 import { isOrderKey, orders } from '../../store/kinds/orders.ts';
 import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
 import { itemsAt } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
-import { drain } from '../sweep/queue.ts';
 
 /** Every pending order is in one of these. */
 export async function pendingQueues(context: Context): Promise<string[]> {

@@ -11,7 +11,7 @@ import { withLedger } from '../ledger/ledger.ts';
 import { askSettlers } from './ask.ts';
 import { confirmedBlock } from './blocks.ts';
 import { Bookmark, Overtaken } from './bookmark.ts';
-import { checkChain, OutOfTime, patient } from './calls.ts';
+import { checkChain, OutOfTime, withRetries } from './calls.ts';
 import { catchUp } from './catch-up.ts';
 import { LogRanges } from './ranges.ts';
 import { fail, NOT_STORED, type Run } from './run.ts';
@@ -49,7 +49,7 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
   ]);
   if (!reader || !endpoint) return;
   const direct = connect(endpoint.url, reader.failing ? timeoutIfFailing : undefined);
-  const node = patient(direct, context.clock, deadline, signal);
+  const node = withRetries(direct, context.clock, deadline, signal);
   // Another endpoint has another cap, and may be another chain's.
   const isChecked = reader.checkedEndpoint === endpoint.setAt;
   const ranges = new LogRanges(node, isChecked ? reader.width : undefined);

@@ -1,6 +1,6 @@
 import type { ReliabilityAnswer, SolverSummary } from '../../contract/reliability-answers.ts';
 import { eraOf } from '../../rules/operator/shadow.ts';
-import { pauseId, settle } from '../../rules/pauses/pause.ts';
+import { endPauseIfDue, pauseId } from '../../rules/pauses/pause.ts';
 import { effectivePolicy, policyFor } from '../../rules/policy.ts';
 import { CorruptItem, uniqueSort } from '../../store/kind.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
@@ -40,14 +40,16 @@ async function reliabilityWith(
     common,
   ]);
   const layers = { deployment: context.policy, operator: venue?.policy, solver: account?.policy };
-  const moment = { now: context.clock.now(), policy: effectivePolicy(layers), era: eraOf(shadow, solverId) };
-  const settled = stored.map((scope) => settle(scope, { ...moment, policy: policyFor(layers, scope.key) }).scope);
-  const keys = settled.flatMap((scope) =>
+  const conditions = { now: context.clock.now(), policy: effectivePolicy(layers), era: eraOf(shadow, solverId) };
+  const current = stored.map(
+    (scope) => endPauseIfDue(scope, { ...conditions, policy: policyFor(layers, scope.key) }).scope,
+  );
+  const keys = current.flatMap((scope) =>
     scope.running ? pauses.key({ solverId, id: pauseId(scope, scope.running) }) : [],
   );
   const records = await getAll(context, pauses, keys);
   const running = records.filter((pause) => pause !== undefined);
-  return reliabilityView({ solverId, name: account?.name, scopes: settled, running, presence }, moment);
+  return reliabilityView({ solverId, name: account?.name, scopes: current, running, presence }, conditions);
 }
 
 const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: ReliabilityAnswer): SolverSummary => ({

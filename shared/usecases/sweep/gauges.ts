@@ -1,10 +1,10 @@
 import { SECOND } from '../../rules/time.ts';
+import { firstDueAt } from '../../store/drain.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { QUEUES } from '../../store/queues.ts';
 import { lagSecondsOf } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { releasedBy } from './judge.ts';
-import { firstDueAt } from './queue.ts';
 
 /** An order that waits for an indexer is late only once its chain has been read past it, so a stalled indexer adds no lag. */
 export async function measureSweepLag(context: Context, chains: readonly ChainProgress[]): Promise<void> {

@@ -5,6 +5,7 @@ import { sweepSwap } from '../../rules/makers/apply-swap.ts';
 import { endWait, findOverdue } from '../../rules/orders/waiting.ts';
 import { FOREVER } from '../../rules/time.ts';
 import type { Pulse } from '../../rules/unfilled/pulse.ts';
+import { type Due, drain, firstDueAt } from '../../store/drain.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { isOrderKey, orderIdOf } from '../../store/kinds/orders.ts';
 import { pulses } from '../../store/kinds/pulses.ts';
@@ -16,7 +17,6 @@ import type { Key } from '../../store/table.ts';
 import { valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { applyToEach } from '../ledger/ledger.ts';
-import { type Due, drain, firstDueAt } from './queue.ts';
 
 /** Orders that await an indexer have a queue for each chain, so a stalled chain costs a sweep one empty query. */
 export const releasedBy = ({ chain, indexedTo = FOREVER }: ChainProgress): Due => ({

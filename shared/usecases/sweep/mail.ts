@@ -2,10 +2,11 @@ import { MailRefused } from '../../outbound/ports.ts';
 import type { ScopeKey } from '../../rules/ids.ts';
 import { isEnforced } from '../../rules/operator/shadow.ts';
 import { planMail } from '../../rules/pauses/mail.ts';
-import { settle } from '../../rules/pauses/pause.ts';
+import { endPauseIfDue } from '../../rules/pauses/pause.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
+import { retryAt } from '../../store/drain.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Mailbox, mailboxes, suppressions, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
@@ -16,8 +17,7 @@ import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { pauseEmail } from '../../views/pause-email.ts';
 import type { SweepContext } from '../context.ts';
-import { momentOf } from '../ledger/moment.ts';
-import { retryAt } from './queue.ts';
+import { conditionsOf } from '../ledger/conditions.ts';
 
 /** Longer than any sweep runs: a claim this old belongs to one that died. */
 const CLAIM_ABANDONED = 5 * MINUTE;
@@ -72,7 +72,7 @@ function claim(context: SweepContext, tx: Tx, solverId: string, abandonedAt: num
   }
   const stored = found.sending ? closed(found, found.sending.at + CLAIM_ABANDONED) : found;
 
-  const { policy, era } = momentOf(context, tx, solverId);
+  const { policy, era } = conditionsOf(context, tx, solverId);
   const account = tx.peek(accounts, { solverId });
   const to = account?.emailConfirmed ? account.email : undefined;
   const reachable = to !== undefined && !tx.peek(suppressions, { email: to });
@@ -94,11 +94,11 @@ function claim(context: SweepContext, tx: Tx, solverId: string, abandonedAt: num
     dueAt: now + CLAIM_ABANDONED,
   });
   function standingOf(key: ScopeKey) {
-    const [scope, moment] = [
+    const [scope, conditions] = [
       unlessDamaged(() => tx.peek(scopes, { solverId, key })),
-      momentOf(context, tx, solverId, key),
+      conditionsOf(context, tx, solverId, key),
     ];
-    return { scope: scope && settle(scope, moment).scope, policy: moment.policy };
+    return { scope: scope && endPauseIfDue(scope, conditions).scope, policy: conditions.policy };
   }
   return { mail: { to, ...pauseEmail(account, tell, standingOf, context.site, now) }, at: now };
 }

@@ -1,4 +1,5 @@
 import { FOREVER, MINUTE } from '../../rules/time.ts';
+import { dueEntries, firstDueAt } from '../../store/drain.ts';
 import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { QUEUES } from '../../store/queues.ts';
 import { readChainProgress } from '../chains/progress.ts';
@@ -6,7 +7,6 @@ import type { Context } from '../context.ts';
 import { readStoredRestrictions } from '../restrictions.ts';
 import { nextDepartureAt } from './departures.ts';
 import { releasedBy } from './judge.ts';
-import { dueEntries, firstDueAt } from './queue.ts';
 import { nextWatchAt } from './watch.ts';
 
 /** A reader that is up to date would stay so in the minutes that are jumped, so its chain is not about to fall behind. */

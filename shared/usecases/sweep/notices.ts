@@ -1,15 +1,15 @@
 import { eraOf } from '../../rules/operator/shadow.ts';
 import type { Tx } from '../../store/draft.ts';
+import { type Due, dueEntries, postpone, retryAt } from '../../store/drain.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Notice, type Outbox, outboxes, receivers, VENUE } from '../../store/kinds/notices.ts';
 import { getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
-import { heed, type PostResult, postNotice, RETRIED_FOR } from '../accounts/receivers.ts';
+import { noteReply, type PostResult, postNotice, RETRIED_FOR } from '../accounts/receivers.ts';
 import { readRecipient } from '../accounts/webhooks.ts';
 import type { SweepContext } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
-import { type Due, dueEntries, postpone, retryAt } from './queue.ts';
 
 const MOST_A_SWEEP = 10_000;
 
@@ -82,7 +82,7 @@ async function courierFor(context: SweepContext, recipient: string): Promise<Cou
   }
 
   function report(tx: Tx): void {
-    if (webhook && unreported) heed(tx, recipient, webhook, unreported);
+    if (webhook && unreported) noteReply(tx, recipient, webhook, unreported);
     tx.afterCommit(() => {
       unreported = undefined;
     });

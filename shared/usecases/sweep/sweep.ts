@@ -1,6 +1,7 @@
 import { makeRoom } from '../../rules/orders/chain-limit.ts';
 import { STAGES, type Stage } from '../../rules/stages.ts';
 import { SECOND } from '../../rules/time.ts';
+import { type Due, drainEach } from '../../store/drain.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';
@@ -18,7 +19,6 @@ import { findAllOverdue, judgeDue, releasedBy } from './judge.ts';
 import { sendPauseMail } from './mail.ts';
 import { deliverNotices } from './notices.ts';
 import { measurePausedShare } from './paused-share.ts';
-import { type Due, drainEach } from './queue.ts';
 import { tendPause } from './timers.ts';
 import { watchForVenue } from './watch.ts';
 

@@ -7,6 +7,7 @@ import { restrictionOfScope } from '../../rules/selection/restriction.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { noteFailure } from '../../rules/unfilled/pulse.ts';
 import type { Tx } from '../../store/draft.ts';
+import { drain, dueEntries } from '../../store/drain.ts';
 import { ALL_ACCOUNTS } from '../../store/kinds/accounts.ts';
 import { REGISTRATION_PREFIX } from '../../store/kinds/addresses.ts';
 import { BACKLOG_PREFIX, backlogs } from '../../store/kinds/amendments.ts';
@@ -21,10 +22,9 @@ import { getOne, scan, sortKeyOf, within } from '../../store/read.ts';
 import { transact, transactPastDamage } from '../../store/transact.ts';
 import { copyLastLookOverride } from '../accounts/last-look.ts';
 import type { Context } from '../context.ts';
+import { conditionsOf } from '../ledger/conditions.ts';
 import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
-import { momentOf } from '../ledger/moment.ts';
 import { changeRestriction } from '../ledger/restrict.ts';
-import { drain, dueEntries } from '../sweep/queue.ts';
 import { withOlderPauses } from './pauses.ts';
 import { moveOfChain, moveRegistration, moveScope } from './spellings.ts';
 
@@ -99,7 +99,7 @@ function upgradeScope(context: Context, tx: Tx, solverId: string, key: ScopeKey)
   if (stored)
     tx.put(
       scopes,
-      withOlderPauses(tx, stored, () => momentOf(context, tx, solverId, key).policy),
+      withOlderPauses(tx, stored, () => conditionsOf(context, tx, solverId, key).policy),
     );
   if (isRespelled(key)) moveScope(tx, solverId, key);
   const scope = tx.get(scopes, { solverId, key: respelled(key) });

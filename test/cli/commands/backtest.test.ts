@@ -49,7 +49,7 @@ describe('simulate', () => {
     expect(solvers['sim-dead-1'].missesPrevented).toBeGreaterThan(solvers['sim-dead-1'].misses / 2);
   });
 
-  it('stops quietly when its reader does', async () => {
+  it('stops nothingToTell when its reader does', async () => {
     const child = start(['simulate', '--events', '100000000']);
     await once(child.stdout, 'data');
     child.stdout.destroy();

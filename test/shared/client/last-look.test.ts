@@ -22,8 +22,8 @@ async function start({ policy, account, started = true } = {}) {
   }
   const look = ({ swapId, at }, transaction = SIGNED, after = 0, ms = PATIENT) =>
     venue.lastLook({ swapId, at: at + after, transaction }, ms);
-  const settle = () => venue.reporter.flush().then(() => venue.gate.refresh());
-  return { fillwatch, acme, proxy, venue, offered, look, settle };
+  const sync = () => venue.reporter.flush().then(() => venue.gate.refresh());
+  return { fillwatch, acme, proxy, venue, offered, look, sync };
 }
 
 test('the client and the service agree on any offer and replies, under any settings', async () => {
@@ -155,7 +155,7 @@ test("a change of a maker's settings reaches the client with the next poll", asy
 });
 
 test('tampering benches a maker here at once, and a reconnect frees it, whatever Fillwatch has heard', async () => {
-  const { fillwatch, acme, proxy, venue, offered, look, settle } = await start();
+  const { fillwatch, acme, proxy, venue, offered, look, sync } = await start();
   const message = () => venue.gate.maker('acme').statusMessage;
   await venue.lease({ solverId: 'acme', leaseSeconds: 600 }).connected;
   await fillwatch.wait(1);
@@ -165,7 +165,7 @@ test('tampering benches a maker here at once, and a reconnect frees it, whatever
   await venue.gate.refresh();
   expect([message(), venue.gate.skipReason('acme', [1])]).toEqual([TAMPERED, 'offline']);
   proxy.fault = undefined;
-  await settle();
+  await sync();
   expect(message()).toBe(TAMPERED);
 
   proxy.fault = down;
@@ -173,10 +173,10 @@ test('tampering benches a maker here at once, and a reconnect frees it, whatever
   expect(message()).toBe(null);
   proxy.fault = undefined;
   await look(offered(), CHANGED);
-  await settle();
+  await sync();
   expect(message()).toBe(TAMPERED);
   await fillwatch.report(acme.stream('connected', 'in another process'));
-  await settle();
+  await sync();
   expect(message()).toBe(null);
 });
 

@@ -1,9 +1,9 @@
 import { countSwap, enterSwap } from '../../../shared/rules/makers/breaker.ts';
 import { voidPause } from '../../../shared/rules/pauses/correction.ts';
-import { settle } from '../../../shared/rules/pauses/pause.ts';
+import { endPauseIfDue } from '../../../shared/rules/pauses/pause.ts';
 import { DEFAULT_POLICY, withOverride } from '../../../shared/rules/policy.ts';
 import { breaksOrderRule, countOrder, openOrder } from '../../../shared/rules/scopes/reputation.ts';
-import { newScope, quietly, statusOf } from '../../../shared/rules/scopes/scope.ts';
+import { newScope, nothingToTell, statusOf } from '../../../shared/rules/scopes/scope.ts';
 import { MINUTE } from '../../../shared/rules/time.ts';
 
 export const START = Date.UTC(2027, 0, 4);
@@ -13,11 +13,11 @@ export const START = Date.UTC(2027, 0, 4);
  * returns what followed, such as `['paused recent_misses']`.
  */
 export function given(override = {}, key = 'eip155:10') {
-  const moment = { now: START, policy: withOverride(DEFAULT_POLICY, override), era: 0 };
+  const conditions = { now: START, policy: withOverride(DEFAULT_POLICY, override), era: 0 };
   let scope = newScope('acme', key);
   const changes = [];
   function apply(rule) {
-    for (const step of [(current) => settle(current, moment), rule]) {
+    for (const step of [(current) => endPauseIfDue(current, conditions), rule]) {
       const decision = step(scope);
       scope = decision.scope;
       changes.push(...decision.changes);
@@ -25,11 +25,11 @@ export function given(override = {}, key = 'eip155:10') {
   }
   const pauses = () => changes.flatMap((change) => change.pause ?? []);
 
-  function open(at = moment.now) {
+  function open(at = conditions.now) {
     const order = { at, windowEndsAt: at + MINUTE, outcome: 'pending' };
     apply((current) => {
       const opened =
-        key === 'maker' ? enterSwap(current, at, moment) : openOrder(current, at, order.windowEndsAt, moment);
+        key === 'maker' ? enterSwap(current, at, conditions) : openOrder(current, at, order.windowEndsAt, conditions);
       Object.assign(order, opened.entry, { id: `order-${opened.entry.number}` });
       return { changes: [], ...opened };
     });
@@ -38,7 +38,7 @@ export function given(override = {}, key = 'eip155:10') {
   function becomes(to, ...orders) {
     for (const order of orders.flat()) {
       const transition = { from: order.outcome, to, mayPause: true };
-      apply((current) => (key === 'maker' ? countSwap : countOrder)(current, order, transition, moment));
+      apply((current) => (key === 'maker' ? countSwap : countOrder)(current, order, transition, conditions));
       order.outcome = to;
     }
     return orders.flat();
@@ -49,7 +49,7 @@ export function given(override = {}, key = 'eip155:10') {
   const inWords = ({ type, pause, pauseId }) =>
     pause ? `paused ${pause.reason}` : pauseId ? `${type} ${pauses().findIndex(({ id }) => id === pauseId) + 1}` : type;
   return {
-    moment,
+    conditions,
     pauses,
     changes,
     pending,
@@ -58,10 +58,11 @@ export function given(override = {}, key = 'eip155:10') {
     missed: decided(key === 'maker' ? 'unfilled' : 'missed'),
     neutral: decided('neutral'),
     wait(length) {
-      moment.now += length;
-      apply(quietly);
+      conditions.now += length;
+      apply(nothingToTell);
     },
-    voidByHand: (number) => apply((current) => voidPause(current, pauses()[number - 1], {}, breaksOrderRule, moment)),
+    voidByHand: (number) =>
+      apply((current) => voidPause(current, pauses()[number - 1], {}, breaksOrderRule, conditions)),
     scope: () => scope,
     status: () => statusOf(scope),
     /** Warnings are left out. Pauses are numbered from 1. */

@@ -23,7 +23,7 @@ function isStored(world, event) {
 const isStray = (order, fill) => order?.opening !== undefined && outputsOf(order, fill).length === 0;
 
 /** Whether a fill is stored, or never can be: another stands in its place, or its order has no such output. */
-export const isSettled = (world, fill) =>
+export const isAccountedFor = (world, fill) =>
   versionsOf(world, fill).some((order) => storedFor(order, fill).length > 0 || isStray(order, fill));
 
 /** A refused fill of the solver's own is remembered, so that its order cannot become a miss. */
@@ -37,7 +37,7 @@ function checkStored(world, event, name, sentAt) {
   if (isStored(world, event)) return;
   // It may have been recorded before its opening and refused at it, within one commit.
   const mayBeEarly = event.filler && world.records.orders.get(event.orderId)?.opening?.recordedAt >= sentAt - SKEW;
-  assert.ok(mayBeEarly && isSettled(world, event), `An answered fact is lost: ${name}`);
+  assert.ok(mayBeEarly && isAccountedFor(world, event), `An answered fact is lost: ${name}`);
   checkRefusal(world, event, name);
 }
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { DAY, MINUTE } from '../../../shared/rules/time.ts';
 import { FOR_GOOD } from '../world/node.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
-import { isSettled } from './answers.ts';
+import { isAccountedFor } from './answers.ts';
 import { unfilledOutputs } from './judge.ts';
 
 const nameOf = ({ outputHash, block }) => `the log of ${outputHash} in block ${block}`;
@@ -21,14 +21,17 @@ export function checkProgress(world, { id, before, after }) {
   }
   // A run cannot know of blocks that are replaced under it. `checkAllRead` shows that a later one goes back for them.
   for (const log of node.logs.filter(({ at, shownAt, omitted }) => at <= after.indexedTo && !shownAt && !omitted)) {
-    assert.ok(isSettled(world, log) || isTooOld(world, log), `Progress passed ${nameOf(log)}, which is not stored`);
+    assert.ok(
+      isAccountedFor(world, log) || isTooOld(world, log),
+      `Progress passed ${nameOf(log)}, which is not stored`,
+    );
   }
 }
 
 export function checkAllRead(world) {
   assert.ok(!world.node?.alarms || world.node.reorganisations.length > 0, 'An alarm rang for no reorganisation');
   for (const log of world.node?.logs.filter((one) => !isTooOld(world, one)) ?? []) {
-    const isRead = isSettled(world, log);
+    const isRead = isAccountedFor(world, log);
     assert.ok(isRead || log.omitted, `The reader skipped ${nameOf(log)}`);
     if (!log.omitted) world.note(log.shownAt ? 'log read from a replaced block' : 'log read');
     else if (isRead && log.omitted !== FOR_GOOD) world.note('omitted log found');

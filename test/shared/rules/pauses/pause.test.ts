@@ -78,9 +78,9 @@ describe('a pause', () => {
 
   test('from shadow mode does not keep a real one from starting, nor double it', () => {
     const scope = given();
-    scope.moment.era = 'shadow';
+    scope.conditions.era = 'shadow';
     scope.missed(3);
-    scope.moment.era = 2;
+    scope.conditions.era = 2;
     expect(scope.when(() => scope.missed(1))).toEqual(['paused recent_misses']);
     expect(hoursOf(scope)).toEqual([1, 1]);
   });
@@ -93,11 +93,11 @@ describe('bounds', () => {
     const scope = given();
     while (scope.pauses().length < 2 * PAUSES_KEPT) {
       scope.missed(3);
-      scope.wait(scope.pauses().at(-1).endsAt - scope.moment.now);
+      scope.wait(scope.pauses().at(-1).endsAt - scope.conditions.now);
     }
     const matter = Math.max(DEFAULT_POLICY.pauses.lookbackSeconds * SECOND, 2 * RECORDS_KEPT);
     expect(scope.scope().ended).toHaveLength(
-      scope.pauses().filter(({ endsAt }) => endsAt > scope.moment.now - matter).length,
+      scope.pauses().filter(({ endsAt }) => endsAt > scope.conditions.now - matter).length,
     );
   });
 });

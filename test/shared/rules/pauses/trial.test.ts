@@ -41,7 +41,7 @@ test.each(['neutral', 'excluded'])(
 
 test('three waiting orders fill it, until one is decided or its window has passed', () => {
   const { scope } = onTrial();
-  const fullFor = () => scope.scope().trial.fullUntil && scope.scope().trial.fullUntil - scope.moment.now;
+  const fullFor = () => scope.scope().trial.fullUntil && scope.scope().trial.fullUntil - scope.conditions.now;
   const [first] = scope.pending(2);
   expect(fullFor()).toBeUndefined();
   scope.pending(1);

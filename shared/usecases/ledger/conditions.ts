@@ -1,7 +1,7 @@
 import type { ScopeKey } from '../../rules/ids.ts';
 import { eraOf, NEVER_SWITCHED } from '../../rules/operator/shadow.ts';
 import { type Layers, policyFor } from '../../rules/policy.ts';
-import type { Moment } from '../../rules/scopes/scope.ts';
+import type { Conditions } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { shadowSwitches } from '../../store/kinds/restrictions.ts';
@@ -15,7 +15,12 @@ export const layersOf = (context: Context, tx: Tx, solverId: string | undefined)
 });
 
 /** The policy and era that apply to one of a solver's scopes or, with no solver, to the deployment. */
-export function momentOf(context: Context, tx: Tx, solverId: string | undefined, key: ScopeKey = 'solver'): Moment {
+export function conditionsOf(
+  context: Context,
+  tx: Tx,
+  solverId: string | undefined,
+  key: ScopeKey = 'solver',
+): Conditions {
   const policy = policyFor(layersOf(context, tx, solverId), key);
   // The operator's policy may be the more lenient, so a pause that is decided without it must not bind.
   const binds = solverId !== undefined && tx.peek(venueSettings, {}) !== UNREADABLE_SETTINGS;
