@@ -3,6 +3,7 @@ import type { Event } from '../../shared/rules/facts.ts';
 import { decide } from '../../shared/rules/ledger.ts';
 import { rejudgeSwap } from '../../shared/rules/makers/apply-swap.ts';
 import type { OfferedSwap } from '../../shared/rules/makers/swap.ts';
+import { BY_OPERATOR } from '../../shared/rules/operator/excuse.ts';
 import type { OpenedOrder } from '../../shared/rules/orders/order.ts';
 import { rejudgeOrder } from '../../shared/rules/orders/rejudge.ts';
 import { ownerOf } from '../../shared/rules/orders/terms.ts';
@@ -139,6 +140,6 @@ const recordOf = ({ order, swap }: Dossier): OpenedOrder | OfferedSwap | undefin
   order?.opening ? order : swap?.offer && swap;
 
 function excuse({ ledger, order, swap }: Dossier): void {
-  if (order?.opening) rejudgeOrder(ledger, { ...order, excusedBy: 'operator' }, false);
-  if (swap?.offer) rejudgeSwap(ledger, { ...swap, excusedBy: 'operator' }, false);
+  if (order?.opening) rejudgeOrder(ledger, { ...order, excusedBy: BY_OPERATOR }, false);
+  if (swap?.offer) rejudgeSwap(ledger, { ...swap, excusedBy: BY_OPERATOR }, false);
 }

@@ -81,7 +81,7 @@ export class Score {
     const step = solver.steps[Math.floor(((at - this.#from) * STEPS) / this.#span)];
     solver.all[column]++;
     if (step) step[column]++;
-    if (record.verdict.reason === 'excused' && record.excusedBy !== 'operator') solver.excused++;
+    if (record.verdict.reason === 'excused' && record.excusedBy?.type !== 'operator') solver.excused++;
     const { outcome, reason } = record.verdict;
     if (outcome === 'excluded') solver.exclusions[reason] = (solver.exclusions[reason] ?? 0) + 1;
     if (outcome === 'neutral') solver.neutrals[reason] = (solver.neutrals[reason] ?? 0) + 1;

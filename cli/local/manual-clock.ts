@@ -1,11 +1,11 @@
 import { MINUTE, SECOND } from '../../shared/rules/time.ts';
+import { firstDueAt } from '../../shared/store/drain.ts';
 import type { Clock } from '../../shared/store/store.ts';
 import { systemClock } from '../../shared/system-clock.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
 import { pendingQueues } from '../../shared/usecases/reader/pending.ts';
 import { chainsWithReaders, readChains } from '../../shared/usecases/reader/read.ts';
 import { nextWorkAt } from '../../shared/usecases/sweep/next-work.ts';
-import { firstDueAt } from '../../shared/store/drain.ts';
 import { sweep } from '../../shared/usecases/sweep/sweep.ts';
 import type { LocalTimers } from './timers.ts';
 

@@ -8,6 +8,7 @@ import type { Chain } from '../rules/ids.ts';
 import { decide } from '../rules/ledger.ts';
 import { rejudgeSwap } from '../rules/makers/apply-swap.ts';
 import { breaksFillRate, swapEvidence } from '../rules/makers/breaker.ts';
+import { BY_OPERATOR } from '../rules/operator/excuse.ts';
 import { rejudgeOrder } from '../rules/orders/rejudge.ts';
 import { voidPause } from '../rules/pauses/correction.ts';
 import { endPause, isPaused, pauseId, startPause } from '../rules/pauses/pause.ts';
@@ -120,7 +121,7 @@ export async function excuseOrder(context: Context, orderId: string, operator: R
     const { outcome } = order.verdict;
     if (outcome !== 'missed' && outcome !== 'pending') throw notExcusable('order', outcome);
     if (order.excusedBy) throw notExcusable('order', 'already excused');
-    rejudgeOrder(ledger, { ...order, excusedBy: 'operator' }, false);
+    rejudgeOrder(ledger, { ...order, excusedBy: BY_OPERATOR }, false);
     audit(context, tx, operator, 'order.excuse', { solverId: order.terms.solverId, orderId });
   });
   return readOrder(context, orderId);
@@ -133,7 +134,7 @@ export async function excuseSwap(context: Context, swapId: string, operator: Rea
     const { outcome } = swap.verdict;
     if (outcome !== 'unfilled' && outcome !== 'pending') throw notExcusable('swap', outcome);
     if (swap.excusedBy) throw notExcusable('swap', 'already excused');
-    rejudgeSwap(ledger, { ...swap, excusedBy: 'operator' }, false);
+    rejudgeSwap(ledger, { ...swap, excusedBy: BY_OPERATOR }, false);
     audit(context, tx, operator, 'swap.excuse', { solverId: swap.offer.solverId, swapId });
   });
   return readSwap(context, swapId);

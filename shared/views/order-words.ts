@@ -28,8 +28,8 @@ const ORDER_EXPLANATIONS: Record<Exclude<OrderReason, 'excused' | 'unsupported'>
 };
 
 function excuseInWords({ excusedBy, excusedFor }: OpenedOrder): string {
-  if (excusedBy === 'operator') return 'the operator has excused it';
-  const what = excusedBy === 'blackout' ? 'a blackout' : 'an incident';
+  if (excusedBy?.type === 'operator') return 'the operator has excused it';
+  const what = excusedBy?.type === 'blackout' ? 'a blackout' : 'an incident';
   if (!excusedFor) return `${what} excuses it`;
   const { chain, from, to } = excusedFor;
   const span =

@@ -2,6 +2,7 @@ import { chainOfAddress, spellAddress } from '../contract/address.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { type Address, type Chain, hasAddressForm } from '../rules/ids.ts';
+import { nameOfExcuse } from '../rules/operator/excuse.ts';
 import { destinationsOf, type OpenedOrder, unfilledOutputs } from '../rules/orders/order.ts';
 import { isOwn } from '../rules/orders/outcome.ts';
 import { explainOrder } from './order-words.ts';
@@ -37,7 +38,7 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     heldBy: held?.chain ?? null,
     waitsFor: held?.state ?? null,
     overdueAt: isoOrNull(wait?.overdueAt),
-    excusedBy: order.excusedBy ?? null,
+    excusedBy: order.excusedBy ? nameOfExcuse(order.excusedBy) : null,
     excusedFor: excusedFor
       ? { chain: excusedFor.chain ?? null, from: iso(excusedFor.from), to: isoOrNull(excusedFor.to) }
       : null,

@@ -1,6 +1,7 @@
 import type { EvidenceAnswer, PauseAnswer } from '../contract/pause-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
+import { nameOfExcuse } from '../rules/operator/excuse.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
 import type { Evidence } from '../rules/pauses/pause.ts';
 import type { Conditions } from '../rules/scopes/scope.ts';
@@ -34,7 +35,7 @@ export function pauseView(pause: PauseRecord, { now, era }: Pick<Conditions, 'no
     voidedBy: voidedBy
       ? {
           correctedId: voidedBy.correctedId ?? null,
-          excusedBy: voidedBy.excusedBy ?? null,
+          excusedBy: voidedBy.excusedBy ? nameOfExcuse(voidedBy.excusedBy) : null,
           withPauseId: voidedBy.withPauseId ?? null,
           explanation: explainVoiding(voidedBy, pause.scope),
         }

@@ -1,6 +1,7 @@
 import type { SwapAnswer } from '../contract/maker-answers.ts';
 import { iso } from '../contract/time.ts';
 import { isTampered, isUnsigned, type OfferedSwap, type SwapReason } from '../rules/makers/swap.ts';
+import { nameOfExcuse } from '../rules/operator/excuse.ts';
 import { recordedView } from './order.ts';
 
 const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
@@ -24,13 +25,13 @@ export function swapView(swap: OfferedSwap): SwapAnswer {
     solverId: offer.solverId,
     ...verdict,
     explanation:
-      verdict.reason === 'excused' && swap.excusedBy === 'operator'
+      verdict.reason === 'excused' && swap.excusedBy?.type === 'operator'
         ? 'It would be unfilled, but the operator has excused it.'
         : SWAP_EXPLANATIONS[verdict.reason],
     offeredAt: iso(offer.at),
     deadline: iso(swap.deadline),
     makerSigner: swap.makerSigner ?? null,
-    excusedBy: swap.excusedBy ?? null,
+    excusedBy: swap.excusedBy ? nameOfExcuse(swap.excusedBy) : null,
     backfilled: swap.backfilled ?? false,
     offer: {
       ...recordedView(offer),

@@ -3,7 +3,6 @@ import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso } from '../contract/time.ts';
 import type { ScopeKey } from '../rules/ids.ts';
-import { isIncidentId } from '../rules/operator/incident.ts';
 import type { VoidCause } from '../rules/pauses/correction.ts';
 import type { OrderEvidence, Pause, PauseReason, SwapEvidence } from '../rules/pauses/pause.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
@@ -60,11 +59,7 @@ export function explainVoiding({ correctedId, excusedBy, withPauseId }: VoidCaus
   if (correctedId === undefined) return "The venue's operator voided it.";
   const missed = scope === 'maker' ? 'unfilled swaps' : 'misses';
   if (excusedBy === undefined) return `Later reports corrected enough of its ${missed} to leave it without cause.`;
-  const who = isIncidentId(excusedBy)
-    ? 'An incident'
-    : excusedBy === 'blackout'
-      ? 'A blackout'
-      : "The venue's operator";
+  const who = { incident: 'An incident', blackout: 'A blackout', operator: "The venue's operator" }[excusedBy.type];
   return `${who} excused enough of its ${missed} to leave it without cause.`;
 }
 

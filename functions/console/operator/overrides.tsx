@@ -1,6 +1,6 @@
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ScopeKey } from '../../../shared/rules/ids.ts';
-import { isIncidentId } from '../../../shared/rules/operator/incident.ts';
+import { excuseNamed } from '../../../shared/rules/operator/excuse.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readOrder, readPause, readSwap } from '../../../shared/usecases/records/records.ts';
 import { placeOf } from '../../../shared/views/standing.ts';
@@ -35,7 +35,7 @@ const PAUSE_OVERRIDES = {
 type Verb = keyof typeof PAUSE_OVERRIDES;
 
 const IncidentLink = ({ excusedBy }: { excusedBy?: string | null }) =>
-  excusedBy && isIncidentId(excusedBy) ? (
+  excusedBy && excuseNamed(excusedBy).type === 'incident' ? (
     <p>
       <a href={incidentPath(excusedBy)}>See the incident</a>
     </p>

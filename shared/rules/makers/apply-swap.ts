@@ -1,5 +1,6 @@
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import { decide, type Ledger } from '../ledger.ts';
+import type { Excuse } from '../operator/excuse.ts';
 import { excuses } from '../operator/incident.ts';
 import { type Entry, nothingToTell } from '../scopes/scope.ts';
 import { MINUTE, SECOND, timeOf } from '../time.ts';
@@ -88,9 +89,10 @@ export function rejudgeSwap(ledger: Ledger, known: OfferedSwap, mayPause: boolea
   );
 }
 
-function incidentOver(ledger: Ledger, { offer, deadline }: OfferedSwap): string | undefined {
+function incidentOver(ledger: Ledger, { offer, deadline }: OfferedSwap): Excuse | undefined {
   const exposure = { solverId: offer.solverId, chains: [], from: offer.at, to: deadline };
-  return ledger.incidents().find((incident) => excuses(incident, exposure))?.id;
+  const incident = ledger.incidents().find((candidate) => excuses(candidate, exposure));
+  return incident && { type: 'incident', id: incident.id };
 }
 
 /** What a sweep does to an unanswered swap that is due. If it is still waiting afterwards, it has a new `dueAt`. */

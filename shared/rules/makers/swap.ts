@@ -1,4 +1,5 @@
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
+import type { Excuse } from '../operator/excuse.ts';
 import type { Policy } from '../policy.ts';
 import type { Entry } from '../scopes/scope.ts';
 import { SECOND } from '../time.ts';
@@ -57,7 +58,7 @@ export interface JudgedSwap extends Omit<EarlySwap, 'offer'> {
   /** The wait ended with the lease of the offer's stream. */
   venueLost?: true;
   /** The incident, or `operator`, that excuses it if it is unfilled. */
-  excusedBy?: string;
+  excusedBy?: Excuse;
 }
 
 export interface OfferedSwap extends JudgedSwap {

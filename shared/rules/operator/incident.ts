@@ -25,10 +25,6 @@ export const excuses = (incident: Omit<Incident, 'id'>, exposure: Exposure): boo
   exposure.to >= incident.from &&
   exposure.from <= (incident.to ?? exposure.from);
 
-/** What excuses a miss is an incident's id, unless it is one of these. */
-export const isIncidentId = (excusedBy: string | undefined): excusedBy is string =>
-  excusedBy !== undefined && excusedBy !== 'operator' && excusedBy !== 'blackout';
-
 /** An incident or a blackout as it stands at `now`. It has no `to` until it has ended. */
 export const spanAt = ({ chain, from, to = FOREVER }: Omit<Incident, 'id'>, now: number) => ({
   chain,

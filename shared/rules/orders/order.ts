@@ -1,5 +1,6 @@
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import type { Chain, ScopeKey } from '../ids.ts';
+import type { Excuse } from '../operator/excuse.ts';
 import type { Incident } from '../operator/incident.ts';
 import type { Entry } from '../scopes/scope.ts';
 import type { Fill, Opening, Output, Refund, Withdrawal } from './facts.ts';
@@ -82,7 +83,7 @@ export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
   /** Absent until a sweep finds it overdue, or it has to wait for something. */
   wait?: Wait;
   /** The incident, `operator` or `blackout` that excuses it if it is missed. */
-  excusedBy?: string;
+  excusedBy?: Excuse;
   /** That incident or blackout as it stood then. It has no `to` if it had not ended. */
   excusedFor?: Omit<Incident, 'id' | 'solverId'>;
 }

@@ -66,11 +66,11 @@ export const exposureOf = ({ terms, opening }: CountedOrder): Exposure => ({
 function excuseOf(ledger: Ledger, order: CountedOrder): Pick<OpenedOrder, 'excusedBy' | 'excusedFor'> | undefined {
   const exposure = exposureOf(order);
   const incident = ledger.incidents().find((candidate) => excuses(candidate, exposure));
-  if (incident) return { excusedBy: incident.id, excusedFor: spanAt(incident, ledger.now) };
+  if (incident) return { excusedBy: { type: 'incident', id: incident.id }, excusedFor: spanAt(incident, ledger.now) };
   if (!ledger.conditionsOf(exposure.solverId).policy.orders.holdInBlackouts) return undefined;
   const blackouts = destinationsOf(order.opening).flatMap((chain) => blackoutsOn(ledger, ledger.pulse(chain)));
   const blackout = blackouts.find((candidate) => touches(candidate, exposure));
-  return blackout && { excusedBy: 'blackout', excusedFor: spanAt(blackout, ledger.now) };
+  return blackout && { excusedBy: { type: 'blackout' }, excusedFor: spanAt(blackout, ledger.now) };
 }
 
 /** Excuses a missed order if an incident or a blackout now covers it, and says whether it did. */

@@ -1,3 +1,4 @@
+import type { Excuse } from '../operator/excuse.ts';
 import type { Change } from '../scopes/change.ts';
 import {
   type Conditions,
@@ -16,7 +17,7 @@ export interface VoidCause {
   /** Absent if an operator voided it. */
   correctedId?: string;
   /** What excused that order or swap, if that was the correction. */
-  excusedBy?: string;
+  excusedBy?: Excuse;
   /**
    * For a pause for a failed trial: the earlier pause that led to the trial, if voiding that one voided this one too.
    */

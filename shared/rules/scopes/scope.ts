@@ -1,4 +1,5 @@
 import type { ScopeKey } from '../ids.ts';
+import type { Excuse } from '../operator/excuse.ts';
 import type { Era } from '../operator/shadow.ts';
 import type { StandingPause } from '../pauses/pause.ts';
 import type { Trial } from '../pauses/trial.ts';
@@ -62,7 +63,7 @@ export interface Entry {
 /** An order or swap as one scope knows it. */
 export interface InScope extends Entry, Mark {
   id: string;
-  excusedBy?: string;
+  excusedBy?: Excuse;
 }
 
 /** What a decision depends on, apart from the scope itself. */

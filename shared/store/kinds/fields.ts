@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Address, type Chain, hasAddressForm, type ScopeKey } from '../../rules/ids.ts';
+import { type Excuse, excuseNamed, nameOfExcuse } from '../../rules/operator/excuse.ts';
 
 export const instant = z.int();
 export const count = z.int().nonnegative();
@@ -20,6 +21,8 @@ export const era = z.codec(count.optional(), z.union([count, z.literal('shadow')
   decode: (number) => number ?? 'shadow',
   encode: (era) => (era === 'shadow' ? undefined : era),
 });
+
+export const excuse = z.codec(z.string(), z.custom<Excuse>(), { decode: excuseNamed, encode: nameOfExcuse });
 
 export const mark = z.object({ at: instant, number: count });
 export const entry = z.object({ number: count, step: instant, trial: count.optional() });

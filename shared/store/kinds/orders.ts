@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type Excuse, nameOfExcuse } from '../../rules/operator/excuse.ts';
 import { isCounted, type OpenedOrder, type Order, UNSEEN_CAUSES, waitOverAt } from '../../rules/orders/order.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/orders/outcome.ts';
 import { EXCLUSIONS } from '../../rules/orders/terms.ts';
@@ -9,7 +10,7 @@ import { indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
 import { orderWithWait, withTodaysSpellings } from '../upgrades.ts';
-import { absent, address, alone, amount, chain, count, entry, flag, instant } from './fields.ts';
+import { absent, address, alone, amount, chain, count, entry, excuse, flag, instant } from './fields.ts';
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
 
@@ -92,7 +93,7 @@ const opened = z.object({
       z.object({ state: z.literal('unseen'), overdueAt, at: instant, unseen: unseen.optional() }),
     ])
     .optional(),
-  excusedBy: z.string().optional(),
+  excusedBy: excuse.optional(),
   excusedFor: z.object({ chain: chain.optional(), from: instant, to: instant.optional() }).optional(),
 });
 
@@ -103,8 +104,8 @@ export const ordersOf = (solverId: string) => `orders#${solverId}`;
 export const missesOf = (solverId: string) => `missed#${solverId}`;
 
 /** What an incident, or a chain's blackouts, have excused. */
-export const excusesOf = (excusedBy: string, chain?: string) =>
-  excusedBy === 'blackout' ? `excused#blackout#${chain}` : `excused#${excusedBy}`;
+export const excusesOf = (excusedBy: Excuse, chain?: string) =>
+  excusedBy.type === 'blackout' ? `excused#blackout#${chain}` : `excused#${nameOfExcuse(excusedBy)}`;
 
 /** By time and, within an instant, in the order of recording. */
 export const inSequence = (at: number, number = 0) => `${sortable(at)}.${number.toString(36).padStart(7, '0')}`;

@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import { isIncidentId } from '../../rules/operator/incident.ts';
 import type { VoidCause } from '../../rules/pauses/correction.ts';
 import { PAUSE_REASONS, type Pause } from '../../rules/pauses/pause.ts';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { withTodaysSpellings } from '../upgrades.ts';
-import { count, era, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
+import { count, era, excuse, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
 
 export interface PauseRecord extends Pause {
   /** The operator's words, on a pause that one started. */
@@ -35,9 +34,7 @@ export const evidence = z.union([
   z.object({ ...span, filled: z.int(), unfilled: z.int(), minSwaps: count, swapId: z.string().optional() }),
 ]);
 
-export const voidCause = z
-  .object({ correctedId: z.string(), excusedBy: z.string(), withPauseId: z.string() })
-  .partial();
+export const voidCause = z.object({ correctedId: z.string(), excusedBy: excuse, withPauseId: z.string() }).partial();
 
 export const PAUSE_PREFIX = 'pause#';
 export const PAUSES = 'pauses';
@@ -67,7 +64,7 @@ export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
   upgrades: [withTodaysSpellings],
   list: ({ startedAt }) => byTime(PAUSES, startedAt),
   sparse: ({ voidedBy, startedAt, dueAt }) =>
-    isIncidentId(voidedBy?.excusedBy)
-      ? byTime(voidedByIncident(voidedBy.excusedBy), startedAt)
+    voidedBy?.excusedBy?.type === 'incident'
+      ? byTime(voidedByIncident(voidedBy.excusedBy.id), startedAt)
       : dueIn(QUEUES.timers, dueAt),
 };

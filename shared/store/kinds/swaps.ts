@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../rules/makers/swap.ts';
-import { isIncidentId } from '../../rules/operator/incident.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
-import { absent, alone, count, entry, flag, instant } from './fields.ts';
+import { absent, alone, count, entry, excuse, flag, instant } from './fields.ts';
 import { excusesOf, inSequence, keptUntil } from './orders.ts';
 
 const recorded = { at: instant, recordedAt: instant };
@@ -46,7 +45,7 @@ const offered = z.object({
   backfilled: flag,
   waitOverAt: instant.optional(),
   venueLost: flag,
-  excusedBy: z.string().optional(),
+  excusedBy: excuse.optional(),
 });
 
 const SWAP_PREFIX = 'swap#';
@@ -68,7 +67,7 @@ export const swaps: Kind<Swap, { swapId: string }> = {
     if (!swap.offer) return undefined;
     const { offer, verdict } = swap;
     if (verdict.outcome === 'unfilled') return place(swap, unfilledOf(offer.solverId), offer.at);
-    if (verdict.reason === 'excused' && isIncidentId(swap.excusedBy))
+    if (verdict.reason === 'excused' && swap.excusedBy?.type === 'incident')
       return place(swap, excusesOf(swap.excusedBy), offer.at);
     return verdict.reason === 'waiting' ? place(swap, judgeQueueOf(offer.solverId), swap.dueAt) : undefined;
   },

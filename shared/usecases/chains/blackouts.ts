@@ -35,7 +35,7 @@ async function pulseView(context: Context, pulse: Pulse): Promise<PulseAnswer> {
   const witnesses = shown.flatMap(({ solverIds }) => solverIds.map((solverId) => ({ solverId })));
   const names = await readNames(context, witnesses);
   const views = shown.map(async (blackout) => {
-    const excused = await countExcused(context, excusesOf('blackout', chain), blackout);
+    const excused = await countExcused(context, excusesOf({ type: 'blackout' }, chain), blackout);
     return blackoutView(blackout, pulse, { names, excused }, now);
   });
   return {

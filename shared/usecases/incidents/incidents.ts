@@ -48,7 +48,11 @@ const incidentView = (incident: IncidentRecord, now: number, excused = 0): Incid
 });
 
 const countedView = async (context: Context, incident: IncidentRecord) =>
-  incidentView(incident, context.clock.now(), await countExcused(context, excusesOf(incident.id)));
+  incidentView(
+    incident,
+    context.clock.now(),
+    await countExcused(context, excusesOf({ type: 'incident', id: incident.id })),
+  );
 
 /** The audit log says which incident it was, even once that is removed. */
 const inAudit = ({ solverId, id, chain, from, to }: IncidentRecord) => ({

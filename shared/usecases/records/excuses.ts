@@ -1,4 +1,4 @@
-import { isIncidentId, spanAt } from '../../rules/operator/incident.ts';
+import { spanAt } from '../../rules/operator/incident.ts';
 import type { OpenedOrder } from '../../rules/orders/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { touches } from '../../rules/unfilled/blackout.ts';
@@ -20,23 +20,26 @@ export async function countExcused(
 
 /** An order keeps its incident or blackout as that stood when it was excused. This brings them up to date, where they are still known. */
 export async function withCurrentExcuses(context: Context, list: readonly OpenedOrder[]): Promise<OpenedOrder[]> {
-  const chains = list.flatMap(({ excusedBy, excusedFor }) => (excusedBy === 'blackout' && excusedFor?.chain) || []);
+  const chains = list.flatMap(
+    ({ excusedBy, excusedFor }) => (excusedBy?.type === 'blackout' && excusedFor?.chain) || [],
+  );
   const [histories, [inForce]] = await Promise.all([
     getUndamaged(
       context,
       blackoutHistories,
       chains.map((chain) => ({ chain })),
     ),
-    getUndamaged(context, incidentsInForce, list.some(({ excusedBy }) => isIncidentId(excusedBy)) ? [{}] : []),
+    getUndamaged(context, incidentsInForce, list.some(({ excusedBy }) => excusedBy?.type === 'incident') ? [{}] : []),
   ]);
   return list.map((order) => {
     const { excusedBy, excusedFor, opening, terms } = order;
     const exposure = { from: opening.at, to: terms.windowEndsAt ?? opening.at };
-    const current = isIncidentId(excusedBy)
-      ? inForce?.incidents.find(({ id }) => id === excusedBy)
-      : histories
-          .find(({ chain }) => chain === excusedFor?.chain)
-          ?.blackouts.find((blackout) => touches(blackout, exposure));
+    const current =
+      excusedBy?.type === 'incident'
+        ? inForce?.incidents.find(({ id }) => id === excusedBy.id)
+        : histories
+            .find(({ chain }) => chain === excusedFor?.chain)
+            ?.blackouts.find((blackout) => touches(blackout, exposure));
     return current ? { ...order, excusedFor: spanAt(current, context.clock.now()) } : order;
   });
 }

@@ -116,7 +116,7 @@ export function checkExcuse(world, { id, before, after }) {
     records.lately('evidence', chain, scheduler.now).map((evidence) => blackoutOver(world, order, evidence, now));
   const isDenied = order.solverId === world.deniedExcuses;
 
-  if (after.excusedBy === 'blackout' && before?.excusedBy !== 'blackout') {
+  if (after.excusedBy?.type === 'blackout' && before?.excusedBy?.type !== 'blackout') {
     const { chain } = after.excusedFor;
     const blackout = order.destinations.includes(chain) && overIt(chain, scheduler.now - LONGEST_ATTEMPT).find(Boolean);
     assert.ok(blackout && !isDenied, `${id} is excused by no blackout`);

@@ -117,9 +117,9 @@ export function checkSubject(world, { id, before, after }, changes) {
   if (isMiss(before?.verdict?.outcome) && !isMiss(outcome)) note(`miss corrected: ${reason}`);
   if (outcome === 'missed' && reason === 'filled_late') note('late fill was a miss');
   if (after.backfilled) note('history backfilled');
-  if (after.excusedBy && after.excusedBy !== 'operator' && after.excusedBy !== 'blackout') {
+  if (after.excusedBy?.type === 'incident') {
     assert.ok(
-      covers(records.declared.get(after.excusedBy), subject),
+      covers(records.declared.get(after.excusedBy.id), subject),
       `${id} is excused by an incident that does not cover it`,
     );
   }
