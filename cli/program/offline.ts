@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { examples } from './parts.ts';
-import { withLargeHeap } from './relaunch.ts';
 
 /** The commands that need no service. */
 export function addOfflineCommands(program: Command): void {
@@ -51,7 +50,5 @@ export function addOfflineCommands(program: Command): void {
         'backtest market.jsonl --policy default --policy strict.json --html report.html',
       ),
     )
-    .action((file, options) =>
-      withLargeHeap(async () => (await import('../commands/backtest.ts')).backtest(file, options)),
-    );
+    .action(async (file, options) => (await import('../commands/backtest.ts')).backtest(file, options));
 }

@@ -7,31 +7,16 @@ const FIRST_MILLISECONDS = 1e11;
 const ISO_8601 =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?(?:[.,](\d{1,9}))?(?: ?(Z|UTC)|(?: ?([+-])| )(\d\d)(?::?(\d\d))?)?)?$/i;
 
-/** Nearly every time comes in this form, which needs no second look on a day that every year has. */
-const AS_WRITTEN =
-  /^2\d{3}-(?!02-(29|3)|(0[469]|11)-31)(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
-
 const FORMS = 'an ISO 8601 time with an offset, or Unix seconds';
 
 export const NO_OFFSET = 'has no offset; add Z or one such as +02:00';
 
 export function readTime(value: string | number): number {
   const text = String(value).trim();
-  if (AS_WRITTEN.test(text)) return asWritten(text);
   const at = typeof value === 'number' || /^\d+(\.\d+)?$/.test(text) ? fromUnix(Number(text)) : fromIso(text);
   if (at < 0 || at >= FIRST_MILLISECONDS * SECOND) throw new Unreadable('must lie between the years 1970 and 5000');
   return at;
 }
-
-/** `Date.parse` takes several times as long. */
-function asWritten(text: string): number {
-  const millis = text[19] === '.' ? pair(text, 20) * 10 + digit(text, 22) : 0;
-  const year = pair(text, 0) * 100 + pair(text, 2);
-  return Date.UTC(year, pair(text, 5) - 1, pair(text, 8), pair(text, 11), pair(text, 14), pair(text, 17), millis);
-}
-
-const digit = (text: string, index: number) => text.charCodeAt(index) - 48;
-const pair = (text: string, index: number) => digit(text, index) * 10 + digit(text, index + 1);
 
 function fromUnix(seconds: number): number {
   if (seconds >= FIRST_MILLISECONDS)
