@@ -18,7 +18,7 @@ export default defineConfig({
   test: {
     // The default leaves one core free, which on two cores is half of them.
     maxWorkers: '100%',
-    globalSetup: ['test/support/global-setup.ts', 'test/support/build.ts'],
+    globalSetup: ['test/support/global-setup.ts', 'test/support/scratch.ts'],
     projects: [
       // A worker loads the source once for all of its files, so a test's helpers must keep no state between files.
       { test: { ...common, name: 'main', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false } },

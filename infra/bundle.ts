@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import { bundleFunctions, bundleSdk } from './bundler.ts';
+import { bundleCommand, bundleFunctions } from './bundler.ts';
 import { BUNDLES } from './settings.ts';
 
 await bundleFunctions(BUNDLES);
-if (process.argv.includes('--sdk')) await bundleSdk(fileURLToPath(new URL('../dist/shared/aws', import.meta.url)));
+if (process.argv.includes('--command')) await bundleCommand(fileURLToPath(new URL('../dist/cli', import.meta.url)));

@@ -4,11 +4,12 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, inject, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { command } from '../support/build.ts';
 
 /** Starts the real command, with none of this shell's keys or addresses. */
 export const start = (args, env = {}) =>
-  spawn(process.execPath, [inject('command'), ...args], { env: { PATH: process.env.PATH, ...env } });
+  spawn(process.execPath, [command, ...args], { env: { PATH: process.env.PATH, ...env } });
 
 export async function fillwatch(args, { env = {}, input = '' } = {}) {
   const child = start(args, env);

@@ -1,18 +1,19 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { inject } from 'vitest';
+import { bundleCommand } from '../../infra/bundler.ts';
 
-/** Compiles the command as the package has it. It then starts much faster than through tsx. */
-export default function setup({ provide }) {
-  const built = mkdtempSync(resolve('.test-build-'));
-  execFileSync('npx', ['tsc', '-p', 'tsconfig.build.json', '--declaration', 'false', '--outDir', built]);
-  provide('command', join(built, 'cli/main.js'));
+// The command as the package ships it, with nothing installed beside it but the package's dependencies.
+// A worker builds it when its first test needs it.
 
-  // Outside the project, so that a Lambda's bundle finds no node_modules.
-  const scratch = mkdtempSync(join(tmpdir(), 'fillwatch-test-'));
-  provide('scratch', scratch);
-  return () => {
-    for (const folder of [built, scratch]) rmSync(folder, { recursive: true });
-  };
+const installed = mkdtempSync(join(inject('scratch'), 'package-'));
+const { bin, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+copyFileSync('package.json', join(installed, 'package.json'));
+for (const name of Object.keys(dependencies)) {
+  const link = join(installed, 'node_modules', name);
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(resolve('node_modules', name), link, 'junction');
 }
+
+export const command = join(installed, bin.fillwatch);
+export const metafile = await bundleCommand(dirname(command));

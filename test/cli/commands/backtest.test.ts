@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, inject, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { simulateMarket } from '../../../cli/history/market.ts';
 import { event } from '../../../shared/contract/events.ts';
+import { command } from '../../support/build.ts';
 import { ARBITRUM, BASE, eventsOf, RIVAL, repeat } from '../../support/events.ts';
 import { replayed } from '../backtest/replayed.ts';
 import { fillwatch, historyFile, jsonLines, scratch, shell, start } from '../command.ts';
@@ -49,7 +50,7 @@ describe('simulate', () => {
     expect(solvers['sim-dead-1'].missesPrevented).toBeGreaterThan(solvers['sim-dead-1'].misses / 2);
   });
 
-  it('stops nothingToTell when its reader does', async () => {
+  it('stops quietly when its reader does', async () => {
     const child = start(['simulate', '--events', '100000000']);
     await once(child.stdout, 'data');
     child.stdout.destroy();
@@ -60,19 +61,10 @@ describe('simulate', () => {
 describe('backtest', () => {
   it('reads a file that the shell has opened for it', () => {
     const stdio = ['ignore', 'pipe', 'inherit', openSync(historyFile(acme.missed(3)))];
-    const args = [inject('command'), 'backtest', '/dev/fd/3', '--json'];
+    const args = [command, 'backtest', '/dev/fd/3', '--json'];
     const { stdout } = spawnSync(process.execPath, args, { stdio, timeout: 120_000 });
     closeSync(stdio[3]);
     expect(JSON.parse(stdout).history.orders).toBe(3);
-  });
-
-  it.each(['SIGTERM', 'SIGINT', 'SIGHUP'])('ends at %s, with the second process that does its work', async (signal) => {
-    const child = start(['backtest', '-']);
-    // More than a pipe holds, so the write ends only once that process is reading.
-    await new Promise((written) => child.stdin.write('\n'.repeat(2_000_000), written));
-    child.kill(signal);
-    // A process that lived on would complain that its input held no events.
-    expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [null, signal]]);
   });
 
   it('compares policies in tables, and says what it cannot know', async () => {

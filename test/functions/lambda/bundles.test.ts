@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -34,4 +35,11 @@ test.each([
 
 test("the venue's bundle has zod's messages in one language", () => {
   expect(filesIn('venue', /zod\/.*\/locales\//)).toEqual([expect.stringMatching(/\/en\.js$/)]);
+});
+
+test('each bundle has the licences of the packages that are in it', () => {
+  const licencesOf = (name) => readFileSync(join(bundles, name, 'THIRD-PARTY-LICENSES.txt'), 'utf8');
+  const viem = readFileSync('node_modules/viem/LICENSE', 'utf8').trim();
+  expect(licencesOf('portal')).toContain(viem);
+  expect(licencesOf('venue')).not.toContain(viem);
 });
