@@ -1,5 +1,5 @@
 import type { SolversPauseAnswer } from '../../shared/contract/pause-answers.ts';
-import type { AnyDelivery, TestAnswer, WebhookAnswer } from '../../shared/contract/webhooks.ts';
+import type { AnyDelivery, TestAnswer, WebhookAnswer, WebhookFormat } from '../../shared/contract/webhooks.ts';
 import { whereOf } from '../../shared/views/words.ts';
 import { admin, listCommand, type Noted, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
@@ -11,6 +11,7 @@ export async function showWebhook(options: Remote): Promise<void> {
   show(options, await admin<WebhookAnswer>(options, 'GET', '/webhook'), (webhook) =>
     fields({
       URL: webhook.url ?? 'none',
+      Format: webhook.format,
       State: webhook.state,
       'Failing since': when(webhook.failingSince),
       'Last attempt': when(webhook.lastAttemptAt),
@@ -20,8 +21,9 @@ export async function showWebhook(options: Remote): Promise<void> {
 }
 
 /** The secret alone goes to standard output, so that a script can capture it. */
-export async function setWebhook(url: string, options: Noted): Promise<void> {
-  const made = await admin<{ secret: string }>(options, 'PUT', '/webhook', { body: { url, note: options.note } });
+export async function setWebhook(url: string, options: Noted & { format?: WebhookFormat }): Promise<void> {
+  const body = { url, format: options.format, note: options.note };
+  const made = await admin<{ secret: string }>(options, 'PUT', '/webhook', { body });
   remark('The webhook is set. Its signing secret is shown only this once.');
   show(options, made, ({ secret }) => [secret]);
 }

@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { WEBHOOK_FORMATS } from '../../shared/contract/webhooks.ts';
 import * as notices from '../commands/notices.ts';
 import * as policy from '../commands/policy.ts';
 import { change, examples, group, listing, override, remote } from './parts.ts';
@@ -27,9 +28,15 @@ export function addPolicy(program: Command): void {
 
 export function addNotices(program: Command): void {
   const parent = group(program, 'webhook', "the venue's webhook, which hears of pauses, blackouts and more");
-  parent.addHelpText('after', examples('webhook set https://chat.example.com/hooks/ops', 'webhook test'));
+  parent.addHelpText('after', examples('webhook set https://chat.example.com/hooks/ops --format text', 'webhook test'));
   remote(parent, 'show', 'show its URL, and whether notices arrive', true).action(notices.showWebhook);
-  change(parent, 'set <url>', 'set it, and print its new signing secret once').action(notices.setWebhook);
+  change(parent, 'set <url>', 'set it, and print its new signing secret once')
+    .addOption(
+      new Option('--format <format>', 'the whole notice, or its text alone for a chat tool')
+        .choices(WEBHOOK_FORMATS)
+        .default('full'),
+    )
+    .action(notices.setWebhook);
   remote(parent, 'test', 'send it a test notice now').action(notices.testWebhook);
   listing(parent, 'deliveries', "list the last week's notices").action(notices.listDeliveries);
   change(parent, 'remove', 'stop its notices').action(notices.removeWebhook);

@@ -61,6 +61,7 @@ export function openApiDocument<C extends Context>(endpoints: readonly Endpoint<
         post: {
           summary: "A change to one of the solver's scopes, signed as a Standard Webhook",
           requestBody: json(schemaOf(noticeBody, 'output')),
+          description: 'A webhook whose format is `text` is sent the field `text` alone.',
           responses: {
             '2XX': { description: 'Delivered, if within 15 s.' },
             410: { description: 'Disables the webhook.' },

@@ -39,7 +39,7 @@ function endpointsFor(role: 'solver' | 'operator', path: string, whose: string) 
       body: webhookRequest,
       answer: newWebhookAnswer,
       handle: ({ context, key, body }) =>
-        setWebhook(context, recipientOf(key), body.url, { operator: operatorOf(key, body.note) }),
+        setWebhook(context, recipientOf(key), body.url, { format: body.format, operator: operatorOf(key, body.note) }),
     }),
     endpoint({
       method: 'DELETE',

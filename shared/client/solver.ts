@@ -4,7 +4,7 @@ import type { OrderAnswer } from '../contract/order-answers.ts';
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { OwnIdentityAnswer } from '../contract/registration.ts';
 import type { ReliabilityAnswer } from '../contract/reliability-answers.ts';
-import type { DeliveryAnswer, TestAnswer, WebhookAnswer } from '../contract/webhooks.ts';
+import type { DeliveryAnswer, TestAnswer, WebhookAnswer, WebhookFormat } from '../contract/webhooks.ts';
 import type { Id } from './auction.ts';
 import { Connection, type ConnectionOptions } from './http.ts';
 import { type OrdersQuery, type PageQuery, type SwapsQuery, segment } from './queries.ts';
@@ -68,8 +68,8 @@ export class SolverClient {
   }
 
   /** Each call makes a new secret, so it is never repeated: a slow first attempt could replace the secret returned. */
-  setWebhook(url: string): Promise<{ url: string; secret: string }> {
-    return this.#connection.call('PUT', `${ROOT}/webhook`, { body: { url }, repeatable: false });
+  setWebhook(url: string, { format }: { format?: WebhookFormat } = {}): Promise<{ url: string; secret: string }> {
+    return this.#connection.call('PUT', `${ROOT}/webhook`, { body: { url, format }, repeatable: false });
   }
 
   /** Has a signed notice of type `test` sent to the webhook now. A receiver that fails is a result, not an error. */

@@ -29,7 +29,7 @@ export const noticeType = z.enum([
 const words = z.array(z.string());
 const scope = z.enum(['solver', 'chain', 'maker']);
 
-/** The body of a webhook. */
+/** The body of a webhook, unless its format is `text`. */
 export const noticeBody = z.object({
   id: z.string(),
   type: noticeType,
@@ -76,12 +76,19 @@ export const httpUrl = z
   .max(2000)
   .pipe(z.url({ protocol: /^https?$/, normalize: true, error: 'must be a URL that starts with https://' }));
 
+export const WEBHOOK_FORMATS = ['full', 'text'] as const;
+export type WebhookFormat = (typeof WEBHOOK_FORMATS)[number];
+const format = z.enum(WEBHOOK_FORMATS, 'must be "full" or "text"');
+const FORMAT_MEANS = '`full`, the default, sends the whole notice. `text` sends `{text}` alone, for a chat tool';
+
 export const webhookRequest = z.object({
   url: httpUrl,
+  format: optional(format).describe(FORMAT_MEANS),
   note: optional(note).describe("an operator's, for the audit log"),
 });
 export const webhookAnswer = z.object({
   url: z.string().nullable(),
+  format: format.optional().describe(FORMAT_MEANS),
   state: z
     .enum(['untried', 'working', 'failing', 'disabled'])
     .optional()

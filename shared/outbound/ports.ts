@@ -22,6 +22,8 @@ export interface Timers {
 export interface Webhook {
   url: string;
   secret: string;
+  /** Absent: it is sent the whole notice. */
+  format?: 'text';
 }
 
 /** A webhook's receiver asked to be left alone, for `wait` milliseconds if it said how long. */

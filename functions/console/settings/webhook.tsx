@@ -92,14 +92,26 @@ function State({ webhook }: { webhook: WebhookAnswer }) {
   );
 }
 
-/** Both buttons send the URL as it is typed, so that a test can tell whether that is the saved one. Enter saves. */
-function UrlForm({ url }: { url: string | null }) {
+const FORMATS = [
+  ['full', 'Full: the whole notice, for a program'],
+  ['text', 'Text: one sentence, for a chat tool'],
+] as const;
+
+/** Both buttons send the fields as they are typed, so that a test can tell whether they are the saved ones. Enter saves. */
+function WebhookForm({ webhook: { url, format } }: { webhook: WebhookAnswer }) {
   const rejection = useContext(RejectionContext);
   const wasSent = rejection?.action === 'set-webhook' || rejection?.action === 'test-webhook';
   return (
     <PostForm action="set-webhook" hidden={{}}>
       <RejectionContext.Provider value={wasSent ? rejection : undefined}>
         <Field name="url" label="URL" type="url" value={url ?? undefined} hint="A new URL gets a new signing secret." />
+        <Field
+          name="format"
+          label="Format"
+          options={FORMATS}
+          value={format}
+          hint="Google Chat, Mattermost and Discord need Text. Discord also needs /slack at the end of its address."
+        />
       </RejectionContext.Provider>
       <div class="buttons">
         <button type="submit" class="plain">
@@ -128,9 +140,9 @@ export async function webhookSection(visit: WebhookVisit) {
       ? 'It hears of pauses, blackouts, chains that fall behind, sign-ups and changes of the policy, in shadow mode too.'
       : 'It hears of every pause, trial and suspension, and is warned when you give way or the next miss would pause you.';
   return (
-    <Card id="webhook" title="Webhook" about={`${hears} A chat tool's incoming webhook works as it is.`}>
+    <Card id="webhook" title="Webhook" about={hears}>
       {url && <State webhook={webhook} />}
-      <UrlForm url={url} />
+      <WebhookForm webhook={webhook} />
       {url && (
         <div class="buttons">
           <Form action="replace-secret" submit="Replace secret" look="danger" />
@@ -192,7 +204,7 @@ const newSecretScreen = (visit: WebhookVisit, { url, secret }: Webhook) =>
 
 export const webhookActions: Actions<WebhookVisit> = {
   async 'set-webhook'(visit) {
-    const { url } = readForm(visit, webhookRequest);
+    const { url, format } = readForm(visit, webhookRequest);
     const before = await presentWebhook(visit);
     if (before && before.url !== url && !visit.isConfirmed) {
       const body = (
@@ -204,16 +216,21 @@ export const webhookActions: Actions<WebhookVisit> = {
       return askAbout(visit, before, { title: `Move the webhook to ${hostOf(url)}?`, body, submit: 'Move webhook' });
     }
     // A form is easily sent again, and that must not replace the secret.
-    const how = { operator: operatorOf(visit), keepsSecret: true };
+    const how = { format, operator: operatorOf(visit), keepsSecret: true };
     const webhook = await setWebhook(visit.context, recipientOf(visit), url, how);
     if (webhook.secret !== before?.secret) return newSecretScreen(visit, webhook);
-    return done(visit, `The webhook at ${hostOf(url)} is on, with the same URL and secret as before.`);
+    const sent = format === 'text' ? 'text alone' : 'whole notices';
+    return done(
+      visit,
+      `The webhook at ${hostOf(url)} is on, with the same URL and secret as before. It is sent ${sent}.`,
+    );
   },
   async 'test-webhook'(visit) {
-    const { url } = await requireWebhook(visit);
-    if (httpUrl.safeParse(visit.form.url ?? url).data !== url) {
-      throw new Refusal(409, 'url: is not the saved one, so no test was sent. Save it first');
-    }
+    const { url, format = 'full' } = await requireWebhook(visit);
+    const unsaved = (field: string) =>
+      new Refusal(409, `${field}: is not the saved one, so no test was sent. Save it first`);
+    if (httpUrl.safeParse(visit.form.url ?? url).data !== url) throw unsaved('url');
+    if ((visit.form.format ?? format) !== format) throw unsaved('format');
     const { delivered, result } = await testWebhook(visit.context, recipientOf(visit));
     return delivered
       ? done(visit, `The test notice was delivered to ${hostOf(url)}: ${result}.`)
@@ -228,7 +245,7 @@ export const webhookActions: Actions<WebhookVisit> = {
       );
       return askAbout(visit, webhook, { title, body, submit: 'Replace secret' });
     }
-    const how = { operator: operatorOf(visit) };
+    const how = { format: webhook.format, operator: operatorOf(visit) };
     return newSecretScreen(visit, await setWebhook(visit.context, recipientOf(visit), webhook.url, how));
   },
   async 'remove-webhook'(visit) {

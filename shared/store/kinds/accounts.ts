@@ -4,7 +4,7 @@ import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { inIndex } from '../read.ts';
 import { stored } from '../stored.ts';
-import { flag, instant, solverPartition } from './fields.ts';
+import { flag, instant, solverPartition, webhook } from './fields.ts';
 import { policyOverride } from './policy.ts';
 
 const account = z.object({
@@ -16,7 +16,7 @@ const account = z.object({
   email: z.string().optional(),
   emailConfirmed: z.boolean().optional(),
   policy: policyOverride.optional(),
-  webhook: z.object({ url: z.string(), secret: z.string() }).optional(),
+  webhook: webhook.optional(),
 });
 export type Account = Omit<z.infer<typeof account>, 'policy'> & { policy?: PolicyOverride };
 

@@ -27,6 +27,8 @@ export const excuse = z.codec(z.string(), z.custom<Excuse>(), { decode: excuseNa
 export const mark = z.object({ at: instant, number: count });
 export const entry = z.object({ number: count, step: instant, trial: count.optional() });
 
+export const webhook = z.object({ url: z.string(), secret: z.string(), format: z.literal('text').optional() });
+
 /** The key of an item that is alone in its partition. */
 export const alone = (pk: string) => ({ pk, sk: '-' });
 

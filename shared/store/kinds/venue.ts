@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { alone, chain, instant } from './fields.ts';
+import { alone, chain, instant, webhook } from './fields.ts';
 import { policyLayer } from './policy.ts';
 
 const settings = z.object({
   policy: policyLayer.optional(),
-  webhook: z.object({ url: z.string(), secret: z.string() }).optional(),
+  webhook: webhook.optional(),
 });
 export type VenueSettings = z.infer<typeof settings>;
 

@@ -27,6 +27,18 @@ export interface PostResult {
   restUntil?: number;
 }
 
+/** What a receiver answers when it cannot read the body. */
+const BODY_REFUSED = [400, 406, 415, 422];
+
+/** It becomes part of the result, so that it shows wherever the refusal does. */
+function adviceFor({ url, format }: Webhook): string | undefined {
+  const { hostname, pathname } = new URL(url);
+  if (/(^|\.)discord(app)?\.com$/.test(hostname) && !pathname.endsWith('/slack')) {
+    return `Discord needs /slack at the end of the URL's path, and the format "text"`;
+  }
+  return format === 'text' ? undefined : `if this is a chat tool, set the webhook's format to "text"`;
+}
+
 export async function postNotice(
   context: PortalContext,
   recipient: string,
@@ -34,8 +46,12 @@ export async function postNotice(
   notice: Omit<Notice, 'delivery'>,
 ): Promise<PostResult> {
   try {
-    const status = await context.webhooks.post(webhook, notice.id, JSON.stringify(noticeView(recipient, notice)));
-    return { delivered: status >= 200 && status < 300, result: `HTTP ${status}`, isGone: status === 410 };
+    const whole = noticeView(recipient, notice);
+    const body = webhook.format === 'text' ? { text: whole.text } : whole;
+    const status = await context.webhooks.post(webhook, notice.id, JSON.stringify(body));
+    const advice = BODY_REFUSED.includes(status) ? adviceFor(webhook) : undefined;
+    const result = advice ? `HTTP ${status}; ${advice}` : `HTTP ${status}`;
+    return { delivered: status >= 200 && status < 300, result, isGone: status === 410 };
   } catch (error) {
     const wait = error instanceof ReceiverBusy ? Math.min(error.wait, RETRIED_FOR) : 0;
     const result = error instanceof Error ? error.message : 'no answer';

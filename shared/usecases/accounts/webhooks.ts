@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { iso } from '../../contract/time.ts';
-import type { AnyDelivery, TestAnswer, WebhookAnswer } from '../../contract/webhooks.ts';
+import type { AnyDelivery, TestAnswer, WebhookAnswer, WebhookFormat } from '../../contract/webhooks.ts';
 import { Refusal } from '../../errors.ts';
 import type { Webhook } from '../../outbound/ports.ts';
 import { MINUTE, sortable } from '../../rules/time.ts';
@@ -29,28 +29,42 @@ export const TESTS_A_MINUTE = 10;
 export const hostOf = (url: string): string => new URL(url).host;
 
 function putWebhook(context: Context, tx: Tx, recipient: string, webhook: Webhook | undefined, operator?: Operator) {
-  const isSameUrl = webhookOf(tx, recipient)?.url === webhook?.url;
+  const before = webhookOf(tx, recipient);
+  const isSameCall = before?.url === webhook?.url && before?.format === webhook?.format;
   if (recipient === VENUE) tx.put(venueSettings, { ...tx.get(venueSettings, {}), webhook });
   else tx.put(accounts, { ...track(tx, recipient), webhook });
   const receiver = receiverOf(tx, recipient);
-  tx.put(receivers, { ...receiver, ...OPEN, lastAttempt: isSameUrl ? receiver.lastAttempt : undefined });
-  if (operator)
-    audit(context, tx, operator, webhook ? 'webhook.set' : 'webhook.remove', webhook && { host: hostOf(webhook.url) });
+  tx.put(receivers, { ...receiver, ...OPEN, lastAttempt: isSameCall ? receiver.lastAttempt : undefined });
+  const details = webhook && { host: hostOf(webhook.url), ...(webhook.format && { format: webhook.format }) };
+  if (operator) audit(context, tx, operator, webhook ? 'webhook.set' : 'webhook.remove', details);
 }
 
-/** Makes a new signing secret, which is also how one is rotated. With `keepsSecret`, only a new URL gets one. */
+interface Setting {
+  format?: WebhookFormat;
+  operator?: Operator;
+  /** Only a new URL gets a new secret. */
+  keepsSecret?: boolean;
+}
+
+/** Makes a new signing secret, which is also how one is rotated. */
 export async function setWebhook(
   context: PortalContext,
   recipient: string,
   url: string,
-  { operator, keepsSecret = false }: { operator?: Operator; keepsSecret?: boolean } = {},
+  { format, operator, keepsSecret = false }: Setting = {},
 ): Promise<Webhook> {
   const objection = context.webhooks.objectionTo(url);
   if (objection) throw new Refusal(400, `url: ${objection}`);
   const webhook = await transact(context, (tx) => {
     const before = webhookOf(tx, recipient);
     const secret = keepsSecret && before?.url === url ? before.secret : `whsec_${randomBytes(32).toString('base64')}`;
-    putWebhook(context, tx, recipient, { ...before, url, secret }, operator);
+    putWebhook(
+      context,
+      tx,
+      recipient,
+      { ...before, url, secret, format: format === 'text' ? format : undefined },
+      operator,
+    );
     return { url, secret };
   });
   await releaseNotices(context, recipient);
@@ -91,6 +105,7 @@ export async function readWebhook(context: Context, recipient: string): Promise<
   const tried = failingSince === undefined ? 'working' : 'failing';
   return {
     url: webhook.url,
+    format: webhook.format ?? 'full',
     state: disabledAt !== undefined ? 'disabled' : lastAttempt ? tried : 'untried',
     ...(lastAttempt && { lastAttemptAt: iso(lastAttempt.at), lastResult: lastAttempt.result }),
     ...(failingSince !== undefined && { failingSince: iso(failingSince) }),

@@ -36,7 +36,8 @@ test("the venue's webhook is set and tested, and all pauses are listed", async (
   const fillwatch = await startFillwatch();
   const operator = operatorOf(fillwatch);
   const { url } = await startReceiver((response) => response.writeHead(404).end());
-  expect(await operator.ok('webhook', 'set', url)).toMatch(/^whsec_\S+\n$/);
+  expect(await operator.ok('webhook', 'set', url, '--format', 'text')).toMatch(/^whsec_\S+\n$/);
+  expect(await operator.ok('webhook')).toMatch(/Format:? +text/);
   expect(await operator.run('webhook', 'test')).toMatchObject({ code: 1, stdout: expect.stringContaining('HTTP 404') });
   await fillwatch.report((await fillwatch.solver()).missed(3));
   await fillwatch.wait(MINUTE);

@@ -73,6 +73,21 @@ test('a test of an edited URL sends nothing and keeps the edit, and a failing we
   expect(await textAt()).toMatch(/The webhook has been failing since .*HTTP 500/);
 });
 
+test('saving another format keeps the secret, and replacing the secret keeps the format', async () => {
+  const { visitor, acme } = await startSignedIn();
+  const { url } = await startReceiver();
+  const post = (action, form) => visitor.post('/console/settings', action, form);
+  await post('set-webhook', { url, format: 'full' });
+  expect((await post('test-webhook', { url, format: 'text' })).text).toContain('Format is not the saved one');
+  const saved = await post('set-webhook', { url, format: 'text' });
+  expect([saved.text, saved.html]).toEqual([
+    expect.stringContaining('same URL and secret as before. It is sent text alone.'),
+    expect.stringContaining('value="text" selected'),
+  ]);
+  await visitor.confirm('/console/settings', 'replace-secret');
+  expect(await acme.get('/webhook')).toMatchObject({ format: 'text' });
+});
+
 test.for(['remove-webhook', 'replace-secret', 'set-webhook'])(
   'a stale yes to %s spares a webhook set since',
   async (action) => {

@@ -156,13 +156,14 @@ onBothTables('webhooks', (storage) => {
     await fw.wait(2 * MINUTE);
     expect(await acme.get('/webhook')).toEqual({
       url,
+      format: 'full',
       state: 'failing',
       failingSince: iso(START + 2 * MINUTE),
       lastAttemptAt: iso(START + 3 * MINUTE),
       lastResult: 'HTTP 500',
     });
     await fw.ok(acme.key, 'PUT', '/api/v1/solver/webhook', { url: `${url}/2` });
-    expect(await acme.get('/webhook')).toEqual({ url: `${url}/2`, state: 'untried' });
+    expect(await acme.get('/webhook')).toEqual({ url: `${url}/2`, format: 'full', state: 'untried' });
   });
 
   test('can be tested, a few times a minute, and a test is never retried', async () => {
