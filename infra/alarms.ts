@@ -6,7 +6,7 @@ import { Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import type { Construct } from 'constructs';
 import type { MetricName } from '../shared/metrics.ts';
-import { ownMetric, type Watched } from './watched.ts';
+import { bounceRate, functionThrottles, ownMetric, tableThrottles, type Watched } from './watched.ts';
 
 /** Unless it says otherwise, an alarm rings when its metric is above 0 in one period. */
 type Rule = Pick<AlarmProps, 'metric'> & Partial<AlarmProps> & { means: string };
@@ -23,6 +23,11 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       metric: watched.api.metricServerError({ statistic: 'Sum' }),
       threshold: 2,
     },
+    FunctionsThrottled: {
+      means: "Lambda had no instance for a call. The account's concurrency quota may be used up.",
+      metric: functionThrottles(watched),
+    },
+    TableThrottled: { means: 'DynamoDB throttled the table or an index.', metric: tableThrottles(watched) },
     SweepStopped: {
       means: 'No sweep has finished for five minutes.',
       metric: eachMinute('Sweeps'),
@@ -46,6 +51,13 @@ function rulesFor(watched: Watched): Record<string, Rule> {
     },
     MailFailed: { means: 'SES refused an email, or a limit held back a sign-in link.', metric: count('MailFailed') },
     MailUncertain: { means: 'An email may not have been sent, and is not sent again.', metric: count('MailUncertain') },
+    BounceRate: {
+      means: "Over 4% of the account's mail bounces. SES reviews an account at 5%, and may stop its mail at 10%.",
+      metric: bounceRate,
+      threshold: 0.04,
+      // SES publishes the rate only now and then.
+      treatMissingData: TreatMissingData.IGNORE,
+    },
     WebhooksAbandoned: { means: 'A notice was given up on after a day.', metric: count('WebhooksAbandoned') },
     IndexerLag: {
       means: "A chain's indexer is more than ten minutes behind.",
@@ -107,6 +119,7 @@ export function defineAlarms(scope: Construct, watched: Watched, email: string) 
       ...rule,
     });
     alarm.addAlarmAction(new SnsAction(topic));
+    alarm.addOkAction(new SnsAction(topic));
     return alarm;
   });
   return { topic, alarms };

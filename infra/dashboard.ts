@@ -2,7 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import { AlarmStatusWidget, Dashboard, GraphWidget, type IAlarm, type IMetric } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
 import type { MetricName } from '../shared/metrics.ts';
-import { ownMetric, type Watched } from './watched.ts';
+import { bounceRate, ownMetric, tableThrottles, type Watched } from './watched.ts';
 
 export function defineDashboard(scope: Construct, watched: Watched, alarms: IAlarm[]): Dashboard {
   const { name, api, deadLetters, functions } = watched;
@@ -31,7 +31,7 @@ export function defineDashboard(scope: Construct, watched: Watched, alarms: IAla
         graph('Sweeps and timers', own('Sweeps', 'SweepFailures', 'TimerFailures')),
       ],
       [
-        graph('Mail and webhooks', own('MailSent', 'MailFailed', 'MailUncertain', 'WebhooksAbandoned')),
+        graph('Mail and webhooks', own('MailSent', 'MailFailed', 'MailUncertain', 'WebhooksAbandoned'), [bounceRate]),
         graph(
           'Function errors and throttles',
           lambdas.map(([label, lambda]) => lambda.metricErrors({ label: `${label} errors` })),
@@ -42,7 +42,7 @@ export function defineDashboard(scope: Construct, watched: Watched, alarms: IAla
       [
         graph('Blackouts', own('Blackouts')),
         graph('Readers', own('UnreadableOrders', 'DeepReorganisations')),
-        graph('Damaged items', own('DamagedItems')),
+        graph('Table', own('DamagedItems'), [tableThrottles(watched)]),
       ],
     ],
   });

@@ -1,5 +1,5 @@
 import { Duration, Stack, Token } from 'aws-cdk-lib';
-import type { HttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
+import type { HttpApi, HttpStage } from 'aws-cdk-lib/aws-apigatewayv2';
 import type { Dashboard } from 'aws-cdk-lib/aws-cloudwatch';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
@@ -20,6 +20,8 @@ export class Fillwatch extends Construct {
   /** Where the API and the console are served, with no trailing slash. */
   readonly url: string;
   readonly api: HttpApi;
+  /** The API's only stage, which a domain is mapped to. */
+  readonly stage: HttpStage;
   readonly table: ITable;
   readonly functions: Functions;
   readonly deadLetters: IQueue;
@@ -33,8 +35,7 @@ export class Fillwatch extends Construct {
     const { name = Stack.of(this).stackName, sender, supportUrl, bundles, memoryMb } = settings;
 
     const table = defineTable(this, settings.table);
-    // First, so that a deployment which it refuses leaves no new table behind.
-    table.node.addDependency(defineTableGuard(this, bundles, settings.table));
+    const guard = defineTableGuard(this, bundles, settings.table);
     const deadLetters = new Queue(this, 'DeadLetterQueue', {
       retentionPeriod: Duration.days(14),
       encryption: QueueEncryption.SQS_MANAGED,
@@ -46,15 +47,19 @@ export class Fillwatch extends Construct {
       FILLWATCH_POLICY: policyVariable(settings.policy),
     };
     const functions = defineFunctions(this, { bundles, memoryMb, table, deadLetters, variables });
-    const api = defineApi(this, name, functions);
+    // A deployment that the guard refuses must leave no new table behind, and turn no function to the wrong one.
+    for (const part of [table, ...Object.values(functions).flatMap((lambda) => [lambda, lambda.role])])
+      part?.node.addDependency(guard);
+    const { api, stage } = defineApi(this, name, functions);
     const url = settings.publicUrl ?? api.apiEndpoint;
     defineMail(this, functions, { sender, site: { url, supportUrl }, deadLetters });
     defineSchedules(this, functions, deadLetters);
-    const watched = { name, api, deadLetters, functions };
+    const watched = { name, api, table, deadLetters, functions };
     const { topic, alarms } = defineAlarms(this, watched, settings.alarmEmail ?? sender);
 
     this.url = url;
     this.api = api;
+    this.stage = stage;
     this.table = table;
     this.functions = functions;
     this.deadLetters = deadLetters;

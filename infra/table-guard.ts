@@ -1,10 +1,15 @@
-import { CustomResource, Duration } from 'aws-cdk-lib';
+import { CustomResource, Duration, Stack } from 'aws-cdk-lib';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
 import { defineFunction } from './functions.ts';
 
-/** Only CloudFormation knows the last deployment's `table`, so a custom resource refuses one that leaves it out. */
+/** Synthesis knows neither the account's tables nor the last deployment's `table`, so a custom resource checks both. */
 export function defineTableGuard(scope: Construct, bundles: string, table: string | undefined): CustomResource {
   const guard = defineFunction(scope, bundles, 'guard', { timeout: Duration.seconds(30) });
+  if (table) {
+    const arn = Stack.of(scope).formatArn({ service: 'dynamodb', resource: 'table', resourceName: table });
+    guard.addToRolePolicy(new PolicyStatement({ actions: ['dynamodb:DescribeTable'], resources: [arn] }));
+  }
   return new CustomResource(scope, 'TableGuard', {
     resourceType: 'Custom::FillwatchTableGuard',
     serviceToken: guard.functionArn,

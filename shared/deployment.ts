@@ -14,6 +14,9 @@ export type BundleName = (typeof BUNDLE_NAMES)[number];
 /** Powertools' name for the one dimension of every metric. Its value is the deployment's name. */
 export const METRIC_DIMENSION = 'service';
 
+/** A post here holds an instance for a fixed time, so the gateway throttles this path by itself. */
+export const SIGN_IN_PATH = '/console/sign-in';
+
 const text = z.string().min(1, 'is required');
 
 /** The functions' environment variables, in groups. A function gets only the groups that it reads. */

@@ -5,6 +5,7 @@ import { parse } from '../../shared/contract/parse.ts';
 import { mayActAs, type Role } from '../../shared/contract/roles.ts';
 import { Refusal } from '../../shared/errors.ts';
 import type { ApiKey } from '../../shared/store/kinds/keys.ts';
+import { getItem } from '../../shared/store/read.ts';
 import { findKey } from '../../shared/usecases/access/keys.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { limitBody } from './body-limit.ts';
@@ -12,7 +13,7 @@ import type { Endpoint } from './endpoint.ts';
 
 export interface AppEnv {
   /** API Gateway's, on AWS. */
-  Bindings: { requestContext?: { requestId: string } };
+  Bindings: { requestContext?: { requestId: string }; event?: { rawPath: string } };
   Variables: { requestId: string; key: ApiKey };
 }
 export type App = Hono<AppEnv>;
@@ -27,7 +28,13 @@ export function createApp<C extends Context>(context: C, endpoints: readonly End
     exchange.header('cache-control', 'no-store');
     await next();
   });
-  app.get('/health', (exchange) => exchange.json({ status: 'ok' }));
+  app.get('/health', async (exchange) => {
+    // No item has this key, so only the table itself can make the read fail.
+    await getItem(context, { pk: 'health', sk: '-' }).catch((cause) => {
+      throw new Refusal(503, 'Fillwatch cannot read its table. The log has the cause.', { cause });
+    });
+    return exchange.json({ status: 'ok' });
+  });
   for (const endpoint of endpoints) {
     app.on(
       endpoint.method,

@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { CfnParameter, Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
+import { ApiMapping, DomainName } from 'aws-cdk-lib/aws-apigatewayv2';
+import { Certificate } from 'aws-cdk-lib/aws-certificatemanager';
 import { describe, expect, test } from 'vitest';
 import { venueEndpoints } from '../../functions/routes/venue.ts';
 import { allEndpoints } from '../../functions/service.ts';
 import { Fillwatch } from '../../infra/index.ts';
 import { createTable } from '../../shared/aws/create-table.ts';
 import { TTL_ATTRIBUTE } from '../../shared/store/table.ts';
+import { SIGN_IN_ANSWERED_AFTER } from '../../shared/usecases/access/sign-in.ts';
 import { SWEEP_BUDGET } from '../../shared/usecases/sweep/sweep.ts';
 import { routeFor } from './rehearsal/gateway.ts';
 import { iamOf } from './rehearsal/iam.ts';
@@ -36,8 +39,9 @@ describe('the table', () => {
     expect(table.id).toBe('FillwatchTable33E87E3A');
   });
 
-  test('is made only once the guard has agreed', () => {
-    expect(template.Resources[table.id].DependsOn).toEqual([ofType('Custom::FillwatchTableGuard')[0].id]);
+  test('is made, and a function is turned to it, only once the guard has agreed', () => {
+    for (const { id } of [table, ...serviceOf(resources)])
+      expect(template.Resources[id].DependsOn).toContain(ofType('Custom::FillwatchTableGuard')[0].id);
   });
 
   test('is the one that the local server makes on DynamoDB', async () => {
@@ -52,7 +56,7 @@ describe('the table', () => {
     const restored = createResources(synthesise({ table: 'restored' }).template);
     const rightsOn = (of, name) =>
       iamOf(of)
-        .rights.filter(({ action }) => action.startsWith('dynamodb:'))
+        .rights.filter(({ role, action }) => action.startsWith('dynamodb:') && !role.id.includes('guard'))
         .map(({ role, action, resource }) => `${role.id} ${action} ${resource.replace(`table/${name}`, '')}`)
         .toSorted();
     expect([restored.ofType('DynamoDB::Table'), restored.outputs.TableName]).toEqual([[], 'restored']);
@@ -74,9 +78,11 @@ describe('the API', () => {
       expect(servedBy('GET', path)).toBe('portal');
   });
 
-  test('throttles the venue, the operator and the rest apart, and logs no path or query', () => {
+  test('throttles the venue, the operator, sign-ins and the rest apart, and logs no path or query', () => {
     const [{ id, DefaultRouteSettings, RouteSettings, AccessLogSettings }] = ofType('ApiGatewayV2::Stage');
-    const keys = ['/console', '/api/v1/admin/shadow'].map((path) => routeFor(resources, 'PUT', path).routeKey);
+    const keys = ['/console', '/api/v1/admin/keys', '/console/sign-in'].map(
+      (path) => routeFor(resources, 'POST', path).routeKey,
+    );
     expect(Object.keys(RouteSettings)).toEqual(keys);
     for (const key of keys) {
       expect(RouteSettings[key].ThrottlingRateLimit).toBeLessThan(DefaultRouteSettings.ThrottlingRateLimit);
@@ -85,6 +91,12 @@ describe('the API', () => {
     }
     expect(AccessLogSettings.Format).toContain('$context.requestId');
     expect(AccessLogSettings.Format).not.toMatch(/path|query/i);
+  });
+
+  test("lets sign-ins hold less than half of a new account's ten instances", () => {
+    const { ThrottlingRateLimit, ThrottlingBurstLimit } =
+      ofType('ApiGatewayV2::Stage')[0].RouteSettings['POST /console/sign-in'];
+    expect(ThrottlingBurstLimit + (ThrottlingRateLimit * SIGN_IN_ANSWERED_AFTER) / 1000).toBeLessThan(5);
   });
 });
 
@@ -157,8 +169,9 @@ describe('the functions', () => {
 describe('the alarms', () => {
   const alarms = ofType('CloudWatch::Alarm');
 
-  test('each reach the topic, which lets CloudWatch publish and mails whoever is on call', () => {
-    for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([outputs.AlarmTopicArn]);
+  test('each tell the topic when they ring and when that is over. It lets CloudWatch publish and mails whoever is on call', () => {
+    const topic = [outputs.AlarmTopicArn];
+    for (const alarm of alarms) expect(alarm).toMatchObject({ AlarmActions: topic, OKActions: topic });
     iam.requireTrust(find(outputs.AlarmTopicArn), 'cloudwatch.amazonaws.com', alarms[0].Arn);
     expect(ofType('SNS::Subscription').filter(({ TopicArn }) => TopicArn === outputs.AlarmTopicArn)).toMatchObject([
       { Protocol: 'email', Endpoint: 'on-call@example.com' },
@@ -170,9 +183,12 @@ describe('the alarms', () => {
     expect(subscriptions.filter(({ Protocol }) => Protocol === 'email')).toMatchObject([{ Endpoint: SENDER }]);
   });
 
-  test('take silence for health, but for the one that listens for the sweep', () => {
+  test('take silence for health, but for those that watch the sweep and the bounce rate', () => {
     const ringingInSilence = alarms.filter(({ TreatMissingData }) => TreatMissingData !== 'notBreaching');
-    expect(ringingInSilence).toMatchObject([{ MetricName: 'Sweeps', TreatMissingData: 'breaching' }]);
+    expect(ringingInSilence).toMatchObject([
+      { MetricName: 'Sweeps', TreatMissingData: 'breaching' },
+      { MetricName: 'Reputation.BounceRate', TreatMissingData: 'ignore' },
+    ]);
   });
 
   test('are those that the operations guide explains', () => {
@@ -209,6 +225,21 @@ describe("in someone else's app", () => {
       { Ref: 'Sender' },
     ]);
     expect(JSON.parse(environments[0].FILLWATCH_POLICY).pauses).toEqual({ missPercent: 20 });
+  });
+
+  test('a domain can be mapped to its stage, and links then lead there', () => {
+    const stack = newStack();
+    const fillwatch = new Fillwatch(stack, 'Breaker', { sender: SENDER, bundles, publicUrl: 'https://fw.example.com' });
+    const certificate = new Certificate(stack, 'Certificate', { domainName: 'fw.example.com' });
+    const domainName = new DomainName(stack, 'Domain', { domainName: 'fw.example.com', certificate });
+    new ApiMapping(stack, 'Mapping', { api: fillwatch.api, stage: fillwatch.stage, domainName });
+    const made = Template.fromStack(stack);
+    const [mapping] = Object.values(made.findResources('AWS::ApiGatewayV2::ApiMapping'));
+    expect(mapping.Properties.Stage).toBe('$default');
+    expect(mapping.DependsOn).toEqual(
+      expect.arrayContaining(Object.keys(made.findResources('AWS::ApiGatewayV2::Stage'))),
+    );
+    expect(fillwatch.url).toBe('https://fw.example.com');
   });
 
   test.each([

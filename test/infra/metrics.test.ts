@@ -21,16 +21,20 @@ function watchedIn({ ofType }) {
   const [{ DashboardBody }] = ofType('CloudWatch::Dashboard');
   const graphed = JSON.parse(DashboardBody).widgets.flatMap(({ properties }) => properties.metrics ?? []);
   return [
-    ...ofType('CloudWatch::Alarm').map(metricOf),
-    ...graphed.map((row) => row.filter((cell) => typeof cell === 'string')),
+    ...ofType('CloudWatch::Alarm').flatMap(metricsOf),
+    ...graphed.map((row) => row.filter((cell) => typeof cell === 'string')).filter((row) => row.length > 0),
   ];
 }
 
-const metricOf = ({ Namespace, MetricName, Dimensions }) => [
+const metricOf = ({ Namespace, MetricName, Dimensions = [] }) => [
   Namespace,
   MetricName,
   ...Dimensions.flatMap(({ Name, Value }) => [Name, Value]),
 ];
+
+/** An alarm on a sum has a metric for each of its terms. */
+const metricsOf = (alarm) =>
+  (alarm.Metrics?.flatMap(({ MetricStat }) => MetricStat?.Metric ?? []) ?? [alarm]).map(metricOf);
 
 const isAwsOwn = ([namespace]) => namespace.startsWith('AWS/');
 
@@ -112,7 +116,7 @@ test.skipIf(!dynamodb)(
     expect(new Set(readings.map(({ metric }) => metric))).toEqual(new Set(watched.map(String)));
     expect(new Set(watched.map(([, name]) => name))).toEqual(new Set(Object.keys(METRICS)));
 
-    const alarms = live.resources.ofType('CloudWatch::Alarm').filter((alarm) => !isAwsOwn(metricOf(alarm)));
+    const alarms = live.resources.ofType('CloudWatch::Alarm').filter((alarm) => !metricsOf(alarm).some(isAwsOwn));
     const quiet = alarms.filter(
       (alarm) => !readings.some(({ metric, value }) => metric === String(metricOf(alarm)) && value > alarm.Threshold),
     );
@@ -131,6 +135,13 @@ test("each of AWS's own metrics is one that it publishes, for a resource of this
     ...published('AWS/ApiGateway', ['Count', '4xx', '5xx', 'Latency'], 'ApiId', 'ApiGatewayV2::Api'),
     ...published('AWS/Lambda', ['Errors', 'Throttles'], 'FunctionName', 'Lambda::Function'),
     ...published('AWS/SQS', ['ApproximateNumberOfMessagesVisible'], 'QueueName', 'SQS::Queue', 'QueueName'),
+    ...published('AWS/DynamoDB', ['ReadThrottleEvents', 'WriteThrottleEvents'], 'TableName', 'DynamoDB::Table').flatMap(
+      (metric) => [
+        metric,
+        ...['list', 'sparse'].map((index) => metric.toSpliced(2, 0, 'GlobalSecondaryIndexName', index)),
+      ],
+    ),
+    ['AWS/SES', 'Reputation.BounceRate'],
   ];
   expect(new Set(watchedIn(resources).filter(isAwsOwn).map(String))).toEqual(new Set(all.map(String)));
 });

@@ -1,5 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { UpdateTableCommand } from '@aws-sdk/client-dynamodb';
 import { describe, expect, test } from 'vitest';
+import { createTable } from '../../shared/aws/create-table.ts';
 import { chainOf } from '../shared/usecases/reader/support.ts';
 import { HOUR, MINUTE, repeat } from '../support/events.ts';
 import { dynamodb } from '../support/tables.ts';
@@ -52,6 +55,9 @@ async function playPause(live, acme) {
 async function playSignIn(live, acme) {
   const headers = { 'content-type': 'application/x-www-form-urlencoded', origin: live.outputs.Url };
   const post = (address, form) => live.request('POST', address, { headers, body: String(new URLSearchParams(form)) });
+  // The gateway throttles only the exact path.
+  const { statusCode, headers: sent } = await post('/console/sign-in/?next=1', { do: 'send-link', email: acme.email });
+  expect([statusCode, sent.location]).toEqual([307, '/console/sign-in?next=1']);
   await post('/console/sign-in', { do: 'send-link', email: acme.email });
   const [link] = /https:\S+token=\S+/.exec(live.mail.at(-1).text);
   const { cookies } = await post(link, { do: 'sign-in', solverId: acme.id });
@@ -158,10 +164,25 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
   test('once a stack uses a restored table, a deployment that leaves the setting out is refused', async () => {
     const cloud = await deploy(stack);
     await cloud.update(stack);
-    for (const table of ['restored', 'restored-again']) {
+    for (const table of repeat(2, () => `restored-${randomUUID()}`)) {
+      await createTable(cloud.client, table);
       await cloud.update(synthesise({ table }));
       await expect(cloud.update(stack)).rejects.toThrow(new RegExp(`-c table=${table}$`));
     }
+  });
+
+  test('a table that does not exist or lacks an index is refused, at first and in an update', async () => {
+    const table = `other-${randomUUID()}`;
+    const onThatTable = synthesise({ table });
+    await expect(deploy(onThatTable)).rejects.toThrow(`The table ${table} does not exist`);
+
+    const cloud = await deploy(stack);
+    await createTable(cloud.client, table);
+    const GlobalSecondaryIndexUpdates = [{ Delete: { IndexName: 'sparse' } }];
+    await cloud.client.send(new UpdateTableCommand({ TableName: table, GlobalSecondaryIndexUpdates }));
+    await expect(cloud.update(onThatTable)).rejects.toThrow(/(lacks the|its) index sparse/);
+    // CloudFormation then puts the earlier settings back.
+    await cloud.update(stack);
   });
 
   test.each([

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { email, line } from '../../../shared/contract/scalars.ts';
+import { SIGN_IN_PATH } from '../../../shared/deployment.ts';
 import { LINK_LIFETIME } from '../../../shared/usecases/access/links.ts';
 import { openOperatorSession } from '../../../shared/usecases/access/sessions.ts';
 import { requestSignIn } from '../../../shared/usecases/access/sign-in.ts';
@@ -67,6 +68,10 @@ export const signInRoute: Route<Visit> = {
   }),
   actions: {
     async 'send-link'(visit) {
+      // Another spelling of the path, such as one with a trailing slash, has not been through the gateway's throttle.
+      const { env, req } = visit.exchange;
+      if (env?.event && env.event.rawPath !== SIGN_IN_PATH)
+        return visit.exchange.redirect(SIGN_IN_PATH + new URL(req.url).search, 307);
       const form = readForm(visit, z.object({ email }));
       await requestSignIn(visit.context, form.email, returnPath(visit.query.next));
       return linkSentScreen(visit, form.email, ', if a solver has that address and mail to it has not bounced');

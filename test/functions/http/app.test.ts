@@ -257,3 +257,12 @@ test('the OpenAPI document has every route, with the schemas that validate it', 
   const filled = events.items.oneOf.find(({ properties }) => properties.type.const === 'output.filled');
   expect(filled.required).toEqual(['type', 'orderId', 'at', 'filler']);
 });
+
+test('/health fails while the table cannot be read, and tells a stranger no more than that', async () => {
+  const fw = await startFillwatch();
+  expect(await fw.ok(undefined, 'GET', '/health')).toEqual({ status: 'ok' });
+  fw.context.table.get = () => Promise.reject(new Error('No table arn:secret'));
+  const { status, body } = await fw.call(undefined, 'GET', '/health');
+  expect([status, body.message]).toEqual([503, 'Fillwatch cannot read its table. The log has the cause.']);
+  expect(fw.logs).toMatchObject([{ error: { cause: { message: 'No table arn:secret' } } }]);
+});

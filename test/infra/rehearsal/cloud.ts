@@ -29,6 +29,8 @@ export async function deploy({ template, directory }) {
   const resources = createResources(template);
   const { ofType, find, outputs } = resources;
   const iam = iamOf(resources);
+  /** An update changes the guard's rights before it calls the guard. */
+  let guardsIam = iam;
   const lambdas = ofType('Lambda::Function');
   const [logs, deadLetters, denials] = [[], [], []];
   /** By service: a function that may answer a request in the service's place. */
@@ -43,9 +45,10 @@ export async function deploy({ template, directory }) {
   // A function's access key is its logical id, and a request's signature names the key and the service.
   const aws = await serveAws((request) => {
     const [, id, service] = /Credential=(\w+)\/\d+\/[\w-]+\/(\w+)\//.exec(request.headers.authorization);
-    const role = find(lambdas.find((lambda) => lambda.id === id).Role);
+    const lambda = lambdas.find((one) => one.id === id);
+    const { requireRight } = nameOf(lambda) === 'guard' ? guardsIam : iam;
     try {
-      for (const needed of RIGHTS_NEEDED[service](request)) iam.requireRight(role, ...needed);
+      for (const needed of RIGHTS_NEEDED[service](request)) requireRight(find(lambda.Role), ...needed);
     } catch (denial) {
       denials.push(denial);
       return jsonError(403, 'AccessDeniedException', denial.message);
@@ -107,12 +110,16 @@ export async function deploy({ template, directory }) {
   }
 
   const [guard] = ofType('Custom::FillwatchTableGuard');
-  let { PhysicalResourceId } = await provide(guard, { RequestType: 'Create', ResourceProperties: guard });
+  const created = await provide(guard, { RequestType: 'Create', ResourceProperties: guard });
+  if (created.Status !== 'SUCCESS') throw new Error(created.Reason);
+  let { PhysicalResourceId } = created;
 
   return {
     /** Puts another template's settings to the table's guard, as a deployment would. It throws if that is refused. */
     async update(next) {
-      const [ResourceProperties] = createResources(next.template).ofType(guard.type);
+      const updated = createResources(next.template);
+      const [ResourceProperties] = updated.ofType(guard.type);
+      guardsIam = iamOf(updated);
       const answer = await provide(guard, { RequestType: 'Update', PhysicalResourceId, ResourceProperties });
       if (answer.Status !== 'SUCCESS') throw new Error(answer.Reason);
       if (answer.PhysicalResourceId !== PhysicalResourceId) {

@@ -43,7 +43,7 @@ export function iamOf(resources) {
     requireRight(role, action, resource, keys = {}) {
       const right = rights.find(
         (other) =>
-          other.role === role &&
+          other.role.id === role.id &&
           matches(other.action, action) &&
           matches(other.resource, resource) &&
           holds(other.statement, keys),
