@@ -6,9 +6,13 @@ export interface Queued extends Encoded {
   answer(receipt: Receipt): void;
   /** It was not taken, and lets the events behind it go first until `dueAt`. Times are `performance.now()`. */
   retry?: { since: number; failedAt: number; dueAt: number; tries: number; failures: number };
+  /** Progress that would pass dropped fills lets the events behind it go first, until those fills have been sent again. */
+  resending?: 'awaited' | 'over';
 }
 
 const isProgress = ({ read }: Queued) => read.type === 'chain.indexed';
+const isReady = ({ retry, resending }: Queued, now: number) =>
+  resending !== 'awaited' && (!retry || retry.dueAt <= now);
 
 /** The events that Fillwatch has not stored yet, in the order given, and which of them may go next. */
 export class EventBuffer {
@@ -48,7 +52,7 @@ export class EventBuffer {
     const batch: Queued[] = [];
     let [bytes, retries] = [0, 0];
     for (const entry of this.entries) {
-      if (entry.retry && (now < entry.retry.dueAt || retries >= most / 2)) continue;
+      if (!isReady(entry, now) || (entry.retry && retries >= most / 2)) continue;
       if (progressApart && batch[0] && isProgress(entry) !== isProgress(batch[0])) {
         if (isProgress(entry)) continue;
         break;
@@ -59,6 +63,12 @@ export class EventBuffer {
       if (entry.retry) retries++;
     }
     return batch;
+  }
+
+  /** Whether more than `count` events could go now. */
+  hasMoreReadyThan(count: number, now: number): boolean {
+    let ready = 0;
+    return this.entries.some((entry) => isReady(entry, now) && ++ready > count);
   }
 
   /** When the first of the waiting events is due. */

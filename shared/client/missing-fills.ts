@@ -1,3 +1,4 @@
+import { MAX_EVENTS } from '../contract/events.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import { ABOUT_THE_BODY, deliver, type Line } from './delivery.ts';
 import { asFillwatchError } from './error.ts';
@@ -13,8 +14,8 @@ interface MissingFill extends Encoded {
 }
 
 const FILLS_KEPT = 100_000;
-/** Few enough to get past a firewall's limit on bodies, which may be why they were dropped. */
-const FILLS_A_REQUEST = 16;
+/** A proxy that refuses this many fills in a row, each sent alone, is taken to be refusing everything. */
+const MOST_REFUSED_ALONE = 16;
 const ORDERS_READ_AT_ONCE = 16;
 
 /**
@@ -26,6 +27,8 @@ export class MissingFills {
   readonly #fills = new Map<string, MissingFill>();
   /** The time of the earliest fill that there was no room to remember. No progress can ever pass it. */
   #forgottenAt = Number.POSITIVE_INFINITY;
+  /** No fill is earlier than this. It spares a search of them all for the progress that was buffered before an overflow. */
+  #earliestAt = Number.POSITIVE_INFINITY;
 
   constructor(line: Line) {
     this.#line = line;
@@ -37,6 +40,7 @@ export class MissingFills {
 
   add({ event, read, bytes }: Encoded, isDropped: boolean): void {
     if (read.type !== 'output.filled') return;
+    this.#earliestAt = this.isEmpty ? read.at : Math.min(this.#earliestAt, read.at);
     const key = JSON.stringify(read);
     const known = this.#fills.get(key);
     // Fields that Fillwatch ignores may be of any size, and are not kept.
@@ -50,32 +54,50 @@ export class MissingFills {
     if (this.#fills.size > 0) this.#fills.delete(JSON.stringify(read));
   }
 
-  /** Sends the dropped fills again, and finds out which chains those that are still missing are on. */
-  async recover(): Promise<void> {
+  /** Whether this event is progress that is late enough to pass one of them, on whichever chain. */
+  mayHoldBack({ read }: Encoded): boolean {
+    return read.type === 'chain.indexed' && !this.isEmpty && this.#earliestAt <= read.at;
+  }
+
+  /**
+   * Sends the dropped fills again, and yields after each request so that other events can go in between. It ends early
+   * if Fillwatch cannot be reached. A proxy may refuse a large body, or one fill, and must not keep out the rest.
+   */
+  async *resend(): AsyncGenerator<void> {
     const dropped = [...this.#fills.values()].filter(({ isDropped }) => isDropped);
-    for (let first = 0; first < dropped.length; first += FILLS_A_REQUEST) {
-      if (!(await this.#resend(dropped.slice(first, first + FILLS_A_REQUEST)))) break;
+    let [size, refusedAlone] = [MAX_EVENTS, 0];
+    while (dropped.length > 0 && refusedAlone < MOST_REFUSED_ALONE) {
+      const fills = dropped.slice(0, size);
+      try {
+        for (const [i, { status }] of (await deliver(this.#line, fills)).entries()) {
+          if (status !== 'failed' && status !== 'ahead') this.delete(fills[i] as MissingFill);
+        }
+        dropped.splice(0, fills.length);
+        [size, refusedAlone] = [Math.min(2 * size, MAX_EVENTS), 0];
+      } catch (error) {
+        if (!ABOUT_THE_BODY.includes(asFillwatchError(error).status ?? 0)) return;
+        size = Math.ceil(fills.length / 2);
+        if (fills.length === 1) {
+          dropped.shift();
+          refusedAlone++;
+        }
+      }
+      yield;
     }
-    const unplaced = [...this.#fills.values()].filter(({ chains }) => !chains?.length);
+  }
+
+  /** Finds out which chains the fills up to a time are on, so that they hold back no other chain. */
+  async findChains(until: number): Promise<void> {
+    const unplaced = [...this.#fills.values()].filter(({ read, chains }) => read.at <= until && !chains?.length);
+    // An order that had not been opened may have been since.
+    for (const fill of unplaced) fill.chains = undefined;
     await Promise.all(unplaced.slice(0, ORDERS_READ_AT_ONCE).map((fill) => this.#place(fill)));
   }
 
-  /** Says whether Fillwatch answered for any of them. A proxy that refuses one fill must not keep out the others. */
-  async #resend(fills: readonly MissingFill[]): Promise<boolean> {
-    try {
-      for (const [i, { status }] of (await deliver(this.#line, fills)).entries()) {
-        if (status !== 'failed' && status !== 'ahead') this.delete(fills[i] as MissingFill);
-      }
-      return true;
-    } catch (error) {
-      if (fills.length === 1 || !ABOUT_THE_BODY.includes(asFillwatchError(error).status ?? 0)) return false;
-      return (await Promise.all(fills.map((fill) => this.#resend([fill])))).includes(true);
-    }
-  }
-
   /** Whether this event is progress that would pass one of them. */
-  holdsBack({ read: progress }: Encoded): boolean {
-    if (progress.type !== 'chain.indexed') return false;
+  holdsBack(event: Encoded): boolean {
+    const progress = event.read;
+    if (progress.type !== 'chain.indexed' || !this.mayHoldBack(event)) return false;
     for (const { read, chains } of this.#fills.values()) {
       if (read.at <= progress.at && (chains?.includes(progress.chain) ?? true)) return true;
     }

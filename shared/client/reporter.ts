@@ -105,6 +105,8 @@ export class Reporter {
     this.#closed = true;
     const timer = setTimeout(() => this.#sender.abandon(), timeoutMs);
     await this.flush();
+    // Dropped fills may still be on their way.
+    await this.#sender.idle();
     clearTimeout(timer);
     this.#sender.abandon();
   }

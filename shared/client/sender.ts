@@ -12,8 +12,8 @@ import type { Dropped } from './receipts.ts';
 const MOST_FAILURES = 10;
 /** After this many such answers in a row to one event alone, the others go first. */
 const TRIES_ALONE = 3;
-/** Dropped fills are sent again ahead of all progress, and this often after other events. */
-const RECOVER_EVERY = 30_000;
+/** Dropped fills are sent again ahead of progress that would pass them, and this often after other events. */
+const RESEND_EVERY = 30_000;
 
 interface Settings {
   backfill?: boolean;
@@ -31,7 +31,9 @@ export class Sender {
   readonly #settings: Settings;
   #batchSize = MAX_EVENTS;
   #answeredAt = 0;
-  #recoverAt = 0;
+  #resendAt = 0;
+  /** The dropped fills are being sent again. Each step is one request. */
+  #resending: AsyncGenerator<void> | undefined;
   #outage: { since: number; failures: number } | undefined;
   #draining: Promise<void> | undefined;
   #nextTry: NodeJS.Timeout | undefined;
@@ -47,6 +49,11 @@ export class Sender {
     this.#draining ??= nextTurn().then(() => this.#drain());
   }
 
+  /** Resolves when no request is under way or could be made now. */
+  async idle(): Promise<void> {
+    await this.#draining;
+  }
+
   /** Stops sending, and drops whatever is unstored. */
   abandon(): void {
     this.#abandon.abort();
@@ -59,8 +66,12 @@ export class Sender {
     while (!signal.aborted) {
       const now = performance.now();
       const batch = this.buffer.next(this.#batchSize, now, !this.#missing.isEmpty);
-      if (batch.length === 0) break;
-      await this.#send(batch, now);
+      if (batch.length === 0 && !this.#resending) break;
+      if (this.#setProgressAside(batch)) continue;
+      // Dropped fills wait while there is a backlog, and then take turns with new events.
+      const hasBacklog = this.buffer.hasMoreReadyThan(MAX_EVENTS, now);
+      if (batch.length > 0) await this.#send(batch, now);
+      if (!hasBacklog) await this.#resendSome();
     }
     this.#draining = undefined;
     if (signal.aborted) this.drop(this.buffer.entries, 'undelivered', 'The reporter was closed before it was stored');
@@ -69,9 +80,23 @@ export class Sender {
     if (dueAt !== undefined) this.#nextTry = setTimeout(() => this.wake(), dueAt - performance.now());
   }
 
+  /** Has progress wait for the dropped fills that it would pass to be sent again. Says whether the batch had any. */
+  #setProgressAside(batch: readonly Queued[]): boolean {
+    const early = batch.filter((queued) => !queued.resending && this.#missing.mayHoldBack(queued));
+    for (const queued of early) queued.resending = 'awaited';
+    if (early.length > 0) this.#resending ??= this.#missing.resend();
+    return early.length > 0;
+  }
+
+  async #resendSome(): Promise<void> {
+    if (!this.#resending || !(await this.#resending.next()).done) return;
+    this.#resending = undefined;
+    for (const queued of this.buffer.entries) queued.resending &&= 'over';
+  }
+
   async #send(wanted: readonly Queued[], now: number): Promise<void> {
-    const isInDoubt = !this.#missing.isEmpty && wanted[0]?.read.type === 'chain.indexed';
-    if (isInDoubt) await this.#missing.recover();
+    const inDoubt = wanted.filter((queued) => this.#missing.mayHoldBack(queued));
+    if (inDoubt.length > 0) await this.#missing.findChains(Math.max(...inDoubt.map(({ read }) => read.at)));
     const held = wanted.filter((queued) => this.#missing.holdsBack(queued));
     for (const queued of held) this.#postpone(queued, 'The event is not stored, since an earlier fill is not', true);
     const batch = wanted.filter((queued) => !held.includes(queued));
@@ -80,9 +105,9 @@ export class Sender {
       (answers) => this.#actOn(batch, answers),
       (error) => (this.#abandon.signal.aborted ? undefined : this.#rideOut(batch, asFillwatchError(error), now)),
     );
-    if (this.#missing.isEmpty || this.#answeredAt < Math.max(now, this.#recoverAt)) return;
-    this.#recoverAt = now + RECOVER_EVERY;
-    await this.#missing.recover();
+    if (this.#missing.isEmpty || this.#answeredAt < Math.max(now, this.#resendAt)) return;
+    this.#resendAt = now + RESEND_EVERY;
+    this.#resending ??= this.#missing.resend();
   }
 
   #actOn(batch: readonly Queued[], answers: readonly EventAnswer[]): void {
@@ -146,6 +171,7 @@ export class Sender {
     const { since = now, tries = 0, failures = 0 } = queued.retry ?? {};
     const dueAt = now + backoff(tries + 1, {});
     queued.retry = { since, failedAt: now, dueAt, tries: tries + 1, failures: failures + Number(isOwnFailure) };
+    queued.resending = undefined;
     if (queued.retry.failures >= MOST_FAILURES || dueAt > since + this.#settings.giveUpAfterMs) {
       this.drop([queued], 'undelivered', message);
       return undefined;

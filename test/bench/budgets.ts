@@ -3,6 +3,7 @@ import { ARBITRUM, BASE, DAY, HOUR, MINUTE, repeat } from '../support/events.ts'
 import { amount, atMost, exactly, figure } from './figures.ts';
 import { clientOf, instanceOn, newTable } from './instance.ts';
 import { meter } from './meter.ts';
+import { overflow } from './overflow.ts';
 
 const OPTIMISM = 'eip155:10';
 
@@ -105,4 +106,6 @@ export async function* budgets(endpoint) {
     }
   });
   yield atMost('50 solvers filling on one chain: the busiest shared item', mostWritten, 3, 'writes a minute');
+
+  yield await overflow(fw);
 }

@@ -89,6 +89,81 @@ test.each([
   expect(await acme.chain()).toMatchObject({ orders: 40, misses: 0 });
 });
 
+/** Fills a buffer of 200 with openings, and has it drop 450 fills that are dated a minute later. */
+async function overflowed() {
+  const started = await start({ maxBuffered: 200 });
+  const { fw, proxy, statuses, acme } = started;
+  const orders = repeat(450, () => acme.open());
+  await fw.wait(MINUTE);
+  const buffered = statuses(orders.slice(0, 199), { type: 'chain.indexed', chain: BASE, at: fw.now() - 1 });
+  const dropped = statuses(orders.map((order) => acme.fill(order, { at: fw.now() })));
+  /** The type and number of the events in each request that Fillwatch took. */
+  const stored = () =>
+    proxy.requests
+      .filter(({ status }) => status === 200)
+      .map(({ body: { events } }) => [events[0].type, events.length]);
+  expect(await dropped).toEqual(repeat(450, () => 'buffer_full'));
+  return { ...started, buffered, stored };
+}
+
+test('after an overflow the buffer goes first, live events take turns with the dropped fills, and progress waits', async () => {
+  const { statuses, indexed, buffered, stored, acme } = await overflowed();
+  await buffered;
+  const progress = statuses(indexed(ARBITRUM));
+  await statuses(acme.stream('connected'));
+  await statuses(acme.offer());
+  expect(await progress).toEqual(['recorded']);
+  expect(stored()).toEqual([
+    ['order.opened', 100],
+    ['order.opened', 99],
+    ['output.filled', 100],
+    ['chain.indexed', 1],
+    ['output.filled', 100],
+    ['stream.connected', 1],
+    ['output.filled', 100],
+    ['swap.offered', 1],
+    ['output.filled', 100],
+    ['output.filled', 50],
+    ['chain.indexed', 1],
+  ]);
+});
+
+test('a steady flow of live events and progress does not starve the dropped fills', async () => {
+  const { proxy, venue, statuses, indexed, buffered, acme } = await overflowed();
+  await buffered;
+  proxy.fault = () => void statuses(acme.open(), indexed(BASE));
+  expect(await statuses(indexed(ARBITRUM))).toEqual(['recorded']);
+  expect(venue.drops).toHaveLength(450);
+});
+
+test.each([
+  ['a proxy limits bodies', ({ raw }) => raw.includes('filled') && raw.length > 8192, 413],
+  ['one of their requests fails', (_, count) => count === 5, 503],
+])('every dropped fill is stored ahead of progress though %s', async (_, isRefused, status) => {
+  const { proxy, statuses, indexed, buffered } = await overflowed();
+  proxy.fault = (request, response) => isRefused(request, proxy.requests.length) && answer(response, status, {});
+  await buffered;
+  expect(await statuses(indexed(ARBITRUM))).toEqual(['recorded']);
+  const taken = proxy.requests.filter((request) => request.status === 200 && request.body);
+  const events = taken.flatMap(({ body }) => body.events);
+  expect(events.filter(({ type }) => type === 'output.filled')).toHaveLength(450);
+  expect(events.at(-1)).toEqual(indexed(ARBITRUM));
+});
+
+test('closing waits for the dropped fills that are being sent again', async () => {
+  const { venue, stored } = await overflowed();
+  await venue.close();
+  expect(stored().at(-1)).toEqual(['output.filled', 50]);
+});
+
+test('a fill whose order was not opened holds back its chain once it is', async () => {
+  const { proxy, statuses, indexed, acme } = await start({ giveUpAfterMs: 0 });
+  const [order, fill] = acme.filled(1);
+  proxy.fault = (request, response) => request.raw.includes('output.filled') && down(request, response);
+  expect([await statuses(fill), await statuses(indexed(ARBITRUM))]).toEqual([['undelivered'], ['recorded']]);
+  expect(await statuses(order, indexed(ARBITRUM))).toEqual(['recorded', 'undelivered']);
+});
+
 test('a dropped fill that is reported again is recorded, and then not sent a third time', async () => {
   const { proxy, statuses, indexed, acme } = await start({ giveUpAfterMs: 0 });
   const [, fill] = acme.filled(1);
