@@ -3,21 +3,22 @@ import type { Context as Invocation } from 'aws-lambda';
 import { DynamoTable, dynamoClient } from '../../shared/aws/dynamo-table.ts';
 import { EmfMetrics } from '../../shared/aws/emf-metrics.ts';
 import { waitForDistantHosts } from '../../shared/connections.ts';
-import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { readVariables } from '../../shared/deployment.ts';
 import { systemClock } from '../../shared/system-clock.ts';
 import type { Context } from '../../shared/usecases/context.ts';
+import { deployedPolicy } from './deployed-policy.ts';
 
 function awsContext() {
   waitForDistantHosts();
   const variables = readVariables('core');
+  const log = new Logger({ serviceName: variables.FILLWATCH_NAME });
   return {
     table: new DynamoTable(dynamoClient(), variables.FILLWATCH_TABLE),
     clock: systemClock,
     random: Math.random,
     metrics: new EmfMetrics(variables.FILLWATCH_NAME),
-    policy: deploymentPolicy(JSON.parse(variables.FILLWATCH_POLICY)),
-    log: new Logger({ serviceName: variables.FILLWATCH_NAME }),
+    policy: deployedPolicy(variables.FILLWATCH_POLICY, log),
+    log,
     keyCache: new Map(),
   } satisfies Context;
 }

@@ -1,4 +1,4 @@
-import type { Address, ScopeKey } from '../rules/ids.ts';
+import type { Address, Chain, ScopeKey } from '../rules/ids.ts';
 
 // Input is given one spelling as it is read. A spelling that is added here needs an upgrade of what is stored under it.
 
@@ -33,6 +33,8 @@ const OTHER_SPELLINGS = new Map(
 );
 
 const RESPELLED = new Map([...OTHER_SPELLINGS].flatMap(([chain, others]) => others.map((other) => [other, chain])));
+
+export const FORMER_SPELLINGS = [...RESPELLED.keys()] as Chain[];
 
 /** A chain in its one spelling. The scopes `solver` and `maker` stay as they are. */
 export const respelled = <Key extends ScopeKey>(key: Key): Key => (RESPELLED.get(key) ?? key) as Key;

@@ -145,8 +145,12 @@ async function commit(store: Store, drafts: readonly Draft<unknown>[], revisions
 }
 
 /** Runs tasks that must all succeed, but for those that meet a damaged item. */
-export async function transactPastDamage(store: Store, tasks: readonly Task<unknown>[]): Promise<void> {
-  for (const result of await transactAll(store, tasks)) {
+export async function transactPastDamage(
+  store: Store,
+  tasks: readonly Task<unknown>[],
+  deadline?: number,
+): Promise<void> {
+  for (const result of await transactAll(store, tasks, deadline)) {
     if (result.status === 'rejected' && !(result.reason instanceof CorruptItem)) throw result.reason;
   }
 }

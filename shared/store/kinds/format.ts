@@ -2,12 +2,31 @@ import * as z from 'zod';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { formatFromMarker } from '../upgrades.ts';
-import { alone, count } from './fields.ts';
+import { alone, count, instant } from './fields.ts';
 
-/** The format that the whole table has been brought to, and the last solver that an unfinished upgrade has reached. */
-export const tableFormats: Kind<{ format: number; cursor?: string }, object> = {
+/** The last entry that a step has dealt with. */
+const cursor = z.string().optional();
+
+const step = z.discriminatedUnion('of', [
+  z.object({ of: z.literal('chains') }),
+  z.object({ of: z.literal('solvers'), cursor }),
+  z.object({ of: z.literal('queue'), queue: z.string(), cursor }),
+]);
+export type UpgradeStep = z.infer<typeof step>;
+
+const tableFormat = z.object({
+  /** The format that the whole table has been brought to. */
+  format: count,
+  /** What is left of an unfinished pass of the upgrade. */
+  steps: z.array(step).optional(),
+  /** When the pass is repeated, and how long after the last one that is. */
+  recheck: z.object({ at: instant, after: count }).optional(),
+});
+export type TableFormat = z.infer<typeof tableFormat>;
+
+export const tableFormats: Kind<TableFormat, object> = {
   key: () => alone('last-looks-copied'),
-  schema: stored(z.object({ format: count, cursor: z.string().optional() })),
+  schema: stored(tableFormat),
   upgrades: [formatFromMarker],
   // Nothing is upgraded until it is mended, which removes it. The upgrade then runs again, and does no harm.
   standIn: () => ({ format: Number.POSITIVE_INFINITY }),

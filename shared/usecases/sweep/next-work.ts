@@ -5,6 +5,7 @@ import { QUEUES } from '../../store/queues.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { readStoredRestrictions } from '../restrictions.ts';
+import { nextUpgradeAt } from '../upgrade/upgrade.ts';
 import { nextDepartureAt } from './departures.ts';
 import { releasedBy } from './judge.ts';
 import { nextWatchAt } from './watch.ts';
@@ -21,6 +22,7 @@ export async function nextWorkAt(context: Context): Promise<number | undefined> 
   const { restrictions } = await readStoredRestrictions(context);
   const instants = await Promise.all([
     firstDueAt(context, Object.values(QUEUES).flat()),
+    nextUpgradeAt(context),
     nextDepartureAt(context, restrictions),
     nextWatchAt(
       context,

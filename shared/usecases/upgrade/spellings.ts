@@ -1,13 +1,30 @@
-import { respelled, respelledAddress } from '../../contract/spellings.ts';
+import { FORMER_SPELLINGS, respelled, respelledAddress } from '../../contract/spellings.ts';
 import type { Address, Chain } from '../../rules/ids.ts';
 import { pauseId, type StandingPause } from '../../rules/pauses/pause.ts';
 import { restarted, type Scope } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import type { Kind } from '../../store/kind.ts';
 import { registrations, registrationsBySolver } from '../../store/kinds/addresses.ts';
+import { chainProgress } from '../../store/kinds/chains.ts';
+import type { UpgradeStep } from '../../store/kinds/format.ts';
+import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { scopes } from '../../store/kinds/scopes.ts';
+import type { Context } from '../context.ts';
+import { RESPELLED_QUEUES } from './queues.ts';
+import { type Commit, stepsFor } from './step.ts';
 
 // Moves the items whose keys hold an earlier spelling of a chain or an address.
+
+/** It goes by the list of spellings and not by what it moves, so that it finds the same queues when it is repeated. */
+export async function upgradeChains(context: Context, commit: Commit): Promise<UpgradeStep[]> {
+  await commit(
+    FORMER_SPELLINGS.flatMap((chain) => [
+      (tx: Tx) => moveOfChain(tx, chainProgress, chain),
+      (tx: Tx) => moveOfChain(tx, rpcEndpoints, chain),
+    ]),
+  );
+  return stepsFor(context, RESPELLED_QUEUES);
+}
 
 export function moveScope(tx: Tx, solverId: string, from: Chain): void {
   const [old, key] = [tx.get(scopes, { solverId, key: from }), respelled(from)];
@@ -40,11 +57,7 @@ export function moveRegistration(tx: Tx, solverId: string, from: Address): void 
 }
 
 /** What is stored under today's spelling is the newer, and stays. */
-export function moveOfChain<Value extends { chain: Chain }>(
-  tx: Tx,
-  kind: Kind<Value, { chain: Chain }>,
-  from: Chain,
-): void {
+function moveOfChain<Value extends { chain: Chain }>(tx: Tx, kind: Kind<Value, { chain: Chain }>, from: Chain): void {
   const [old, chain] = [tx.get(kind, { chain: from }), respelled(from)];
   tx.delete(kind, { chain: from });
   if (old && !tx.get(kind, { chain })) tx.put(kind, { ...old, chain });

@@ -1,0 +1,17 @@
+import type { Ledger } from '../../rules/ledger.ts';
+import { isCounted, type OpenedOrder, unfilledOutputs } from '../../rules/orders/order.ts';
+import { rejudgeOrder } from '../../rules/orders/rejudge.ts';
+import { noteFailure } from '../../rules/unfilled/pulse.ts';
+
+// What becomes of the orders that 0.2.0 left pending.
+
+/** As it is read, a held order is marked to be excused. So ending its wait makes no miss. */
+export const endHold = (ledger: Ledger, order: OpenedOrder) =>
+  rejudgeOrder(ledger, { ...order, wait: { state: 'over', at: ledger.now, overdueAt: order.wait?.overdueAt } }, false);
+
+/** An order that is overdue already joins no streak. It is still a witness, since its chain may be in the middle of a halt. */
+export function noteWitness(ledger: Ledger, order: OpenedOrder): void {
+  if (!isCounted(order) || order.wait?.overdueAt === undefined) return;
+  const witness = { solverId: order.terms.solverId, from: order.opening.at, to: order.terms.windowEndsAt };
+  for (const { chain } of unfilledOutputs(order)) noteFailure(ledger, chain, witness, witness.from);
+}
