@@ -11,8 +11,6 @@ const incident = z.object({
   solverId: z.string().optional(),
   from: instant,
   to: instant.optional(),
-  /** Set on those that 0.2.0 declared by itself. */
-  declaredBy: z.literal('fillwatch').optional(),
 });
 export type IncidentInForce = z.infer<typeof incident>;
 
@@ -35,7 +33,14 @@ const review = z.object({
 export type Review = z.infer<typeof review>;
 export const NEW_REVIEW: Review = { pass: 1, list: 'orders', examined: 0, excused: 0 };
 
-const record = incident.extend({ note: z.string(), createdAt: instant, review, dueAt: instant.optional() });
+const record = incident.extend({
+  /** Absent: an operator. */
+  declaredBy: z.literal('fillwatch').optional(),
+  note: z.string(),
+  createdAt: instant,
+  review,
+  dueAt: instant.optional(),
+});
 export type IncidentRecord = z.infer<typeof record>;
 
 export const INCIDENTS = 'incidents';
