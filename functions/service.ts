@@ -7,6 +7,7 @@ import { openApiDocument } from './http/openapi.ts';
 import { accountEndpoints } from './routes/admin/accounts.ts';
 import { addressEndpoints } from './routes/admin/addresses.ts';
 import { chainEndpoints } from './routes/admin/chains.ts';
+import { checkEndpoints } from './routes/admin/check.ts';
 import { incidentEndpoints } from './routes/admin/incidents.ts';
 import { keyEndpoints } from './routes/admin/keys.ts';
 import { overrideEndpoints } from './routes/admin/overrides.ts';
@@ -27,6 +28,7 @@ export const allEndpoints: readonly Endpoint<PortalContext>[] = [
   ...keyEndpoints,
   ...chainEndpoints,
   ...upkeepEndpoints,
+  ...checkEndpoints,
   ...overrideEndpoints,
   ...switchEndpoints,
   ...incidentEndpoints,

@@ -77,6 +77,12 @@ function rulesFor(watched: Watched): Record<string, Rule> {
       means: "An order was not judged, because its chain's reader cannot see its fills.",
       metric: count('UnreadableOrders'),
     },
+    MostOrdersExcluded: {
+      means: "Over half of a solver's orders are excluded, so it is hardly judged. Run fillwatch check.",
+      metric: count('MostOrdersExcluded'),
+      evaluationPeriods: 4,
+      datapointsToAlarm: 1,
+    },
     DeepReorganisations: {
       means: 'A chain replaced blocks that its reader had taken as confirmed.',
       metric: count('DeepReorganisations'),

@@ -41,7 +41,7 @@ export function defineDashboard(scope: Construct, watched: Watched, alarms: IAla
       ],
       [
         graph('Blackouts', own('Blackouts')),
-        graph('Readers', own('UnreadableOrders', 'DeepReorganisations')),
+        graph('Readers and exclusions', own('UnreadableOrders', 'MostOrdersExcluded', 'DeepReorganisations')),
         graph('Table', own('DamagedItems'), [tableThrottles(watched)]),
       ],
     ],

@@ -45,6 +45,15 @@ export function defineMail(scope: Construct, functions: Functions, { sender, sit
       'A condition allows only the one sender.',
   });
 
+  const quota = new Policy(scope, 'ReadMailQuota', {
+    statements: [new PolicyStatement({ actions: ['ses:GetSendQuota'], resources: ['*'] })],
+  });
+  Validations.of(quota).acknowledge({
+    id: 'AwsSolutions-IAM5',
+    reason: "The quota, which shows whether the account is in the sandbox, is the account's and has no ARN.",
+  });
+  functions.portal.role?.attachInlinePolicy(quota);
+
   for (const lambda of [functions.portal, functions.sweep]) {
     lambda.role?.attachInlinePolicy(policy);
     addVariables(lambda, {

@@ -39,3 +39,13 @@ export class Refusal extends Error {
 /** The work could not be done just now, and may or may not have been stored. The same request can be sent again. */
 export const unavailable = (cause: unknown): Refusal =>
   new Refusal(503, 'Fillwatch is busy or cannot reach its table. Send the same request again.', { cause });
+
+/** An error in one short line for an operator. That the table is busy says less than why it is. */
+export function causeInWords(error: unknown): string {
+  const cause = error instanceof Refusal && error.cause instanceof Error ? error.cause : error;
+  return String(cause)
+    .replace(/^Error: /, '')
+    .replace(/\s+/g, ' ')
+    .slice(0, 400)
+    .replace(/\.?$/, '.');
+}

@@ -27,6 +27,8 @@ export const METRICS = {
   Blackouts: 'Count',
   /** Orders left unjudged because their chain's reader cannot see their fills. */
   UnreadableOrders: 'Count',
+  /** Findings that most of a solver's orders are excluded. One is made every 15 minutes while that lasts. */
+  MostOrdersExcluded: 'Count',
   /** Reorganisations that replaced blocks which a reader had taken as confirmed. */
   DeepReorganisations: 'Count',
   /** Deployments after which a layer of the policy no longer fits. */

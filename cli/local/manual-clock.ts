@@ -2,6 +2,7 @@ import { MINUTE, SECOND } from '../../shared/rules/time.ts';
 import { firstDueAt } from '../../shared/store/drain.ts';
 import type { Clock } from '../../shared/store/store.ts';
 import { systemClock } from '../../shared/system-clock.ts';
+import { noteSweep } from '../../shared/usecases/check/last-sweep.ts';
 import type { SweepContext } from '../../shared/usecases/context.ts';
 import { pendingQueues } from '../../shared/usecases/reader/pending.ts';
 import { chainsWithReaders, readChains } from '../../shared/usecases/reader/read.ts';
@@ -55,6 +56,7 @@ async function nextBusyAt(context: ManualContext, to: number): Promise<number> {
  */
 export async function advance(context: ManualContext, to: number): Promise<void> {
   const { clock, timers } = context;
+  let sweptAt = clock.at;
   while (clock.at < to) {
     const nextMinute = wholeMinuteFrom(clock.at + 1);
     const workAt = nextMinute <= to ? await nextBusyAt(context, to) : Number.POSITIVE_INFINITY;
@@ -67,5 +69,8 @@ export async function advance(context: ManualContext, to: number): Promise<void>
     await readChains(context, { timeoutIfFailing: (sweepAt / MINUTE) % 3 === 0 ? undefined : 2 * SECOND });
     // No time passes in a sweep here, so it is never cut short.
     await sweep(context, Number.POSITIVE_INFINITY);
+    sweptAt = sweepAt;
   }
+  // This is all that the sweeps of the skipped minutes would have done.
+  if (wholeMinuteFrom(sweptAt + 1) <= to) await noteSweep(context);
 }

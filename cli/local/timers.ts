@@ -1,13 +1,13 @@
-import type { PauseRef, Timers } from '../../shared/outbound/ports.ts';
+import type { TimerRef, Timers } from '../../shared/outbound/ports.ts';
 import type { Context } from '../../shared/usecases/context.ts';
-import { finishPause } from '../../shared/usecases/finish-pause.ts';
+import { fireTimer } from '../../shared/usecases/fire-timer.ts';
 
 /** Stands in for Scheduler. A restart loses these timers, and the sweep then does their work, as it would on AWS. */
 export class LocalTimers implements Timers {
-  readonly #pending = new Map<string, { pause: PauseRef; at: number }>();
+  readonly #pending = new Map<string, { ref: TimerRef; at: number }>();
 
-  async set(pause: PauseRef, at: number): Promise<void> {
-    this.#pending.set(`${pause.solverId} ${pause.pauseId}`, { pause, at });
+  async set(ref: TimerRef, at: number): Promise<void> {
+    this.#pending.set(JSON.stringify(ref), { ref, at });
   }
 
   nextAt(): number {
@@ -16,10 +16,10 @@ export class LocalTimers implements Timers {
 
   /** Runs the timers whose time has come. */
   async fire(context: Context): Promise<void> {
-    for (const [name, { pause, at }] of this.#pending) {
+    for (const [name, { ref, at }] of this.#pending) {
       if (at > context.clock.now()) continue;
       this.#pending.delete(name);
-      await finishPause(context, pause).catch((error) => context.log.error('A timer failed', { ...pause, error }));
+      await fireTimer(context, ref).catch((error) => context.log.error('A timer failed', { ...ref, error }));
     }
   }
 }

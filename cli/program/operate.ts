@@ -20,6 +20,10 @@ export function addOperatorCommands(program: Command): void {
   listing(blackouts, 'list', "show each chain's last hours and latest blackouts", true).action(listBlackouts);
 
   program.commandsGroup('Administer a service:');
+  remote(program, 'check', 'say whether the service is doing its job; exits with 1 if it is not')
+    .option('--email <address>', 'also have the sweep send a real email and set a real timer, and wait for both')
+    .addHelpText('after', examples('check', 'check --email you@example.com'))
+    .action(async (options) => (await import('../commands/check.ts')).check(options));
   addPolicy(program);
   addNotices(program);
   addKeys(group(program, 'keys', 'list, create and revoke API keys'));

@@ -1,6 +1,7 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
+import { excludedInWords } from '../../shared/views/exclusions.ts';
 import { chainLimitsInWords, limitsOn } from '../../shared/views/policy.ts';
 import { allowanceOf } from '../../shared/views/standing.ts';
 import {
@@ -55,6 +56,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
     const { fillsToPass } = limitsOn(limits, chain).trials;
     return `trial: ${Math.min(trial.fills, fillsToPass)} of ${fillsToPass} fills, ${trial.pending} pending${shadowed(trial)}`;
   };
+  const [excluded, excludedSwaps] = [excludedInWords(long.excluded, 'order'), excludedInWords(maker?.excluded, 'swap')];
   const running = [...scopes, maker].flatMap((scope) => scope?.pause ?? []);
   return [
     ...fields({
@@ -62,10 +64,12 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       Shadow: shadow ? 'on: its pauses are recorded and not enforced' : null,
       [`Last ${long.days} days`]:
         long.orders === 0
-          ? 'no orders on record'
+          ? `no orders ${excluded ? 'that count' : 'on record'}`
           : `${grouped(long.misses)} of ${plural(long.orders, 'order')} missed (${percent(long.misses, long.orders)})`,
       'Filled on time': onTime(long),
+      'Not counted': excluded,
       Maker: maker && `${maker.status}: ${grouped(maker.filled)} filled, ${grouped(maker.unfilled)} unfilled`,
+      'Swaps not counted': excludedSwaps && `${excludedSwaps} in the last 24 hours`,
       'Maker message': maker?.statusMessage,
     }),
     '',

@@ -22,15 +22,15 @@ export interface TimerTarget {
 export function schedulerTimers(target: TimerTarget, config: SchedulerClientConfig = {}): Timers {
   const client = new SchedulerClient({ ...timeouts(3000), ...config });
   return {
-    async set({ solverId, pauseId }, at) {
-      const input = JSON.stringify({ solverId, pauseId });
+    async set(ref, at) {
+      const input = JSON.stringify(ref);
       // Scheduler takes no fraction of a second, and a timer that came early would find its pause still running.
       const second = iso(Math.ceil(at / SECOND) * SECOND).replace('.000Z', '');
       const command = new CreateScheduleCommand({
         // The ids themselves are too long for a name, and hold colons.
         Name: createHash('sha256').update(input).digest('hex'),
         GroupName: target.group,
-        Description: `Ends the pause ${pauseId} of ${solverId}`,
+        Description: 'probeId' in ref ? 'Answers fillwatch check' : `Ends the pause ${ref.pauseId} of ${ref.solverId}`,
         ScheduleExpression: `at(${second})`,
         ScheduleExpressionTimezone: 'UTC',
         FlexibleTimeWindow: { Mode: 'OFF' },

@@ -1,4 +1,4 @@
-import { SESClient, type SESClientConfig, SendEmailCommand } from '@aws-sdk/client-ses';
+import { GetSendQuotaCommand, SESClient, type SESClientConfig, SendEmailCommand } from '@aws-sdk/client-ses';
 import { type Mailer, MailRefused } from '../outbound/ports.ts';
 import { type SdkError, timeouts } from './client-config.ts';
 
@@ -12,12 +12,17 @@ export interface Sender {
 const neverConnected = ({ code = '', message }: SdkError): boolean =>
   ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'].includes(code) || message.includes('did not establish a connection');
 
+/** SES's first API tells the sandbox only by its limit. */
+const SANDBOX_EMAILS_A_DAY = 200;
+
 /** SES has no idempotency token, so each email gets one attempt. */
 export function sesMailer({ address, configurationSet }: Sender, config: SESClientConfig = {}): Mailer {
   // A connection kept while Lambda froze the process may be dead, and its reset would leave the result unknown.
   const agent = { keepAlive: false };
   const requestHandler = { ...timeouts(10_000).requestHandler, httpAgent: agent, httpsAgent: agent };
   const client = new SESClient({ requestHandler, ...config, maxAttempts: 1 });
+  // A page waits for this one, and SES throttles it at a call a second, so it is quick and is tried again.
+  const asker = new SESClient({ ...timeouts(2000), ...config, maxAttempts: 2 });
   const content = (Data: string) => ({ Data, Charset: 'UTF-8' });
   return {
     async send({ to, subject, text, html }) {
@@ -31,6 +36,7 @@ export function sesMailer({ address, configurationSet }: Sender, config: SESClie
         throw isRefusal(error) ? new MailRefused(`${error.name}: ${error.message}`, { cause: error }) : error;
       });
     },
+    isInSandbox: async () => (await asker.send(new GetSendQuotaCommand())).Max24HourSend === SANDBOX_EMAILS_A_DAY,
   };
 }
 

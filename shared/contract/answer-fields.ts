@@ -7,3 +7,6 @@ export const text = z.string().nullable();
 export const count = z.number();
 export const recorded = { at: instant, recordedAt: instant };
 export const milliseconds = z.number().describe('Unix milliseconds');
+
+export const excluded = z.array(z.object({ reason: z.string(), count }));
+export type ExcludedAnswer = z.infer<typeof excluded>;

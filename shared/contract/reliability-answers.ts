@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { count, instant, text } from './answer-fields.ts';
+import { count, excluded, instant, text } from './answer-fields.ts';
 import { makerStandingAnswer } from './maker-answers.ts';
 import { enforced, pauseAnswer } from './pause-answers.ts';
 import { policy } from './policy.ts';
@@ -45,9 +45,15 @@ export const reliabilityAnswer = z.object({
     ...onTime,
     misses: count,
     rate: count,
+    excluded: excluded.describe('the further orders of these days that do not count, the commonest reason first'),
     daily: z.array(z.object({ day: instant, orders: count, fills: count, misses: count })).describe('days with orders'),
   }),
-  maker: makerStandingAnswer.extend({ pause: pauseAnswer.nullable() }).nullable(),
+  maker: makerStandingAnswer
+    .extend({
+      pause: pauseAnswer.nullable(),
+      excluded: excluded.describe('its swaps of the last 24 hours that do not count, the commonest reason first'),
+    })
+    .nullable(),
   limits: policy,
 });
 export type ReliabilityAnswer = z.infer<typeof reliabilityAnswer>;

@@ -7,6 +7,8 @@ export class MailRefused extends Error {}
 
 export interface Mailer {
   send(mail: Mail): Promise<void>;
+  /** Whether only verified addresses can be written to. A mailer that only keeps mail has no answer. */
+  isInSandbox?(): Promise<boolean>;
 }
 
 export interface PauseRef {
@@ -14,9 +16,11 @@ export interface PauseRef {
   pauseId: string;
 }
 
+export type TimerRef = PauseRef | { probeId: string };
+
 export interface Timers {
-  /** Asks for one call of `finishPause` at `at`, which lies ahead. Asking again for the same pause is harmless. */
-  set(pause: PauseRef, at: number): Promise<void>;
+  /** Asks for one call of `fireTimer` at `at`, which lies ahead. Asking again for the same one is harmless. */
+  set(ref: TimerRef, at: number): Promise<void>;
 }
 
 export interface Webhook {

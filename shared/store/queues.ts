@@ -18,6 +18,8 @@ export const QUEUES = {
   mail: 'due#mail',
   notices: 'due#notice',
   crowded: 'due#crowded',
+  exclusions: 'due#exclusions',
+  probes: 'due#probe',
 } as const;
 
 const shardOf = (solverId: string) =>

@@ -10,6 +10,15 @@ export const LONGEST_LAG = 10 * MINUTE;
 const LONGEST_SILENCE = 5 * MINUTE;
 const LONGEST_BLOCK_TIME = 2 * MINUTE;
 
+export const CHAIN_STATE_NAMES: Record<ChainState['state'], string> = {
+  failing: 'Reader failing',
+  stalled: 'No new blocks',
+  behind: 'Indexer behind',
+  unwatched: 'Not watched',
+  starting: 'Starting',
+  current: 'Current',
+};
+
 const CURRENT: ChainState = { state: 'current', cause: null };
 
 export function readerState(reader: Reader, now: number): ChainState {

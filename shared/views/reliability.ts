@@ -3,15 +3,18 @@ import type { ReliabilityAnswer, ScopeAnswer } from '../contract/reliability-ans
 import { iso, isoOrNull } from '../contract/time.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import type { Presence } from '../rules/makers/streams.ts';
+import { LAST_DAY } from '../rules/operator/exclusions.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
 import { waiting } from '../rules/pauses/trial.ts';
 import { policyFor } from '../rules/policy.ts';
-import { EMPTY_COUNTER, horizonStart, LONG_TERM, stepsInside, tally } from '../rules/scopes/counts.ts';
+import { EMPTY_COUNTER, type Horizon, horizonStart, LONG_TERM, stepsInside, tally } from '../rules/scopes/counts.ts';
 import { orderEvidence } from '../rules/scopes/reputation.ts';
 import { missesInARow } from '../rules/scopes/runs.ts';
 import { type Conditions, newScope, type Scope, statusOf } from '../rules/scopes/scope.ts';
 import { givingWayOf, isGivingWay } from '../rules/unfilled/giving-way.ts';
+import type { Exclusions } from '../store/kinds/exclusions.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
+import { excludedView } from './exclusions.ts';
 import { makerStandingView } from './maker.ts';
 import { pauseView } from './pause.ts';
 
@@ -22,6 +25,7 @@ export interface Standing {
   scopes: readonly Scope[];
   running: readonly PauseRecord[];
   presence: Presence | undefined;
+  excluded: readonly Exclusions[];
 }
 
 /** `moment.policy` is the solver's effective policy, with its `chains`. */
@@ -32,6 +36,12 @@ export function reliabilityView(standing: Standing, conditions: Conditions): Rel
     const pause = standing.running.find(({ scope }) => scope === key);
     return pause ? pauseView(pause, conditions) : null;
   };
+  const excludedOf = (of: Exclusions['of'], horizon: Horizon) =>
+    excludedView(
+      standing.excluded.find((one) => one.of === of),
+      horizon,
+      conditions.now,
+    );
   const on = (key: ScopeKey) => ({ ...conditions, policy: policyFor({ deployment: conditions.policy }, key) });
   const solver = scopeAt('solver') ?? newScope(solverId, 'solver');
   const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, conditions);
@@ -47,8 +57,8 @@ export function reliabilityView(standing: Standing, conditions: Conditions): Rel
         ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
         ...streakView(scope, on(scope.key)),
       })),
-    longTermMisses: longTermView(solver, conditions),
-    maker: maker ? { ...maker, pause: pauseOf('maker') } : null,
+    longTermMisses: { ...longTermView(solver, conditions), excluded: excludedOf('orders', LONG_TERM) },
+    maker: maker ? { ...maker, pause: pauseOf('maker'), excluded: excludedOf('swaps', LAST_DAY) } : null,
     limits: conditions.policy,
   };
 }
@@ -91,7 +101,7 @@ function streakView(scope: Scope, { now, era }: Conditions) {
 function longTermView(
   { longTerm = EMPTY_COUNTER, pending = 0 }: Scope,
   { now }: Conditions,
-): ReliabilityAnswer['longTermMisses'] {
+): Omit<ReliabilityAnswer['longTermMisses'], 'excluded'> {
   const { total, fills, misses } = tally(longTerm, LONG_TERM, now);
   const daily = stepsInside(longTerm, LONG_TERM, now).map((step) => ({
     day: iso(step.start),

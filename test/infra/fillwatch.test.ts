@@ -117,7 +117,9 @@ describe('the functions', () => {
       feedback: 'dynamodb,logs,sqs',
       guard: 'logs',
     });
-    expect(iam.rights.filter(({ action, resource }) => action.includes('*') || resource === '*')).toEqual([]);
+    expect(iam.rights.filter(({ action, resource }) => action.includes('*') || resource === '*')).toMatchObject([
+      { action: 'ses:GetSendQuota' },
+    ]);
     expect(ofType('IAM::Role').filter((role) => role.ManagedPolicyArns || role.Policies)).toEqual([]);
   });
 

@@ -8,7 +8,7 @@ import { cancelled, HANG_UP, jsonError, serveAws, sesError } from '../shared/aws
 import { chainOf } from '../shared/usecases/reader/support.ts';
 import { contextOn } from '../support/context.ts';
 import { damage, scopeKey } from '../support/damage.ts';
-import { ARBITRUM, BASE, DAY, HOUR, MINUTE, RIVAL } from '../support/events.ts';
+import { ARBITRUM, BASE, DAY, HOUR, MINUTE, RIVAL, repeat } from '../support/events.ts';
 import { dynamodb } from '../support/tables.ts';
 import { createResources } from './rehearsal/resources.ts';
 import { goLive } from './rehearsal/users.ts';
@@ -88,10 +88,14 @@ async function playBadDay(live) {
   await live.wait(DAY + HOUR);
 }
 
-/** A chain has a blackout, another is read badly, and an item is damaged. */
+/** A chain has a blackout, another is read badly, a solver's orders are excluded, and an item is damaged. */
 async function playBadChains(live) {
   const [d, e] = [await live.solver('d'), await live.solver('e')];
-  await live.report(d.open(137), e.open(137));
+  await live.report(
+    d.open(137),
+    e.open(137),
+    repeat(20, () => e.open(137, { inputAmount: '1' })),
+  );
   for (const minutes of [11, 1]) await live.wait(minutes * MINUTE);
 
   const chain = await chainOf(live, d, 56);

@@ -8,7 +8,7 @@ import { HOUR, MINUTE, repeat } from '../support/events.ts';
 import { dynamodb } from '../support/tables.ts';
 import { deploy } from './rehearsal/cloud.ts';
 import { LAMBDA_NODE } from './rehearsal/instance.ts';
-import { goLive } from './rehearsal/users.ts';
+import { goLive, runCheck, runFirstKey } from './rehearsal/users.ts';
 import { SENDER, synthesise } from './synthesis.ts';
 
 const SUPPORT = 'https://help.example.com/solvers';
@@ -25,6 +25,20 @@ const expectNoRestrictions = async (live) => expect(await restrictionsOf(live)).
 /** A streak outlasts its pause, until a fill on time. */
 const expectOnlyStreak = async (live, { id }) =>
   expect(await restrictionsOf(live)).toEqual([{ solverId: id, scopes: [], givesWay: [expect.any(Object)] }]);
+
+/** The last step of a first deployment. */
+async function playCheck(live) {
+  const { code, stdout } = await runCheck(live, live.keys.operator, 'ops@example.com');
+  expect(code, stdout).toBe(0);
+  expect(stdout).toMatch(/^ok +mail +The account is out of .*^ok +mail +The sweep sent .*^ok +timer /ms);
+  expect(live.mail.splice(0)).toMatchObject([{ from: SENDER, to: 'ops@example.com' }]);
+  const left = [
+    (await live.venue('GET', '/solvers')).data,
+    (await live.admin('GET', '/pauses')).data,
+    [...live.timers],
+  ];
+  expect(left).toEqual([[], [], []]);
+}
 
 /** Silence, a pause, its email, its timer, a trial and back. */
 async function playPause(live, acme) {
@@ -116,16 +130,14 @@ async function playReader(live) {
   await expectNoRestrictions(live);
 }
 
-async function rehearse(deployed) {
-  const live = await goLive(deployed);
+async function rehearse(live) {
   const acme = await live.solver('acme');
   for (const play of [playPause, playSignIn, playTheRest, playReader]) await play(live, acme);
-  return live;
 }
 
 /** The stack, with `change` applied to each resource whose type and logical id match. */
-function altered(type, id, change) {
-  const template = structuredClone(stack.template);
+function altered(type, id, change, from = stack) {
+  const template = structuredClone(from.template);
   for (const [logicalId, { Type, Properties }] of Object.entries(template.Resources)) {
     if (Type === `AWS::${type}` && logicalId.includes(id))
       change(Properties, () => delete template.Resources[logicalId]);
@@ -133,11 +145,16 @@ function altered(type, id, change) {
   return { ...stack, template };
 }
 
-const withoutRight = (id, action) =>
-  altered('IAM::Policy', id, ({ PolicyDocument }) => {
-    for (const statement of PolicyDocument.Statement)
-      statement.Action = [statement.Action].flat().filter((other) => other !== action);
-  });
+const withoutRight = (id, action, from = stack) =>
+  altered(
+    'IAM::Policy',
+    id,
+    ({ PolicyDocument }) => {
+      for (const statement of PolicyDocument.Statement)
+        statement.Action = [statement.Action].flat().filter((other) => other !== action);
+    },
+    from,
+  );
 
 const withoutVariable = (id, name) =>
   altered('Lambda::Function', id, ({ Environment }) => delete Environment.Variables[name]);
@@ -154,7 +171,9 @@ const withoutIndex = (name) =>
 
 describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
   test('a pause plays from the template alone, within the rights that it grants, and with none to spare', async () => {
-    const live = await rehearse(stack);
+    const live = await goLive(stack);
+    await playCheck(live);
+    await rehearse(live);
     // A report writes all that it guards, so it sends a bare check only after a race, which is not played here.
     expect(live.iam.unusedRights()).toEqual([expect.stringMatching('venue.*: dynamodb:ConditionCheckItem')]);
     expectNoErrors(live);
@@ -185,6 +204,39 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
     await cloud.update(stack);
   });
 
+  async function checkOf(deployed, options) {
+    const cloud = await deploy(deployed, { isLenient: true, ...options });
+    return runCheck(cloud, await runFirstKey({ table: cloud.outputs.TableName }), 'ops@example.com');
+  }
+
+  test('the check has a failed line for each right that is missing', async () => {
+    const missing = [
+      ['ReadMailQuota', 'ses:GetSendQuota', /mail .* is denied ses:GetSendQuota/],
+      ['venue', 'dynamodb:Query', /The venue function fails/],
+      ['SendMail', 'ses:SendEmail', /mail .*could not email .* is denied ses:SendEmail/],
+      ['SetTimers', 'iam:PassRole', /timer .*could not set a timer.* is denied iam:PassRole/],
+    ];
+    const { code, failed } = await checkOf(
+      missing.reduce((from, [id, action]) => withoutRight(id, action, from), stack),
+    );
+    expect([code, failed]).toEqual([1, missing.map(([, , line]) => expect.stringMatching(line))]);
+  });
+
+  test('the check finds the SES sandbox, and a timer that may not invoke its function', async () => {
+    const { stdout, failed } = await checkOf(withoutRight('TimerInvoker', 'lambda:InvokeFunction'), {
+      verified: [SENDER],
+    });
+    expect(stdout).toMatch(/^warning +mail +The account is in the SES sandbox/m);
+    expect(failed).toEqual(
+      [/Email address is not verified/, /timer .*nothing came of it/].map((line) => expect.stringMatching(line)),
+    );
+  });
+
+  test('the check finds a sweep that may not write', async () => {
+    const { failed } = await checkOf(withoutRight('sweep', 'dynamodb:PutItem'));
+    expect(failed).toContainEqual(expect.stringMatching(/sweep .*No sweep sent the email/));
+  });
+
   test.each([
     ['a right on the table', withoutRight('venue', 'dynamodb:PutItem'), /venue.* is denied dynamodb:PutItem/],
     ['the right to pass a role', withoutRight('SetTimers', 'iam:PassRole'), /sweep.* is denied iam:PassRole/],
@@ -196,7 +248,7 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
     ['the sparse index', withoutIndex('sparse'), /does not have the specified index/],
     ['the list index', withoutIndex('list'), /does not have the specified index/],
   ])('it fails without %s', async (_, broken, message) => {
-    await expect(rehearse(broken)).rejects.toThrow(message);
+    await expect(goLive(broken).then(rehearse)).rejects.toThrow(message);
   });
 });
 

@@ -14,6 +14,7 @@ const ACTIONS: Record<string, string> = {
   'address.remove': 'Unregistered an address',
   'blackout.release': 'Released a blackout',
   'chain.forget': "Forgot a chain's progress",
+  'check.probe': 'Asked for a test email and timer',
   'incident.declare': 'Declared an incident',
   'incident.end': 'Ended an incident',
   'incident.remove': 'Removed an incident',

@@ -1,46 +1,29 @@
 import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { ChainAnswer, ChainState } from '../../../shared/contract/readers.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
+import { CHAIN_STATE_NAMES } from '../../../shared/views/chain-state.ts';
 import { Form, NoteField } from '../ui/form.tsx';
 import { roughly, Time } from '../ui/format.tsx';
 import { Badge, Card, type Tone } from '../ui/parts.tsx';
 import { Table } from '../ui/table.tsx';
-import { CHAINS, READERS } from './paths.ts';
+import { READERS } from './paths.ts';
 
 const MOST_CHAINS = 200;
 
-/** The gravest first. */
-const STATES: Record<ChainState['state'], { tone: Tone; label: string }> = {
-  failing: { tone: 'bad', label: 'Reader failing' },
-  stalled: { tone: 'warn', label: 'No new blocks' },
-  behind: { tone: 'warn', label: 'Indexer behind' },
-  unwatched: { tone: 'warn', label: 'Not watched' },
-  starting: { tone: 'calm', label: 'Starting' },
-  current: { tone: 'good', label: 'Current' },
+const TONES: Record<ChainState['state'], Tone> = {
+  failing: 'bad',
+  stalled: 'warn',
+  behind: 'bad',
+  unwatched: 'warn',
+  starting: 'calm',
+  current: 'good',
 };
 
 export const StateOfChain = ({ state, cause }: ChainState) => (
   <>
-    <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge> {cause}
+    <Badge tone={TONES[state]}>{CHAIN_STATE_NAMES[state]}</Badge> {cause}
   </>
 );
-
-/** The Overview's rows, one for each state that needs attention. */
-export const chainTroubles = (chains: readonly ChainAnswer[]) =>
-  Object.entries(STATES)
-    .filter(([, { tone }]) => tone === 'bad' || tone === 'warn')
-    .map(([wanted, look]) => ({
-      ...look,
-      path: CHAINS,
-      cases: chains
-        .filter(({ state }) => state === wanted)
-        .map(({ chain, hasReader, lagSeconds, cause }) => (
-          <>
-            <a href={hasReader ? READERS : CHAINS}>{chainName(chain)}</a>
-            {lagSeconds !== null && ` is ${roughly(lagSeconds * SECOND)} behind`}: {cause}
-          </>
-        )),
-    }));
 
 const StopWaiting = ({ chain }: ChainAnswer) => (
   <Form

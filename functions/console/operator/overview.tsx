@@ -1,4 +1,5 @@
 import type { ScopeKey } from '../../../shared/rules/ids.ts';
+import { runChecks } from '../../../shared/usecases/check/check.ts';
 import { countSolvers, MOST_COUNTED, readNames } from '../../../shared/usecases/records/directory.ts';
 import { listLatestMisses, listLatestPauses } from '../../../shared/usecases/records/latest.ts';
 import {
@@ -6,7 +7,6 @@ import {
   listRestrictedSolvers,
   type RestrictedSolver,
 } from '../../../shared/usecases/records/restricted-solvers.ts';
-import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { grouped, scopeName } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
 import { Card, Empty, Heading, Stat } from '../ui/parts.tsx';
@@ -16,8 +16,7 @@ import { Latest, missEntry, pauseEntry } from './latest.tsx';
 import { Few } from './parts.tsx';
 import { RESTRICTED, SOLVERS } from './paths.ts';
 import { RestrictedList } from './restricted.tsx';
-import { ShadowWarning } from './switches.tsx';
-import { readTroubles, Troubles } from './troubles.tsx';
+import { Troubles } from './troubles.tsx';
 
 // Every list here is cut short, so the page is the same size for any deployment. The totals are of everything.
 const ROWS_SHOWN = 8;
@@ -56,32 +55,29 @@ function PausesByPlace({ solvers }: { solvers: readonly RestrictedSolver[] }) {
 
 export const overviewRoute: Route<OperatorVisit> = {
   path: '',
-  async page(visit) {
-    const { context, now } = visit;
-    const [solvers, restricted, pauses, misses, shadow] = await Promise.all([
+  async page({ context, key, now }) {
+    const [solvers, restricted, pauses, misses, findings] = await Promise.all([
       countSolvers(context),
       listRestrictedSolvers(context),
       listLatestPauses(context, { limit: ROWS_SHOWN }),
       listLatestMisses(context, ROWS_SHOWN),
-      readShadow(context),
+      runChecks(context, key),
     ]);
     const out = restricted.filter(isOut);
     const worst = out.slice(0, ROWS_SHOWN);
-    const [troubles, names] = await Promise.all([
-      readTroubles(visit, restricted),
-      readNames(context, [...worst, ...pauses.data, ...misses]),
-    ]);
+    const names = await readNames(context, [...worst, ...pauses.data, ...misses]);
+    const troubles = findings.filter(({ state, advisory }) => state !== 'ok' && !advisory);
+    const advice = findings.filter(({ advisory }) => advisory);
     const body = (
       <>
         <div class="top">
           <Heading title="Overview" />
           <FindForm />
         </div>
-        <ShadowWarning {...shadow} />
         <Totals solvers={solvers} restricted={restricted} />
         {troubles.length > 0 ? (
           <Card title="Needs attention">
-            <Troubles troubles={troubles} />
+            <Troubles findings={troubles} />
           </Card>
         ) : (
           <p class="note good">No chain is in a blackout or behind, and no incident is open.</p>
@@ -97,6 +93,11 @@ export const overviewRoute: Route<OperatorVisit> = {
           <Latest title="Latest pauses" entries={pauses.data.map(pauseEntry)} names={names} />
           <Latest title="Latest misses" entries={misses.map(missEntry)} names={names} />
         </div>
+        {advice.length > 0 && (
+          <Card title="Worth knowing">
+            <Troubles findings={advice} />
+          </Card>
+        )}
       </>
     );
     return { title: 'Overview', body };

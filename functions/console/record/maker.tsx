@@ -3,6 +3,7 @@ import type { ReliabilityAnswer } from '../../../shared/contract/reliability-ans
 import { SECOND } from '../../../shared/rules/time.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
 import { getOne } from '../../../shared/store/read.ts';
+import { excludedInWords } from '../../../shared/views/exclusions.ts';
 import { isExpectedBack } from '../../../shared/views/standing.ts';
 import { durationInWords, percent, plural } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
@@ -131,6 +132,7 @@ export function MakerCard({ report: { maker, solver, limits }, base }: { report:
   if (!maker) return null;
   const { breaker } = limits;
   const decided = maker.filled + maker.unfilled;
+  const excluded = excludedInWords(maker.excluded, 'swap');
   const accepted = solver.pause?.enforced ? 'Quotes are accepted, but never selected' : 'Quotes are accepted';
   return (
     <Card
@@ -148,6 +150,11 @@ export function MakerCard({ report: { maker, solver, limits }, base }: { report:
           {breaker.enabled ? `once there are ${plural(breaker.minSwaps, 'swap')}` : 'The breaker is off'}
         </Stat>
       </div>
+      {excluded && (
+        <p>
+          Not counted in the last 24 hours: <a href={`${base}/swaps?outcome=excluded`}>{excluded}</a>.
+        </p>
+      )}
       <Suspension maker={maker} base={base} />
     </Card>
   );

@@ -4,6 +4,7 @@ import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { hasDamagedRestriction } from '../../../shared/usecases/records/restricted-solvers.ts';
+import { excludedInWords } from '../../../shared/views/exclusions.ts';
 import { chainLimitsInWords } from '../../../shared/views/policy.ts';
 import { durationInWords, grouped, onTimeShare, percent, plural } from '../../../shared/views/words.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
@@ -58,7 +59,8 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
     hasDamagedRestriction(context, solverId),
   ]);
   const { longTermMisses: longTerm, maker, limits } = report;
-  const hasOrders = longTerm.orders > 0 || report.chains.length > 0;
+  const excluded = excludedInWords(longTerm.excluded, 'order');
+  const hasOrders = longTerm.orders > 0 || report.chains.length > 0 || excluded !== undefined;
   const chart = { daily: longTerm.daily, pauses: pauses.data, now, base };
   const { missPercent, extraMisses, missesInARow, windowSeconds } = limits.pauses;
   const rule =
@@ -81,6 +83,11 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
       {(hasOrders || !maker || report.solver.status !== 'active') && (
         <Card title="Standing" about={[rule, ...chainLimitsInWords(limits)].join(' ')}>
           <ScopesTable report={report} now={now} />
+          {excluded && (
+            <p>
+              Not counted in the last {longTerm.days} days: <a href={`${base}/orders?outcome=excluded`}>{excluded}</a>.
+            </p>
+          )}
         </Card>
       )}
       {hasOrders && (

@@ -1,10 +1,10 @@
 import { spellAddress } from '../../../shared/contract/address.ts';
 import { registerForm } from '../../../shared/contract/registration.ts';
 import { isMessageUnused, issueMessage, registerByForm } from '../../../shared/usecases/accounts/registration.ts';
+import { forShell } from '../../../shared/views/commands.ts';
 import { ASSETS } from '../ui/assets.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Field, Form } from '../ui/form.tsx';
-import { forShell } from '../ui/format.tsx';
 import { Card, Copyable, Heading } from '../ui/parts.tsx';
 import { dropMessage, keepMessage, keptMessage } from '../visit/cookies.ts';
 import { SETTINGS } from '../visit/paths.ts';

@@ -1,9 +1,7 @@
 import type { Key } from '../../../shared/store/table.ts';
+import { mendCommand } from '../../../shared/views/commands.ts';
 import type { Screen } from '../visit/route.ts';
-import { forShell } from './format.tsx';
 import { Copyable, cardScreen } from './parts.tsx';
-
-export const mendCommand = ({ pk, sk }: Key): string => `fillwatch mend ${forShell(pk)} ${forShell(sk)} --note WHY`;
 
 export const ASK_TO_MEND = "That is no fault of the solver's. The venue's operator can mend it.";
 

@@ -17,5 +17,3 @@ export const timeLeft = (until: string, now: number): string => roughly(Date.par
 /** A chain with no name goes by its id, such as `eip155:480`, whose letter case matters. */
 export const capitalised = (text: string): string =>
   /^[a-z\d-]+:\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
-
-export const forShell = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

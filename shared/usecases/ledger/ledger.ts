@@ -15,6 +15,7 @@ import { transact, transactAll } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { track } from '../tracking.ts';
 import { conditionsOf } from './conditions.ts';
+import { noteExcludedOrder, noteExcludedSwap } from './exclusions.ts';
 import { noteMissedOrder, noteUnfilledSwap } from './latest-misses.ts';
 import { queueMail } from './mailbox.ts';
 import { type Notices, outboxOf } from './notices.ts';
@@ -85,12 +86,14 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
       if (!before?.opening && order.terms.solverId !== undefined) track(tx, order.terms.solverId);
       noteUnownedAddress(tx, order, before);
       noteMissedOrder(tx, order);
+      noteExcludedOrder(tx, order, before);
       const wasPending = before?.opening && before.verdict.outcome === 'pending';
       if (wasPending && order.verdict.reason === 'unsupported')
         tx.afterCommit(() => context.metrics.add('UnreadableOrders'));
     },
     swap: (swapId) => tx.get(swaps, { swapId }),
     putSwap(swap) {
+      noteExcludedSwap(tx, swap, tx.get(swaps, swap));
       tx.put(swaps, swap);
       noteUnfilledSwap(tx, swap);
     },

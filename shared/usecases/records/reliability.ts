@@ -4,6 +4,7 @@ import { endPauseIfDue, pauseId } from '../../rules/pauses/pause.ts';
 import { effectivePolicy, policyFor } from '../../rules/policy.ts';
 import { CorruptItem, uniqueSort } from '../../store/kind.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
+import { exclusions } from '../../store/kinds/exclusions.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';
 import { pauses } from '../../store/kinds/pauses.ts';
 import { SCOPE_PREFIX, scopes } from '../../store/kinds/scopes.ts';
@@ -11,7 +12,7 @@ import { presences } from '../../store/kinds/streams.ts';
 import { venueSettings } from '../../store/kinds/venue.ts';
 import { sizeOf } from '../../store/limits.ts';
 import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/page.ts';
-import { getAll, getOne, getRange, within } from '../../store/read.ts';
+import { getAll, getOne, getRange, getUndamaged, within } from '../../store/read.ts';
 import { reliabilityView } from '../../views/reliability.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
@@ -33,10 +34,14 @@ async function reliabilityWith(
   itsAccount: Account | Promise<Account | undefined>,
   common: ReturnType<typeof readCommon>,
 ): Promise<ReliabilityAnswer> {
-  const [stored, account, presence, [shadow, venue]] = await Promise.all([
+  const [stored, account, presence, excluded, [shadow, venue]] = await Promise.all([
     readScopes(context, solverId),
     itsAccount,
     getOne(context, presences, { solverId }),
+    getUndamaged(context, exclusions, [
+      { solverId, of: 'orders' },
+      { solverId, of: 'swaps' },
+    ]),
     common,
   ]);
   const layers = { deployment: context.policy, operator: venue?.policy, solver: account?.policy };
@@ -49,7 +54,7 @@ async function reliabilityWith(
   );
   const records = await getAll(context, pauses, keys);
   const running = records.filter((pause) => pause !== undefined);
-  return reliabilityView({ solverId, name: account?.name, scopes: current, running, presence }, conditions);
+  return reliabilityView({ solverId, name: account?.name, scopes: current, running, presence, excluded }, conditions);
 }
 
 const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: ReliabilityAnswer): SolverSummary => ({

@@ -6,6 +6,9 @@ import { solverIdOf } from '../../store/kinds/fields.ts';
 import { QUEUES } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';
 import { readChainProgress } from '../chains/progress.ts';
+import { reviewExclusions } from '../check/exclusions.ts';
+import { noteSweep } from '../check/last-sweep.ts';
+import { runProbe } from '../check/probe.ts';
 import type { SweepContext } from '../context.ts';
 import { withLedger } from '../ledger/ledger.ts';
 import { workOffBacklog } from '../ledger/pause-history.ts';
@@ -33,9 +36,11 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   const startedAt = context.clock.elapsed();
   const until = (share: number) => startedAt + budget * share;
   const due = (queue: string) => ({ queue, by: context.clock.now() });
+  const failures: unknown[] = [];
   const stage = async (...jobs: Promise<unknown>[]) => {
     for (const result of await Promise.allSettled(jobs)) {
       if (result.status === 'fulfilled') continue;
+      failures.push(result.reason);
       context.metrics.add('SweepFailures');
       context.log.error('A stage of the sweep failed', { error: result.reason });
     }
@@ -91,9 +96,12 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
   await stage(each(QUEUES.backlogs, until(0.85), workOffBacklog), each(QUEUES.timers, until(0.85), tendPause));
   await stage(
     each(QUEUES.mail, until(1), sendPauseMail),
+    each(QUEUES.probes, until(1), runProbe),
+    each(QUEUES.exclusions, until(1), reviewExclusions),
     deliverNotices(context, due(QUEUES.notices), until(1)),
     stored.then(({ restrictions }) => forgetDeparted(context, restrictions, until(1))),
     stored.then((read) => measurePausedShare(context, [...inForce(read).values()])),
   );
+  await stage(noteSweep(context, failures));
   context.metrics.add('Sweeps');
 }

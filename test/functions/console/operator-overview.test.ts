@@ -103,8 +103,8 @@ test('the operator sees who gives way, and who is in a shadow mode of its own', 
 
   await fillwatch.admin('PUT', '/shadow', { enabled: true, solverId: 'acme', note: 'New here' });
   const shadowed = await visitor.get(HOME);
-  expect(shadowed.text).toMatch(/Shadow mode is on for acme .* Giving way 0/);
-  expect(shadowed.links).toContain(`${ACME}/manage`);
+  expect(shadowed.text).toMatch(/Giving way 0 .* Shadow mode is on for acme/);
+  expect(shadowed.links).toContain(`${HOME}/switches`);
 });
 
 test('a failing reader is shown once, with its lag and its error', async () => {
@@ -116,7 +116,7 @@ test('a failing reader is shown once, with its lag and its error', async () => {
   chain.fault = () => ({ status: 401 });
   await fillwatch.wait(15 * MINUTE);
   const { text } = await visitor.get(HOME);
-  expect(text).toMatch(/Reader failing Arbitrum is 1\d minutes behind: The RPC endpoint answered HTTP 401/);
+  expect(text).toMatch(/Reader failing Arbitrum is 1\d minutes.* behind: The RPC endpoint answered HTTP 401/);
   expect(text).not.toContain('Indexer behind');
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CreateTableCommand } from '@aws-sdk/client-dynamodb';
 import { expect } from 'vitest';
 import { dynamoClient } from '../../../shared/aws/dynamo-table.ts';
-import { jsonError, REGION, schedulerStandIn, serveAws, sesStandIn } from '../../shared/aws/stand-ins.ts';
+import { jsonError, REGION, schedulerStandIn, serveAws, sesError, sesStandIn } from '../../shared/aws/stand-ins.ts';
 import { START } from '../../support/fillwatch.ts';
 import { dynamodb } from '../../support/tables.ts';
 import { payloadOf, routeFor } from './gateway.ts';
@@ -23,9 +23,9 @@ export const localAws = (endpoint, accessKeyId = 'test') => ({
 
 /**
  * Deploys a synthesised stack on loopback, knowing nothing of it but its template and assets. Time stands still until
- * it is moved. Whatever IAM would deny, throws.
+ * it is moved. Whatever IAM would deny throws, or with `isLenient` only fails as it would on AWS. With `verified`, SES is in its sandbox.
  */
-export async function deploy({ template, directory }) {
+export async function deploy({ template, directory }, { isLenient = false, verified } = {}) {
   const resources = createResources(template);
   const { ofType, find, outputs } = resources;
   const iam = iamOf(resources);
@@ -38,7 +38,7 @@ export async function deploy({ template, directory }) {
   let now = START * 1000;
 
   const namesOf = (type) => ofType(type).map(({ Ref }) => Ref);
-  const ses = sesStandIn({ configurationSets: namesOf('SES::ConfigurationSet') });
+  const ses = sesStandIn({ configurationSets: namesOf('SES::ConfigurationSet'), verified });
   const scheduler = schedulerStandIn({ groups: namesOf('Scheduler::ScheduleGroup'), now: () => now });
   const services = { ses: ses.answer, scheduler: scheduler.answer, dynamodb: forwardToDynamoDb };
 
@@ -50,7 +50,8 @@ export async function deploy({ template, directory }) {
     try {
       for (const needed of RIGHTS_NEEDED[service](request)) requireRight(find(lambda.Role), ...needed);
     } catch (denial) {
-      denials.push(denial);
+      if (!isLenient) denials.push(denial);
+      if (service === 'ses') return sesError(403, 'AccessDenied', denial.message);
       return jsonError(403, 'AccessDeniedException', denial.message);
     }
     return faults[service]?.(request) ?? services[service](request);
@@ -150,7 +151,13 @@ export async function deploy({ template, directory }) {
     async wait(seconds) {
       now += seconds * 1000;
       const eachMinute = ofType('Scheduler::Schedule').filter((one) => one.ScheduleExpression === 'rate(1 minute)');
-      for (const schedule of [...scheduler.takeDue(), ...eachMinute]) await fire(schedule);
+      for (const schedule of [...scheduler.takeDue(), ...eachMinute]) {
+        try {
+          await fire(schedule);
+        } catch (error) {
+          if (!isLenient) throw error;
+        }
+      }
     },
 
     async request(method, address, init = {}) {

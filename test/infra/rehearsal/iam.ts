@@ -93,6 +93,7 @@ export const RIGHTS_NEEDED = {
   // The sender may be verified as an address or as a domain, and in the sandbox the recipient is an identity too.
   ses(request) {
     const { action, from, to, configurationSet } = emailOf(request);
+    if (action === 'GetSendQuota') return [[`ses:${action}`, '*']];
     const identities = [from, from.split('@')[1], to].map((identity) => arnOf('ses', `identity/${identity}`));
     return [
       ...identities.map((identity) => [`ses:${action}`, identity, { 'ses:FromAddress': from }]),

@@ -1,6 +1,9 @@
+import pLimit from 'p-limit';
 import { expect, vi } from 'vitest';
 import { firstKey } from '../../../cli/commands/first-key.ts';
-import { ARBITRUM, eventsOf, randomHex } from '../../support/events.ts';
+import { shell } from '../../cli/command.ts';
+import { serveAws } from '../../shared/aws/stand-ins.ts';
+import { ARBITRUM, eventsOf, MINUTE, randomHex } from '../../support/events.ts';
 import { dynamodb } from '../../support/tables.ts';
 import { deploy, localAws } from './cloud.ts';
 
@@ -16,6 +19,24 @@ export async function runFirstKey(options, environment = {}) {
     for (const spy of [out, err]) spy.mockRestore();
     vi.unstubAllEnvs();
   }
+}
+
+/** Runs the real `fillwatch check --email` through the gateway. Four minutes pass before its first look at the probe. */
+export async function runCheck(cloud, key, email) {
+  const inTurn = pLimit(1);
+  const { endpoint } = await serveAws(({ method, url, headers, body }) =>
+    inTurn(async () => {
+      if (url.includes('/probes/')) for (const minutes of [1, 3]) await cloud.wait(minutes * MINUTE);
+      const answer = await cloud.request(method, url, { headers, body: body || undefined });
+      return { status: answer.statusCode, headers: answer.headers, body: answer.text };
+    }),
+  );
+  const { code, stdout } = await shell({ FILLWATCH_URL: endpoint, OPERATOR_API_KEY: key }).run(
+    'check',
+    '--email',
+    email,
+  );
+  return { code, stdout, failed: stdout.split('\n').filter((line) => line.startsWith('failed')) };
 }
 
 /** A deployment with its operator and its venue, set up as the deployment guide says. */

@@ -14,8 +14,8 @@ export const HANG_UP = Symbol('hang up');
 export async function serveAws(answer) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
-    const { url, headers, socket } = incoming;
-    const request = { url, headers, port: socket.remotePort, body: await text(incoming) };
+    const { method, url, headers, socket } = incoming;
+    const request = { method, url, headers, port: socket.remotePort, body: await text(incoming) };
     requests.push(request);
     const result = await answer(request);
     // The SDK would take the real date for a skewed clock, where a test has moved the time.
@@ -71,6 +71,10 @@ export function sesStandIn({ configurationSets, verified }) {
   const sent = [];
   function answer(request) {
     const { action, ...email } = emailOf(request);
+    if (action === 'GetSendQuota') {
+      const quota = `<GetSendQuotaResult><Max24HourSend>${verified ? 200 : 50_000}.0</Max24HourSend></GetSendQuotaResult>`;
+      return { status: 200, body: `<GetSendQuotaResponse>${quota}</GetSendQuotaResponse>` };
+    }
     if (action !== 'SendEmail') return sesError(400, 'InvalidAction');
     if (![email.from, email.to].every((address) => /^[!-~]+@[!-~]+$/.test(address)))
       return sesError(400, 'InvalidParameterValue', 'Illegal address');
