@@ -25,6 +25,10 @@ export function registrantIn({ event, registeredTo }: Fact, registrations: Regis
   return address && (registeredTo ?? registrations.get(address)?.solverId);
 }
 
+/** Whose each address is as a line is read. The line itself may say so of its own. */
+export const registrantsAt = (fact: Fact, registrations: Registrations) => (address: Address) =>
+  address === partiesTo(fact.event).address ? registrantIn(fact, registrations) : registrations.get(address)?.solverId;
+
 /** Reads `{"solver": ["address", …]}`. */
 export function readAddressFile(path: string): Registrations {
   const json = readJsonFile('--addresses', path);

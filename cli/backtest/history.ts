@@ -3,7 +3,7 @@ import { OLDEST_FACT } from '../../shared/rules/time.ts';
 import { partiesTo } from '../history/parties.ts';
 import { type HistoryFile, type Line, readHistory } from '../history/read.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
-import { compacted } from './compact.ts';
+import { compact } from './compact.ts';
 
 /** An order or a swap: something that a solver wins. */
 export interface Deal {
@@ -57,7 +57,8 @@ export async function loadHistory(
     if (until !== undefined && event.at > until) return;
     const about = partiesTo(event).deal;
     const deal = about && dealOf(about);
-    const fact = { number, event: compacted(event, deal), deal, heardAt: event.at };
+    compact(event, deal);
+    const fact = { number, event, deal, heardAt: event.at };
     if (registeredTo || excused || refused) Object.assign(fact, { registeredTo, excused, refused });
     facts.push(fact);
     if (deal && about?.isStart && event.at < (deal.start?.event.at ?? Number.POSITIVE_INFINITY)) deal.start = fact;

@@ -1,40 +1,29 @@
 import type { Address, Chain, ScopeKey } from '../../shared/rules/ids.ts';
-import type { Ledger, Progress } from '../../shared/rules/ledger.ts';
+import type { Ledger } from '../../shared/rules/ledger.ts';
 import type { Presence, Stream } from '../../shared/rules/makers/streams.ts';
 import type { Swap } from '../../shared/rules/makers/swap.ts';
 import type { ChainList } from '../../shared/rules/orders/chain-limit.ts';
 import type { Order } from '../../shared/rules/orders/order.ts';
 import { type Policy, type PolicyWithChains, policyFor } from '../../shared/rules/policy.ts';
+import type { Progress } from '../../shared/rules/progress.ts';
 import type { Conditions, Decision, Scope } from '../../shared/rules/scopes/scope.ts';
 import { newScope, nothingToTell } from '../../shared/rules/scopes/scope.ts';
-import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
-import type { Deal } from './history.ts';
 
-/** What one replay knows of a deal, until nothing can change it any more. */
-export interface Dossier {
-  deal: Deal;
-  ledger: MemoryLedger;
-  /** Why its solver would not have won it. */
-  skip: SkipReason | undefined;
-  order: Order | undefined;
-  swap: Swap | undefined;
-  /** No line of it is left to come, though a sweep can still decide it or a blackout excuse it. */
-  isComplete: boolean;
-}
-
-/** The rules' ledger on plain maps: one policy for every solver, always enforced, and no incidents. */
+/** The rules' ledger on plain maps: one policy for every solver, always enforced, with no incidents and no readers. */
 export class MemoryLedger implements Ledger {
   now = 0;
-  /** The solver that the address in the event at hand belongs to. An event has at most one that the rules ask about. */
-  registrant: string | undefined;
+  /** Registrations are not events, so the replay says whose each address is. */
+  registrantOf: (address: Address) => string | undefined = () => undefined;
 
+  /** The replay forgets each of these once nothing can change it. */
+  readonly orders = new Map<string, Order>();
+  readonly swaps = new Map<string, Swap>();
   readonly scopes = new Map<string, Map<ScopeKey, Scope>>();
   /** Where a service has an index: the orders that became misses, in that order, and what awaits the next sweep. */
-  readonly missed: { dossier: Dossier; at: number }[] = [];
+  readonly missed: { orderId: string; openedAt: number; at: number }[] = [];
   readonly pulses: Map<Chain, Pulse>;
   readonly crowdedSolvers = new Set<string>();
-  #dossier!: Dossier;
   readonly #streams = new Map<string, Stream>();
   readonly #presences = new Map<string, Presence>();
   readonly #progress = new Map<Chain, Progress>();
@@ -62,17 +51,11 @@ export class MemoryLedger implements Ledger {
     return { now: this.now, policy, era: 0 };
   }
 
-  registrantOf = (_: Address) => this.registrant;
   incidents = () => [];
-
-  /** The rules ask about one deal at a time, so the ledger is turned to it first, and looks up no id. */
-  at(dossier: Dossier): this {
-    this.#dossier = dossier;
-    return this;
-  }
-
-  order = () => this.#dossier.order;
-  swap = () => this.#dossier.swap;
+  hasReaders = () => false;
+  order = (orderId: string) => this.orders.get(orderId);
+  swap = (swapId: string) => this.swaps.get(swapId);
+  putSwap = (swap: Swap) => this.swaps.set(swap.swapId, swap);
   stream = (solverId: string, streamId: string) => this.#streams.get(`${solverId} ${streamId}`);
   putStream = (stream: Stream) => this.#streams.set(`${stream.solverId} ${stream.streamId}`, stream);
   presence = (solverId: string) => this.#presences.get(solverId);
@@ -87,12 +70,10 @@ export class MemoryLedger implements Ledger {
   peekScope = this.scope;
 
   putOrder(order: Order): void {
-    if (order.opening && order.verdict.outcome === 'missed') this.missed.push({ dossier: this.#dossier, at: this.now });
-    this.#dossier.order = order;
-  }
-
-  putSwap(swap: Swap): void {
-    this.#dossier.swap = swap;
+    const { orderId, opening } = order;
+    if (opening && order.verdict.outcome === 'missed')
+      this.missed.push({ orderId, openedAt: opening.at, at: this.now });
+    this.orders.set(orderId, order);
   }
 
   putChainList(list: ChainList): void {

@@ -1,22 +1,21 @@
 import { applyEvent } from '../../shared/rules/apply.ts';
 import type { Event } from '../../shared/rules/facts.ts';
-import { decide } from '../../shared/rules/ledger.ts';
+import { decide, type Ledger } from '../../shared/rules/ledger.ts';
 import { rejudgeSwap } from '../../shared/rules/makers/apply-swap.ts';
-import type { OfferedSwap } from '../../shared/rules/makers/swap.ts';
 import { BY_OPERATOR } from '../../shared/rules/operator/excuse.ts';
-import type { OpenedOrder } from '../../shared/rules/orders/order.ts';
 import { rejudgeOrder } from '../../shared/rules/orders/rejudge.ts';
 import { ownerOf } from '../../shared/rules/orders/terms.ts';
 import type { PolicyWithChains } from '../../shared/rules/policy.ts';
 import { nothingToTell } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
-import { type Registrations, registrantIn } from './addresses.ts';
+import { type Registrations, registrantsAt } from './addresses.ts';
 import { Auctioneer, type Award, awardsOf } from './awards.ts';
+import { type Dossier, recordOf } from './dossier.ts';
 import type { Deal, Fact, History } from './history.ts';
-import { type Dossier, MemoryLedger, UncountedLedger } from './ledger.ts';
+import { MemoryLedger, UncountedLedger } from './ledger.ts';
 import { Score } from './score.ts';
-import { nextStep, Sweeper } from './sweeper.ts';
+import { Sweeper } from './sweeper.ts';
 
 /**
  * Replays a history under each policy. They go through it side by side, so that each fact is fetched from memory once.
@@ -35,8 +34,8 @@ export function replay(
     for (let award = awards[next]; award && award.at <= fact.heardAt; award = awards[++next]) {
       for (const each of replays) each.award(award);
     }
-    const registrant = registrantIn(fact, registrations);
-    for (const each of replays) each.apply(fact, registrant);
+    const registrantOf = registrantsAt(fact, registrations);
+    for (const each of replays) each.apply(fact, registrantOf);
     if (++done % 1000 === 0) progress.at('Replaying events', done, history.facts.length);
   }
   return replays.map((each) => each.end(history.to));
@@ -85,12 +84,12 @@ class Replay {
 
   #open(deal: Deal, skip?: SkipReason): Dossier {
     const ledger = skip ? this.#turnedAway : this.#won;
-    const dossier = { deal, ledger, skip, order: undefined, swap: undefined, isComplete: false };
+    const dossier = { deal, ledger, skip, isComplete: false, queued: undefined };
     this.#dossiers[deal.index] = dossier;
     return dossier;
   }
 
-  apply(fact: Fact, registrant: string | undefined): void {
+  apply(fact: Fact, registrantOf: Ledger['registrantOf']): void {
     this.#sweeper.advance(fact.heardAt);
     const { deal, event } = fact;
     if (!deal) {
@@ -100,12 +99,11 @@ class Replay {
       return;
     }
     const dossier = this.#dossiers[deal.index] ?? this.#open(deal);
-    const ledger = dossier.ledger.at(dossier);
-    ledger.registrant = registrant;
-    this.#score.applied(fact, applyEvent(ledger, this.#withQuoteRequired(event, registrant), ledger !== this.#won));
+    const { ledger } = dossier;
+    ledger.registrantOf = registrantOf;
+    this.#score.applied(fact, applyEvent(ledger, this.#withQuoteRequired(event, registrantOf), ledger !== this.#won));
     if (fact === deal.start && fact.excused) excuse(dossier);
-    // A refund can bring an order's next step forward.
-    if (fact === deal.start || event.type === 'order.refunded') this.#sweeper.watch(dossier);
+    this.#sweeper.watch(dossier);
     dossier.isComplete = fact === deal.last;
     this.#countIfFinal(dossier);
   }
@@ -114,32 +112,33 @@ class Replay {
    * A quote shows that the venue reports quotes, whichever ledger has its order. A line's own `false` is overruled,
    * since it may only tell of the policy under which the history was recorded.
    */
-  #withQuoteRequired(event: Event, registrant: string | undefined): Event {
+  #withQuoteRequired(event: Event, registrantOf: Ledger['registrantOf']): Event {
     if (event.type !== 'order.opened' || event.quoteRequired) return event;
-    const owner = ownerOf(event, registrant);
+    const owner = ownerOf(event, event.exclusiveFor && registrantOf(event.exclusiveFor));
     if (owner === undefined || owner === event.quote?.solverId) return event;
     const sides = [this.#won, this.#turnedAway];
     const quoteRequired = sides.some((ledger) => ledger.scope(owner, 'solver')?.quotesReported);
-    return Object.assign({}, event, { quoteRequired });
+    return { ...event, quoteRequired };
   }
 
   #countIfFinal(dossier: Dossier): void {
-    if (dossier.isComplete && !nextStep(dossier) && recordOf(dossier)?.verdict.outcome !== 'missed')
-      this.#count(dossier);
+    if (dossier.isComplete && !dossier.queued && recordOf(dossier)?.verdict.outcome !== 'missed') this.#count(dossier);
   }
 
   /** Scores a deal that nothing can change any more, and forgets it. */
   #count(dossier: Dossier): void {
     const record = recordOf(dossier);
     if (record) this.#score.ended(record, dossier.skip);
-    this.#dossiers[dossier.deal.index] = undefined;
+    const { deal, ledger } = dossier;
+    (deal.kind === 'order' ? ledger.orders : ledger.swaps).delete(deal.id);
+    this.#dossiers[deal.index] = undefined;
   }
 }
 
-const recordOf = ({ order, swap }: Dossier): OpenedOrder | OfferedSwap | undefined =>
-  order?.opening ? order : swap?.offer && swap;
-
-function excuse({ ledger, order, swap }: Dossier): void {
-  if (order?.opening) rejudgeOrder(ledger, { ...order, excusedBy: BY_OPERATOR }, false);
-  if (swap?.offer) rejudgeSwap(ledger, { ...swap, excusedBy: BY_OPERATOR }, false);
+function excuse(dossier: Dossier): void {
+  const record = recordOf(dossier);
+  if (!record) return;
+  const excused = { ...record, excusedBy: BY_OPERATOR };
+  if ('opening' in excused) rejudgeOrder(dossier.ledger, excused, false);
+  else rejudgeSwap(dossier.ledger, excused, false);
 }

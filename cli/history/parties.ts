@@ -18,6 +18,7 @@ export function partiesTo(event: Event): Parties {
       return { deal: order(event, true), solverId: event.quote?.solverId, address: event.exclusiveFor };
     case 'output.filled':
       return { deal: order(event), address: event.filler };
+    case 'order.deposited':
     case 'order.refunded':
     case 'order.withdrawn':
       return { deal: order(event) };

@@ -19,7 +19,7 @@ const ifAny = <Fact, Fields>(fact: Fact | null, fieldsOf: (fact: Fact) => Fields
 export function eventsOfOrder(order: OrderAnswer): Rebuilt[] {
   const { orderId, solverId, opening, fills, refusedFill, refund, withdrawal } = order;
   const registrantOf = (filler: string) => (filler === opening.exclusiveFor ? undefined : (solverId ?? undefined));
-  return eventsOf<OrderEvent['type']>({
+  return eventsOf<Exclude<OrderEvent['type'], 'order.deposited'>>({
     'order.opened': [openingOf(order)],
     'output.filled': [
       ...fills.map(({ recordedAt, own, ...fill }) => ({

@@ -94,6 +94,7 @@ export function orderOpened(given: StandardOrder | MultichainOrder, opening: Ope
       hasCall: output.callbackData !== '0x',
       token: readAddress(output.token),
       amount: String(output.amount),
+      recipient: readAddress(output.recipient),
       settler: readAddress(output.settler),
       hash: output.hash,
       settlerHash: settlerHash(output),

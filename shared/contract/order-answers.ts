@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CHECK_NAMES } from '../rules/checks/checks.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/orders/outcome.ts';
 import { count, instant, recorded, text } from './answer-fields.ts';
 
@@ -16,9 +17,12 @@ export const orderAnswer = z.object({
   chains: z.array(z.string()).describe('its distinct destination chains'),
   heldBy: text.describe('the chain that it waits for'),
   waitsFor: z
-    .enum(['indexer', 'settler', 'escrow', 'log'])
+    .enum(['indexer', 'reader', 'escrow', 'settler', 'log', 'recipient'])
     .nullable()
-    .describe("that chain's progress, a settler's or the escrow's record, or the log of a fill that is on record"),
+    .describe(
+      "that chain's progress, its reader's catching up, a deposit, the settler's record, the log of a fill that is on record, or whether it could be paid",
+    ),
+  check: z.enum(CHECK_NAMES).nullable().describe('the check before a miss that has excluded it, or is holding it'),
   overdueAt: instant.nullable().describe('when a sweep found it overdue'),
   excusedBy: text.describe('the id of an incident, "blackout" or "operator"'),
   excusedFor: z
@@ -36,6 +40,7 @@ export const orderAnswer = z.object({
         hasCall: z.boolean(),
         token: text,
         amount: text,
+        recipient: text,
         settler: text,
         hash: text,
         settlerHash: text,
@@ -59,6 +64,7 @@ export const orderAnswer = z.object({
       })
       .nullable(),
   }),
+  deposits: z.array(z.object({ ...onChain, chain: z.string() })).describe('what a reader has seen its escrow take'),
   fills: z.array(z.object({ ...onChain, outputIndex: count, filler: z.string(), own: z.boolean() })),
   refusedFill: z
     .object({ ...onChain, outputIndex: count.nullable(), outputHash: text, filler: z.string() })

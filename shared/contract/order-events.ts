@@ -28,6 +28,8 @@ function readToken(value: string | number): string {
 
 const token = scalar("a token's address, or its name on a chain that has none", remembering(readToken));
 
+const recipient = address.describe('whom it pays, so that a reader can ask whether that was possible');
+
 const settlerHash = scalar('32 bytes of hex', (value) => {
   const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec(String(value).trim())?.[1];
   if (!digits) throw new Unreadable('must be 32 bytes of hex');
@@ -39,6 +41,7 @@ const output = z.object({
   hasCall: isTrue,
   token: optional(token),
   amount: optional(storedAmount),
+  recipient: optional(recipient),
   settler: optional(address),
   hash: optional(hash),
   settlerHash: optional(settlerHash).describe("the output's key in its settler's record of fills"),

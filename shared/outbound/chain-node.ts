@@ -6,9 +6,12 @@ export interface Block {
   at: number;
 }
 
+export type BlockTag = number | 'latest';
+
 export type SettlerLog = { block: number; orderId: string; txHash: string } & (
   | { type: 'output.filled'; at: number; filler: Address; outputHash: string }
   // Some nodes do not date their logs.
+  | { type: 'order.deposited'; at: number | undefined; escrow: Address }
   | { type: 'order.refunded'; at: number | undefined }
 );
 
@@ -21,14 +24,14 @@ export interface LogFilter {
 /** What a reader asks of an EVM node. A call that fails rejects with a NodeFailure. */
 export interface ChainNode {
   chainId(): Promise<bigint>;
-  hasCode(address: Address): Promise<boolean>;
-  block(number: number | 'latest'): Promise<Block>;
+  hasCode(address: Address, block: BlockTag): Promise<boolean>;
+  block(number: BlockTag): Promise<Block>;
   /** The logs of these blocks, both included. A node may leave some out, and give no error. */
   logs(filter: LogFilter, from: number, to: number): Promise<SettlerLog[]>;
   /** Whether an output settler has a record of the output's fill, as of that block. */
-  isFilled(settler: Address, orderId: string, settlerHash: string, block: number): Promise<boolean>;
-  /** Whether an escrow had taken the order's inputs by that block. */
-  isDeposited(escrow: Address, orderId: string, block: number): Promise<boolean>;
+  isFilled(settler: Address, orderId: string, settlerHash: string, block: BlockTag): Promise<boolean>;
+  /** Whether a token would take a transfer of nothing from one address to another, as of that block. */
+  canTransfer(token: Address, from: Address, to: Address, block: BlockTag): Promise<boolean>;
 }
 
 export type Connect = (url: string, timeout?: number) => ChainNode;
@@ -37,9 +40,9 @@ export type Connect = (url: string, timeout?: number) => ChainNode;
 export class NodeFailure extends Error {
   /**
    * After `busy`, or `limited` by a rate limit, the same call may work in a moment. With `lacking`, the node has pruned
-   * the block or does not have it yet.
+   * the block or does not have it yet. With `reverted`, the node did its part and a contract refused the call.
    */
-  readonly kind: 'busy' | 'limited' | 'lacking' | 'slow' | 'refused';
+  readonly kind: 'busy' | 'limited' | 'lacking' | 'slow' | 'refused' | 'reverted';
 
   constructor(kind: NodeFailure['kind'], what: string) {
     super(`The RPC endpoint ${what}`);

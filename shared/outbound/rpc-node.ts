@@ -11,17 +11,19 @@ import { getHttpRpcClient } from 'viem/utils';
 import * as z from 'zod';
 import type { Address } from '../rules/ids.ts';
 import { SECOND } from '../rules/time.ts';
-import { type ChainNode, NodeFailure } from './chain-node.ts';
+import { type BlockTag, type ChainNode, NodeFailure } from './chain-node.ts';
 import { hash, hex, quantity, type RawLog, rawLog, settlerLogOf, TOPICS } from './settler-logs.ts';
 
 /** A block cannot be split, and anyone can fill one with the settler's logs: 5 MB of them, in hex, would reach viem's limit. */
 const LARGEST_ANSWER = 64 * 2 ** 20;
 
 const header = z.object({ number: quantity, hash, timestamp: quantity }).nullable();
-const SETTLER_RECORDS = parseAbi([
+const CALLS = parseAbi([
   'function getFillRecord(bytes32 orderId, bytes32 outputHash) view returns (bytes32)',
-  'function orderStatus(bytes32 orderId) view returns (uint8)',
+  'function transfer(address to, uint256 amount) returns (bool)',
 ]);
+
+const tagOf = (block: BlockTag) => (block === 'latest' ? block : numberToHex(block));
 
 /** A node behind a JSON-RPC endpoint. Calls go singly: some endpoints refuse batches, and others split them among nodes. */
 export function rpcNode(
@@ -43,17 +45,11 @@ export function rpcNode(
     return answer?.result;
   }
 
-  /** The block is named, so that a node which lags gives an error and not an old record. */
-  async function hasRecord(to: Address, data: Hex, block: number): Promise<boolean> {
-    return BigInt(read(hash, await ask('eth_call', { to, data }, numberToHex(block)))) !== 0n;
-  }
-
   return {
     chainId: async () => BigInt(read(quantity, await ask('eth_chainId'))),
-    hasCode: async (address) => read(hex, await ask('eth_getCode', address, 'latest')) !== '0x',
+    hasCode: async (address, block) => read(hex, await ask('eth_getCode', address, tagOf(block))) !== '0x',
     async block(number) {
-      const tag = number === 'latest' ? number : numberToHex(number);
-      const block = read(header, await ask('eth_getBlockByNumber', tag, false));
+      const block = read(header, await ask('eth_getBlockByNumber', tagOf(number), false));
       if (!block) throw new NodeFailure('lacking', `does not have block ${number}: it is behind, or has pruned it`);
       return { number: block.number, hash: block.hash, at: block.timestamp * SECOND };
     },
@@ -65,14 +61,21 @@ export function rpcNode(
         !removed && settlers.includes(address.toLowerCase() as Address) && TOPICS.includes(topic);
       return logs.filter(isWanted).map(settlerLogOf);
     },
-    isFilled(settler, orderId, settlerHash, block) {
+    async isFilled(to, orderId, settlerHash, block) {
       const args = [orderId as Hex, settlerHash as Hex] as const;
-      const data = encodeFunctionData({ abi: SETTLER_RECORDS, functionName: 'getFillRecord', args });
-      return hasRecord(settler, data, block);
+      const data = encodeFunctionData({ abi: CALLS, functionName: 'getFillRecord', args });
+      return BigInt(read(hash, await ask('eth_call', { to, data }, tagOf(block)))) !== 0n;
     },
-    isDeposited(escrow, orderId, block) {
-      const data = encodeFunctionData({ abi: SETTLER_RECORDS, functionName: 'orderStatus', args: [orderId as Hex] });
-      return hasRecord(escrow, data, block);
+    async canTransfer(token, from, to, block) {
+      const data = encodeFunctionData({ abi: CALLS, functionName: 'transfer', args: [to as Hex, 0n] });
+      try {
+        const result = read(hex, await ask('eth_call', { from, to: token, data }, tagOf(block)));
+        // Some tokens return nothing when they succeed, and some refuse by returning false.
+        return result === '0x' || BigInt(result.slice(0, 66)) !== 0n;
+      } catch (error) {
+        if (error instanceof NodeFailure && error.kind === 'reverted') return false;
+        throw error;
+      }
     },
   };
 }
@@ -84,14 +87,21 @@ function read<Value>(schema: z.ZodType<Value>, result: unknown): Value {
 }
 
 const RATE_LIMIT = /rate.?limit|too many requests|request limit|per (sec|min)|\d\s*\/\s*(sec|min)/i;
+const REVERT = /revert|invalid ?(fe)?opcode|invalid ?jump|out ?of ?gas|VM (execution error|exception)/i;
+const UNKNOWN_BLOCK =
+  /(header|block)\b.{0,40}not found|unknown block|beyond .{0,20}head|(future|unfinalized) (block|data)/i;
 
 /** Every provider has its own codes, and some use one code for a rate limit and for a range that is too wide. */
 function refusalOf(code: unknown, words: unknown, status = 200): NodeFailure {
+  // A contract words its own refusal, so nothing else may be read into that.
+  if (code === 3 || REVERT.test(String(words)))
+    return new NodeFailure('reverted', 'says that a contract refused a call');
   if (status === 429 || code === 429 || RATE_LIMIT.test(String(words))) {
     return new NodeFailure('limited', 'is limiting the rate of calls');
   }
   if (status >= 500) return new NodeFailure('busy', `answered HTTP ${status}`);
-  if (/pruned/i.test(String(words))) return new NodeFailure('lacking', 'has pruned a block that is needed');
+  if (UNKNOWN_BLOCK.test(String(words))) return new NodeFailure('lacking', 'does not have a block that is needed');
+  if (/pruned/i.test(String(words))) return new NodeFailure('refused', 'has pruned a block that is needed');
   if (Number.isInteger(code)) return new NodeFailure('refused', `refused a call, with the error code ${code}`);
   return new NodeFailure('refused', status === 200 ? 'refused a call' : `answered HTTP ${status}`);
 }

@@ -36,6 +36,7 @@ function record(ledger: Ledger, event: Event, backfill: boolean): Repeat | undef
   switch (event.type) {
     case 'order.opened':
     case 'output.filled':
+    case 'order.deposited':
     case 'order.refunded':
     case 'order.withdrawn':
       return applyOrderEvent(ledger, event, backfill);

@@ -5,16 +5,10 @@ import type { Incident } from './operator/incident.ts';
 import type { ChainList } from './orders/chain-limit.ts';
 import type { Order } from './orders/order.ts';
 import { endPauseIfDue } from './pauses/pause.ts';
+import type { Progress } from './progress.ts';
 import { after, type Conditions, type Decision, newScope, type Scope } from './scopes/scope.ts';
 import { reviewStreak } from './unfilled/giving-way.ts';
 import type { Pulse } from './unfilled/pulse.ts';
-
-/** How far a chain has been read. With a reader of Fillwatch's own, also for which settlers and from when. */
-export interface Progress {
-  indexedTo?: number;
-  settlers?: readonly Address[];
-  readFrom?: number;
-}
 
 /**
  * What the rules know and can change, in memory. The service backs it with the items of one transaction, and a
@@ -36,6 +30,8 @@ export interface Ledger {
   presence(solverId: string): Presence | undefined;
   putPresence(presence: Presence): void;
   progress(chain: Chain): Progress | undefined;
+  /** Whether any chain has a reader. */
+  hasReaders(): boolean;
   putIndexedTo(chain: Chain, at: number): void;
   scope(solverId: string, key: ScopeKey): Scope | undefined;
   /** For a decision that does not change the scope, and that may see it a moment late. */

@@ -1,4 +1,5 @@
 import type { Chain } from '../rules/ids.ts';
+import type { ChainQueue } from '../rules/orders/wait.ts';
 import { sortable } from '../rules/time.ts';
 import type { IndexPlace } from './kind.ts';
 
@@ -28,8 +29,9 @@ const shardOf = (solverId: string) =>
 export const overdueQueueOf = (solverId: string): string => `due#overdue#${shardOf(solverId)}`;
 export const judgeQueueOf = (solverId: string): string => `due#judge#${shardOf(solverId)}`;
 
-/** Orders that await a chain's indexer, by how far it must read, so that a sweep reads only those that it has passed. */
-export const indexerQueueOf = (chain: Chain) => `held#${chain}`;
+/** Orders that wait for a chain have queues of their own, so that a sweep reads only those that it has released. */
+export const chainQueueOf = (queue: ChainQueue, chain: Chain): string =>
+  queue === 'indexer' ? `held#${chain}` : `held#${queue}#${chain}`;
 
 export const isQueue = (partition: string): boolean => /^(due|held)#/.test(partition);
 

@@ -1,6 +1,10 @@
 import { respelled, respelledAddress } from '../contract/spellings.ts';
+import type { Recorded } from '../rules/facts.ts';
 import type { Address, Chain } from '../rules/ids.ts';
-import { MINUTE } from '../rules/time.ts';
+import type { Fill, Opening, Refund } from '../rules/orders/facts.ts';
+import type { OrderVerdict } from '../rules/orders/outcome.ts';
+import { type CountedTerms, LONGEST_WINDOW } from '../rules/orders/terms.ts';
+import { FOREVER, MINUTE, SECOND } from '../rules/time.ts';
 import { EVIDENCE_FOR } from '../rules/unfilled/blackout.ts';
 import { minuteOf, NO_MINUTES } from '../rules/unfilled/minutes.ts';
 import type { Upgrade } from './kind.ts';
@@ -30,6 +34,69 @@ export const orderWithWait: Upgrade = ({ overdueAt, blackout, heldBy, unreadable
   const isHeld = blackout !== undefined && (order.verdict as Data).outcome === 'pending';
   return { wait: wait(), ...(isHeld && { excusedBy: 'blackout' }), ...order };
 };
+
+interface OrderOf3 {
+  opening: Recorded<Opening>;
+  terms: Partial<CountedTerms>;
+  verdict: OrderVerdict;
+  fills: Recorded<Fill>[];
+  refund?: Recorded<Refund>;
+  wait?: { state: string; chain?: Chain; at?: number; overdueAt?: number; unseen?: { cause: string; chain: Chain } };
+}
+
+/** An order's `wait` held what the checks had found as well. A pending order stays in its queue, and is asked about afresh. */
+export const orderWithChecks: Upgrade = (data) => {
+  if (!data.opening) return data;
+  const { wait, ...order } = data as Data & OrderOf3;
+  const { opening, terms, verdict, refund } = order;
+  const { state, chain, at, unseen, overdueAt = order.overdueAt } = wait ?? {};
+  const isAsked = state === 'answered' || chain !== undefined;
+  const waitOverAt = at ?? (isAsked && !refund ? terms.dueAt : order.waitOverAt);
+
+  const waiting = (): unknown => {
+    if (verdict.outcome !== 'pending') return undefined;
+    if (!wait && order.waiting) return order.waiting;
+    if (overdueAt === undefined && !order.backfilled) return chain ? { state: 'refunded', chain } : { state: 'window' };
+    return chain ? { state: 'indexer', chain } : { state: 'fill' };
+  };
+  const finding = (): unknown => {
+    if (state === 'unfunded' && !order.withdrawal) return { check: 'deposit', reason: 'withdrawn' };
+    if (order.finding || verdict.reason !== 'unsupported' || !terms.dueAt) return order.finding;
+    const wasAsked = unseen?.cause === 'no_log' || unseen?.cause === 'stopped';
+    return {
+      check: wasAsked ? 'settler' : 'visibility',
+      reason: 'unsupported',
+      ...(order.fillsDropped ? { cause: 'dropped' } : unseen),
+    };
+  };
+  // A miss was made as soon as the first of the facts that make it one was recorded.
+  const passedChecksAt = (): unknown => {
+    if (order.passedChecksAt || (verdict.outcome !== 'missed' && verdict.reason !== 'excused'))
+      return order.passedChecksAt;
+    const recorded = order.fills.map(({ recordedAt }) => recordedAt);
+    const ended = at ?? refund?.recordedAt ?? Math.max(...recorded);
+    return Math.max(opening.recordedAt, verdict.reason === 'filled_by_other' ? Math.min(ended, ...recorded) : ended);
+  };
+  const depositBy = opening.inputSettler && terms.dueAt && (terms.windowEndsAt ?? 0) - DEFAULT_TIME_TO_FILL;
+  const checks = { waiting: waiting(), finding: finding(), passedChecksAt: passedChecksAt() };
+  return { ...order, terms: depositBy ? { depositBy, ...terms } : terms, overdueAt, waitOverAt, ...checks };
+};
+const DEFAULT_TIME_TO_FILL = 20 * SECOND;
+
+/** What a blackout had gained had no end. */
+export const pulseWithBoundedGrowth: Upgrade = ({ grown, ...pulse }) => ({
+  ...pulse,
+  grown: grown && { to: FOREVER, ...grown },
+});
+
+/** A blackout began with its earliest witness. */
+export const blackoutsWithFirstWitness: Upgrade = ({ blackouts, ...history }) => ({
+  ...history,
+  blackouts: (blackouts as Data[]).map((blackout) => ({ witnessedAt: blackout.from, ...blackout })),
+});
+
+/** Nothing was kept of a solver's windows, so any of its misses may have had the longest. */
+export const latestMissWithWindow: Upgrade = (miss) => ({ ...miss, longestWindow: LONGEST_WINDOW });
 
 /** Streaks start empty. */
 export const scopeWithoutSilence: Upgrade = ({ silence, ...scope }) => scope;

@@ -3,8 +3,8 @@ import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { type Address, type Chain, hasAddressForm } from '../rules/ids.ts';
 import { nameOfExcuse } from '../rules/operator/excuse.ts';
-import { destinationsOf, type OpenedOrder, unfilledOutputs } from '../rules/orders/order.ts';
-import { isOwn } from '../rules/orders/outcome.ts';
+import { depositsOf, destinationsOf, findingOf, type OpenedOrder, unfilledOutputs } from '../rules/orders/order.ts';
+import { isOwn, judgeOrder, type OrderReason } from '../rules/orders/outcome.ts';
 import { explainOrder } from './order-words.ts';
 
 export const recordedView = (fact: { at: number; recordedAt: number }) => ({
@@ -19,10 +19,46 @@ const onChainView = (fact: { at: number; recordedAt: number; txHash?: string }) 
 
 const spellToken = (token: string, chain: Chain) => (hasAddressForm(token) ? spellAddress(token, chain) : token);
 
+/** What a pending order waits for on a chain, and the check that is holding it or has excluded it. */
+function checkView(order: OpenedOrder): Pick<OrderAnswer, 'heldBy' | 'waitsFor' | 'check'> {
+  const { waiting, verdict } = order;
+  const isWouldBeMiss = judgeOrder(order).outcome === 'missed';
+  const held = (heldBy: Chain, waitsFor: OrderAnswer['waitsFor'], check: OrderAnswer['check']) => ({
+    heldBy,
+    waitsFor,
+    check: isWouldBeMiss ? check : null,
+  });
+  switch (waiting?.state) {
+    case 'refunded':
+    case 'indexer':
+      return held(waiting.chain, 'indexer', 'progress');
+    case 'reader':
+      return held(waiting.chain, 'reader', 'progress');
+    case 'escrow':
+      return held(waiting.chain, 'escrow', 'deposit');
+    case 'settler':
+    case 'log':
+      return held(waiting.chain, waiting.state, 'settler');
+    case 'recipient':
+      return held(waiting.chain, 'recipient', 'recipient');
+    case 'window':
+    case 'fill':
+    case 'sweep':
+    case undefined: {
+      const check = CHECK_OF_REASON[verdict.reason] ?? findingOf(order)?.check ?? null;
+      return { heldBy: null, waitsFor: null, check };
+    }
+  }
+}
+
+const CHECK_OF_REASON: Partial<Record<OrderReason, OrderAnswer['check']>> = {
+  contradicted: 'contradiction',
+  excused: 'excuse',
+};
+
 export function orderView(order: OpenedOrder): OrderAnswer {
-  const { opening, terms, verdict, wait, excusedFor, withdrawal } = order;
+  const { opening, terms, verdict, excusedFor, withdrawal } = order;
   const refused = order.refusedFills?.[0] ?? order.strayFill;
-  const held = verdict.outcome === 'pending' && wait && 'chain' in wait ? wait : undefined;
   const unfilled = unfilledOutputs(order);
   const { quote } = opening;
   const spelled = (address: Address, output = 0) => spellAddress(address, chainOfAddress(address, opening, output));
@@ -35,9 +71,8 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     windowEndsAt: isoOrNull(terms.windowEndsAt),
     waitEndsAt: terms.exclusion ? null : iso(terms.waitEndsAt),
     chains: destinationsOf(opening),
-    heldBy: held?.chain ?? null,
-    waitsFor: held?.state ?? null,
-    overdueAt: isoOrNull(wait?.overdueAt),
+    ...checkView(order),
+    overdueAt: isoOrNull(order.overdueAt),
     excusedBy: order.excusedBy ? nameOfExcuse(order.excusedBy) : null,
     excusedFor: excusedFor
       ? { chain: excusedFor.chain ?? null, from: iso(excusedFor.from), to: isoOrNull(excusedFor.to) }
@@ -52,6 +87,7 @@ export function orderView(order: OpenedOrder): OrderAnswer {
         hasCall: output.hasCall ?? false,
         token: output.token === undefined ? null : spellToken(output.token, output.chain),
         amount: output.amount ?? null,
+        recipient: output.recipient ? spellAddress(output.recipient, output.chain) : null,
         settler: output.settler ? spellAddress(output.settler, output.chain) : null,
         hash: output.hash ?? null,
         settlerHash: output.settlerHash ?? null,
@@ -76,6 +112,7 @@ export function orderView(order: OpenedOrder): OrderAnswer {
           }
         : null,
     },
+    deposits: depositsOf(order).map((deposit) => ({ ...onChainView(deposit), chain: deposit.chain })),
     fills: order.fills.map((fill) => ({
       ...onChainView(fill),
       outputIndex: fill.outputIndex ?? 0,

@@ -36,7 +36,7 @@ function waitDetail({ heldBy, excusedBy, outcome, opening }: OrderAnswer): strin
   const unfilled = opening.outputs.flatMap(({ chain, filled }, i) =>
     filled ? [] : `output ${i} on ${chainName(chain)}`,
   );
-  const unless = outcome === 'pending' ? ', unless a blackout or an incident excuses it' : '';
+  const unless = outcome === 'pending' ? ', unless a check excludes it' : '';
   const rule = `An output still unfilled at this point makes the order a miss${unless}.`;
   return unfilled.length > 0 ? `${rule} Not filled: ${someOf(unfilled)}.` : rule;
 }
@@ -50,6 +50,9 @@ export function entriesOf(order: OrderAnswer, now: number): TimelineEntry[] {
     quote && { at: quote.issuedAt, title: 'Quote issued', tone: 'calm' },
     quote && reason === 'quote_expired' && { at: quote.expiresAt, title: 'Quote expired' },
     { ...opening, title: `Opened on ${chainName(opening.originChain)}`, tone: 'calm' },
+    ...order.deposits.map(
+      (deposit): TimelineEntry => ({ ...deposit, title: `Deposited on ${chainName(deposit.chain)}`, tone: 'calm' }),
+    ),
     ...order.fills.map((fill) => fillEntry(order, fill)),
     refusedFill && {
       ...refusedFill,

@@ -49,7 +49,9 @@ function StrangersHint({ order: { fills, solverId }, canRegister }: { order: Ord
 }
 
 const headlineOf = ({ heldBy, waitsFor }: OrderAnswer) =>
-  heldBy ? `Waiting for the ${waitsFor} on ${chainName(heldBy)}` : undefined;
+  heldBy
+    ? `Waiting for the ${waitsFor === 'recipient' ? 'recipient check' : waitsFor} on ${chainName(heldBy)}`
+    : undefined;
 
 export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, canRegister = false): Screen => ({
   title: 'Order',
@@ -63,6 +65,12 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, 
         <p class="note warn">
           A fill of the solver's own was reported, and refused. {refusalOf(order)} If it did fill this order, the venue
           can report it again, or its operator can excuse the miss.
+        </p>
+      )}
+      {order.check && (
+        <p class="detail">
+          Every would-be miss passes the same checks. This order{' '}
+          {order.outcome === 'pending' ? 'is held' : 'was excluded'} by the <strong>{order.check}</strong> check.
         </p>
       )}
       <StrangersHint order={order} canRegister={canRegister} />

@@ -3,17 +3,19 @@ import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { Badge, Card } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 
-type Output = { chain: string; token: string | null; amount: string | null; index: number };
+type Output = { chain: string; token: string | null; amount: string | null; recipient?: string | null; index: number };
 
 const numbered = <Row,>(rows: readonly Row[]) => rows.map((row, index) => ({ ...row, index }));
 
-/** Tokens and amounts are reported by some venues only. */
+const HEADINGS = { token: 'Token', amount: 'Amount', recipient: 'Recipient' };
+
+/** Tokens, amounts and recipients are reported by some venues only. */
 const columnsFor = (outputs: readonly Output[]): Column<Output>[] => [
   ['Output', ({ index }) => index],
   ['Chain', ({ chain }) => chainName(chain)],
-  ...(['token', 'amount'] as const)
-    .filter((field) => outputs.some((output) => output[field] !== null))
-    .map((field): Column<Output> => [field === 'token' ? 'Token' : 'Amount', (output) => <code>{output[field]}</code>]),
+  ...(['token', 'amount', 'recipient'] as const)
+    .filter((field) => outputs.some((output) => output[field]))
+    .map((field): Column<Output> => [HEADINGS[field], (output) => <code>{output[field]}</code>]),
 ];
 
 function State({ order, index }: { order: OrderAnswer; index: number }) {

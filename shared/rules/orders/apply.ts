@@ -5,7 +5,7 @@ import { type Entry, nothingToTell } from '../scopes/scope.ts';
 import { DAY, OLDEST_FACT, timeOf } from '../time.ts';
 import { noteFills } from '../unfilled/pulse.ts';
 import { admitChains, hasRoomFor } from './chain-limit.ts';
-import type { Fill, FilledEvent, Opening, OrderEvent } from './facts.ts';
+import type { FilledEvent, Opening, OrderEvent } from './facts.ts';
 import { withEarlyFills, withFill, withRefused } from './fills.ts';
 import {
   destinationsOf,
@@ -17,10 +17,9 @@ import {
   repeatOfOpening,
   scopesOf,
 } from './order.ts';
-import { isOwn } from './outcome.ts';
+import { isOwn, WAITING } from './outcome.ts';
 import { rejudgeOrder } from './rejudge.ts';
 import { ownerOf, type Terms, termsOf } from './terms.ts';
-import { withWaitOfRefund } from './waiting.ts';
 
 const orderOf = (ledger: Ledger, orderId: string): Order => ledger.order(orderId) ?? { orderId, fills: [] };
 
@@ -36,7 +35,7 @@ export function applyOrderEvent(ledger: Ledger, event: OrderEvent, backfill: boo
 }
 
 const keep = (ledger: Ledger, order: Order, mayPause: boolean) =>
-  order.opening ? rejudgeOrder(ledger, withWaitOfRefund(ledger, order), mayPause) : ledger.putOrder(order);
+  order.opening ? rejudgeOrder(ledger, order, mayPause) : ledger.putOrder(order);
 
 function withFact(
   ledger: Ledger,
@@ -47,15 +46,23 @@ function withFact(
   const recordedAt = ledger.now;
   switch (event.type) {
     case 'order.opened': {
-      const opening = recordedOpening(ledger, event);
+      const { type, orderId, quoteRequired, ...reported } = event;
+      const opening = { ...reported, recordedAt };
       if (order.opening) return { next: order, repeat: repeatOfOpening(order.opening, opening) };
-      return { next: open(ledger, order, opening, event.quoteRequired, backfill) };
+      return { next: open(ledger, order, opening, quoteRequired, backfill) };
     }
     case 'output.filled': {
       const fill = recordedFill(ledger, event);
       const { order: next, repeat, isStray } = withFill(order, fill);
       if (isStray && event.fromLog) return { next, repeat: { status: 'duplicate' } };
       return { next: isStray && next.opening ? withStray(next, fill) : next, repeat };
+    }
+    case 'order.deposited': {
+      const { type, orderId, ...deposit } = event;
+      const { deposits = [] } = order;
+      if (deposits.some(({ chain, escrow }) => chain === deposit.chain && escrow === deposit.escrow))
+        return { next: order, repeat: { status: 'duplicate' } };
+      return { next: { ...order, deposits: [...deposits, { ...deposit, recordedAt }] } };
     }
     case 'order.refunded': {
       const { type, orderId, ...refund } = event;
@@ -76,24 +83,8 @@ function withFact(
 const withStray = (order: OpenedOrder, fill: RecordedFill): OpenedOrder =>
   !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray ? { ...order, strayFill: fill } : order;
 
-const recordedOpening = ({ now }: Ledger, event: Opening): Recorded<Opening> => ({
-  at: event.at,
-  originChain: event.originChain,
-  fillDeadline: event.fillDeadline,
-  outputs: event.outputs,
-  exclusiveFor: event.exclusiveFor,
-  exclusiveUntil: event.exclusiveUntil,
-  inputAmount: event.inputAmount,
-  inputSettler: event.inputSettler,
-  otherOrigins: event.otherOrigins,
-  quote: event.quote,
-  txHash: event.txHash,
-  recordedAt: now,
-});
-
-function recordedFill(ledger: Ledger, { at, filler, outputIndex, outputHash, txHash }: Fill): RecordedFill {
-  const fillerSolverId = ledger.registrantOf(filler);
-  return { at, filler, outputIndex, outputHash, txHash, recordedAt: ledger.now, fillerSolverId };
+function recordedFill(ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent): RecordedFill {
+  return { ...fill, recordedAt: ledger.now, fillerSolverId: ledger.registrantOf(fill.filler) };
 }
 
 /**
@@ -141,13 +132,12 @@ function open(
       });
     }
   }
-  const verdict = { outcome: 'pending', reason: 'waiting' } as const;
   const opened = withEarlyFills({
     ...early,
     opening,
     terms,
     entries,
-    verdict,
+    verdict: WAITING,
     backfilled: backfill || undefined,
   } as OpenedOrder);
   return early.fills.reduce(withStray, opened);

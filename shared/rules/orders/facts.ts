@@ -21,6 +21,7 @@ export interface Output {
   hasCall?: true;
   token?: string;
   amount?: string;
+  recipient?: Address;
   /** The contract that emits its fill. */
   settler?: Address;
   /** What a fill may name it by. */
@@ -55,6 +56,14 @@ export interface Fill {
   txHash?: string;
 }
 
+/** An escrow has taken the order's inputs on this chain. Only a reader reports it. */
+export interface Deposit {
+  at: number;
+  chain: Chain;
+  escrow: Address;
+  txHash?: string;
+}
+
 export interface Refund {
   at: number;
   txHash?: string;
@@ -82,5 +91,6 @@ export type FilledEvent = Fill & {
 export type OrderEvent =
   | OpenedEvent
   | FilledEvent
+  | ({ type: 'order.deposited'; orderId: string } & Deposit)
   | ({ type: 'order.refunded'; orderId: string } & Refund)
   | ({ type: 'order.withdrawn'; orderId: string } & Withdrawal);

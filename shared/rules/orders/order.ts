@@ -1,11 +1,13 @@
+import type { Finding } from '../checks/result.ts';
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
 import type { Chain, ScopeKey } from '../ids.ts';
 import type { Excuse } from '../operator/excuse.ts';
 import type { Incident } from '../operator/incident.ts';
 import type { Entry } from '../scopes/scope.ts';
-import type { Fill, Opening, Output, Refund, Withdrawal } from './facts.ts';
+import type { Deposit, Fill, Opening, Output, Refund, Withdrawal } from './facts.ts';
 import type { OrderVerdict } from './outcome.ts';
 import { type CountedTerms, MAX_OUTPUTS, type Terms } from './terms.ts';
+import type { Question, Wait } from './wait.ts';
 
 export interface RecordedFill extends Recorded<Fill> {
   /** Who had registered the filler's address when the fill was recorded. */
@@ -26,50 +28,12 @@ export interface EarlyOrder {
   refusedFills?: readonly RecordedFill[];
   /** A fill could not be kept: too many came before the opening, or an item that it needed was damaged. */
   fillsDropped?: true;
+  /** One for each escrow that a reader has seen take inputs under the order's id. */
+  deposits?: readonly Recorded<Deposit>[];
   refund?: Recorded<Refund>;
   withdrawal?: Recorded<Withdrawal>;
   opening?: undefined;
 }
-
-/** The order waits for this chain's reader to ask whether its outputs were filled, or whether its inputs were deposited. */
-export interface Question {
-  state: 'settler' | 'escrow';
-  chain: Chain;
-}
-
-export const UNSEEN_CAUSES = [
-  'dropped',
-  'unwatched',
-  'no_hash',
-  'other_settler',
-  'other_id',
-  'too_early',
-  'no_log',
-  'stopped',
-] as const;
-
-/** Why Fillwatch would not have seen a fill on this chain. */
-export interface Unseen {
-  cause: (typeof UNSEEN_CAUSES)[number];
-  chain: Chain;
-}
-
-/** How far the wait for an order's fills has come. `overdueAt` is when a sweep found it overdue, if one has. */
-export type Wait = { overdueAt?: number } & (
-  | { state: 'overdue' }
-  /** It would be judged, but this destination has not been read far enough. */
-  | { state: 'indexer'; chain: Chain }
-  | Question
-  /** The settler had this output's fill on record by `block`, and its log is looked for next at `lookAt`. */
-  | { state: 'log'; chain: Chain; outputIndex: number; block: number; lookAt: number }
-  /** The chains have confirmed that it is unfilled, and the next sweep judges it. */
-  | { state: 'answered' }
-  | { state: 'over'; at: number }
-  /** It is over, but the escrow never took the inputs, so nobody could have been paid for a fill. */
-  | { state: 'unfunded'; at: number }
-  /** It is over, but Fillwatch would not have seen an output's fill, so the lack of one is no evidence. */
-  | { state: 'unseen'; at: number; unseen?: Unseen }
-);
 
 export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
   opening: RecordedOpening;
@@ -80,9 +44,18 @@ export interface OpenedOrder extends Omit<EarlyOrder, 'opening'> {
   backfilled?: true;
   /** The first fill of the solver's own that named an output which the order lacks. It is shown, and decides nothing. */
   strayFill?: RecordedFill;
-  /** Absent until a sweep finds it overdue, or it has to wait for something. */
-  wait?: Wait;
-  /** The incident, `operator` or `blackout` that excuses it if it is missed. */
+  /** Set while it is pending. */
+  waiting?: Wait;
+  /** When a sweep found it overdue. */
+  overdueAt?: number;
+  /** When a sweep declared its wait over. */
+  waitOverAt?: number;
+  /** The questions to which a chain's reader has found nothing in the order's favour. */
+  answered?: readonly { question: Question; chain: Chain }[];
+  finding?: Finding;
+  /** When it passed the checks, and so became a miss unless it was excused. */
+  passedChecksAt?: number;
+  /** What excuses it if it is missed. */
   excusedBy?: Excuse;
   /** That incident or blackout as it stood then. It has no `to` if it had not ended. */
   excusedFor?: Omit<Incident, 'id' | 'solverId'>;
@@ -96,15 +69,32 @@ export type CountedOrder = OpenedOrder & { terms: CountedTerms };
 export const isCounted = (order: Order | undefined): order is CountedOrder =>
   order?.opening !== undefined && !order.terms.exclusion;
 
-/** When the wait was declared over, if it has been. */
-export const waitOverAt = ({ wait }: OpenedOrder): number | undefined => (wait && 'at' in wait ? wait.at : undefined);
+export const isPending = (order: Order | undefined): order is CountedOrder =>
+  isCounted(order) && order.verdict.outcome === 'pending';
 
-export const destinationsOf = (opening: Opening): Chain[] => {
-  const chains = opening.outputs.map(({ chain }) => chain);
-  return chains.length > 1 ? [...new Set(chains)] : chains;
-};
+/**
+ * How far an order's destinations must be read. A refunded order is a miss unless it was filled on time, so the end of
+ * its window is far enough.
+ */
+export const toBeReadTo = ({ refund, terms }: CountedOrder): number => (refund ? terms.windowEndsAt : terms.waitEndsAt);
+
+export const destinationsOf = ({ outputs }: Opening): Chain[] => [...new Set(outputs.map(({ chain }) => chain))];
+
+export const originsOf = ({ originChain, otherOrigins = [] }: Opening): Chain[] => [originChain, ...otherOrigins];
 
 export const scopesOf = (opening: Opening): ScopeKey[] => ['solver', ...destinationsOf(opening)];
+
+/** Anyone can have another escrow take inputs under an order's id. */
+export const depositsOf = ({ opening, deposits = [] }: Pick<OpenedOrder, 'opening' | 'deposits'>) =>
+  deposits.filter(({ chain, escrow }) => escrow === opening.inputSettler && originsOf(opening).includes(chain));
+
+/** The finding that has excluded the order, if one has. */
+export const findingOf = ({ finding, verdict, withdrawal }: OpenedOrder): Finding | undefined =>
+  finding?.reason === verdict.reason && !withdrawal ? finding : undefined;
+
+/** A stored fill that came before its opening may name an output that the order turned out not to have. */
+export const fillsOfOutputs = ({ opening, fills }: Pick<OpenedOrder, 'opening' | 'fills'>): RecordedFill[] =>
+  fills.filter(({ outputIndex = 0 }) => outputIndex < opening.outputs.length);
 
 export const unfilledOutputs = ({ opening, fills }: Pick<OpenedOrder, 'opening' | 'fills'>): Output[] =>
   opening.outputs.filter((_, index) => !fills.some((fill) => fill.outputIndex === index));
@@ -128,11 +118,12 @@ export function repeatOfOpening(recorded: RecordedOpening, reported: Recorded<Op
 
 function withDetailsOf(opening: Opening, other: Opening): Opening {
   const outputs = opening.outputs.map((output, index) => {
-    const { token, amount, settler, hash, settlerHash } = other.outputs[index] ?? {};
+    const { token, amount, recipient, settler, hash, settlerHash } = other.outputs[index] ?? {};
     return {
       ...output,
       token: output.token ?? token,
       amount: output.amount ?? amount,
+      recipient: output.recipient ?? recipient,
       settler: output.settler ?? settler,
       hash: output.hash ?? hash,
       settlerHash: output.settlerHash ?? settlerHash,

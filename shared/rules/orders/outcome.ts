@@ -1,4 +1,4 @@
-import type { OpenedOrder, RecordedFill, Wait } from './order.ts';
+import { fillsOfOutputs, type OpenedOrder, type RecordedFill, unfilledOutputs } from './order.ts';
 import { EXCLUSIONS } from './terms.ts';
 
 export const ORDER_OUTCOMES = ['filled', 'missed', 'pending', 'neutral', 'excluded'] as const;
@@ -16,6 +16,7 @@ export const ORDER_REASONS = [
   'filled_late',
   'other_address',
   'contradicted',
+  'unfillable',
   'excused',
 ] as const;
 export type OrderReason = (typeof ORDER_REASONS)[number];
@@ -24,6 +25,8 @@ export interface OrderVerdict {
   outcome: OrderOutcome;
   reason: OrderReason;
 }
+
+export const WAITING: OrderVerdict = { outcome: 'pending', reason: 'waiting' };
 
 type Known = Omit<OpenedOrder, 'verdict' | 'entries'>;
 
@@ -35,44 +38,24 @@ export const isOnTime = (fill: RecordedFill, order: Known): boolean =>
   fill.at <= (order.terms.windowEndsAt ?? -1) &&
   fill.filler === (order.opening.exclusiveFor ?? fill.filler);
 
-const excluded = (reason: OrderReason): OrderVerdict => ({ outcome: 'excluded', reason });
-
-function missed({ refusedFills, excusedBy }: Known, reason: OrderReason): OrderVerdict {
-  if (refusedFills) return excluded('contradicted');
-  return excusedBy ? excluded('excused') : { outcome: 'missed', reason };
-}
-
-/**
- * A refund is not yet a miss while a fill on time may still be found: a chain is unread, or its reader is still asking.
- */
-const mayHaveBeenFilled = (wait: Wait | undefined): boolean =>
-  wait !== undefined &&
-  ('chain' in wait || wait.state === 'answered' || (wait.state === 'unseen' && wait.unseen?.cause === 'no_log'));
-
-/** The outcome table. The first row that applies decides. */
+/** The outcome table. The first row that applies decides, and `missed` is only a would-be miss until it is checked. */
 export function judgeOrder(order: Known): OrderVerdict {
   const { opening, terms } = order;
-  if (terms.exclusion) return excluded(terms.exclusion);
+  if (terms.exclusion) return { outcome: 'excluded', reason: terms.exclusion };
 
-  const exclusive = opening.exclusiveFor !== undefined;
-  // A stored fill that came before its opening may name an output that the order turned out not to have.
-  const fills = order.fills.filter(({ outputIndex = 0 }) => outputIndex < opening.outputs.length);
-  const unfilled = fills.length < opening.outputs.length;
+  const fills = fillsOfOutputs(order);
+  const isUnfilled = unfilledOutputs(order).length > 0;
+  const isLate = ({ at }: RecordedFill) => at > terms.windowEndsAt;
+  const byOthers = fills.filter((fill) => !isOwn(fill, order));
+  const isLost = opening.exclusiveFor ? byOthers.length > 0 : byOthers.some(isLate);
 
-  if (!unfilled && fills.every((fill) => isOnTime(fill, order))) return { outcome: 'filled', reason: 'on_time' };
-  if (order.withdrawal) return excluded('withdrawn');
-  if (fills.some((fill) => !isOwn(fill, order) && (exclusive || fill.at > terms.windowEndsAt)))
-    return missed(order, 'filled_by_other');
-  const { wait } = order;
-  const waiting = wait?.state;
-  if (unfilled && waiting === 'unfunded') return excluded('withdrawn');
-  if (unfilled && order.fillsDropped && (order.refund || waiting === 'over')) return excluded('unsupported');
-  if (order.refund && !(unfilled && mayHaveBeenFilled(wait))) return missed(order, 'refunded');
-  if (unfilled && waiting === 'unseen') return excluded('unsupported');
-  if (unfilled && waiting === 'over') return missed(order, 'not_filled');
-  if (unfilled) return { outcome: 'pending', reason: 'waiting' };
-  if (!fills.every((fill) => isOwn(fill, order))) return { outcome: 'neutral', reason: 'taken_by_other' };
-  if (fills.some(({ at }) => at > terms.windowEndsAt))
-    return terms.lateIsMiss ? missed(order, 'filled_late') : { outcome: 'neutral', reason: 'filled_late' };
+  if (!isUnfilled && fills.every((fill) => isOnTime(fill, order))) return { outcome: 'filled', reason: 'on_time' };
+  if (order.withdrawal) return { outcome: 'excluded', reason: 'withdrawn' };
+  if (isLost) return { outcome: 'missed', reason: 'filled_by_other' };
+  if (order.refund) return { outcome: 'missed', reason: 'refunded' };
+  if (isUnfilled && order.waitOverAt !== undefined) return { outcome: 'missed', reason: 'not_filled' };
+  if (isUnfilled) return WAITING;
+  if (byOthers.length > 0) return { outcome: 'neutral', reason: 'taken_by_other' };
+  if (fills.some(isLate)) return { outcome: terms.lateIsMiss ? 'missed' : 'neutral', reason: 'filled_late' };
   return { outcome: 'neutral', reason: 'other_address' };
 }

@@ -26,6 +26,8 @@ export interface CountedTerms {
   waitEndsAt: number;
   /** When a sweep may declare the wait over. */
   dueAt: number;
+  /** Set if it names an escrow: the last instant at which a deposit leaves the solver time to fill. */
+  depositBy?: number;
   lateIsMiss?: true;
   exclusion?: undefined;
 }
@@ -60,15 +62,17 @@ export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: O
 
   const waitEndsAt = Math.min(opening.fillDeadline, windowEndsAt + orders.lateFillWaitSeconds * SECOND);
   const dueAt = Math.max(waitEndsAt, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
-  return { solverId, windowEndsAt, waitEndsAt, dueAt, lateIsMiss: orders.lateIsMiss || undefined };
+  // Twice the usual time, since a solver waits to see a deposit confirmed.
+  const depositBy = opening.inputSettler && windowEndsAt - 2 * orders.minWindowSeconds * SECOND;
+  return { solverId, windowEndsAt, waitEndsAt, dueAt, depositBy, lateIsMiss: orders.lateIsMiss || undefined };
 }
 
 /**
  * When a pending order becomes overdue: the reporting grace after its window's end or its recording, whichever is
  * later. The terms do not store that grace, so it is worked back from `dueAt`.
  */
-export const overdueFrom = ({ windowEndsAt, waitEndsAt, dueAt }: CountedTerms, recordedAt: number): number =>
-  Math.max(windowEndsAt, recordedAt) + dueAt - Math.max(waitEndsAt, recordedAt);
+export const overdueFrom = ({ terms, opening }: { terms: CountedTerms; opening: Recorded<Opening> }): number =>
+  Math.max(terms.windowEndsAt, opening.recordedAt) + terms.dueAt - Math.max(terms.waitEndsAt, opening.recordedAt);
 
 export function windowEnd(opening: Opening, quote: Quote | undefined, limits: Policy['orders']): number | undefined {
   const seconds = isEvm(opening.originChain) ? limits.evmWindowSeconds : limits.otherWindowSeconds;
@@ -97,11 +101,8 @@ function exclusionOf(
 const excess = (amount: string, percent: number, quoted: string): bigint =>
   BigInt(amount) * BigInt(WHOLE) - BigInt(quoted) * BigInt(basisPoints(percent));
 
-// Most orders ask for just what was quoted, which needs no long arithmetic.
-const isOver = (amount: string, percent: number, quoted: string): boolean =>
-  amount === quoted ? percent < 100 : excess(amount, percent, quoted) > 0n;
-const isUnder = (amount: string, percent: number, quoted: string): boolean =>
-  amount === quoted ? percent > 100 : excess(amount, percent, quoted) < 0n;
+const isOver = (amount: string, percent: number, quoted: string): boolean => excess(amount, percent, quoted) > 0n;
+const isUnder = (amount: string, percent: number, quoted: string): boolean => excess(amount, percent, quoted) < 0n;
 
 const matches = (input: string, quoted: string, limits: Policy['orders']): boolean =>
   !isUnder(input, limits.minInputPercent, quoted) && !isOver(input, limits.maxInputPercent, quoted);

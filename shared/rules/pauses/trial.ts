@@ -49,6 +49,7 @@ export const takesOrders = (trial: Trial, { policy }: Conditions): boolean => tr
 export const withOrder = (trial: Trial, windowEndsAt: number): Trial => changePending(trial, windowEndsAt, 1);
 
 export function withOutcome(trial: Trial, windowEndsAt: number, from: OrderOutcome, to: OrderOutcome): Trial {
+  if (to === 'pending') return withOrder(trial, windowEndsAt);
   const decided = from === 'pending' ? changePending(trial, windowEndsAt, -1) : trial;
   return to === 'filled' ? { ...decided, fills: decided.fills + 1 } : decided;
 }

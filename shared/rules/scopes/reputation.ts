@@ -98,7 +98,8 @@ export function countOrder(
   if (isSeen && to === 'filled') runs = cutAtFill(runs, order.number, conditions.policy.pauses.missesInARow);
   if (isSeen && trial && trial.number === order.trial) trial = withOutcome(trial, order.windowEndsAt, from, to);
   if (!isSeen && to === 'filled') lastFilledNumber = Math.max(lastFilled(scope), order.number);
-  const pending = from === 'pending' ? pendingWith(scope, order, -1) : scope.pending;
+  // A later fact can make a would-be miss of a neutral order, which is then pending again until it has been checked.
+  const pending = pendingWith(scope, order, Number(to === 'pending') - Number(from === 'pending'));
   const [recent, longTerm] = [
     recentWith(scope, order, change, conditions),
     longTermWith(scope, order, change, conditions),
@@ -113,7 +114,7 @@ export function countOrder(
   );
 }
 
-const pendingWith = (scope: Scope, order: Mark, change: 1 | -1): number | undefined =>
+const pendingWith = (scope: Scope, order: Mark, change: number): number | undefined =>
   sees(scope, order) ? Math.max(0, (scope.pending ?? 0) + change) : scope.pending;
 
 export const recentWith = (scope: Scope, order: Entry & Mark, change: Tally, { now, policy }: Conditions): Counter =>

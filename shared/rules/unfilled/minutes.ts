@@ -18,6 +18,12 @@ export function nextMinuteIn({ first, marks }: Minutes, at: number): number {
   return index < 0 ? FOREVER : (first + index) * MINUTE;
 }
 
+/** The start of the set's last minute that holds `at` or comes before it, or 0 if it has none. */
+export function lastMinuteIn({ first, marks }: Minutes, at: number): number {
+  const index = minuteOf(at) < first ? -1 : marks.lastIndexOf('1', minuteOf(at) - first);
+  return index < 0 ? 0 : (first + index) * MINUTE;
+}
+
 /** Adds the minute that holds `at`, and forgets those before `keptFrom`. With nothing to add, it gives the same set. */
 export function withMinute(minutes: Minutes, at: number, keptFrom: number): Minutes {
   const [minute, oldest] = [minuteOf(at), minuteOf(keptFrom)];

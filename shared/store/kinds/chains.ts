@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { address, chain, instant } from './fields.ts';
+import { address, alone, chain, flag, instant } from './fields.ts';
 
 const progress = z.object({
   chain,
@@ -12,6 +12,9 @@ const progress = z.object({
   settlers: z.array(address).optional(),
   /** The reader has looked for no fill before this. Set with `settlers`. */
   readFrom: instant.optional(),
+  isLagging: flag,
+  /** Only the stand-in has it. */
+  isDamaged: flag,
 });
 /** `indexedTo` is absent once an operator has stopped waiting for the chain's indexer. */
 export type ChainProgress = z.infer<typeof progress>;
@@ -22,5 +25,12 @@ export const chainProgress: Kind<ChainProgress, { chain: Chain }> = {
   key: ({ chain }) => ({ pk: CHAINS, sk: chain }),
   schema: stored(progress),
   // As if nothing of the chain had been read: its orders wait, and their facts are still recorded.
-  standIn: ({ sk }) => ({ chain: sk as Chain, indexedTo: 0, reportedAt: 0 }),
+  standIn: ({ sk }) => ({ chain: sk as Chain, indexedTo: 0, reportedAt: 0, isLagging: true, isDamaged: true }),
+};
+
+/** Exists while any chain has a reader, so that a decision need not look at every chain. Each sweep sees to it. */
+export const readersInUse: Kind<{ since: number }, object> = {
+  key: () => alone('readers-in-use'),
+  schema: stored(z.object({ since: instant })),
+  standIn: () => ({ since: 0 }),
 };

@@ -8,7 +8,7 @@ import { alone, count, instant } from './fields.ts';
 const cursor = z.string().optional();
 
 const step = z.discriminatedUnion('of', [
-  z.object({ of: z.literal('chains') }),
+  z.object({ of: z.enum(['chains', 'readers']) }),
   z.object({ of: z.literal('solvers'), cursor }),
   z.object({ of: z.literal('queue'), queue: z.string(), cursor }),
 ]);

@@ -3,9 +3,15 @@ import { RECORDS_KEPT } from '../../rules/time.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { instant, solverPartition } from './fields.ts';
+import { latestMissWithWindow } from '../upgrades.ts';
+import { count, instant, solverPartition } from './fields.ts';
 
-const latestMiss = z.object({ solverId: z.string(), at: instant });
+const latestMiss = z.object({
+  solverId: z.string(),
+  at: instant,
+  /** Of its missed orders. Misses are indexed by opening, so this is how far before a blackout one can be that it covers. */
+  longestWindow: count,
+});
 
 export const LATEST_MISSES = 'latest-misses';
 
@@ -13,6 +19,7 @@ export const LATEST_MISSES = 'latest-misses';
 export const latestMisses: Kind<z.infer<typeof latestMiss>, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'latest-miss' }),
   schema: stored(latestMiss),
+  upgrades: [latestMissWithWindow],
   expiresAt: ({ at }) => at + RECORDS_KEPT,
   list: ({ at }) => byTime(LATEST_MISSES, at),
 };

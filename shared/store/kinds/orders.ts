@@ -1,15 +1,16 @@
 import * as z from 'zod';
+import { ANSWERED_CHECKS, FINDING_REASONS, UNSUPPORTED_CAUSES } from '../../rules/checks/result.ts';
 import { type Excuse, nameOfExcuse } from '../../rules/operator/excuse.ts';
-import { isCounted, type OpenedOrder, type Order, UNSEEN_CAUSES, waitOverAt } from '../../rules/orders/order.ts';
+import { isCounted, type OpenedOrder, type Order } from '../../rules/orders/order.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/orders/outcome.ts';
 import { EXCLUSIONS } from '../../rules/orders/terms.ts';
-import { type NextStep, nextStepOf } from '../../rules/orders/waiting.ts';
+import { type Place, placeOf, QUESTIONS } from '../../rules/orders/wait.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
-import { indexerQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
+import { chainQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
-import { orderWithWait, withTodaysSpellings } from '../upgrades.ts';
+import { orderWithChecks, orderWithWait, withTodaysSpellings } from '../upgrades.ts';
 import { absent, address, alone, amount, chain, count, entry, excuse, flag, instant } from './fields.ts';
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
@@ -27,6 +28,7 @@ const output = z.object({
   hasCall: flag,
   token: z.string().optional(),
   amount: amount.optional(),
+  recipient: address.optional(),
   settler: address.optional(),
   hash: z.string().optional(),
   settlerHash: z.string().optional(),
@@ -37,12 +39,26 @@ const early = {
   fills: z.array(fill),
   refusedFills: z.array(fill).optional(),
   fillsDropped: flag,
+  deposits: z.array(z.object({ ...recorded, chain, escrow: address })).optional(),
   refund: z.object(recorded).optional(),
   withdrawal: z.object({ at: instant, recordedAt: instant, detail: z.string().optional() }).optional(),
 };
 
-const overdueAt = instant.optional();
-const unseen = z.object({ cause: z.enum(UNSEEN_CAUSES), chain });
+const asking = { chain, since: instant, askAt: instant };
+const waiting = z.discriminatedUnion('state', [
+  z.object({ state: z.enum(['window', 'fill']) }),
+  z.object({ state: z.enum(['refunded', 'reader', 'escrow', 'indexer']), chain }),
+  z.object({ state: z.enum(QUESTIONS), ...asking }),
+  z.object({ state: z.literal('log'), ...asking, outputIndex: count, block: count }),
+  z.object({ state: z.literal('sweep'), at: instant }),
+]);
+
+const finding = z.object({
+  check: z.enum(ANSWERED_CHECKS),
+  reason: z.enum(FINDING_REASONS),
+  chain: chain.optional(),
+  cause: z.enum(UNSUPPORTED_CAUSES).optional(),
+});
 
 const opened = z.object({
   ...early,
@@ -75,6 +91,7 @@ const opened = z.object({
       windowEndsAt: instant,
       waitEndsAt: instant,
       dueAt: instant,
+      depositBy: instant.optional(),
       lateIsMiss: flag,
       exclusion: absent,
     }),
@@ -84,15 +101,12 @@ const opened = z.object({
   verdict: z.object({ outcome: z.enum(ORDER_OUTCOMES), reason: z.enum(ORDER_REASONS) }),
   backfilled: flag,
   strayFill: fill.optional(),
-  wait: z
-    .discriminatedUnion('state', [
-      z.object({ state: z.enum(['overdue', 'answered']), overdueAt }),
-      z.object({ state: z.enum(['indexer', 'settler', 'escrow']), overdueAt, chain }),
-      z.object({ state: z.literal('log'), overdueAt, chain, outputIndex: count, block: count, lookAt: instant }),
-      z.object({ state: z.enum(['over', 'unfunded']), overdueAt, at: instant }),
-      z.object({ state: z.literal('unseen'), overdueAt, at: instant, unseen: unseen.optional() }),
-    ])
-    .optional(),
+  waiting: waiting.optional(),
+  overdueAt: instant.optional(),
+  waitOverAt: instant.optional(),
+  answered: z.array(z.object({ question: z.enum(QUESTIONS), chain })).optional(),
+  finding: finding.optional(),
+  passedChecksAt: instant.optional(),
   excusedBy: excuse.optional(),
   excusedFor: z.object({ chain: chain.optional(), from: instant, to: instant.optional() }).optional(),
 });
@@ -118,14 +132,15 @@ export const orders: Kind<Order, { orderId: string }> = {
   key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
   fromKey: (key) => ({ orderId: orderIdOf(key) }),
   schema: stored(z.union([opened, z.object({ ...early, opening: absent })])),
-  upgrades: [orderWithWait, withTodaysSpellings],
+  upgrades: [orderWithWait, withTodaysSpellings, orderWithChecks],
   expiresAt(order) {
     // A pending order holds a place in a trial, so it stays until it is judged, however long its chain is stalled.
     if (order.opening && order.verdict.outcome === 'pending') return undefined;
-    const facts = [order.opening, order.refund, order.withdrawal, ...order.fills, ...(order.refusedFills ?? [])];
+    const { opening, refund, withdrawal, fills, refusedFills = [], deposits = [] } = order;
+    const facts = [opening, refund, withdrawal, ...fills, ...refusedFills, ...deposits];
     // One with no fact at all only says that a fact was lost to damage, which its opening must still find.
     if (!facts.some(Boolean)) return undefined;
-    return keptUntil(facts, order.opening && waitOverAt(order));
+    return keptUntil(facts, order.opening && Math.max(order.waitOverAt ?? 0, order.passedChecksAt ?? 0));
   },
   list: (order) =>
     order.opening && order.terms.solverId !== undefined
@@ -140,19 +155,19 @@ export const orders: Kind<Order, { orderId: string }> = {
       // An order that was opened just before its blackout is filed under the blackout's start, to be counted with it.
       return place(order, excusesOf(excusedBy, excusedFor.chain), Math.max(order.opening.at, excusedFor.from));
     }
-    const step = nextStepOf(order);
-    return step && place(order, queueOf(step, solverId), step.at);
+    const where = placeOf(order);
+    return where && place(order, queueOf(where, solverId), where.at);
   },
 };
 
-function queueOf(step: NextStep, solverId: string): string {
-  switch (step.awaits) {
+function queueOf(where: Place, solverId: string): string {
+  switch (where.queue) {
     case 'overdue':
       return overdueQueueOf(solverId);
     case 'judgement':
       return judgeQueueOf(solverId);
-    case 'indexer':
-      return indexerQueueOf(step.chain);
+    default:
+      return chainQueueOf(where.queue, where.chain);
   }
 }
 

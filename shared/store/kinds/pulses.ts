@@ -6,7 +6,8 @@ import type { Pulse } from '../../rules/unfilled/pulse.ts';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { pulseWithMinutes } from '../upgrades.ts';
+import type { Key } from '../table.ts';
+import { blackoutsWithFirstWitness, pulseWithBoundedGrowth, pulseWithMinutes } from '../upgrades.ts';
 import { alone, chain, count, flag, instant } from './fields.ts';
 
 /** Pulses by the hour of their latest news, so that the index is written once an hour. */
@@ -26,16 +27,20 @@ const marks = z.codec(z.base64(), z.string(), {
 });
 const minutes = z.object({ first: count, marks });
 
-const latestNewsAt = ({ latestFillAt = 0, failed, witnesses, standstills }: Pulse) =>
+const latestNewsAt = ({ latestFillAt = 0, failed, witnesses, standstills, forgotten }: Pulse) =>
   Math.max(
     latestFillAt,
     (failed.first + failed.marks.length) * MINUTE,
     witnesses.at(-1)?.to ?? 0,
     standstills.at(-1)?.seenAt ?? 0,
+    forgotten?.at(-1)?.at ?? 0,
   );
 
+const PULSE_PREFIX = 'pulse#';
+export const pulseChainOf = ({ pk }: Key) => pk.slice(PULSE_PREFIX.length) as Chain;
+
 export const pulses: Kind<Pulse, { chain: Chain }> = {
-  key: ({ chain }) => alone(`pulse#${chain}`),
+  key: ({ chain }) => alone(PULSE_PREFIX + chain),
   schema: stored(
     z.object({
       chain,
@@ -44,12 +49,13 @@ export const pulses: Kind<Pulse, { chain: Chain }> = {
       failed: minutes,
       witnesses: z.array(z.object({ solverId: z.string(), from: instant, to: instant })),
       standstills: z.array(z.object({ headAt: instant, seenAt: instant })),
-      grown: z.object({ from: instant, at: instant }).optional(),
+      forgotten: z.array(z.object({ from: instant, to: instant, at: instant })).optional(),
+      grown: z.object({ from: instant, to: instant, at: instant }).optional(),
       announced: z.object({ from: instant, to: instant }).optional(),
       dueAt: instant.optional(),
     }),
   ),
-  upgrades: [pulseWithMinutes],
+  upgrades: [pulseWithMinutes, pulseWithBoundedGrowth],
   // Anyone can make up a chain. One that is quiet for this long has no order left that its pulse could matter to.
   expiresAt: (pulse) => latestNewsAt(pulse) + 2 * RECORDS_KEPT,
   list: (pulse) => byTime(PULSES, Math.floor(latestNewsAt(pulse) / HOUR) * HOUR),
@@ -60,6 +66,7 @@ const blackout = z.object({
   chain,
   from: instant,
   to: instant,
+  witnessedAt: instant,
   solverIds: z.array(z.string()),
   stoodStill: z.boolean(),
   isUndone: flag,
@@ -69,5 +76,6 @@ const blackout = z.object({
 export const blackoutHistories: Kind<{ chain: Chain; blackouts: readonly PastBlackout[] }, { chain: Chain }> = {
   key: ({ chain }) => alone(`blackouts#${chain}`),
   schema: stored(z.object({ chain, blackouts: z.array(blackout) })),
+  upgrades: [blackoutsWithFirstWitness],
   expiresAt: ({ blackouts }) => Math.max(0, ...blackouts.map(({ to }) => to)) + 2 * RECORDS_KEPT,
 };

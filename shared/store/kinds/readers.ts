@@ -24,7 +24,7 @@ const reader = z.object({
   seen: z.object({ block, at: instant }).optional(),
   /** What it has learnt of the node's cap on ranges. Absent until a range is refused. */
   width: z.object({ answered: count, step: count }).optional(),
-  /** The time of the node's newest block, at the last run that it answered. */
+  /** The time of the newest block that it has ever seen. */
   headAt: instant.optional(),
   /** The `setAt` of the endpoint that is known to be this chain's. */
   checkedEndpoint: instant.optional(),

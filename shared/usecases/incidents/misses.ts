@@ -22,7 +22,8 @@ const LISTS = {
   swaps: { partitionOf: unfilledOf, idOf: swapIdOf, review: reviewUnfilledSwap },
 };
 
-type Span = Omit<Incident, 'id'>;
+/** `longestWindow` is that of the misses that are looked for, if it is known. */
+type Span = Omit<Incident, 'id'> & { longestWindow?: number };
 
 export type ReviewPlace = Pick<Review, 'solverCursor' | 'list' | 'cursor'>;
 export const START: ReviewPlace = { solverCursor: undefined, list: 'orders', cursor: undefined };
@@ -47,13 +48,12 @@ export async function* missesNear(
   context: Context,
   incident: Span,
   from: ReviewPlace,
-  everybody: Scan = ALL_ACCOUNTS,
 ): AsyncGenerator<{ misses: Miss[]; place: ReviewPlace }> {
   // An incident that names a chain excuses no swaps.
   const names = incident.chain === undefined ? (['orders', 'swaps'] as const) : (['orders'] as const);
   let place = from;
   for (;;) {
-    const solvers = await nextSolvers(context, incident, { ...everybody, cursor: place.solverCursor });
+    const solvers = await nextSolvers(context, incident, { ...ALL_ACCOUNTS, cursor: place.solverCursor });
     if (solvers.length === 0) return;
     const starts = solvers.flatMap(({ solverId }, i) => {
       const solverCursor = solvers[i - 1]?.cursor ?? place.solverCursor;
@@ -87,11 +87,11 @@ async function nextSolvers(context: Context, { solverId }: Span, range: Scan) {
 
 async function missesAfter(
   context: Context,
-  { from, to }: Span,
+  { from, to, longestWindow = LONGEST_WINDOW }: Span,
   { solverId, place }: Omit<Miss, 'id'>,
 ): Promise<Miss[]> {
   const { partitionOf, idOf } = LISTS[place.list];
-  const range = during('sparse', partitionOf(solverId), from - LONGEST_WINDOW, to);
+  const range = during('sparse', partitionOf(solverId), from - longestWindow, to);
   const page = await scan(context, { ...range, cursor: place.cursor }, PAGE_SIZE);
   return page.map((entry) => ({
     solverId,

@@ -1,8 +1,8 @@
 import type { IncidentPreview, IncidentSpan } from '../../contract/incidents.ts';
 import { Refusal } from '../../errors.ts';
+import { exposureOf } from '../../rules/checks/excuse.ts';
 import { excuses, type Incident } from '../../rules/operator/incident.ts';
-import { exposureOf } from '../../rules/orders/rejudge.ts';
-import { isPending } from '../../rules/orders/waiting.ts';
+import { isPending } from '../../rules/orders/order.ts';
 import type { Decision } from '../../rules/scopes/scope.ts';
 import { SECOND } from '../../rules/time.ts';
 import { isOrderKey, orderIdOf, orders } from '../../store/kinds/orders.ts';

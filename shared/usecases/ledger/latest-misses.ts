@@ -8,14 +8,18 @@ import { latestMisses } from '../../store/kinds/latest-misses.ts';
 // Misses are indexed by solver. To show the latest of everybody's, it is enough to know which solvers missed last.
 
 /** A damaged item here must not keep a miss from being judged. */
-const noteMiss = (tx: Tx, solverId: string, at: number) =>
+const noteMiss = (tx: Tx, solverId: string, at: number, window = 0) =>
   unlessDamaged(() => {
     const noted = tx.peek(latestMisses, { solverId });
-    if (!noted || at - noted.at >= MINUTE) tx.put(latestMisses, { ...noted, solverId, at });
+    if (noted && at - noted.at < MINUTE && window <= noted.longestWindow) return;
+    const longestWindow = Math.max(window, noted?.longestWindow ?? 0);
+    tx.put(latestMisses, { ...noted, solverId, at: Math.max(at, noted?.at ?? at), longestWindow });
   });
 
 export function noteMissedOrder(tx: Tx, order: Order): void {
-  if (isCounted(order) && order.verdict.outcome === 'missed') noteMiss(tx, order.terms.solverId, order.opening.at);
+  if (!isCounted(order) || order.verdict.outcome !== 'missed') return;
+  const { opening, terms } = order;
+  noteMiss(tx, terms.solverId, opening.at, terms.windowEndsAt - opening.at);
 }
 
 export function noteUnfilledSwap(tx: Tx, swap: Swap): void {

@@ -1,10 +1,11 @@
 import type { Ledger } from '../../rules/ledger.ts';
 import { isEnforced } from '../../rules/operator/shadow.ts';
+import { afterDamage } from '../../rules/unfilled/pulse.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Task, Tx } from '../../store/draft.ts';
 import { registrations } from '../../store/kinds/addresses.ts';
 import { chainLists } from '../../store/kinds/chain-lists.ts';
-import { chainProgress } from '../../store/kinds/chains.ts';
+import { chainProgress, readersInUse } from '../../store/kinds/chains.ts';
 import { incidentsInForce } from '../../store/kinds/incidents.ts';
 import { orders } from '../../store/kinds/orders.ts';
 import { pulses } from '../../store/kinds/pulses.ts';
@@ -60,9 +61,9 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     conditionsOf: (solverId, key) => conditionsOf(context, tx, solverId, key),
     registrantOf: (address) => tx.peek(registrations, { address })?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
-    // A damaged pulse is read as absent and then replaced. All of a chain's solvers share it, and waiting for an
+    // A damaged pulse is read as a new one, and then replaced. All of a chain's solvers share it, and waiting for an
     // operator to mend it would leave them all without blackouts.
-    pulse: (chain) => unlessDamaged(() => tx.peek(pulses, { chain })),
+    pulse: (chain) => (unlessDamaged(() => [tx.peek(pulses, { chain })]) ?? [afterDamage(chain, now)])[0],
     putPulse(pulse) {
       const key = pulses.key(pulse);
       if (tx.discardDamaged(pulses, key)) {
@@ -75,6 +76,7 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
       tx.put(pulses, pulse);
     },
     progress: (chain) => tx.peek(chainProgress, { chain }),
+    hasReaders: () => tx.peek(readersInUse, {}) !== undefined,
     putIndexedTo: (chain, indexedTo) =>
       tx.put(chainProgress, { ...tx.get(chainProgress, { chain }), chain, indexedTo, reportedAt: now }),
 

@@ -6,6 +6,7 @@ import { trialAfter } from '../../rules/pauses/trial.ts';
 import { newScope, restarted, type Scope } from '../../rules/scopes/scope.ts';
 import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
 import { SECOND } from '../../rules/time.ts';
+import { afterDamage } from '../../rules/unfilled/pulse.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import { decode, encode, type Kind } from '../../store/kind.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
@@ -16,12 +17,14 @@ import { solverIdOf } from '../../store/kinds/fields.ts';
 import { INCIDENTS, incidents, incidentsInForce, NEW_REVIEW } from '../../store/kinds/incidents.ts';
 import { orderIdOf, orders } from '../../store/kinds/orders.ts';
 import { PAUSE_PREFIX, pauses } from '../../store/kinds/pauses.ts';
+import { pulseChainOf, pulses } from '../../store/kinds/pulses.ts';
+import { readers } from '../../store/kinds/readers.ts';
 import { restrictedSolverOf, shadowSwitches, storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { scopeKeyOf, scopes, TRIALS } from '../../store/kinds/scopes.ts';
 import { emailChanges, signUpSwitch } from '../../store/kinds/sign-in.ts';
 import { presences } from '../../store/kinds/streams.ts';
 import { venueSettings } from '../../store/kinds/venue.ts';
-import { getOne, getRange, getReadable, within } from '../../store/read.ts';
+import { getOne, getRange, getReadable, getUndamaged, within } from '../../store/read.ts';
 import type { Item } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 import { stillInForce } from '../incidents/incidents.ts';
@@ -90,14 +93,12 @@ export const REMEDIES = new Map([
     salvaged(accounts, item, { solverId: solverIdOf(item), createdAt: clock.now() }),
   ),
   remedy(venueSettings, CHECK_FIELDS, async (_, item) => salvaged(venueSettings, item, {})),
-  remedy(
-    chainProgress,
-    "The chain's orders wait for its next progress. If it has a reader, set that again.",
-    async (_, { sk }) => ({
-      chain: sk as Chain,
-      indexedTo: 0,
-      reportedAt: 0,
-    }),
+  remedy(chainProgress, "The chain's orders wait for its next progress.", async (context, { sk }) => {
+    const [reader] = await getUndamaged(context, readers, [{ chain: sk as Chain }]);
+    return { chain: sk as Chain, indexedTo: 0, reportedAt: 0, settlers: reader?.settlers, readFrom: reader?.startAt };
+  }),
+  remedy(pulses, 'It starts afresh, and excuses the orders to its chain that are waiting.', async ({ clock }, item) =>
+    afterDamage(pulseChainOf(item), clock.now()),
   ),
   // Removing either of these would let in somebody who had been shut out.
   remedy(signUpSwitch, 'Sign-up is closed until you open it.', async () => ({ open: false })),

@@ -1,113 +1,99 @@
-import pLimit from 'p-limit';
+import { ZERO_ADDRESS } from '../../contract/address.ts';
 import { type Block, NodeFailure } from '../../outbound/chain-node.ts';
-import type { Ledger } from '../../rules/ledger.ts';
-import { unfilledOutputs } from '../../rules/orders/order.ts';
-import { type Answer, type AwaitingReader, awaitingReader, noteAnswer } from '../../rules/orders/waiting.ts';
-import { MINUTE, SECOND } from '../../rules/time.ts';
+import { ASKED_ABOUT } from '../../rules/checks/questions.ts';
+import { type Address, hasAddressForm } from '../../rules/ids.ts';
+import { type Answer, type AskedOrder, noteAnswer, toBeAsked } from '../../rules/orders/steps.ts';
+import { SECOND } from '../../rules/time.ts';
 import { drain } from '../../store/drain.ts';
 import { orderIdOf } from '../../store/kinds/orders.ts';
-import { indexerQueueOf } from '../../store/queues.ts';
-import { applyToEach } from '../ledger/ledger.ts';
-import { blockBefore } from './blocks.ts';
-import { fail, type Run, recordLogs } from './run.ts';
+import { chainQueueOf } from '../../store/queues.ts';
+import type { Key } from '../../store/table.ts';
+import { type AskState, stateNear } from './calls.ts';
+import { isLost, type Lost, lookForLogs } from './lost-logs.ts';
+import { fail, onEach, type Run } from './run.ts';
 
-/** Most nodes keep the state of their last 128 blocks only, and one that lags lacks the newest. */
-const DEEPEST_STATE = 32;
-/** A fill may be older than its order's opening, if the venue saw the order late. */
-const LOOKED_BEFORE = 10 * MINUTE;
-/** Orders that were opened this close together share one search. */
-const SEARCH = { within: 15 * MINUTE, orders: 50 };
+const ORDERS_AT_ONCE = 4;
+/** A call may be refused for one order alone, which must not keep the others waiting. After this many, it is the node. */
+const MOST_REFUSALS = 4;
 
-/** Asks the settlers about the orders that would be `not_filled`, and then looks for the logs that turn out to be missing. */
-export async function askSettlers(run: Run, head: Block, confirmed: Block): Promise<void> {
+/** Ends a run's questions, and is no failure of its reading. */
+class KeepsRefusing extends Error {}
+
+/** Asks the node about the would-be misses that wait for it, and then looks for the logs that turn out to be missing. */
+export async function askAboutOrders(run: Run, head: Block, confirmed: Block): Promise<void> {
   const { context, bookmark, deadline } = run;
   const { chain, place } = bookmark.reader;
   if (!place) return;
-  const block = Math.max(place.number, head.number - DEEPEST_STATE);
+  const askAbout = askerOf(run, head, stateNear(head, place.number));
   const lost: Lost[] = [];
-  const due = { queue: indexerQueueOf(chain), by: place.at - SECOND };
-  await drain(context, due, { deadline, pageSize: 200 }, async (keys) => {
-    const loaded = await onEach(run, keys, (ledger, key) => awaitingReader(ledger, orderIdOf(key), chain));
-    const asked = await askAbout(
-      run,
-      loaded.filter((order) => !isLost(order)),
-      block,
-    );
-    lost.push(...[...loaded, ...asked].filter(isLost));
+  async function work(keys: readonly Key[]) {
+    const orders = await onEach(run, keys, (ledger, key) => toBeAsked(ledger, orderIdOf(key), chain));
+    lost.push(...(await askAbout(orders)));
     return [];
-  });
+  }
+  const queues = [
+    { queue: chainQueueOf('answer', chain), by: context.clock.now() },
+    // Those that this run's progress has released need not wait for a sweep to find their questions.
+    { queue: chainQueueOf('indexer', chain), by: place.at - SECOND },
+  ];
+  try {
+    for (const due of queues) await drain(context, due, { deadline, pageSize: 50 }, work);
+  } catch (error) {
+    if (!(error instanceof KeepsRefusing)) throw error;
+  }
   await lookForLogs(run, lost, confirmed);
 }
 
-type Lost = AwaitingReader & { wait: { state: 'log' } };
-const isLost = (order: AwaitingReader): order is Lost => order.wait.state === 'log';
-
-/** An order that cannot be read or written is left out. The sweep meets it in the same queue, and raises the alarm. */
-async function onEach<Each>(
-  { context }: Run,
-  all: readonly Each[],
-  rule: (ledger: Ledger, one: Each) => AwaitingReader | undefined,
-): Promise<AwaitingReader[]> {
-  const results = await applyToEach(context, all, rule);
-  return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
+/** Asks all that there is to ask about some orders, and gives those whose log is missing. It stores what answers it gets. */
+function askerOf(run: Run, head: Block, askState: AskState) {
+  let [refusals, isAnswering] = [0, false];
+  return async function askAbout(orders: readonly AskedOrder[]): Promise<Lost[]> {
+    const left = orders.filter((order) => !isLost(order));
+    const answers: [AskedOrder, Answer][] = [];
+    let failure: unknown;
+    async function ask(order: AskedOrder): Promise<void> {
+      try {
+        answers.push([order, await answerFor(run, order, askState, head)]);
+        isAnswering = true;
+      } catch (error) {
+        if (error instanceof NodeFailure) answers.push([order, { type: 'none' }]);
+        if (error instanceof NodeFailure && (error.kind === 'refused' || error.kind === 'reverted')) {
+          fail(run, `${error.message}, when it was asked about an order (eth_call, eth_getCode)`);
+          if (++refusals >= MOST_REFUSALS) failure ??= new KeepsRefusing();
+        } else failure = error;
+      }
+    }
+    while (left.length > 0 && !failure) {
+      await Promise.all(left.splice(0, isAnswering ? ORDERS_AT_ONCE - refusals : 1).map(ask));
+    }
+    const next = await onEach(run, answers, (ledger, [order, answer]) => {
+      const asked = noteAnswer(ledger, order, answer);
+      return answer.type === 'none' ? undefined : asked;
+    });
+    if (failure) throw failure;
+    return [...orders.filter(isLost), ...(next.length > 0 ? await askAbout(next) : [])];
+  };
 }
 
-/** Stores the answers that it gets, also if the node fails on the way, and returns the orders that go on waiting. */
-async function askAbout(run: Run, orders: readonly AwaitingReader[], block: number): Promise<AwaitingReader[]> {
-  const aFewAtOnce = pLimit(4);
-  const answers: [AwaitingReader, Answer][] = [];
-  let [refusal, failure]: unknown[] = [];
-  await aFewAtOnce.map(orders, async (order) => {
-    try {
-      if (!failure) answers.push([order, await answerFor(run, order, block)]);
-    } catch (error) {
-      // A call that is refused may be so for this order alone, which must not keep the others waiting.
-      if (error instanceof NodeFailure && error.kind === 'refused') refusal = error;
-      else failure = error;
-    }
-  });
-  const waiting = await onEach(run, answers, (ledger, [order, answer]) => noteAnswer(ledger, order, answer));
-  if (failure) throw failure;
-  if (refusal instanceof Error) fail(run, `${refusal.message}, when it was asked for a settler's record (eth_call)`);
-  return waiting;
-}
+/** The settler uses the last 20 bytes of a token and a recipient. */
+const onEvm = (address: Address) => `0x${address.slice(-40)}` as Address;
 
-async function answerFor({ node }: Run, order: AwaitingReader, block: number): Promise<Answer> {
-  const { orderId, opening, wait } = order;
-  if (wait.state === 'escrow' && opening.inputSettler) {
-    return { isUnfunded: !(await node.isDeposited(opening.inputSettler, orderId, block)) };
-  }
-  for (const output of unfilledOutputs(order)) {
-    const { chain, settler, settlerHash } = output;
-    if (chain === wait.chain && settler && settlerHash && (await node.isFilled(settler, orderId, settlerHash, block))) {
-      return { filled: { outputIndex: opening.outputs.indexOf(output), block } };
+async function answerFor({ node, bookmark }: Run, order: AskedOrder, askState: AskState, head: Block): Promise<Answer> {
+  const { orderId, opening, waiting } = order;
+  const question = waiting.state === 'recipient' ? 'recipient' : 'settler';
+  for (const output of ASKED_ABOUT[question](order).filter(({ chain }) => chain === waiting.chain)) {
+    const { settler = bookmark.reader.settlers[0], settlerHash = '', token = '', recipient } = output;
+    if (!settler) continue;
+    if (question === 'settler') {
+      const isFilled = await askState((block) => node.isFilled(settler, orderId, settlerHash, block));
+      if (isFilled) return { type: 'filled', outputIndex: opening.outputs.indexOf(output), block: head.number };
+    } else if (recipient && token === ZERO_ADDRESS) {
+      const isContract = await askState((block) => node.hasCode(onEvm(recipient), block));
+      if (isContract) return { type: 'unpayable', reason: 'destination_call' };
+    } else if (recipient && hasAddressForm(token)) {
+      const canPay = await askState((block) => node.canTransfer(onEvm(token), onEvm(settler), onEvm(recipient), block));
+      if (!canPay) return { type: 'unpayable', reason: 'unfillable' };
     }
   }
-  return {};
-}
-
-/**
- * Searches for missing logs by order id. That keeps the answer short, so even a node that cuts long answers gives it.
- */
-async function lookForLogs(run: Run, lost: readonly Lost[], confirmed: Block): Promise<void> {
-  const { node, bookmark, ranges } = run;
-  const left = lost.toSorted((a, b) => a.opening.at - b.opening.at);
-  while (left[0]) {
-    const openedAt = left[0].opening.at;
-    const near = left.filter(({ opening }) => opening.at <= openedAt + SEARCH.within);
-    const group = left.splice(0, Math.min(near.length, SEARCH.orders));
-    // The next look is set first, so that a search which never finishes does not starve the others.
-    await onEach(run, group, (ledger, order) => noteAnswer(ledger, order, { filled: order.wait }));
-    const first = await blockBefore(node, confirmed, openedAt - LOOKED_BEFORE, { slack: 2 * MINUTE });
-    const last = Math.min(confirmed.number, Math.max(...group.map(({ wait }) => wait.block)));
-    const filter = { settlers: bookmark.reader.settlers, orderIds: group.map(({ orderId }) => orderId) };
-    const missing = new Set(
-      group.map(({ orderId, opening, wait }) => orderId + opening.outputs[wait.outputIndex]?.hash),
-    );
-    for await (const { logs } of ranges.read(filter, first.number, last)) {
-      await recordLogs(run, logs);
-      for (const log of logs) if (log.type === 'output.filled') missing.delete(log.orderId + log.outputHash);
-      if (missing.size === 0) break;
-    }
-  }
+  return { type: 'passed' };
 }

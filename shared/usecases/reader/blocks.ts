@@ -9,9 +9,10 @@ const CONFIRMED_BY_AGE = 10 * MINUTE;
 const MOST_AHEAD = 4 * MINUTE;
 const MOST_BLOCKS_OF_LAG = 2048;
 
+/** A node that has pruned a block may say so with an error, in its own words. */
 const blockIfHeld = (node: ChainNode, number: number): Promise<Block | undefined> =>
   node.block(number).catch((error) => {
-    if (error instanceof NodeFailure && error.kind === 'lacking') return undefined;
+    if (error instanceof NodeFailure && (error.kind === 'lacking' || error.kind === 'refused')) return undefined;
     throw error;
   });
 
@@ -52,7 +53,7 @@ export async function confirmedBlock(node: ChainNode, head: Block, confirmations
 
 /** Behind one endpoint, the node that answers this call may lag the one that gave the head. */
 async function heldAtOrBefore(node: ChainNode, number: number): Promise<Block> {
-  for (let lag = 0; lag <= MOST_BLOCKS_OF_LAG; lag = Math.max(8, 2 * lag)) {
+  for (let lag = 0; lag <= MOST_BLOCKS_OF_LAG; lag = Math.max(8, 4 * lag)) {
     const block = await blockIfHeld(node, Math.max(0, number - lag));
     if (block) return block;
   }

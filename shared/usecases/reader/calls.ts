@@ -1,4 +1,4 @@
-import { type ChainNode, NodeFailure } from '../../outbound/chain-node.ts';
+import { type Block, type BlockTag, type ChainNode, NodeFailure } from '../../outbound/chain-node.ts';
 import type { Chain } from '../../rules/ids.ts';
 import type { Clock } from '../../store/store.ts';
 
@@ -23,11 +23,36 @@ export function withRetries(node: ChainNode, clock: Clock, deadline: number, sig
   }
   return {
     chainId: () => ask(() => node.chainId()),
-    hasCode: (address) => ask(() => node.hasCode(address)),
+    hasCode: (...account) => ask(() => node.hasCode(...account)),
     block: (number) => ask(() => node.block(number)),
     logs: (...range) => ask(() => node.logs(...range)),
     isFilled: (...output) => ask(() => node.isFilled(...output)),
-    isDeposited: (...order) => ask(() => node.isDeposited(...order)),
+    canTransfer: (...transfer) => ask(() => node.canTransfer(...transfer)),
+  };
+}
+
+/** A node may keep the state of only its last few blocks, and one that lags lacks the newest. */
+const DEEPEST_STATE = 8;
+
+export type AskState = <Answer>(call: (block: BlockTag) => Promise<Answer>) => Promise<Answer>;
+
+/**
+ * Asks about the state as of a named block, no older than `oldest`, so that a node which lags cannot answer. Only if
+ * that is refused, as it is by a node that has no other, does it ask about the latest state, and from then on.
+ */
+export function stateNear(head: Block, oldest: number): AskState {
+  const block = Math.max(oldest, head.number - DEEPEST_STATE);
+  let hasLatestOnly = false;
+  return async (call) => {
+    if (hasLatestOnly) return call('latest');
+    try {
+      return await call(block);
+    } catch (error) {
+      if (!(error instanceof NodeFailure && error.kind === 'refused')) throw error;
+      const answer = await call('latest');
+      hasLatestOnly = true;
+      return answer;
+    }
   };
 }
 

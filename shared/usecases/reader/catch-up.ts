@@ -8,7 +8,7 @@ import { type Run, recordLogs } from './run.ts';
  * A block's second reading counts only this long after its first. The next minute's run is late enough, and a run that
  * overlaps this one is not.
  */
-const SETTLING = 30 * SECOND;
+const SECOND_READING_AFTER = 30 * SECOND;
 /** A reader that is up to date has two minutes of blocks to read. */
 const BACKLOG = 3 * MINUTE;
 
@@ -21,12 +21,12 @@ export async function catchUp(run: Run, confirmed: Block): Promise<void> {
   const now = context.clock.now();
   let place = await standingPlace(run, confirmed);
   const { seen, settlers } = bookmark.reader;
-  const settled = seen && now - seen.at >= SETTLING ? seen.block : undefined;
-  if (!seen || (settled && confirmed.number > settled.number)) bookmark.note({ seen: { block: confirmed, at: now } });
+  const toReread = seen && now - seen.at >= SECOND_READING_AFTER ? seen.block : undefined;
+  if (!seen || (toReread && confirmed.number > toReread.number)) bookmark.note({ seen: { block: confirmed, at: now } });
   const hasBacklog = confirmed.at - place.at > BACKLOG;
 
   let isAllStored = true;
-  async function settle(until: Block): Promise<void> {
+  async function readForGood(until: Block): Promise<void> {
     for await (const { logs, readTo } of ranges.read({ settlers }, place.number + 1, until.number)) {
       // Moving the place part of the way costs a call, which is worth it only if the run may end before `until`.
       const next = readTo === until.number ? until : hasBacklog ? await node.block(readTo) : place;
@@ -36,12 +36,12 @@ export async function catchUp(run: Run, confirmed: Block): Promise<void> {
       place = next;
     }
   }
-  if (settled && settled.number <= confirmed.number) await settle(settled);
+  if (toReread && toReread.number <= confirmed.number) await readForGood(toReread);
   // Blocks that are a minute old need no second reading.
-  if (hasBacklog) await settle(await blockBefore(node, confirmed, now - MINUTE, { early: place }));
+  if (hasBacklog) await readForGood(await blockBefore(node, confirmed, now - MINUTE, { early: place }));
 
   for await (const { logs } of ranges.read({ settlers }, place.number + 1, confirmed.number)) {
-    // An undated refund is left to its second reading, so that its block is asked for once.
+    // An undated log is left to its second reading, so that its block is asked for once.
     await recordLogs(
       run,
       logs.filter(({ at }) => at !== undefined),

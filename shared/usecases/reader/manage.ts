@@ -5,7 +5,7 @@ import { type Block, type ChainNode, type Connect, NodeFailure } from '../../out
 import { rpcNode } from '../../outbound/rpc-node.ts';
 import { type Address, type Chain, isEvm } from '../../rules/ids.ts';
 import { SECOND } from '../../rules/time.ts';
-import { chainProgress } from '../../store/kinds/chains.ts';
+import { chainProgress, readersInUse } from '../../store/kinds/chains.ts';
 import { READERS, type Reader, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, getReadable, within } from '../../store/read.ts';
@@ -14,12 +14,15 @@ import { transact } from '../../store/transact.ts';
 import { readerState } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
-import { checkChain, OutOfTime, withRetries } from './calls.ts';
+import { checkChain, OutOfTime, stateNear, withRetries } from './calls.ts';
+import { noteReadersInUse } from './in-use.ts';
 import { earliestPending } from './pending.ts';
 import { HEAD_START } from './place.ts';
 
 /** With the last call's own time-out, within API Gateway's 30 s. */
 const CHECKING_BUDGET = 15 * SECOND;
+
+const OLDER_BY = 8;
 
 const readerView = (reader: Reader, now: number): ReaderAnswer => ({
   chain: reader.chain,
@@ -50,7 +53,7 @@ export async function setReader(
   const url = request.url ?? (await getOne(context, rpcEndpoints, { chain }))?.url;
   if (!url) throw noEndpoint;
   const node = withRetries(connect(url), context.clock, context.clock.elapsed() + CHECKING_BUDGET);
-  const [earliest] = await Promise.all([earliestPending(context, chain), check(node, chain, request.settlers)]);
+  const [earliest, head] = await Promise.all([earliestPending(context, chain), check(node, chain, request.settlers)]);
 
   return transact(context, (tx) => {
     if (request.url) {
@@ -64,24 +67,43 @@ export async function setReader(
     const { settlers } = settings;
     const checkedEndpoint = endpoint.url === url ? endpoint.setAt : undefined;
     const changed = { chain, ...settings, setAt: tx.now, turn: newId(context), checkedEndpoint, width: undefined };
+    const headAt = Math.max(old?.headAt ?? 0, Math.min(head.at, tx.now));
 
     const startAt = Math.min(earliest - HEAD_START, old?.place?.at ?? old?.startAt ?? tx.now);
     const goesOn = old && progress && settlers.every((settler) => old.settlers.includes(settler));
     const reader = goesOn
       ? { ...old, ...changed }
       : { ...old, ...changed, startAt, place: undefined, trail: [], seen: undefined };
-    const restarted = { indexedTo: Math.min(startAt, progress?.indexedTo ?? startAt), readFrom: startAt };
-    tx.put(readers, reader);
+    const restarted = {
+      indexedTo: Math.min(startAt, progress?.indexedTo ?? startAt),
+      readFrom: startAt,
+      isLagging: true as const,
+    };
+    tx.put(readers, { ...reader, headAt });
+    if (!tx.peek(readersInUse, {})) tx.put(readersInUse, { since: tx.now });
     tx.put(chainProgress, { ...progress, chain, settlers, reportedAt: tx.now, ...(!goesOn && restarted) });
     audit(context, tx, operator, 'reader.set', { chain, ...settings });
     return readerView(reader, tx.now);
   });
 }
 
-async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]): Promise<void> {
+/** Tries every kind of call that a reader makes, and returns the node's newest block. */
+async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]): Promise<Block> {
   try {
     const [head] = await Promise.all([node.block('latest'), checkChain(node, chain)]);
-    await Promise.all([checkCode(node, chain, settlers), checkLogs(node, settlers, head)]);
+    await Promise.all([
+      needed('older blocks (eth_getBlockByNumber)', node.block(Math.max(0, head.number - OLDER_BY))),
+      needed('logs (eth_getLogs)', checkLogs(node, settlers, head)),
+      needed('code (eth_getCode)', checkCode(node, chain, settlers)),
+      // A settler is no token, but its refusal shows that the node runs calls.
+      ...settlers.slice(0, 1).map((to) =>
+        needed(
+          'calls (eth_call)',
+          stateNear(head, 0)((block) => node.canTransfer(to, to, to, block)),
+        ),
+      ),
+    ]);
+    return head;
   } catch (error) {
     if (error instanceof OutOfTime) throw new Refusal(503, 'url: The RPC endpoint did not answer in time');
     if (error instanceof NodeFailure) throw new Refusal(error.kind === 'refused' ? 400 : 503, `url: ${error.message}`);
@@ -89,30 +111,38 @@ async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]
   }
 }
 
+/** Names what the node would not serve. */
+const needed = (what: string, trial: Promise<unknown>) =>
+  trial.catch((error) => {
+    if (!(error instanceof NodeFailure)) throw error;
+    const isPassing = ['busy', 'limited', 'slow'].includes(error.kind);
+    throw new Refusal(isPassing ? 503 : 400, `url: must serve ${what}. ${error.message}`);
+  });
+
 async function checkCode(node: ChainNode, chain: Chain, settlers: readonly Address[]): Promise<void> {
   for (const settler of settlers) {
-    if (!(await node.hasCode(settler))) throw new Refusal(400, `settlers: ${settler} has no code on ${chain}`);
+    if (!(await node.hasCode(settler, 'latest')))
+      throw new Refusal(400, `settlers: ${settler} has no code on ${chain}`);
   }
 }
 
 /** Some nodes have no logs yet for their newest blocks, and others none for older ones. Either answer will do. */
 async function checkLogs(node: ChainNode, settlers: readonly Address[], head: Block): Promise<void> {
-  const logsOf = (block: number) => node.logs({ settlers }, block, block);
-  try {
+  for (const orderIds of [undefined, [head.hash]]) {
+    const logsOf = (block: number) => node.logs({ settlers, orderIds }, block, block);
     await logsOf(head.number).catch(() => logsOf(Math.max(0, head.number - 1000)));
-  } catch (error) {
-    if (!(error instanceof NodeFailure)) throw error;
-    const isPassing = ['busy', 'limited', 'slow'].includes(error.kind);
-    throw new Refusal(isPassing ? 503 : 400, `url: must serve logs (eth_getLogs). ${error.message}`);
   }
 }
 
 /** The chain's progress stays, so its orders go on waiting: with nobody to report fills, each would become a miss. */
-export const stopReader = (context: Context, chain: Chain, operator: Operator): Promise<void> =>
-  transact(context, (tx) => {
+export async function stopReader(context: Context, chain: Chain, operator: Operator): Promise<void> {
+  await transact(context, (tx) => {
     if (!tx.get(readers, { chain })) throw new Refusal(404, 'chain: it has no reader');
     const progress = tx.get(chainProgress, { chain });
     tx.delete(readers, { chain });
-    if (progress) tx.put(chainProgress, { ...progress, settlers: undefined, readFrom: undefined });
+    if (progress)
+      tx.put(chainProgress, { ...progress, settlers: undefined, readFrom: undefined, isLagging: undefined });
     audit(context, tx, operator, 'reader.stop', { chain });
   });
+  await noteReadersInUse(context);
+}

@@ -1,10 +1,11 @@
 import type { Chain } from '../../rules/ids.ts';
-import { destinationsOf } from '../../rules/orders/order.ts';
+import { destinationsOf, originsOf } from '../../rules/orders/order.ts';
+import { CHAIN_QUEUES } from '../../rules/orders/wait.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { readable } from '../../store/damage.ts';
 import { drain } from '../../store/drain.ts';
 import { isOrderKey, orders } from '../../store/kinds/orders.ts';
-import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
+import { chainQueueOf, QUEUES } from '../../store/queues.ts';
 import { itemsAt } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { readChainProgress } from '../chains/progress.ts';
@@ -13,7 +14,11 @@ import type { Context } from '../context.ts';
 /** Every pending order is in one of these. */
 export async function pendingQueues(context: Context): Promise<string[]> {
   const chains = await readChainProgress(context);
-  return [...QUEUES.overdue, ...QUEUES.judge, ...chains.map(({ chain }) => indexerQueueOf(chain))];
+  return [
+    ...QUEUES.overdue,
+    ...QUEUES.judge,
+    ...chains.flatMap(({ chain }) => CHAIN_QUEUES.map((queue) => chainQueueOf(queue, chain))),
+  ];
 }
 
 /** When the earliest pending order from or to a chain was opened; now, if there is none. */
@@ -22,7 +27,7 @@ export async function earliestPending(context: Context, chain: Chain): Promise<n
   async function search(keys: readonly Key[]) {
     for (const item of await itemsAt(context, 'sparse', keys.filter(isOrderKey))) {
       const opening = readable(context, orders, item)?.opening;
-      if (opening && [opening.originChain, ...destinationsOf(opening)].includes(chain)) {
+      if (opening && [...originsOf(opening), ...destinationsOf(opening)].includes(chain)) {
         earliest = Math.min(earliest, opening.at);
       }
     }

@@ -2,13 +2,16 @@ import { type Connect, NodeFailure } from '../../outbound/chain-node.ts';
 import { rpcNode } from '../../outbound/rpc-node.ts';
 import type { Chain } from '../../rules/ids.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
-import { noteHead } from '../../rules/unfilled/pulse.ts';
+import { noteStandstill } from '../../rules/unfilled/pulse.ts';
+import type { Tx } from '../../store/draft.ts';
+import { chainProgress } from '../../store/kinds/chains.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, scan, within } from '../../store/read.ts';
+import { transactAll } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
-import { withLedger } from '../ledger/ledger.ts';
-import { askSettlers } from './ask.ts';
+import { onLedger } from '../ledger/ledger.ts';
+import { askAboutOrders } from './ask.ts';
 import { confirmedBlock } from './blocks.ts';
 import { Bookmark, Overtaken } from './bookmark.ts';
 import { checkChain, OutOfTime, withRetries } from './calls.ts';
@@ -18,6 +21,9 @@ import { fail, NOT_STORED, type Run } from './run.ts';
 
 /** A call that is begun just before the end still finishes before the next minute. */
 const READING_BUDGET = 40 * SECOND;
+/** The nodes behind one endpoint differ by a few blocks. One that is this far behind is not to be read. */
+const STALE_AFTER = MINUTE;
+
 interface Options {
   /** Ends the runs early. */
   signal?: AbortSignal;
@@ -34,11 +40,20 @@ export async function readChains(context: Context, options: Options = {}): Promi
   const deadline = context.clock.elapsed() + READING_BUDGET;
   await Promise.all(
     (await chainsWithReaders(context)).map((chain) =>
-      readChain(context, chain, deadline, options).catch((error) => {
-        if (!(error instanceof Overtaken)) context.log.error('A reader could not keep its place', { chain, error });
+      readChain(context, chain, deadline, options).catch(async (error) => {
+        if (error instanceof Overtaken) return;
+        context.log.error('A reader could not keep its place', { chain, error });
+        await transactAll(context, [(tx) => noteLag(tx, chain, true)]);
       }),
     ),
   );
+}
+
+/** While a reader lags, the lack of a fill makes no order to its chain overdue. */
+function noteLag(tx: Tx, chain: Chain, isLagging: boolean): void {
+  const progress = tx.peek(chainProgress, { chain });
+  if (!progress?.settlers || isLagging === (progress.isLagging ?? false)) return;
+  tx.put(chainProgress, { ...progress, isLagging: isLagging || undefined });
 }
 
 async function readChain(context: Context, chain: Chain, deadline: number, options: Options): Promise<void> {
@@ -55,15 +70,25 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
   const ranges = new LogRanges(node, isChecked ? reader.width : undefined);
   const bookmark = new Bookmark(context, { ...reader, ranAt: context.clock.now(), failing: undefined });
   const run: Run = { context, node, bookmark, ranges, deadline };
+  let hasCaughtUp = false;
   try {
     // An endpoint that was failing gets one call to show that it is back.
     const head = await (reader.failing ? direct : node).block('latest');
     if (!isChecked) await checkChain(node, chain);
-    bookmark.note({ checkedEndpoint: endpoint.setAt, headAt: head.at });
-    await withLedger(context, (ledger) => noteHead(ledger, chain, head.at));
+    const { headAt = 0 } = reader;
+    if (head.at < headAt - STALE_AFTER) throw new NodeFailure('lacking', 'gave an old block as its latest');
+    bookmark.note({
+      checkedEndpoint: endpoint.setAt,
+      headAt: Math.max(headAt, Math.min(head.at, context.clock.now())),
+    });
     const confirmed = await confirmedBlock(node, head, reader.confirmations, context.clock.now());
     // A failure on the newest blocks must not hold the orders that the progress has already passed.
-    await catchUp(run, confirmed).finally(() => askSettlers(run, head, confirmed));
+    try {
+      await catchUp(run, confirmed);
+      hasCaughtUp = !bookmark.reader.failing;
+    } finally {
+      await askAboutOrders(run, head, confirmed);
+    }
   } catch (error) {
     if (error instanceof Overtaken || signal?.aborted) return;
     if (error instanceof OutOfTime) ranges.tryWider();
@@ -73,5 +98,12 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
     else if (gained < MINUTE)
       fail(run, 'The RPC endpoint is too slow, or its ranges too narrow, to keep up with the chain');
   }
-  await bookmark.save({ width: ranges.width });
+  const { headAt } = bookmark.reader;
+  await bookmark.save(
+    { width: ranges.width },
+    onLedger(context, (ledger, tx) => {
+      if (headAt !== undefined && headAt === reader.headAt) noteStandstill(ledger, chain, headAt);
+      noteLag(tx, chain, !hasCaughtUp);
+    }),
+  );
 }

@@ -1,7 +1,10 @@
 import pLimit from 'p-limit';
 import type { Block, ChainNode, SettlerLog } from '../../outbound/chain-node.ts';
 import type { Event } from '../../rules/facts.ts';
+import type { Ledger } from '../../rules/ledger.ts';
+import type { AskedOrder } from '../../rules/orders/steps.ts';
 import type { Context } from '../context.ts';
+import { applyToEach } from '../ledger/ledger.ts';
 import { report } from '../report.ts';
 import type { Bookmark } from './bookmark.ts';
 import type { LogRanges } from './ranges.ts';
@@ -26,8 +29,9 @@ export function fail({ context, bookmark }: Run, message: string, error?: unknow
 export async function recordLogs(run: Run, logs: readonly SettlerLog[]): Promise<boolean> {
   const aFewAtOnce = pLimit(4);
   const blocks = new Map<number, Promise<Block>>();
-  async function eventOf({ block: number, ...fact }: SettlerLog): Promise<Event> {
-    if (fact.type === 'output.filled') return { ...fact, fromLog: true };
+  async function eventOf({ block: number, ...log }: SettlerLog): Promise<Event> {
+    if (log.type === 'output.filled') return { ...log, fromLog: true };
+    const fact = log.type === 'order.deposited' ? { ...log, chain: run.bookmark.reader.chain } : log;
     if (fact.at !== undefined) return { ...fact, at: fact.at };
     const block = blocks.get(number) ?? aFewAtOnce(() => run.node.block(number));
     blocks.set(number, block);
@@ -41,4 +45,14 @@ export async function recordLogs(run: Run, logs: readonly SettlerLog[]): Promise
     fail(run, NOT_STORED, error);
     return false;
   }
+}
+
+/** Runs a rule on each of some orders. One that cannot be read or written is left out: the sweep raises the alarm. */
+export async function onEach<Each>(
+  { context }: Run,
+  all: readonly Each[],
+  rule: (ledger: Ledger, one: Each) => AskedOrder | undefined,
+): Promise<AskedOrder[]> {
+  const results = await applyToEach(context, all, rule);
+  return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
 }

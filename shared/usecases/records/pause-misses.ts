@@ -2,8 +2,7 @@ import { MOST_AHEAD } from '../../contract/events.ts';
 import type { SwapAnswer } from '../../contract/maker-answers.ts';
 import type { OrderAnswer } from '../../contract/order-answers.ts';
 import type { OfferedSwap, Swap } from '../../rules/makers/swap.ts';
-import { type CountedOrder, isCounted, type Order, scopesOf, waitOverAt } from '../../rules/orders/order.ts';
-import { isOwn } from '../../rules/orders/outcome.ts';
+import { type CountedOrder, isCounted, type Order, scopesOf } from '../../rules/orders/order.ts';
 import type { OrderEvidence, SwapEvidence } from '../../rules/pauses/pause.ts';
 import { isFrom } from '../../rules/scopes/scope.ts';
 import { FOREVER, timeOf } from '../../rules/time.ts';
@@ -20,18 +19,6 @@ import { unknownPause } from './records.ts';
 /** A run that pauses is 50 long at most, unless a correction joined two. */
 const LONGEST_RUN = 200;
 
-/** When the first of the facts that make it a miss was recorded. */
-function missedAt(order: CountedOrder): number {
-  const { opening, terms, refund, fills, wait } = order;
-  const lost = order.fills.filter(
-    (fill) => !isOwn(fill, order) && (opening.exclusiveFor || fill.at > terms.windowEndsAt),
-  );
-  const lastFillAt = Math.max(...fills.map((fill) => fill.recordedAt));
-  const endedAt = waitOverAt(order) ?? (wait?.state === 'indexer' ? undefined : refund?.recordedAt) ?? lastFillAt;
-  const first = Math.min(endedAt, ...lost.map((fill) => fill.recordedAt));
-  return Math.max(opening.recordedAt, first);
-}
-
 function numberIn({ scope }: PauseRecord, { opening, entries }: CountedOrder): number | undefined {
   return entries[scopesOf(opening).indexOf(scope)]?.number;
 }
@@ -44,8 +31,9 @@ interface Turn {
 }
 
 function turnOfOrder(pause: PauseRecord, order: CountedOrder): Turn {
-  const dueAt = waitOverAt(order) === pause.startedAt && !order.refund ? order.terms.dueAt : 0;
-  return { at: missedAt(order), dueAt, number: numberIn(pause, order) ?? 0 };
+  const { passedChecksAt: at = FOREVER, waitOverAt, refund, terms } = order;
+  const dueAt = at === pause.startedAt && waitOverAt !== undefined && !refund ? terms.dueAt : 0;
+  return { at, dueAt, number: numberIn(pause, order) ?? 0 };
 }
 
 function turnOfSwap(pause: PauseRecord, swap: OfferedSwap): Turn {

@@ -4,14 +4,13 @@ import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { QUEUES } from '../../store/queues.ts';
 import { lagSecondsOf } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
-import { releasedBy } from './judge.ts';
+import { released } from './judge.ts';
 
 /** An order that waits for an indexer is late only once its chain has been read past it, so a stalled indexer adds no lag. */
 export async function measureSweepLag(context: Context, chains: readonly ChainProgress[]): Promise<void> {
   const now = context.clock.now();
-  const released = chains.map(releasedBy);
   const timed = [...QUEUES.overdue, ...QUEUES.judge].map((queue) => ({ queue, by: now }));
-  const lags = [...timed, ...released].map(async ({ queue, by }) => {
+  const lags = [...timed, ...released(chains, now, ['indexer'])].map(async ({ queue, by }) => {
     const until = Math.min(by, now);
     return until - ((await firstDueAt(context, [queue], until)) ?? until);
   });

@@ -7,7 +7,7 @@ import type { Context } from '../context.ts';
 import { readStoredRestrictions } from '../restrictions.ts';
 import { nextUpgradeAt } from '../upgrade/upgrade.ts';
 import { nextDepartureAt } from './departures.ts';
-import { releasedBy } from './judge.ts';
+import { released } from './judge.ts';
 import { nextWatchAt } from './watch.ts';
 
 /** A reader that is up to date would stay so in the minutes that are jumped, so its chain is not about to fall behind. */
@@ -17,8 +17,8 @@ const asIfKeptUp = (chain: ChainProgress, now: number): ChainProgress =>
 /** The earliest instant at which a sweep has anything to do, which lets a manual clock jump over idle time. */
 export async function nextWorkAt(context: Context): Promise<number | undefined> {
   const chains = await readChainProgress(context);
-  const released = await Promise.all(chains.map((chain) => dueEntries(context, releasedBy(chain), 1)));
-  if (released.flat().length > 0) return context.clock.now();
+  const firsts = await Promise.all(released(chains, context.clock.now()).map((due) => dueEntries(context, due, 1)));
+  if (firsts.flat().length > 0) return context.clock.now();
   const { restrictions } = await readStoredRestrictions(context);
   const instants = await Promise.all([
     firstDueAt(context, Object.values(QUEUES).flat()),

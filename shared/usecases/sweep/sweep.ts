@@ -1,8 +1,12 @@
+import type { Chain } from '../../rules/ids.ts';
 import { makeRoom } from '../../rules/orders/chain-limit.ts';
+import type { ChainQueue } from '../../rules/orders/wait.ts';
 import { STAGES, type Stage } from '../../rules/stages.ts';
 import { SECOND } from '../../rules/time.ts';
 import { type Due, drainEach } from '../../store/drain.ts';
+import type { ChainProgress } from '../../store/kinds/chains.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
+import { pulses } from '../../store/kinds/pulses.ts';
 import { QUEUES } from '../../store/queues.ts';
 import type { Key } from '../../store/table.ts';
 import { readChainProgress } from '../chains/progress.ts';
@@ -12,13 +16,14 @@ import { runProbe } from '../check/probe.ts';
 import type { SweepContext } from '../context.ts';
 import { withLedger } from '../ledger/ledger.ts';
 import { workOffBacklog } from '../ledger/pause-history.ts';
+import { noteReadersInUse } from '../reader/in-use.ts';
 import { inForce, readStoredRestrictions } from '../restrictions.ts';
 import { upgradeTable } from '../upgrade/upgrade.ts';
 import { reviewBlackouts } from './blackouts.ts';
 import { forgetDeparted } from './departures.ts';
 import { measureIndexerLag, measureSweepLag } from './gauges.ts';
 import { reviewIncident } from './incidents.ts';
-import { findAllOverdue, judgeDue, releasedBy } from './judge.ts';
+import { findAllOverdue, judgeDue, released } from './judge.ts';
 import { sendPauseMail } from './mail.ts';
 import { deliverNotices } from './notices.ts';
 import { measurePausedShare } from './paused-share.ts';
@@ -50,43 +55,48 @@ export async function sweep(context: SweepContext, budget = SWEEP_BUDGET): Promi
 
   // Read once: with many solvers paused, they are most of what an idle sweep reads.
   const stored = readStoredRestrictions(context);
-  let indexers: Due[] = [];
+  let chains: ChainProgress[] = [];
   const lookAtIndexers = async () => {
-    const chains = await readChainProgress(context);
-    indexers = chains.map(releasedBy);
+    chains = await readChainProgress(context);
     measureIndexerLag(context, chains);
     await Promise.all([measureSweepLag(context, chains), watchForVenue(context, chains)]);
   };
   await stage(
     lookAtIndexers(),
+    noteReadersInUse(context),
     stored.then(({ blackouts }) => context.metrics.add('Blackouts', blackouts.length)),
   );
 
   // Orders are judged only up to the time to which all overdue orders have been found. One that is still to be found
   // may be the witness of a blackout that excuses them.
-  let overdue = { foundTo: 0, pulses: [] as Key[] };
+  let foundTo = 0;
+  const witnessed = new Set<Chain>();
+  const releasedFrom = (...queues: ChainQueue[]) => released(chains, context.clock.now(), queues);
   const judge = (queues: readonly Due[], deadline: number) =>
     judgeDue(
       context,
-      queues.map(({ queue, by }) => ({ queue, by: Math.min(by, overdue.foundTo) })),
-      deadline,
+      queues.map(({ queue, by }) => ({ queue, by: Math.min(by, foundTo) })),
+      { deadline, witnessed },
     );
   const each = (
     queue: string,
     deadline: number,
     work: (context: SweepContext, key: Key, deadline: number) => Promise<void>,
   ) => drainEach(context, due(queue), deadline, (key) => work(context, key, deadline));
+  const applyBlackouts = async (deadline: number) => {
+    await stage(...[...witnessed].map((chain) => reviewBlackouts(context, pulses.key({ chain }), deadline)));
+    witnessed.clear();
+    await each(QUEUES.blackouts, deadline, reviewBlackouts);
+  };
   const stages: Record<Stage, () => Promise<unknown>> = {
     async overdue() {
-      overdue = await findAllOverdue(context, until(0.4));
+      foundTo = await findAllOverdue(context, releasedFrom('reader'), { deadline: until(0.4), witnessed });
     },
-    async blackouts() {
-      await stage(...overdue.pulses.map((key) => reviewBlackouts(context, key, until(0.45))));
-      await each(QUEUES.blackouts, until(0.45), reviewBlackouts);
-    },
+    blackouts: () => applyBlackouts(until(0.45)),
     incidents: () => each(QUEUES.incidents, until(0.5), reviewIncident),
-    indexer: () => judge(indexers, until(0.6)),
-    judgement: () => judge(QUEUES.judge.map(due), until(0.75)),
+    released: () => judge(releasedFrom('escrow', 'indexer', 'answer'), until(0.6)),
+    judgement: () => judge(QUEUES.judge.map(due), until(0.72)),
+    newBlackouts: () => applyBlackouts(until(0.78)),
     room: () =>
       each(QUEUES.crowded, until(0.8), (_, key) => withLedger(context, (ledger) => makeRoom(ledger, solverIdOf(key)))),
   };

@@ -7,11 +7,11 @@ import { noteFailure } from '../../rules/unfilled/pulse.ts';
 
 /** As it is read, a held order is marked to be excused. So ending its wait makes no miss. */
 export const endHold = (ledger: Ledger, order: OpenedOrder) =>
-  rejudgeOrder(ledger, { ...order, wait: { state: 'over', at: ledger.now, overdueAt: order.wait?.overdueAt } }, false);
+  rejudgeOrder(ledger, { ...order, waitOverAt: ledger.now, passedChecksAt: ledger.now }, false);
 
 /** An order that is overdue already joins no streak. It is still a witness, since its chain may be in the middle of a halt. */
 export function noteWitness(ledger: Ledger, order: OpenedOrder): void {
-  if (!isCounted(order) || order.wait?.overdueAt === undefined) return;
+  if (!isCounted(order) || order.overdueAt === undefined) return;
   const witness = { solverId: order.terms.solverId, from: order.opening.at, to: order.terms.windowEndsAt };
-  for (const { chain } of unfilledOutputs(order)) noteFailure(ledger, chain, witness, witness.from);
+  for (const { chain } of unfilledOutputs(order)) noteFailure(ledger, chain, witness, true);
 }

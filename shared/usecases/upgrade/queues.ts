@@ -9,7 +9,7 @@ import { BACKLOG_PREFIX, backlogs } from '../../store/kinds/amendments.ts';
 import { CHAINS } from '../../store/kinds/chains.ts';
 import type { UpgradeStep } from '../../store/kinds/format.ts';
 import { isOrderKey, orderIdOf, orders } from '../../store/kinds/orders.ts';
-import { indexerQueueOf, QUEUES } from '../../store/queues.ts';
+import { chainQueueOf, QUEUES } from '../../store/queues.ts';
 import { scan, sortKeyOf, within } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import type { Context } from '../context.ts';
@@ -24,7 +24,10 @@ const BLACKOUT_QUEUE = 'held#blackout#';
 export const blackoutQueueOf = (chain: Chain): string => BLACKOUT_QUEUE + chain;
 
 /** The queues that are named after another spelling of their chain. */
-export const RESPELLED_QUEUES = FORMER_SPELLINGS.flatMap((chain) => [indexerQueueOf(chain), blackoutQueueOf(chain)]);
+export const RESPELLED_QUEUES = FORMER_SPELLINGS.flatMap((chain) => [
+  chainQueueOf('indexer', chain),
+  blackoutQueueOf(chain),
+]);
 
 /** No sweep looks at these any more, so their orders wait for the upgrade. */
 export const isFormerQueue = (queue: string): boolean =>
@@ -33,7 +36,11 @@ export const isFormerQueue = (queue: string): boolean =>
 /** The queues that are still in use, and that may hold witnesses or what belongs in another. */
 export async function todaysQueues(context: Context): Promise<UpgradeStep[]> {
   const chains = await scan(context, within(CHAINS), Number.POSITIVE_INFINITY);
-  return stepsFor(context, [QUEUES.timers, ...QUEUES.judge, ...chains.map(({ sk }) => indexerQueueOf(sk as Chain))]);
+  return stepsFor(context, [
+    QUEUES.timers,
+    ...QUEUES.judge,
+    ...chains.map(({ sk }) => chainQueueOf('indexer', sk as Chain)),
+  ]);
 }
 
 export async function upgradeQueue(

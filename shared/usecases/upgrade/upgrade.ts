@@ -7,6 +7,7 @@ import { getOne, scan } from '../../store/read.ts';
 import { transact, transactPastDamage } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 import { isFormerQueue, todaysQueues, upgradeQueue } from './queues.ts';
+import { rereadDeposits } from './readers.ts';
 import { upgradeSolvers } from './solvers.ts';
 import { upgradeChains } from './spellings.ts';
 import type { Commit } from './step.ts';
@@ -14,7 +15,7 @@ import type { Commit } from './step.ts';
 // Brings a table that an earlier release stored up to date. What one item needs by itself is in `store/upgrades.ts`,
 // and is done as it is read.
 
-/** Format 4 moves nothing. Its pass collects the orders that 0.3.0's upgrade could strand. */
+/** Format 4 has the readers read deposits. Its pass also collects the orders that 0.3.0's upgrade could strand. */
 const FORMAT = 4;
 /** A release before this format has queues and keys that no sweep looks at today. */
 const FIRST_WITH_TODAYS_KEYS = 3;
@@ -56,7 +57,8 @@ export async function nextUpgradeAt(context: Context): Promise<number | undefine
 
 async function firstSteps(context: Context, { format }: TableFormat): Promise<UpgradeStep[]> {
   const queues = format < FIRST_WITH_TODAYS_KEYS ? await todaysQueues(context) : [];
-  return [{ of: 'chains' }, ...queues, { of: 'solvers' }];
+  const readers: UpgradeStep[] = format < FORMAT ? [{ of: 'readers' }] : [];
+  return [...readers, { of: 'chains' }, ...queues, { of: 'solvers' }];
 }
 
 /** Does one page of work, which can be repeated, and returns the steps that follow from it. */
@@ -64,6 +66,8 @@ function take(context: Context, step: UpgradeStep, commit: Commit): Promise<Upgr
   switch (step.of) {
     case 'chains':
       return upgradeChains(context, commit);
+    case 'readers':
+      return rereadDeposits(context, commit);
     case 'solvers':
       return upgradeSolvers(context, step, commit);
     case 'queue':

@@ -1,0 +1,28 @@
+import type { Ledger } from '../ledger.ts';
+import { type Exposure, excuses, spanAt } from '../operator/incident.ts';
+import { type CountedOrder, destinationsOf, type OpenedOrder } from '../orders/order.ts';
+import { touches } from '../unfilled/blackout.ts';
+import { blackoutsFor } from '../unfilled/pulse.ts';
+
+export const exposureOf = ({ terms, opening }: CountedOrder): Exposure => ({
+  solverId: terms.solverId,
+  chains: [opening.originChain, ...destinationsOf(opening)],
+  from: opening.at,
+  to: terms.windowEndsAt,
+});
+
+/** The incident or, failing that, the blackout that covers an order. */
+export function excuseOf(
+  ledger: Ledger,
+  order: CountedOrder,
+): Pick<OpenedOrder, 'excusedBy' | 'excusedFor'> | undefined {
+  const { opening } = order;
+  const exposure = exposureOf(order);
+  const incident = ledger.incidents().find((candidate) => excuses(candidate, exposure));
+  if (incident) return { excusedBy: { type: 'incident', id: incident.id }, excusedFor: spanAt(incident, ledger.now) };
+  if (!ledger.conditionsOf(exposure.solverId).policy.orders.holdInBlackouts) return undefined;
+  const blackout = destinationsOf(opening)
+    .flatMap((chain) => blackoutsFor(ledger, chain, order))
+    .find((candidate) => touches(candidate, exposure));
+  return blackout && { excusedBy: { type: 'blackout' }, excusedFor: spanAt(blackout, ledger.now) };
+}

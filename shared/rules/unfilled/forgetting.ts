@@ -1,0 +1,69 @@
+import { FOREVER, RECORDS_KEPT } from '../time.ts';
+import type { ChainEvidence, Span, Witness } from './blackout.ts';
+import { blackoutsOf, byDryRun, EVIDENCE_FOR, uncovered } from './blackout.ts';
+
+// A chain's evidence is bounded, and what is dropped from it must blame nobody.
+
+const WITNESSES_KEPT = 200;
+const STANDSTILLS_KEPT = 32;
+const FORGOTTEN_KEPT = 8;
+
+/** A blackout whose evidence was last dropped `at`. It stands for the orders that were recorded before then. */
+export interface Forgotten extends Span {
+  at: number;
+}
+
+type Remembering = ChainEvidence & { forgotten?: readonly Forgotten[] };
+
+/** Drops the evidence that is too old or too much, and keeps the blackouts that can then no longer be worked out. */
+export function withinBounds<Evidence extends Remembering>(evidence: Evidence, now: number): Evidence {
+  const runs = [...byDryRun(evidence).values()];
+  const all = runs.flat();
+  const spare = all.length > WITNESSES_KEPT ? sparestOf(runs) : undefined;
+  const kept = {
+    ...evidence,
+    witnesses: all.filter((witness) => witness !== spare && witness.from > now - EVIDENCE_FOR),
+    standstills: evidence.standstills.slice(-STANDSTILLS_KEPT),
+  };
+  const isWhole = kept.witnesses.length === all.length && kept.standstills.length === evidence.standstills.length;
+  const left = isWhole ? [] : blackoutsOf(kept);
+  const lost = (isWhole ? [] : blackoutsOf(evidence))
+    .flatMap((blackout) => uncovered(blackout, left))
+    .map(({ from, to }) => ({ from, to: Math.min(to, now), at: now }));
+  const known = [...(evidence.forgotten ?? []), ...lost].filter(({ from, to }) => from < to && to > now - RECORDS_KEPT);
+  return { ...kept, forgotten: known.length > 0 ? joined(known) : undefined };
+}
+
+/**
+ * A long blackout has thousands of witnesses, so they are thinned out where they stand closest. One between two others
+ * of its solver and run changes no blackout, unless a late fill splits that run. Failing that, one between any two goes.
+ */
+function sparestOf(runs: readonly Witness[][]): Witness | undefined {
+  const closest = (groupOf: (witness: Witness) => string) => {
+    let spare: { witness?: Witness; gap: number } = { gap: FOREVER };
+    for (const run of runs) {
+      const lastTwo = new Map<string, (Witness | undefined)[]>();
+      for (const next of run) {
+        const [before, witness] = lastTwo.get(groupOf(next)) ?? [];
+        const gap = before && witness && witness.to <= next.to ? next.from - before.from : FOREVER;
+        if (gap < spare.gap) spare = { witness, gap };
+        lastTwo.set(groupOf(next), [witness, next]);
+      }
+    }
+    return spare.witness;
+  };
+  return closest(({ solverId }) => solverId) ?? closest(() => '') ?? runs[0]?.[0];
+}
+
+/** Those that meet become one. So do the oldest, if there are too many. */
+function joined(spans: readonly Forgotten[]): Forgotten[] {
+  const apart: Forgotten[] = [];
+  const join = (a: Forgotten, b: Forgotten) => ({ from: a.from, to: Math.max(a.to, b.to), at: Math.max(a.at, b.at) });
+  for (const span of spans.toSorted((a, b) => a.from - b.from)) {
+    const last = apart.at(-1);
+    if (last && span.from <= last.to) apart[apart.length - 1] = join(last, span);
+    else apart.push(span);
+  }
+  const oldest = apart.splice(0, Math.max(1, apart.length - FORGOTTEN_KEPT + 1));
+  return [oldest.reduce(join), ...apart];
+}
