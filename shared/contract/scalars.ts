@@ -26,16 +26,12 @@ const AMOUNT = 'a whole amount, as a decimal string or a safe integer';
 
 export const amount = scalar(AMOUNT, readAmount);
 
-/** As digits with no zero in front, which is how most come. */
-export const storedAmount = scalar(AMOUNT, (value) =>
-  typeof value === 'string' && /^[1-9]\d{0,76}$/.test(value) ? value : String(readAmount(value)),
-);
+/** An amount as digits with no zero in front, since JSON has no bigint. */
+export const storedAmount = scalar(AMOUNT, (value) => String(readAmount(value)));
 
 function readText(value: string | number): string {
   const text = textOf(value);
-  // The first test is several times faster, and nearly every id passes it.
-  if (!/^[ -~]{1,128}$/.test(text) && !/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(text))
-    throw new Unreadable('must be 1 to 128 printable characters');
+  if (!/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(text)) throw new Unreadable('must be 1 to 128 printable characters');
   return text;
 }
 
@@ -44,8 +40,7 @@ export const label = scalar('1 to 128 printable characters', readText);
 
 export function readId(value: string | number): string {
   const text = readText(value);
-  const lower = text.toLowerCase();
-  return lower !== text && /^0x[0-9a-f]+$/.test(lower) ? lower : text;
+  return /^0x[0-9a-f]+$/i.test(text) ? text.toLowerCase() : text;
 }
 
 export const id = scalar('1 to 128 printable characters; 0x hex ignores letter case', readId);

@@ -5,7 +5,7 @@ import { excuses } from '../operator/incident.ts';
 import { type Entry, nothingToTell } from '../scopes/scope.ts';
 import { MINUTE, SECOND, timeOf } from '../time.ts';
 import { countSwap, enterSwap } from './breaker.ts';
-import type { Ending, Offer, Submission, SwapEvent } from './facts.ts';
+import type { Offer, SwapEvent } from './facts.ts';
 import { inDoubtUntil, newPresence, withTampering } from './streams.ts';
 import {
   compareOffers,
@@ -26,18 +26,17 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
   let next: Swap;
 
   if (event.type === 'swap.offered') {
-    const { at, solverId, streamId, messageHash, laterVersion } = event;
-    const offer: Recorded<Offer> = { at, solverId, streamId, messageHash, laterVersion, recordedAt: ledger.now };
+    const { type, swapId: _, ...offer } = event;
     if (swap.offer) return compareOffers(swap.offer, offer);
-    next = offered(ledger, swap, offer, backfill);
+    next = offered(ledger, swap, { recordedAt: ledger.now, ...offer }, backfill);
   } else {
-    const field = FIELD_OF[event.type];
-    const [recorded, fact] = [swap[field], recordedFact(event, ledger.now)];
+    const { type, swapId: _, ...fact } = event;
+    const recorded = swap[FIELD_OF[type]];
     if (recorded)
-      return event.type === 'swap.submitted'
+      return type === 'swap.submitted'
         ? compareReplies(recorded, fact, swap.offer && swap.makerSigner)
-        : compareFacts(`This ${event.type}`, recorded, fact);
-    next = { ...swap, [field]: fact };
+        : compareFacts(`This ${type}`, recorded, fact);
+    next = { ...swap, [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } };
   }
 
   if (!next.offer) {
@@ -52,11 +51,6 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
   return undefined;
 }
 
-function recordedFact(event: Submission & Ending, recordedAt: number): Recorded<Submission & Ending> {
-  const { at, messageHash, missingSigners, unreadable, tampered, unsigned, detail, txHash } = event;
-  return { at, messageHash, missingSigners, unreadable, tampered, unsigned, detail, txHash, recordedAt };
-}
-
 function offered(ledger: Ledger, early: EarlySwap, offer: Recorded<Offer>, backfill: boolean): OfferedSwap {
   const { breaker } = ledger.conditionsOf(offer.solverId).policy;
   let entry!: Entry;
@@ -68,8 +62,7 @@ function offered(ledger: Ledger, early: EarlySwap, offer: Recorded<Offer>, backf
   const { deadline, makerSigner } = termsOfOffer(offer, breaker);
   const dueAt = Math.max(deadline, offer.recordedAt) + breaker.reportGraceSeconds * SECOND;
   const verdict = { outcome: 'pending', reason: 'waiting' } as const;
-  const terms = { deadline, makerSigner, dueAt, entry, verdict, backfilled: backfill || undefined, offer };
-  return { ...early, ...terms } as OfferedSwap;
+  return { deadline, makerSigner, dueAt, entry, verdict, backfilled: backfill || undefined, ...early, offer };
 }
 
 /** Judges a swap on what is now known, and carries a changed outcome into its maker's scope. */

@@ -70,15 +70,11 @@ export function add(counter: Counter, start: number, change: Tally, horizon: Hor
   if (known) steps[index] = step;
   else if (start >= counter.keptFrom) steps.splice(index + 1, 0, step);
 
-  // Only a step that starts before the horizon can have left it, so the others are not looked at.
   const from = horizonStart(now, horizon);
-  const inside = steps.findIndex((other) => other.start >= from);
-  if (inside === 0) return { ...counter, steps };
-  const before = steps.splice(0, inside < 0 ? steps.length : inside);
-  const left = before.findLast((other) => other.end <= from);
-  const keptFrom = Math.max(counter.keptFrom, left ? left.start + 1 : 0);
-  const kept = keptFrom > counter.keptFrom ? before.filter((other) => other.end > from) : before;
-  return { ...counter, keptFrom, steps: kept.concat(steps) };
+  const newestDropped = steps.findLast((other) => other.end <= from);
+  const keptFrom = newestDropped ? newestDropped.start + 1 : 0;
+  if (keptFrom <= counter.keptFrom) return { ...counter, steps };
+  return { ...counter, keptFrom, steps: steps.filter((other) => other.end > from) };
 }
 
 export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {
@@ -88,9 +84,7 @@ export function stepsInside(counter: Counter, horizon: Horizon, now: number): St
 
 export function tally(counter: Counter, horizon: Horizon, now: number): Tally {
   const sum = { total: 0, fills: 0, misses: 0 };
-  const from = horizonStart(now, horizon);
-  for (const { end, total, fills, misses } of counter.steps) {
-    if (end <= from) continue;
+  for (const { total, fills, misses } of stepsInside(counter, horizon, now)) {
     sum.total += total;
     sum.fills += fills;
     sum.misses += misses;

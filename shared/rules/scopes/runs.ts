@@ -53,7 +53,7 @@ export function cutAtFill(runs: Runs, number: number, shortest: number): Runs {
     const { first, last, misses } = stretch;
     if (!holds(stretch, number)) cut.push(stretch);
     else {
-      if (number - first >= shortest) cut.push({ first, last: number - 1, misses: before(misses, number) });
+      cut.push({ first, last: number - 1, misses: before(misses, number) });
       cut.push({ first: number + 1, last, misses: after(misses, number) });
     }
   }
