@@ -68,7 +68,7 @@ function rulesFor(watched: Watched): Record<string, Rule> {
     Blackout: {
       means: 'A blackout is announced: for ten minutes, orders to a chain have failed and nobody has filled there.',
       metric: eachMinute('Blackouts'),
-      // One reading rings it, and a period without one does not ring it again.
+      // One reading raises the alarm, and it stays raised through a minute that has no reading.
       evaluationPeriods: 3,
       datapointsToAlarm: 1,
     },

@@ -38,7 +38,7 @@ export function defineSchedules(scope: Construct, { sweep, reader, timer }: Func
         deadLetterConfig: { arn: deadLetters.queueArn },
       },
     });
-    // On the role's policy as well, or the first call could be refused.
+    // The schedule must also wait for the role's policy, or its first call could be refused.
     schedule.node.addDependency(role);
   }
 

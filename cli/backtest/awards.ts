@@ -67,7 +67,7 @@ export class Auctioneer {
       if (!destinationChains.every((chain) => (this.#lastWins.get(chain)?.get(solverId) ?? 0) > at - QUOTES_FOR))
         continue;
       const rival = this.#restrictionOf(solverId, ['solver', ...destinationChains]);
-      // One that is free to win settles it.
+      // A rival that is neither skipped nor giving way would have won.
       if (!skipReason(rival, destinationChains, at) && !givesWay(rival, destinationChains, at)) return true;
       restrictions.set(solverId, rival);
     }

@@ -56,7 +56,7 @@ export class Sweeper {
       const now = ++this.#swept * MINUTE;
       for (const ledger of this.#ledgers) ledger.now = now;
       for (const name of STAGES) this.#stages[name](this.#ledgers[0]);
-      // Only a fact moves an indexer on.
+      // Orders that wait for an indexer need no sweep, since only an event advances its progress.
       const isIdle = this.#queues.overdue.isEmpty && this.#queues.judgement.isEmpty;
       if (isIdle && [...this.#ledgers[0].pulses.values()].every(({ dueAt }) => dueAt === undefined)) this.#swept = last;
     }
@@ -66,7 +66,7 @@ export class Sweeper {
   readonly #stages: Record<Stage, (ledger: MemoryLedger) => void> = {
     overdue: ({ now }) => this.#step(this.#queues.overdue.takeUpTo(now), findOverdue),
     blackouts: (ledger) => this.#reviewDue(ledger),
-    // A history has none. What they excused is marked on its lines.
+    // A history has no incidents. What they excused is marked on its lines.
     incidents() {},
     released: (ledger) => {
       for (const [chain, queue] of this.#indexer)

@@ -32,7 +32,7 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
       return { ...list, data: itemsOf(list) };
     });
 
-  // Either mistake would replace the file with an empty one, and say that it had worked.
+  // A reversed span or a misspelt solver would replace the file with an empty one, and say that it had worked.
   if (from !== undefined && to !== undefined && parse(time, from, '--from') > parse(time, to, '--to')) {
     throw new Refusal(400, '--to: must not be before --from');
   }

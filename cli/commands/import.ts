@@ -115,7 +115,7 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
     backfill: summary.backfill,
     maxBuffered: 2000,
     giveUpAfterMs: MINUTE,
-    // Each drop is also its event's receipt.
+    // Drops are counted from the events' receipts.
     onDrop() {},
     onRetry(error, failures) {
       // A key that has stopped working will not start again.

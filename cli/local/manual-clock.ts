@@ -32,7 +32,7 @@ export interface ManualContext extends SweepContext {
 
 const wholeMinuteFrom = (at: number) => Math.ceil(at / MINUTE) * MINUTE;
 
-/** As many runs as a reader needs to catch up on the idle time before them. */
+/** Readers run in the last minutes of a jump, so that they catch up on the idle time that was skipped. */
 const LAST_STRETCH = 10 * MINUTE;
 
 /** What a chain holds is not known beforehand, so a reader runs each minute while an order could be decided by it. */

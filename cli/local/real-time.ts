@@ -6,7 +6,7 @@ import { sweep } from '../../shared/usecases/sweep/sweep.ts';
 import type { Storage } from './storage.ts';
 import type { LocalTimers } from './timers.ts';
 
-/** The sweep waits no longer for the readers. The orders of a chain that takes longer wait for its progress anyway. */
+/** How long the sweep waits for the readers. If a reader is slower, its chain's orders wait for its progress anyway. */
 const READERS_HEAD_START = 3 * SECOND;
 
 /** Does Scheduler's work on the real clock: the readers and a sweep each minute, and the timers. Resolves once stopped. */

@@ -4,7 +4,7 @@ import { printable } from './printable.ts';
 
 type Cell = string | number | null | undefined;
 
-/** Headings, each with the way to its cell. */
+/** Each column's heading, and the function that gives its cell in a row. */
 export type Columns<Row> = Record<string, (row: Row) => Cell>;
 
 export const when = (time: string | null | undefined): string | undefined =>

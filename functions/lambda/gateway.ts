@@ -9,7 +9,7 @@ export function behindGateway(app: App) {
   return (event: GatewayEvent) =>
     serve({
       ...event,
-      // Despite its name it arrives decoded, and the adapter pastes it into a URL.
+      // API Gateway has decoded `rawPath`, and the adapter builds a URL from it, so it is encoded again.
       rawPath: event.rawPath.replace(/[\s#?\\%]/g, encodeURIComponent),
       // A Request of these methods cannot have a body, and the adapter would refuse it in words of its own.
       body: ['GET', 'HEAD'].includes(event.requestContext.http.method) ? null : event.body,

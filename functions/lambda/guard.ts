@@ -2,7 +2,7 @@ import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
 import { dynamoClient } from '../../shared/aws/dynamo-table.ts';
 import { objectionToTable } from '../../shared/aws/table-shape.ts';
 
-/** A table's name has no space. */
+/** Stands for an absent `table` setting. No table can have this name, since it holds spaces. */
 const OWN_TABLE = "the stack's own";
 
 /**

@@ -14,7 +14,7 @@ export class EmfMetrics implements Metrics {
   add(name: MetricName, value = 1): void {
     const before = METRICS[name] === 'Count' ? (this.#values.get(name) ?? 0) : 0;
     this.#values.set(name, before + value);
-    // Its caller goes on to clear the only other trace of that email, so a crash must not take the alarm with it.
+    // The caller next deletes its claim on the email. Unless this is written first, a crash would lose the alarm too.
     if (name === 'MailUncertain') this.flush();
   }
 

@@ -21,7 +21,8 @@ export function sesMailer({ address, configurationSet }: Sender, config: SESClie
   const agent = { keepAlive: false };
   const requestHandler = { ...timeouts(10_000).requestHandler, httpAgent: agent, httpsAgent: agent };
   const client = new SESClient({ requestHandler, ...config, maxAttempts: 1 });
-  // A page waits for this one, and SES throttles it at a call a second, so it is quick and is tried again.
+  // For asking about the sandbox. A page waits for the answer, and SES allows one call a second, so it has a short
+  // time-out and one retry.
   const asker = new SESClient({ ...timeouts(2000), ...config, maxAttempts: 2 });
   const content = (Data: string) => ({ Data, Charset: 'UTF-8' });
   return {

@@ -40,7 +40,7 @@ export function readAuction(input: AuctionInput): Auction {
   return refusing(() => parse(selectRequest, asSent(input), 'auction'));
 }
 
-// Each is within the schema's own limit, and whatever is beyond it is left to the schema.
+// The limits of an ordinary auction. They are no wider than the schema's, which reads any auction beyond them.
 const PLAIN = { chains: MAX_DESTINATIONS, quotes: MAX_QUOTES, idLength: 128, amount: 2n ** 255n };
 const NOT_ASCII = /[^ -~]/;
 

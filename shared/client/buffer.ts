@@ -46,7 +46,8 @@ export class EventBuffer {
 
   /**
    * The next request's events. Those that are tried again take half of it at most, so that they delay the others little.
-   * With `progressApart`, progress follows in a request of its own, where no fill that fails can take it along.
+   * With `progressApart`, progress follows in a request of its own, so that it does not fail with a fill of another
+   * chain.
    */
   next(most: number, now: number, progressApart: boolean): Queued[] {
     const batch: Queued[] = [];

@@ -89,10 +89,10 @@ function withinLimits(event: FillwatchEvent): unknown {
   }
 }
 
-/** What cannot be a transaction is sent as empty text, which is none either. */
+/** A reply that cannot be a transaction is sent as empty text, which the server finds unreadable too. */
 const replyText = (transaction: unknown): string | undefined =>
   transaction == null ? undefined : base64Of(base64(transaction));
 
-/** More bytes than a request holds are no transaction, and may be more than a string can hold. */
+/** Bytes are cut at the size of a request. So many are no transaction anyway, and might not fit in a string. */
 const base64 = (transaction: unknown) =>
   transaction instanceof Uint8Array ? Buffer.from(transaction.subarray(0, MOST_BYTES)).toString('base64') : transaction;

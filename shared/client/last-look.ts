@@ -34,7 +34,7 @@ interface Client {
 
 /** Reports a maker's reply, and judges it here if this client made the offer. Otherwise it waits up to `timeoutMs` for Fillwatch. */
 export async function lastLook(client: Client, swaps: OwnSwaps, reply: Reply, timeoutMs: number): Promise<LastLook> {
-  // To the server an absent transaction means that the venue has compared it. Here it is what the maker sent.
+  // A missing transaction is sent as empty text. Left out, it would tell the server that the venue had checked it.
   const { swapId, at, transaction } = reply;
   const receipt = client.reporter.report({ type: 'swap.submitted', swapId, at, transaction: transaction ?? '' });
   const swap = swaps.swapOf(receipt);
@@ -51,7 +51,7 @@ export async function lastLook(client: Client, swaps: OwnSwaps, reply: Reply, ti
   });
 }
 
-/** Without the maker's settings it gives only a verdict that is true under any. */
+/** Until a poll has brought the maker's settings, it gives only verdicts that would hold whatever they are. */
 function ownVerdict(swap: OwnSwap): LastLook {
   const verdict = VERDICTS[judgeSwap(swap).reason];
   if (swap.hasSettings) return verdict;

@@ -32,7 +32,7 @@ export function remembering<Value>(read: (value: string | number) => Value): typ
     let result = known.get(value);
     if (result !== undefined) return result;
     result = read(value);
-    // Any number of spaces may stand around a value.
+    // A valid value can be padded with spaces to any length, and such a key would waste memory.
     if (String(value).length <= 128) known.set(value, result);
     return result;
   };

@@ -13,7 +13,7 @@ export const signedClaim = unregisterRequest.extend({ signature: z.string().trim
 export const registerForm = signedClaim.extend({ chain: chainOrName, message: z.string().max(2000) });
 export type RegisterForm = z.output<typeof registerForm>;
 
-/** Only the message is checked at the door, since an attempt uses it up even if the rest is malformed. */
+/** The other fields are checked later, since an attempt must use up the message even if they are malformed. */
 export const registerRequest = z.object({
   message: z.string().max(2000),
   account: z.unknown().optional().describe('required: the address'),

@@ -106,7 +106,7 @@ export function encode<Value extends Id, Id>(
   };
 }
 
-/** Such as a place in an index that this version does not use for the kind. */
+/** The attributes that only a later version writes, such as a place in an index that this kind does not use yet. */
 function attributesOfLaterVersions<Value extends Id, Id>(kind: Kind<Value, Id>, item: Item): Partial<Item> {
   const { ttl, listKey, listSort, sparseKey, sparseSort, ...others } = item;
   return {

@@ -49,7 +49,7 @@ export class LevelTable implements Table {
   async query({ index, partition, from, to, descending = false, limit, after }: Query) {
     const prefix = join(index ?? 'item', partition, '');
     const resume = after && (index ? indexKey(index, after) : itemKey(after));
-    // An index key goes on after its sort key with a zero byte, which sorts before this one.
+    // In an index key a zero byte follows the sort key, so a bound that ends in byte 1 includes every entry at `to`.
     const lower = resume && !descending ? { gt: resume } : { gte: prefix + from };
     const upper = { lt: resume && descending ? resume : `${prefix}${to}\u0001` };
     const values = await this.#level.values({ ...lower, ...upper, reverse: descending, limit }).all();

@@ -19,7 +19,7 @@ const found =
 export const [ok, warning, failed] = [found('ok'), found('warning'), found('failed')];
 const advice = (title: string, message: string): Found => ({ ...warning(title, message), advisory: true });
 
-/** As for the alarm. */
+/** The alarm for a sweep that has stopped uses the same limit. */
 const SWEEP_OVERDUE = 5 * MINUTE;
 export const LOOK_AT_SWEEP = "Check the sweep's schedule, its log and its throttles.";
 

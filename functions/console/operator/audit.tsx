@@ -10,7 +10,7 @@ import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
 import { WhatWasDone } from './audit-entry.tsx';
 import { SolverLink, solverInWords } from './parts.tsx';
 
-/** A key's name is whatever its maker typed, so only the id tells it from these. */
+/** Actors that are not keys. They go by id, since anyone could give a key one of these names. */
 const NOT_KEYS = new Map([
   ['fillwatch', 'Fillwatch itself'],
   [NEWCOMER.id, NEWCOMER.name],

@@ -16,7 +16,7 @@ import { Card } from '../ui/parts.tsx';
 import { SETTINGS, SIGN_UP } from '../visit/paths.ts';
 import { type Actions, done, readForm, type SolverVisit } from '../visit/route.ts';
 
-/** Such a solver hears of no pause, and cannot sign in again once this session ends. */
+/** Warns a solver whose mail has stopped: it hears of no pause, and cannot sign in again after this session. */
 export const mailWarning = async ({ context, session }: SolverVisit) =>
   (await isSuppressed(context, session.email)) && (
     <p class="note warn">

@@ -3,7 +3,7 @@ import { Copyable, cardScreen } from '../ui/parts.tsx';
 import { SETTINGS } from '../visit/paths.ts';
 import type { Screen } from '../visit/route.ts';
 
-/** The answer to the form itself, so that the secret is in no URL and is never stored for showing. */
+/** Shows a new secret in the answer to its form. A redirect would have to put it in a URL, or store it. */
 export const secretScreen = (title: string, secret: string, use: Child, back = SETTINGS): Screen =>
   cardScreen(
     title,

@@ -43,7 +43,7 @@ export async function dropSession(browser: Browser, role: SessionRole): Promise<
   deleteCookie(browser.exchange, nameOf(role), optionsOf(browser));
 }
 
-/** Whatever its letters, this many fit in a cookie. */
+/** Text of this length fits in a cookie, even if every character takes four bytes. */
 const MOST_KEPT_LETTERS = 600;
 
 function keepText(browser: Browser, name: string, text: string, length: number): void {

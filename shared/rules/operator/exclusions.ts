@@ -40,7 +40,9 @@ export function byReason(counts: readonly ExcludedCount[]): { reason: string; co
     .sort((a, b) => b.count - a.count || a.reason.localeCompare(b.reason));
 }
 
-/** A solver may well have nothing but such orders: in an outage, or if it fills for a contract. */
+/**
+ * These reasons hint at no mistake. All of a solver's orders may have them, in an outage or if it fills for a contract.
+ */
 const ORDINARY_REASONS = ['excused', 'destination_call'];
 const FEWEST_TOLD = 20;
 

@@ -25,7 +25,7 @@ export type Hold =
   /** This destination has not been read far enough. */
   | { state: 'indexer'; chain: Chain }
   | Asking
-  /** Nothing does any more, and a sweep makes the miss once it has looked for blackouts. */
+  /** Every check has its answer. A sweep makes the miss once it has looked for blackouts. */
   | { state: 'sweep'; at: number };
 
 /** What a pending order is waiting for. */

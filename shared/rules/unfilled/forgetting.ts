@@ -55,7 +55,7 @@ function sparestOf(runs: readonly Witness[][]): Witness | undefined {
   return closest(({ solverId }) => solverId) ?? closest(() => '') ?? runs[0]?.[0];
 }
 
-/** Those that meet become one. So do the oldest, if there are too many. */
+/** Merges the spans that touch or overlap. If too many are left, it merges the oldest as well. */
 function joined(spans: readonly Forgotten[]): Forgotten[] {
   const apart: Forgotten[] = [];
   const join = (a: Forgotten, b: Forgotten) => ({ from: a.from, to: Math.max(a.to, b.to), at: Math.max(a.at, b.at) });

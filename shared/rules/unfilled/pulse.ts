@@ -45,7 +45,7 @@ const newPulse = (chain: Chain): Pulse => ({
   standstills: [],
 });
 
-/** What takes the place of a damaged pulse. It may have had a blackout, so the orders that are waiting get the doubt. */
+/** What takes the place of a damaged pulse. It may have had a blackout, so the orders that are waiting are excused. */
 export const afterDamage = (chain: Chain, now: number): Pulse => ({
   ...newPulse(chain),
   forgotten: [{ from: 0, to: now, at: now }],
@@ -118,7 +118,7 @@ function addEvidence(ledger: Ledger, chain: Chain, news: (pulse: Pulse) => Parti
 }
 
 function dueForReview(pulse: Pulse, known: readonly Blackout[], blackouts: readonly Blackout[], now: number): Pulse {
-  // No miss is judged yet of an order that is still to be opened, so a running blackout grows at no cost.
+  // A span that a blackout gains in the future holds no judged miss yet, so it needs no review.
   const gains = blackouts.flatMap((blackout) => uncovered(blackout, known)).filter(({ from }) => from <= now);
   const spans = pulse.grown ? [pulse.grown, ...gains] : gains;
   const [from, to] = [Math.min(...spans.map((span) => span.from)), Math.max(...spans.map((span) => span.to))];

@@ -13,7 +13,7 @@ const progress = z.object({
   /** The reader has looked for no fill before this. Set with `settlers`. */
   readFrom: instant.optional(),
   isLagging: flag,
-  /** Only the stand-in has it. */
+  /** Set only on the value that a damaged item reads as. It is never stored. */
   isDamaged: flag,
 });
 /** `indexedTo` is absent once an operator has stopped waiting for the chain's indexer. */

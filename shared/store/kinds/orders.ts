@@ -138,7 +138,7 @@ export const orders: Kind<Order, { orderId: string }> = {
     if (order.opening && order.verdict.outcome === 'pending') return undefined;
     const { opening, refund, withdrawal, fills, refusedFills = [], deposits = [] } = order;
     const facts = [opening, refund, withdrawal, ...fills, ...refusedFills, ...deposits];
-    // One with no fact at all only says that a fact was lost to damage, which its opening must still find.
+    // An item with no facts records that one was lost to damage. It never expires, so that the opening still finds it.
     if (!facts.some(Boolean)) return undefined;
     return keptUntil(facts, order.opening && Math.max(order.waitOverAt ?? 0, order.passedChecksAt ?? 0));
   },

@@ -12,7 +12,7 @@ const reader = z.object({
   settlers: z.array(address),
   confirmations: count,
   setAt: instant,
-  /** Drawn anew by every change. A run that finds another than it left has been overtaken, and stops. */
+  /** A random id that every change replaces. A run that finds an id other than its own has been overtaken, and stops. */
   turn: z.string(),
   /** Where it starts while it has no place. */
   startAt: instant,

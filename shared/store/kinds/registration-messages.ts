@@ -5,7 +5,7 @@ import { instant, solverPartition } from './fields.ts';
 
 const message = z.object({ solverId: z.string(), hash: z.string(), expiresAt: instant });
 
-/** Those that are not used yet. Under its solver, a message is out of any rival's reach. */
+/** The messages that are not used yet. Each is keyed by its solver, so no other solver can use it up. */
 export const registrationMessages: Kind<z.infer<typeof message>, { solverId: string; hash: string }> = {
   key: ({ solverId, hash }) => ({ pk: solverPartition(solverId), sk: `message#${hash}` }),
   schema: stored(message),

@@ -55,6 +55,6 @@ export const ANNOUNCEMENT_PREFIX = 'blackout#';
 export const announcements: Kind<AnnouncedBlackout, { chain: Chain }> = {
   key: ({ chain }) => ({ pk: RESTRICTIONS, sk: ANNOUNCEMENT_PREFIX + chain }),
   schema: stored(z.object({ chain, until: instant })),
-  // The sweep that finds it over deletes it. This is in case the pulse was lost.
+  // A sweep deletes it when the blackout ends. It also expires, in case the chain's pulse was lost.
   expiresAt: ({ until }) => until + DAY,
 };

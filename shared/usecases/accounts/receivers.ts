@@ -30,7 +30,7 @@ export interface PostResult {
 /** What a receiver answers when it cannot read the body. */
 const BODY_REFUSED = [400, 406, 415, 422];
 
-/** It becomes part of the result, so that it shows wherever the refusal does. */
+/** Advice for a receiver that refuses the body. It is added to the delivery's result, so it shows wherever that does. */
 function adviceFor({ url, format }: Webhook): string | undefined {
   const { hostname, pathname } = new URL(url);
   if (/(^|\.)discord(app)?\.com$/.test(hostname) && !pathname.endsWith('/slack')) {

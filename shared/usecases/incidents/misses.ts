@@ -14,7 +14,7 @@ import type { Context } from '../context.ts';
 
 const PAGE_SIZE = 200;
 const SOLVERS_AT_ONCE = 100;
-/** As many as the SDK has sockets. */
+/** The SDK keeps 50 sockets, so further queries would only wait for one. */
 const QUERIES_AT_ONCE = 50;
 
 const LISTS = {

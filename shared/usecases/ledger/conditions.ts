@@ -22,7 +22,7 @@ export function conditionsOf(
   key: ScopeKey = 'solver',
 ): Conditions {
   const policy = policyFor(layersOf(context, tx, solverId), key);
-  // The operator's policy may be the more lenient, so a pause that is decided without it must not bind.
+  // While the operator's policy is damaged, pauses are not enforced, since that policy might not have made them.
   const binds = solverId !== undefined && tx.peek(venueSettings, {}) !== UNREADABLE_SETTINGS;
   return {
     now: tx.now,

@@ -17,7 +17,7 @@ const NOTICES_AN_OUTBOX = 500;
 /** The changes of a scope that the venue hears of too. */
 const FOR_THE_VENUE: readonly Notice['type'][] = ['paused', 'suspended', 'voided'];
 
-/** What the venue hears of besides. */
+/** The venue's notices that are not about a change of a scope. */
 export type VenueNotice =
   | { type: 'blackout_started' | 'blackout_ended'; chain: Chain; from: number; to: number; witnesses: string[] }
   | { type: 'chain_behind' | 'chain_caught_up'; chain: Chain; indexedTo?: number }

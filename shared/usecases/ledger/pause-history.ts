@@ -18,7 +18,7 @@ export const asEnded = (pause: PauseRecord, era: Era): PauseRecord => ({
 /** An amendment can be 800 bytes, and an item holds 400 KB. */
 const AMENDMENTS_AN_ITEM = 400;
 
-/** Doing it twice changes nothing more. */
+/** Writes an amendment into its pause's record. Repeating it changes nothing. */
 function amend(tx: Tx, { solverId, pauseId: id, type, voidedBy, era }: Amendment, at: number): void {
   const pause = tx.get(pauses, { solverId, id });
   // On a task's first run the pause is not loaded yet. Returning, and not throwing, lets the task ask for the other

@@ -100,7 +100,7 @@ export const REMEDIES = new Map([
   remedy(pulses, 'It starts afresh, and excuses the orders to its chain that are waiting.', async ({ clock }, item) =>
     afterDamage(pulseChainOf(item), clock.now()),
   ),
-  // Removing either of these would let in somebody who had been shut out.
+  // The next two are replaced, since removing them would reopen sign-up or revive sessions that had ended.
   remedy(signUpSwitch, 'Sign-up is closed until you open it.', async () => ({ open: false })),
   remedy(emailChanges, 'The solver must sign in again.', async ({ clock }, item) => ({
     solverId: solverIdOf(item),

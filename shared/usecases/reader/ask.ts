@@ -13,7 +13,10 @@ import { isLost, type Lost, lookForLogs } from './lost-logs.ts';
 import { fail, onEach, type Run } from './run.ts';
 
 const ORDERS_AT_ONCE = 4;
-/** A call may be refused for one order alone, which must not keep the others waiting. After this many, it is the node. */
+/**
+ * A call may be refused for one order alone, which must not keep the others waiting. After this many refusals, the node
+ * is taken to be at fault.
+ */
 const MOST_REFUSALS = 4;
 
 /** Ends a run's questions, and is no failure of its reading. */

@@ -2,7 +2,7 @@ import { type Block, type BlockTag, type ChainNode, NodeFailure } from '../../ou
 import type { Chain } from '../../rules/ids.ts';
 import type { Clock } from '../../store/store.ts';
 
-/** Together over a second, which is what most rate limits count in. */
+/** The waits between tries add up to over a second, since most rate limits count calls a second. */
 const WAITS = [100, 300, 900];
 
 /** A run's time is up. What is left is for the next. */

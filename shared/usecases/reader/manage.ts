@@ -19,7 +19,7 @@ import { noteReadersInUse } from './in-use.ts';
 import { earliestPending } from './pending.ts';
 import { HEAD_START } from './place.ts';
 
-/** With the last call's own time-out, within API Gateway's 30 s. */
+/** Even with a last call that times out, checking an endpoint ends within API Gateway's 30 s. */
 const CHECKING_BUDGET = 15 * SECOND;
 
 const OLDER_BY = 8;

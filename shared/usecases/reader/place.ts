@@ -5,7 +5,10 @@ import { blockBefore } from './blocks.ts';
 import { checkChain } from './calls.ts';
 import type { Run } from './run.ts';
 
-/** For orders that are on their way, or not in the index yet, and for a fill made before the venue saw its order. */
+/**
+ * A reader begins this much early, for orders that are not reported or not in the index yet, and for a fill that was
+ * made before the venue saw its order.
+ */
 export const HEAD_START = HOUR;
 const TRAIL = { length: 4, spacing: 20 * MINUTE };
 

@@ -2,7 +2,7 @@ import { ZERO_ADDRESS } from '../../contract/address.ts';
 import { type ChainNode, type LogFilter, NodeFailure, type SettlerLog } from '../../outbound/chain-node.ts';
 import type { Reader } from '../../store/kinds/readers.ts';
 
-/** As many as are stored in a few seconds. */
+/** This many logs can be stored in a few seconds. */
 const LOGS_AT_ONCE = 1000;
 
 /**

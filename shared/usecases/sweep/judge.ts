@@ -28,7 +28,7 @@ export const released = (
 
 export interface Pass {
   deadline: number;
-  /** Gains the chains whose pulses the pass makes due, which the index may not show yet. */
+  /** The pass adds each chain whose pulse it makes due for review, since the index may not show that yet. */
   witnessed: Set<Chain>;
 }
 

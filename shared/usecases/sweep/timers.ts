@@ -18,7 +18,8 @@ export async function tendPause(context: SweepContext, key: Key): Promise<void> 
   if (now >= pause.endsAt) return finishPause(context, ref);
   if (now < pause.dueAt) return;
 
-  // So close to its end, the request could reach Scheduler with a time in the past. The next sweep is as punctual.
+  // A pause that ends within a minute gets no timer: its time could be past when Scheduler gets the request, and the
+  // next sweep ends it as promptly.
   let dueAt = pause.endsAt;
   if (pause.endsAt - now > MINUTE) {
     try {

@@ -36,7 +36,10 @@ export function moveScope(tx: Tx, solverId: string, from: Chain): void {
   tx.put(scopes, twin ? joined(twin, moved, tx.now) : moved);
 }
 
-/** Two scopes have given out the same numbers, so their counts cannot be added up. The stricter goes on, counting from now. */
+/**
+ * Makes one scope of two that were stored under different spellings of a chain. Their order numbers overlap, so their
+ * counts cannot be added up. The scope with the stricter pause or trial is kept, and its counts restart now.
+ */
 function joined(a: Scope, b: Scope, now: number): Scope {
   const strictness = ({ running, trial, ended }: Scope) => running?.endsAt ?? trial?.startedAt ?? ended.length;
   const kept = strictness(b) > strictness(a) ? b : a;
@@ -44,7 +47,7 @@ function joined(a: Scope, b: Scope, now: number): Scope {
   return restarted({ ...kept, pauseCount }, now);
 }
 
-/** If two solvers hold a spelling each, the address stays with the one that holds today's. */
+/** If two solvers registered an address in different spellings, the one that used today's spelling keeps it. */
 export function moveRegistration(tx: Tx, solverId: string, from: Address): void {
   const old = tx.get(registrations, { address: from });
   if (old?.solverId !== solverId) return;
@@ -56,7 +59,7 @@ export function moveRegistration(tx: Tx, solverId: string, from: Address): void 
   tx.put(registrationsBySolver, moved);
 }
 
-/** What is stored under today's spelling is the newer, and stays. */
+/** Moves an item to today's spelling of its chain. If one is there already, that one is newer and is kept. */
 function moveOfChain<Value extends { chain: Chain }>(tx: Tx, kind: Kind<Value, { chain: Chain }>, from: Chain): void {
   const [old, chain] = [tx.get(kind, { chain: from }), respelled(from)];
   tx.delete(kind, { chain: from });

@@ -162,22 +162,22 @@ onBothTables('every route', (storage) => {
 
 describe('bad input', () => {
   test.each([
-    [(s) => ({ events: [s.open(), { ...s.open(), at: Date.now() }] }), /^events\[1\]\.at: .*milliseconds/],
+    [/^events\[1\]\.at: .*milliseconds/, (s) => ({ events: [s.open(), { ...s.open(), at: Date.now() }] })],
     [
-      (s) => ({ events: [s.open(BASE, { fillDeadline: '2027-01-04T12:00:00' })] }),
       /^events\[0\]\.fillDeadline: has no offset/,
+      (s) => ({ events: [s.open(BASE, { fillDeadline: '2027-01-04T12:00:00' })] }),
     ],
-    [(s, now) => ({ events: [s.open(), s.open(BASE, { at: now + 301 })] }), /^events\[1\]\.at: .*5 minutes ahead/],
-    [(s) => ({ events: [s.open(9270000000000000)] }), /^events\[0\]\.outputs\[0\]\.chain: exceeds 2\^53/],
-    [(s) => ({ events: [s.open(BASE, { inputAmount: 1.5 })] }), /^events\[0\]\.inputAmount: .*float/],
-    [(s) => ({ events: [s.open(BASE, { inputAmount: null })] }), /^events\[0\]\.inputAmount: is required with quote/],
-    [(s) => ({ events: [s.open(BASE, { exclusiveUntil: null })] }), /^events\[0\]\.exclusiveUntil: is required/],
-    [(s) => ({ events: [s.open(BASE, { orderId: undefined })] }), /^events\[0\]\.orderId: is required/],
-    [(s) => ({ events: [s.open(BASE, { type: 'order.closed' })] }), /^events\[0\]\.type: .*order\.opened/],
-    [(s) => ({ events: repeat(101, () => s.open()) }), /^events: must be at most 100/],
-    [() => '{"events": [', /^body: is not valid JSON/],
-    [() => '[]', /^body: /],
-  ])('%# is refused with %s, and stores nothing', async (bodyOf, message) => {
+    [/^events\[1\]\.at: .*5 minutes ahead/, (s, now) => ({ events: [s.open(), s.open(BASE, { at: now + 301 })] })],
+    [/^events\[0\]\.outputs\[0\]\.chain: exceeds 2\^53/, (s) => ({ events: [s.open(9270000000000000)] })],
+    [/^events\[0\]\.inputAmount: .*float/, (s) => ({ events: [s.open(BASE, { inputAmount: 1.5 })] })],
+    [/^events\[0\]\.inputAmount: is required with quote/, (s) => ({ events: [s.open(BASE, { inputAmount: null })] })],
+    [/^events\[0\]\.exclusiveUntil: is required/, (s) => ({ events: [s.open(BASE, { exclusiveUntil: null })] })],
+    [/^events\[0\]\.orderId: is required/, (s) => ({ events: [s.open(BASE, { orderId: undefined })] })],
+    [/^events\[0\]\.type: .*order\.opened/, (s) => ({ events: [s.open(BASE, { type: 'order.closed' })] })],
+    [/^events: must be at most 100/, (s) => ({ events: repeat(101, () => s.open()) })],
+    [/^body: is not valid JSON/, () => '{"events": ['],
+    [/^body: /, () => '[]'],
+  ])('is refused with %s, and stores nothing', async (message, bodyOf) => {
     const fw = await startFillwatch();
     const acme = await fw.solver();
     const { body } = await fw.call(fw.keys.venue, 'POST', '/api/v1/events', bodyOf(acme, fw.now()));

@@ -30,7 +30,7 @@ test.each([
   ['unfilled no_response', { waitOverAt: 1, venueLost: true, expired: ending }],
   ['excluded excused', { waitOverAt: 1, excusedBy: 'x' }],
   ['pending waiting', {}],
-])('%# is %s', (expected, facts) => {
+])('a swap is %s, given %j', (expected, facts) => {
   const { outcome, reason } = judgeSwap({ ...offered, ...facts });
   expect(`${outcome} ${reason}`).toBe(expected);
 });
@@ -40,6 +40,6 @@ test.each([
   ['duplicate', { at: 1, tampered: true }, { at: 1, unreadable: true }],
   ['conflict', { ...inTime, missingSigners: [] }, { ...inTime, missingSigners: [1] }],
   ['conflict', inTime, { ...inTime, messageHash: 'changed' }],
-])('%# a second reply is a %s', (status, recorded, reported) => {
+])('a second reply is a %s if the first was %j and it is %j', (status, recorded, reported) => {
   expect(compareReplies(recorded, reported, 1).status).toBe(status);
 });

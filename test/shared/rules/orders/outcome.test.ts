@@ -146,7 +146,7 @@ describe('the outcome', () => {
     ['excluded unsupported', exclusive, { fills: [], wait: { state: 'unseen' } }],
     ['missed refunded', exclusive, { fills: [], refund, wait: { state: 'unseen' } }],
     ['excluded excused', exclusive, { fills: [], refund, excusedBy: 'x' }],
-  ])('%# is %s', (expected, opening, facts) => {
+  ])('row %# is %s', (expected, opening, facts) => {
     const { outcome, reason } = judgeOrder({ opening, terms: termsFor(opening), ...facts });
     expect(`${outcome} ${reason}`).toBe(expected);
   });

@@ -10,16 +10,16 @@ const streams = (fields) => ({ hadStream: true, liveUntil: 101, tampered: false,
 test.each([
   ['paused', [paused('solver')]],
   ['paused', [full('solver'), paused(HERE)]],
-  [undefined, [paused(THERE), full(THERE)]],
-  [undefined, [paused(HERE, 100)]],
+  ['none', [paused(THERE), full(THERE)]],
+  ['none', [paused(HERE, 100)]],
   ['trial_full', [paused('maker'), full(HERE)]],
   ['suspended', [paused('maker')], streams({ liveUntil: 0 })],
   ['offline', [], streams({ liveUntil: 100 })],
   ['offline', [], streams({ tampered: true })],
-  [undefined, [], streams()],
-  [undefined, [], streams({ hadStream: false, liveUntil: 0, tampered: true })],
-])('%# is skipped as %s', (reason, scopes, stream) => {
-  expect(skipReason({ solverId: 'a', scopes, streams: stream }, [HERE], 100)).toBe(reason);
+  ['none', [], streams()],
+  ['none', [], streams({ hadStream: false, liveUntil: 0, tampered: true })],
+])('the reason to skip is %s, with the restriction %j', (reason, scopes, stream) => {
+  expect(skipReason({ solverId: 'a', scopes, streams: stream }, [HERE], 100) ?? 'none').toBe(reason);
 });
 
 test('a lease is judged when it was last known, and a suspension now', () => {

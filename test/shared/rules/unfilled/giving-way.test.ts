@@ -59,7 +59,7 @@ test.each([
     [0, 1, 45],
     [0, 75],
   ],
-])('after overdue orders at %j it gives way over %j', (minutes, rest) => {
+])('its rest, if any, after orders that were overdue at the minutes %j', (minutes, rest) => {
   const solver = given();
   solver.overdue(minutes);
   expect(solver.rest()).toEqual(rest);
