@@ -138,17 +138,17 @@ test('an order that was never funded is withdrawn, if a reader follows the escro
 });
 
 test.each([
-  [(event) => delete event.outputs[0].settlerHash, 'not_filled', 'still unfilled'],
-  [(event) => delete event.outputs[0].hash, 'unsupported', 'without its hash'],
+  ['not_filled', 'still unfilled', (event) => delete event.outputs[0].settlerHash],
+  ['unsupported', 'without its hash', (event) => delete event.outputs[0].hash],
   [
-    (event) => Object.assign(event.outputs[0], { settler: RIVAL }),
     'unsupported',
     'no settler that the reader of Arbitrum follows',
+    (event) => Object.assign(event.outputs[0], { settler: RIVAL }),
   ],
-  [(event) => Object.assign(event, { orderId: 'ours-17' }), 'unsupported', 'its id is not'],
-  [(event) => Object.assign(event.outputs[0], { chain: 10 }), 'unsupported', 'nobody watches Optimism'],
-  [(event) => Object.assign(event, { outputs: repeat(33, () => event.outputs[0]) }), 'unsupported', 'too large'],
-])('an order that cannot be asked about, %#, says why it is %2$s', async (change, reason, words) => {
+  ['unsupported', 'its id is not', (event) => Object.assign(event, { orderId: 'ours-17' })],
+  ['unsupported', 'nobody watches Optimism', (event) => Object.assign(event.outputs[0], { chain: 10 })],
+  ['unsupported', 'too large', (event) => Object.assign(event, { outputs: repeat(33, () => event.outputs[0]) })],
+])('an order that cannot be asked about is %s, and says "%s"', async (reason, words, change) => {
   const started = await withReader();
   const order = await openChanged(started, change);
   await started.fillwatch.wait(13 * MINUTE);
