@@ -24,14 +24,18 @@ export const pulseWithMinutes: Upgrade = ({ latestFill, suspects, gaps, haltsAt,
 };
 
 /** An order's waiting was five fields. One that a blackout held is excused if it turns out to be a miss. */
-export const orderWithWait: Upgrade = ({ overdueAt, blackout, heldBy, unreadable, waitOverAt, ...order }) => {
+export const orderWithWait: Upgrade = (data) => {
+  const { overdueAt, blackout, heldBy, unreadable, waitOverAt, ...order } = data;
+  const isPending = (order.verdict as Data | undefined)?.outcome === 'pending';
+  // Two of the five have come back. Unless old code has held the order since, they mean what they mean today.
+  if (order.waiting && isPending && !blackout && !heldBy) return data;
   const wait = (): Data | undefined => {
     if (waitOverAt !== undefined) return { state: unreadable ? 'unseen' : 'over', at: waitOverAt, overdueAt };
     // A refund used to be judged at once, and stays judged.
     if (heldBy && !order.refund) return { state: 'indexer', chain: heldBy, overdueAt };
     return overdueAt === undefined ? undefined : { state: 'overdue', overdueAt };
   };
-  const isHeld = blackout !== undefined && (order.verdict as Data).outcome === 'pending';
+  const isHeld = blackout !== undefined && isPending;
   return { wait: wait(), ...(isHeld && { excusedBy: 'blackout' }), ...order };
 };
 
@@ -97,6 +101,12 @@ export const blackoutsWithFirstWitness: Upgrade = ({ blackouts, ...history }) =>
 
 /** Nothing was kept of a solver's windows, so any of its misses may have had the longest. */
 export const latestMissWithWindow: Upgrade = (miss) => ({ ...miss, longestWindow: LONGEST_WINDOW });
+
+/** 0.1.0 did not record where a pause's period began. A run can have begun at any time. */
+export const pauseWithPeriod: Upgrade = (pause) => ({
+  periodFrom: { at: pause.reason === 'misses_in_a_row' ? 0 : (pause.evidence as Data).from, number: 0 },
+  ...pause,
+});
 
 /** Streaks start empty. */
 export const scopeWithoutSilence: Upgrade = ({ silence, ...scope }) => scope;

@@ -11,7 +11,7 @@ export type PauseReason = (typeof PAUSE_REASONS)[number];
 
 export interface OrderEvidence {
   orders: number;
-  /** Filled on time, and still pending. Older pauses have neither. */
+  /** Filled on time, and still pending, if that was recorded. */
   fills?: number;
   pending?: number;
   misses: number;
@@ -69,7 +69,7 @@ export interface Pause extends Pick<StandingPause, 'number' | 'startedAt' | 'end
   scope: ScopeKey;
   reason: PauseReason;
   evidence: Evidence;
-  periodFrom?: Mark;
+  periodFrom: Mark;
 }
 
 /**

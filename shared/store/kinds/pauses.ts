@@ -4,7 +4,7 @@ import { PAUSE_REASONS, type Pause } from '../../rules/pauses/pause.ts';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { withTodaysSpellings } from '../upgrades.ts';
+import { pauseWithPeriod, withTodaysSpellings } from '../upgrades.ts';
 import { count, era, excuse, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
 
 export interface PauseRecord extends Pause {
@@ -54,14 +54,14 @@ export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
       era,
       evidence,
       note: z.string().optional(),
-      periodFrom: mark.optional(),
+      periodFrom: mark,
       voidedAt: instant.optional(),
       voidedBy: voidCause.optional(),
       released: flag,
       dueAt: instant.optional(),
     }),
   ),
-  upgrades: [withTodaysSpellings],
+  upgrades: [withTodaysSpellings, pauseWithPeriod],
   list: ({ startedAt }) => byTime(PAUSES, startedAt),
   sparse: ({ voidedBy, startedAt, dueAt }) =>
     voidedBy?.excusedBy?.type === 'incident'

@@ -59,7 +59,7 @@ async function periodOf(context: Context, name: PauseName) {
   const pause = await getOne(context, pauses, name);
   if (!pause) throw unknownPause();
   const until = Math.min(pause.endsAt, pause.voidedAt ?? FOREVER);
-  const start = pause.periodFrom ?? { at: pause.reason === 'misses_in_a_row' ? 0 : pause.evidence.from, number: 0 };
+  const start = pause.periodFrom;
   // The indexes go by the date of an opening or an offer, which may be a few minutes ahead of its recording.
   const rangeIn = (partition: string) => during('sparse', partition, start.at, until + MOST_AHEAD);
   const holds = (fact: { at: number; recordedAt: number }, number: number | undefined) =>
@@ -99,7 +99,7 @@ export async function listMissesBehind(
   request: PageRequest,
 ): Promise<Behind<OrderAnswer>> {
   const { pause, rangeIn, holds } = await periodOf(context, name);
-  const { orderId, missesInARow } = pause.evidence as OrderEvidence;
+  const { orderId } = pause.evidence as OrderEvidence;
   const found = orderId === undefined ? undefined : await getOne(context, orders, { orderId });
   const tipping = isCounted(found) ? turnOfOrder(pause, found) : undefined;
   const isRun = pause.reason === 'misses_in_a_row';
@@ -125,16 +125,15 @@ export async function listMissesBehind(
     data: page.data.map((order) => withoutRivalQuote(orderView(order))),
   });
   return {
-    causes: viewOf(isRun ? { data: runAmong(causes.data, pause, missesInARow) } : causes),
+    causes: viewOf(isRun ? { data: runAmong(causes.data, pause) } : causes),
     later: viewOf(later),
   };
 }
 
-/**
- * A pause records where its run begins and how long it is, so the run is the first `length` misses from there. Without
- * a recorded beginning, it is taken to be the last `length`.
- */
-function runAmong(misses: readonly CountedOrder[], pause: PauseRecord, length: number): CountedOrder[] {
-  const newestFirst = misses.toSorted((a, b) => (numberIn(pause, b) ?? 0) - (numberIn(pause, a) ?? 0));
-  return pause.periodFrom ? newestFirst.slice(-length) : newestFirst.slice(0, length);
+/** The earliest misses of the period that are as many as the run had, and that include the one which tipped it. */
+function runAmong(misses: readonly CountedOrder[], pause: PauseRecord): CountedOrder[] {
+  const { orderId, missesInARow } = pause.evidence as OrderEvidence;
+  const inOrder = misses.toSorted((a, b) => (numberIn(pause, a) ?? 0) - (numberIn(pause, b) ?? 0));
+  const end = Math.max(missesInARow, inOrder.findIndex((order) => order.orderId === orderId) + 1);
+  return inOrder.slice(end - missesInARow, end).reverse();
 }

@@ -10,7 +10,7 @@ import { CHAINS } from '../../store/kinds/chains.ts';
 import type { UpgradeStep } from '../../store/kinds/format.ts';
 import { isOrderKey, orderIdOf, orders } from '../../store/kinds/orders.ts';
 import { chainQueueOf, QUEUES } from '../../store/queues.ts';
-import { scan, sortKeyOf, within } from '../../store/read.ts';
+import { itemsAt, scan, sortKeyOf, within } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import type { Context } from '../context.ts';
 import { onLedger, pastDamagedScopes } from '../ledger/ledger.ts';
@@ -49,8 +49,11 @@ export async function upgradeQueue(
   commit: Commit,
 ): Promise<UpgradeStep[]> {
   const page = await dueEntries(context, { queue, by: FOREVER }, ENTRIES_AT_ONCE, cursor);
+  // Later releases have given an order a higher version, and have done all this as they wrote it.
+  const items = await itemsAt(context, 'sparse', page.filter(isOrderKey));
+  const oldOrders = items.flatMap((item) => (item?.v === 1 ? item : []));
   const onEachOrder = (work: (ledger: Ledger, order: OpenedOrder) => void) =>
-    page.filter(isOrderKey).map((key) =>
+    oldOrders.map((key) =>
       onLedger(context, (ledger) => {
         const order = ledger.order(orderIdOf(key));
         if (order?.opening && order.verdict.outcome === 'pending') work(pastDamagedScopes(ledger), order);

@@ -55,8 +55,8 @@ export async function nextUpgradeAt(context: Context): Promise<number | undefine
   return table && nextPassAt(table);
 }
 
-async function firstSteps(context: Context, { format }: TableFormat): Promise<UpgradeStep[]> {
-  const queues = format < FIRST_WITH_TODAYS_KEYS ? await todaysQueues(context) : [];
+async function firstSteps(context: Context, { format, recheck }: TableFormat): Promise<UpgradeStep[]> {
+  const queues = format < FIRST_WITH_TODAYS_KEYS || recheck ? await todaysQueues(context) : [];
   const readers: UpgradeStep[] = format < FORMAT ? [{ of: 'readers' }] : [];
   return [...readers, { of: 'chains' }, ...queues, { of: 'solvers' }];
 }

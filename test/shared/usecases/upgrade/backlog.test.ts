@@ -171,12 +171,11 @@ test.for([
   expect([await pending(), items.map(({ sk }) => sk)]).toEqual([0, [SOLANA]]);
 });
 
-test('an upgrade in a halt pauses nobody', async () => {
-  const { context, pending, wait } = await open([
-    ...MARKERS['0.2.0'],
-    PROGRESS,
-    ...itemsOf(['a', 'b'], 5, WAITS['0.2.0']),
-  ]);
+test.for(['before the upgrade', 'during a rollback'])('a halt that began %s pauses nobody', async (when) => {
+  const { context, store, pending, wait } = await open([...MARKERS['0.2.0'], ...itemsOf(['idle'], 0, [])]);
+  if (when === 'during a rollback') await upgradeTable(context);
+  await store([PROGRESS, ...itemsOf(['a', 'b'], 5, WAITS['0.2.0'])]);
+  context.clock.at += 10 * MINUTE * 1000;
   await wait(2 * MINUTE);
   expect([await pending(), (await readStandings(context)).restrictions.size]).toEqual([0, 0]);
 });

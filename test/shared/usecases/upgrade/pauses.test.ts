@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { listMissesBehind } from '../../../../shared/usecases/records/pause-misses.ts';
+import { damage } from '../../../support/damage.ts';
 import { ARBITRUM, DAY, HOUR } from '../../../support/events.ts';
 import { startFillwatch } from '../../../support/fillwatch.ts';
 import { upgradeAgain } from './support.ts';
@@ -46,6 +48,19 @@ test('a running pause for a run learns it from the run', async () => {
   await asFormat1();
   await fw.wait(2 * HOUR);
   expect([await excuse(outside[0]), await excuse(run[0])]).toEqual([['ended'], ['voided']]);
+});
+
+test('the record of a pause for a run that has no period still lists its own misses', async () => {
+  const { fw, acme } = await start();
+  const run = acme.missed(20);
+  await fw.report(acme.missed(2), acme.filled(200), run);
+  const [{ id }] = await acme.pauses('chain');
+  await damage(fw.context, { pk: 'solver#acme', sk: `pause#${id}` }, (item) => {
+    item.v = 1;
+    delete item.data.periodFrom;
+  });
+  const { causes } = await listMissesBehind(fw.context, { solverId: 'acme', id }, { limit: 50 });
+  expect(causes.data.map(({ orderId }) => orderId).reverse()).toEqual([...new Set(run.map(({ orderId }) => orderId))]);
 });
 
 test('pauses for failed trials learn what led to them', async () => {

@@ -2,11 +2,9 @@ import { tableFormats } from '../../../../shared/store/kinds/format.ts';
 import { transact } from '../../../../shared/store/transact.ts';
 import { upgradeTable } from '../../../../shared/usecases/upgrade/upgrade.ts';
 
-export const forgetFormat = (context) => transact(context, (tx) => tx.delete(tableFormats, {}));
-
 /** Opens the table as if an earlier release had written all of it. */
 export async function upgradeAgain(context) {
-  await forgetFormat(context);
+  await transact(context, (tx) => tx.delete(tableFormats, {}));
   await upgradeTable(context);
 }
 
