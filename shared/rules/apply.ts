@@ -19,11 +19,7 @@ export function applyEvent(ledger: Ledger, event: Event, backfill = false): Even
   const receipt =
     event.at < ledger.now - OLDEST_FACT ? refuseOld(ledger, event) : (record(ledger, event, backfill) ?? RECORDED);
   const verdict = verdictOn(ledger, event);
-  if (!verdict) return receipt;
-  const { outcome, reason } = verdict;
-  return (
-    receipt === RECORDED ? { status: 'recorded', outcome, reason } : { outcome, reason, ...receipt }
-  ) as EventResult;
+  return { ...receipt, ...verdict } as EventResult;
 }
 
 const TOO_OLD = { status: 'too_old' } as const;

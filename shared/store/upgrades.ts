@@ -59,7 +59,7 @@ export const orderWithChecks: Upgrade = (data) => {
 
   const waiting = (): unknown => {
     if (verdict.outcome !== 'pending') return undefined;
-    if (!wait && order.waiting) return order.waiting;
+    if (order.waiting) return order.waiting;
     if (overdueAt === undefined && !order.backfilled) return chain ? { state: 'refunded', chain } : { state: 'window' };
     return chain ? { state: 'indexer', chain } : { state: 'fill' };
   };

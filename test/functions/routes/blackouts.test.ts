@@ -37,10 +37,12 @@ onBothTables('a blackout', (storage) => {
   test('excuses its orders, is announced until a fill, and shows its witnesses and minutes', async () => {
     const { fw, a, c, read, select, blackout } = await start({ storage });
     await fw.admin('PUT', '/solvers/a', { name: 'Alpha' });
-    const from = iso(fw.now());
+    const hour = iso(fw.now());
+    const from = iso(fw.now() - 15 * MINUTE);
     const [order] = await blackout();
     expect(await read(order)).toMatchObject({
       reason: 'excused',
+      check: 'excuse',
       excusedBy: 'blackout',
       excusedFor: { chain: ARBITRUM, from, to: null },
     });
@@ -56,10 +58,10 @@ onBothTables('a blackout', (storage) => {
     await fw.wait(MINUTE);
     expect(await read(order)).toMatchObject({
       excusedFor: { from, to },
-      explanation: expect.stringMatching(/blackout on Arbitrum from .* 00:00:00 UTC to .* 00:12:00 UTC/),
+      explanation: expect.stringMatching(/blackout on Arbitrum from .* 23:45:00 UTC to .* 00:12:00 UTC/),
     });
     const [chain] = (await fw.admin('GET', '/blackouts')).data;
-    expect(chain.hours[0]).toEqual({ from, filled: [12], failed: [0], blackout: [...Array(12).keys()] });
+    expect(chain.hours[0]).toEqual({ from: hour, filled: [12], failed: [0], blackout: [...Array(12).keys()] });
     expect(chain.blackouts).toMatchObject([{ from, to, state: 'ended', excused: 2 }]);
     expect(chain.blackouts[0].witnesses).toEqual(
       expect.arrayContaining([
@@ -94,17 +96,25 @@ describe('there is no blackout', () => {
     expect(await reasons(await blackout())).toEqual(['not_filled', 'not_filled']);
   });
 
-  test("if the other solver's order is imported history", async () => {
-    const { fw, a, b, reasons, blackout } = await start();
-    await fw.venue('POST', '/events', { backfill: true, events: [b.open()] });
-    expect(await reasons(await blackout([a]))).toEqual(['not_filled']);
-  });
-
   test('with holdInBlackouts off for the deployment, whatever a solver has', async () => {
     const { fw, reasons, select, blackout } = await start({ orders: { holdInBlackouts: false } });
     await fw.admin('PUT', '/solvers/a', { policy: { orders: { holdInBlackouts: true } } });
     expect([await reasons(await blackout()), (await select()).blackouts]).toEqual([['not_filled', 'not_filled'], []]);
   });
+});
+
+test('a witness that judging finds voids a pause in the same sweep, before it is emailed', async () => {
+  const { fw, a, b, reasons } = await start();
+  const orders = repeat(3, () => a.open());
+  await fw.report(orders);
+  await fw.wait(MINUTE / 2);
+  await fw.venue('POST', '/events', { backfill: true, events: [b.open()] });
+  await fw.report(indexed(fw));
+  await fw.wait(20 * MINUTE);
+  await fw.report(indexed(fw));
+  await fw.wait(MINUTE);
+  expect([await reasons(orders), await a.skipped(), await a.mail()]).toEqual([repeat(3, () => 'excused'), null, []]);
+  expect(await a.pauses('chain')).toMatchObject([{ state: 'voided' }]);
 });
 
 test('a solver that is denied the excuse is still a witness', async () => {

@@ -23,6 +23,7 @@ test('decimal strings and bigints give the same event', () => {
     settler: `0x${'b'.padStart(40, '0')}`,
     hash: expect.any(String),
     settlerHash: expect.any(String),
+    recipient: `0x${'cd'.repeat(20)}`,
   };
   expect(event).toEqual({
     type: 'order.opened',

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../../../shared/rules/time.ts';
-import { blackoutsOf, withBlackouts, witnessesWith } from '../../../../shared/rules/unfilled/blackout.ts';
+import { blackoutsOf, withBlackouts } from '../../../../shared/rules/unfilled/blackout.ts';
+import { withinBounds } from '../../../../shared/rules/unfilled/forgetting.ts';
 import { hasMinute, NO_MINUTES, withMinute } from '../../../../shared/rules/unfilled/minutes.ts';
 import { decode, encode } from '../../../../shared/store/kind.ts';
 import { pulses } from '../../../../shared/store/kinds/pulses.ts';
@@ -22,30 +23,31 @@ const both = [witness('a', 1.5), witness('b', 4)];
 
 test.each([
   ['one solver is no evidence', { witnesses: [witness('a', 1), witness('a', 4)] }, []],
-  ['two are, until 15 minutes after the last window', { witnesses: both }, [[1.5, 20]]],
-  ['a fill ends it at the start of its minute', { witnesses: both, fills: [0.9, 7.5] }, [[1.5, 7]]],
+  ['two are, for 15 minutes either side of them', { witnesses: both }, [[-13.5, 20]]],
+  ['it runs from the minute of the last fill to that of the next', { witnesses: both, fills: [0.9, 7.5] }, [[0, 7]]],
   ['a fill between them splits the run', { witnesses: both, fills: [3] }, []],
   ["a fill in the minute of a witness's opening rules it out", { witnesses: both, fills: [1.1] }, []],
   ["so does one in the minute of its window's end", { witnesses: both, fills: [5.9] }, []],
-  ['the longest window counts', { witnesses: [witness('a', 1, 30), witness('b', 4)] }, [[1, 46]]],
+  ['the longest window counts', { witnesses: [witness('a', 1, 30), witness('b', 4)] }, [[-14, 46]]],
   [
     'each run has its own',
     { witnesses: [...both, witness('c', 9), witness('a', 9)], fills: [7] },
     [
-      [1.5, 7],
-      [9, 25],
+      [-13.5, 7],
+      [7, 25],
     ],
   ],
-  ['one solver is enough if the chain stood still', { witnesses: [witness('a', 1)], still: [[0.5, 2]] }, [[1, 17]]],
+  ['one solver is enough if the chain stood still', { witnesses: [witness('a', 1)], still: [[0.5, 2]] }, [[-14, 17]]],
   ['but not if the reader looked too soon', { witnesses: [witness('a', 1)], still: [[0.5, 1.9]] }, []],
   ['nor if a block is dated in the window', { witnesses: [witness('a', 1)], still: [[1, 5]] }, []],
 ])('%s', (_, evidence, expected) => {
-  expect(spans(blackoutsOf(evidenceOf(evidence), at(60)))).toEqual(expected);
+  expect(spans(blackoutsOf(evidenceOf(evidence)))).toEqual(expected);
 });
 
-test('witnesses count for 48 hours', () => {
-  const countAt = (now) => blackoutsOf(evidenceOf({ witnesses: both }), now).length;
-  expect([countAt(at(1) + 48 * HOUR), countAt(at(2) + 48 * HOUR)]).toEqual([1, 0]);
+test('witnesses count for 48 hours, and their blackout is then kept as it was', () => {
+  const [before, after] = [1, 2].map((minute) => withinBounds(evidenceOf({ witnesses: both }), at(minute) + 48 * HOUR));
+  expect([spans(blackoutsOf(before)), before.forgotten]).toEqual([[[-13.5, 20]], undefined]);
+  expect([blackoutsOf(after), spans(after.forgotten)]).toEqual([[], [[-13.5, 20]]]);
 });
 
 test('thinning out the witnesses changes no blackout', () => {
@@ -57,11 +59,14 @@ test('thinning out the witnesses changes no blackout', () => {
   fc.assert(
     fc.property(history, ([orders, fills]) => {
       const all = orders.map((fields) => witness(...fields));
-      const evidence = evidenceOf({ fills });
-      for (const added of all) evidence.witnesses = witnessesWith(evidence, added, at(1500));
+      let evidence = evidenceOf({ fills });
+      for (const added of all) {
+        const witnesses = [...evidence.witnesses, added].sort((a, b) => a.from - b.from);
+        evidence = withinBounds({ ...evidence, witnesses }, at(1500));
+      }
       const exact = evidenceOf({ fills, witnesses: all.toSorted((a, b) => a.from - b.from) });
       expect(evidence.witnesses).toHaveLength(200);
-      expect(spans(blackoutsOf(evidence, at(1500)))).toEqual(spans(blackoutsOf(exact, at(1500))));
+      expect(spans(blackoutsOf(evidence))).toEqual(spans(blackoutsOf(exact)));
     }),
     { seed: 1, numRuns: 10 },
   );
@@ -84,9 +89,10 @@ test('minutes are the same in any order of arrival, and after they are stored', 
 });
 
 test('the history follows a blackout as it grows, marks one that is undone, and keeps one whose evidence has aged', () => {
-  const span = (from, to) => ({ from: at(from), to: at(to) });
-  const grown = withBlackouts([span(1, 20)], [span(0, 30)], at(15));
+  const span = (from, to) => ({ from: at(from), to: at(to), witnessedAt: at(from) });
+  const grown = withBlackouts([span(1, 20)], [span(0, 30)], [], at(15));
   expect(grown).toEqual([span(0, 30)]);
-  expect(withBlackouts(grown, [], at(16))).toEqual([{ ...span(0, 16), isUndone: true }]);
-  expect(withBlackouts(grown, [span(10, 30)], at(5) + 48 * HOUR)).toEqual(grown);
+  expect(withBlackouts(grown, [], [], at(16))).toEqual([{ ...span(0, 16), isUndone: true }]);
+  expect(withBlackouts(grown, [], [span(0, 16)], at(16))).toEqual([span(0, 16)]);
+  expect(withBlackouts(grown, [span(10, 30)], [], at(5) + 48 * HOUR)).toEqual(grown);
 });
