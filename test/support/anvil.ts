@@ -63,12 +63,18 @@ export const SETTLER = `
       uint256 amount; bytes32 recipient; bytes callbackData; bytes context;
     }
     event OutputFilled(bytes32 indexed orderId, bytes32 solver, uint32 timestamp, Output output, uint256 finalAmount);
+    struct Order {
+      address user; uint256 nonce; uint256 originChainId; uint32 expires; uint32 fillDeadline;
+      address inputOracle; uint256[2][] inputs; Output[] outputs;
+    }
+    event Open(bytes32 indexed orderId, Order order);
+    event Open(bytes32 indexed orderId, bytes order);
     event Refunded(bytes32 indexed orderId);
 
     mapping(bytes32 => mapping(bytes32 => bytes32)) public getFillRecord;
-    mapping(bytes32 => uint8) public orderStatus;
 
-    function open(bytes32 orderId) external { orderStatus[orderId] = 1; }
+    function open(bytes32 orderId) external { Order memory order; emit Open(orderId, order); }
+    function openMultichain(bytes32 orderId) external { emit Open(orderId, msg.data); }
     function hashOf(Output memory o) internal pure returns (bytes32) {
       bytes memory words = abi.encodePacked(o.oracle, o.settler, o.chainId, o.token, o.amount, o.recipient);
       return keccak256(abi.encodePacked(words, uint16(o.callbackData.length), o.callbackData, uint16(o.context.length), o.context));
@@ -78,4 +84,16 @@ export const SETTLER = `
       emit OutputFilled(orderId, solver, uint32(block.timestamp), output, output.amount);
     }
     function refund(bytes32 orderId) external { emit Refunded(orderId); }
+  }`;
+
+/** A token that has blocked one recipient, and refuses it by the statement given. */
+export const tokenThat = (refuses, { returnsNothing = false } = {}) => `
+  pragma solidity ^0.8.0;
+  contract Token {
+    address blocked;
+    constructor(address recipient) { blocked = recipient; }
+    function transfer(address to, uint256) external view ${returnsNothing ? '' : 'returns (bool)'} {
+      if (msg.sender == address(0) || to == blocked) { ${refuses} }
+      ${returnsNothing ? '' : 'return true;'}
+    }
   }`;

@@ -4,19 +4,32 @@ import { json } from 'node:stream/consumers';
 import {
   decodeFunctionData,
   encodeAbiParameters,
-  encodeEventTopics,
   encodePacked,
   keccak256,
   numberToHex,
   pad,
   parseAbi,
   size,
+  toEventSelector,
 } from 'viem';
 import { SETTLER_EVENTS } from '../../shared/outbound/settler-logs.ts';
 import { randomHex } from './events.ts';
 
 const FILL_DATA = SETTLER_EVENTS[0].inputs.slice(1);
-const RECORDS = parseAbi(['function getFillRecord(bytes32, bytes32)', 'function orderStatus(bytes32)']);
+const [FILLED, REFUNDED] = SETTLER_EVENTS.map((event) => toEventSelector(event));
+const CALLS = parseAbi(['function getFillRecord(bytes32, bytes32)', 'function transfer(address, uint256)']);
+/** The topics of `Open`, as the real escrows emit them. */
+export const OPEN = {
+  standard: '0x9ff74bd56d00785b881ef9fa3f03d7b598686a39a9bcff89a6008db588b18a7b',
+  multichain: '0xf04c8c2bbc4615307a4fd1bb1348feffc61a6407b1342c86f80c0ceeffd352eb',
+};
+const [YES, NO] = [{ result: pad('0x01') }, { result: pad('0x00') }];
+/** The ways in which a token refuses a transfer. */
+export const TOKEN_REFUSALS = {
+  revert: { error: { code: 3, message: 'execution reverted: Blacklistable: account is blacklisted' } },
+  assert: { error: { code: -32000, message: 'invalid opcode: INVALID' } },
+  false: NO,
+};
 
 export const settlerHashOf = ({ oracle, settler, chainId, token, amount, recipient, callbackData, context }) =>
   keccak256(
@@ -67,26 +80,27 @@ export async function startChain({
         timestamp: numberToHex(genesis + number * blockSeconds),
       };
     },
-    eth_call({ data }, block) {
-      const [orderId, settlerHash] = decodeFunctionData({ abi: RECORDS, data }).args;
-      const isSet = settlerHash
-        ? logs.some((log) => log.record === orderId + settlerHash && Number(log.blockNumber) <= Number(block))
-        : !chain.unfunded.includes(orderId);
-      return pad(isSet ? '0x01' : '0x00');
-    },
-    eth_getLogs: ({ address, topics: [, orderIds], fromBlock, toBlock }) =>
+    eth_getLogs: ({ address, topics: [events, orderIds], fromBlock, toBlock }) =>
       logs.filter(
         (log) =>
           address.includes(log.address) &&
+          events.includes(log.topics[0]) &&
           (orderIds?.includes(log.topics[1]) ?? true) &&
           Number(log.blockNumber) >= Number(fromBlock) &&
           Number(log.blockNumber) <= Math.min(Number(toBlock), head()),
       ),
   };
 
+  function runCall({ data }, tag) {
+    const { functionName, args } = decodeFunctionData({ abi: CALLS, data });
+    if (functionName === 'transfer') return TOKEN_REFUSALS[chain.blocked[args[0].toLowerCase()]] ?? YES;
+    const block = tag === 'latest' ? head() : Number(tag);
+    return logs.some((log) => log.record === args.join('') && Number(log.blockNumber) <= block) ? YES : NO;
+  }
+
   async function answer(call) {
     chain.calls.push(call);
-    const own = { result: methods[call.method](...call.params) };
+    const own = call.method === 'eth_call' ? runCall(...call.params) : { result: methods[call.method](...call.params) };
     return { jsonrpc: '2.0', id: call.id, ...((await chain.fault?.(call, own, head())) ?? own) };
   }
   const server = createServer(async (request, response) => {
@@ -97,12 +111,11 @@ export async function startChain({
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
 
-  function emit(eventName, orderId, data, { at = now(), address = settler }, record) {
-    const topics = encodeEventTopics({ abi: SETTLER_EVENTS, eventName, args: { orderId } });
+  function emit(topic, orderId, data, { at = now(), address = settler }, record) {
     const [blockNumber, blockTimestamp] = [numberToHex(numberAt(at)), numberToHex(at)];
     logs.push({
       address,
-      topics,
+      topics: [topic, orderId],
       data,
       blockNumber,
       blockTimestamp,
@@ -115,13 +128,14 @@ export async function startChain({
   const chain = {
     url: `http://127.0.0.1:${server.address().port}/secret-key`,
     settler,
+    /** The addresses that have code. */
     contracts: [settler],
     calls: [],
     fault: undefined,
     /** While it is set, the newest block is of that time. */
     haltedAt: undefined,
-    /** The orders whose inputs were never deposited. */
-    unfunded: [],
+    /** The recipients whom every token refuses, each with one of the `TOKEN_REFUSALS`. */
+    blocked: {},
     head,
     close: () => server.close().closeAllConnections(),
     /** An output that this chain's settler can fill. */
@@ -138,9 +152,10 @@ export async function startChain({
     }),
     fill(orderId, output, solver, where = {}) {
       const values = [pad(solver), where.at ?? now(), output, output.amount];
-      emit('OutputFilled', orderId, encodeAbiParameters(FILL_DATA, values), where, orderId + settlerHashOf(output));
+      emit(FILLED, orderId, encodeAbiParameters(FILL_DATA, values), where, orderId + settlerHashOf(output));
     },
-    refund: (orderId, where = {}) => emit('Refunded', orderId, '0x', where),
+    deposit: (orderId, { topic = OPEN.standard, ...where } = {}) => emit(topic, orderId, '0x', where),
+    refund: (orderId, where = {}) => emit(REFUNDED, orderId, '0x', where),
     /** Replaces the blocks from this time on with empty ones. */
     reorganise(since) {
       forks.push(numberAt(since));
