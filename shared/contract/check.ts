@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { instant } from './answer-fields.ts';
 import { email } from './scalars.ts';
 
 const finding = z.object({
@@ -34,6 +35,7 @@ export const probeRequest = z.strictObject({ email });
 
 export const probeAnswer = checkAnswer.extend({
   id: z.string(),
+  askedAt: instant,
   waitsFor: z.enum(['sweep', 'timer']).nullable().describe('null once `checks` is complete'),
 });
 export type ProbeAnswer = z.infer<typeof probeAnswer>;

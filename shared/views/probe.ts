@@ -1,5 +1,6 @@
 import { html } from 'hono/html';
 import type { Finding, ProbeAnswer } from '../contract/check.ts';
+import { iso } from '../contract/time.ts';
 import { MINUTE } from '../rules/time.ts';
 import type { Probe } from '../store/kinds/check.ts';
 import { emailPage, type Mail, type Site } from './email.ts';
@@ -38,15 +39,16 @@ function timerFound({ timer, firedAt }: Probe, isLate: boolean): Found | undefin
 
 export function probeView(probe: Probe, isSuppressed: boolean, now: number): ProbeAnswer {
   const { id, askedAt, mail, timer } = probe;
+  const asked = { id, askedAt: iso(askedAt) };
   const isLate = now - (timer?.at ?? askedAt) >= PROBE_PATIENCE;
   if (!mail) {
-    if (!isLate) return { id, waitsFor: 'sweep', checks: [] };
+    if (!isLate) return { ...asked, waitsFor: 'sweep', checks: [] };
     const message = `No sweep sent the email or set the timer within ${durationInWords(PROBE_PATIENCE)}. ${LOOK_AT_SWEEP}`;
-    return { id, waitsFor: null, checks: [{ name: 'sweep', ...failed('Sweep stopped', message) }] };
+    return { ...asked, waitsFor: null, checks: [{ name: 'sweep', ...failed('Sweep stopped', message) }] };
   }
   const fired = timerFound(probe, isLate);
   const checks: Finding[] = [{ name: 'mail', ...mailFound(probe, mail.error, isSuppressed) }];
   return fired
-    ? { id, waitsFor: null, checks: [...checks, { name: 'timer', ...fired }] }
-    : { id, waitsFor: 'timer', checks };
+    ? { ...asked, waitsFor: null, checks: [...checks, { name: 'timer', ...fired }] }
+    : { ...asked, waitsFor: 'timer', checks };
 }

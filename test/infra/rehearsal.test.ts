@@ -212,7 +212,8 @@ describe.skipIf(!dynamodb)('the deploy rehearsal', () => {
   test('the check has a failed line for each right that is missing', async () => {
     const missing = [
       ['ReadMailQuota', 'ses:GetSendQuota', /mail .* is denied ses:GetSendQuota/],
-      ['venue', 'dynamodb:Query', /The venue function fails/],
+      ['venue', 'dynamodb:Query', /The venue function could not read/],
+      ['venue', 'dynamodb:PutItem', /The venue function could not record an event/],
       ['SendMail', 'ses:SendEmail', /mail .*could not email .* is denied ses:SendEmail/],
       ['SetTimers', 'iam:PassRole', /timer .*could not set a timer.* is denied iam:PassRole/],
     ];
