@@ -28,9 +28,13 @@ const PAGES: Partial<Record<Finding['name'], Page>> = {
 
 function Trouble({ name, message, subject }: Finding) {
   const page = PAGES[name];
+  // A message that gives a command ends with it.
+  const [words, command] = message.split(/(?<=[Rr]un:? )(fillwatch .*)$/);
   return (
     <p>
-      {message} {page && <a href={(subject && page.of?.(subject)) || page.all}>{page.label}</a>}
+      {words}
+      {command && <code>{command}</code>}{' '}
+      {page && <a href={(subject && page.of?.(subject)) || page.all}>{page.label}</a>}
     </p>
   );
 }
