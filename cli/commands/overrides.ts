@@ -24,7 +24,7 @@ async function showStanding(options: Remote, solverId: string | null, places: re
   if (options.json || solverId === null) return;
   const route = path`/api/v1/solvers/${solverId}/reliability`;
   const report = await connect(options, 'operator').call<ReliabilityAnswer>('GET', route);
-  show(options, report, () => ['', ...standingInWords(report, places as ScopeKey[], Date.now())]);
+  show(options, report, () => ['', ...standingInWords(report, places as ScopeKey[])]);
 }
 
 async function changePause(options: Remote, solverId: string, route: string, body: object): Promise<void> {

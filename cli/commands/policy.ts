@@ -1,6 +1,6 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { List } from '../../shared/contract/lists.ts';
-import type { PolicyAnswer, PolicyChangeAnswer } from '../../shared/contract/policy-answers.ts';
+import type { PolicyAnswer, PolicyChangeAnswer, PreviewAnswer } from '../../shared/contract/policy-answers.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
 import { admin, adminList, listCommand, type Noted, PAGE_SIZE, type Remote } from '../remote/service.ts';
@@ -17,12 +17,14 @@ export async function showPolicy(options: Remote & { layer?: boolean }): Promise
       Chain: (row) => (row.chain ? chainName(row.chain) : 'all'),
       Value: (row) => String(row.value ?? 'unset'),
       From: (row) => row.layer,
+      What: (row) => row.title,
     }),
   );
 }
 
 async function send(options: Noted, [method, route, heading]: typeof SET | typeof PREVIEW, policy: unknown) {
-  const answer = await admin<{ changes: string[] }>(options, method, route, { body: { policy, note: options.note } });
+  const answer = await admin<PreviewAnswer>(options, method, route, { body: { policy, note: options.note } });
+  for (const text of answer.warnings) remark(text);
   show(options, answer, ({ changes }) =>
     changes.length > 0 ? [heading, ...changes.map((change) => `  ${change}`)] : ['Nothing differs.'],
   );

@@ -42,7 +42,10 @@ function addOverrides(program: Command): void {
     .requiredOption('--for <length>', 'such as 45m, 2h or 1d')
     .option('--chain <chain>', 'only on this destination chain')
     .option('--maker', 'suspend its streaming quotes instead')
-    .addHelpText('after', examples('pause steady --chain 8453 --for 2h --note "Asked for a maintenance window"'))
+    .addHelpText(
+      'after',
+      examples('pause steady --chain 8453 --for 2h --note "Your fills on Base pay the wrong token"'),
+    )
     .action(overrides.pause);
   const ids = '\n"fillwatch status" and "fillwatch pauses" show the ids of pauses.';
   override(program, 'end-pause <solver> <pause>', 'end a pause now; its trial begins')

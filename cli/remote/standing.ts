@@ -3,7 +3,7 @@ import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { excludedInWords } from '../../shared/views/exclusions.ts';
 import { chainLimitsInWords, limitsOn } from '../../shared/views/policy.ts';
-import { allowanceOf } from '../../shared/views/standing.ts';
+import { allowanceOf, standingInWords } from '../../shared/views/standing.ts';
 import {
   explainGivingWay,
   grouped,
@@ -83,6 +83,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       Status: (row) => statusOf(row) + (row.givesWay ? ', gives way' : ''),
     }),
     ...chainLimitsInWords(limits),
+    ...(report.skips.length > 0 ? ['', ...standingInWords(report, ['solver'])] : []),
     ...chains.flatMap(({ chain, overdue, nextTriedAt }) =>
       nextTriedAt ? ['', explainGivingWay(chain, overdue, Date.parse(nextTriedAt))] : [],
     ),

@@ -1,5 +1,4 @@
-/** Whatever moves a terminal's cursor, changes its state or reorders its text. */
-const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+import { CONTROLS } from '../../shared/views/words.ts';
 
 /** One line that a terminal only prints. Controls become JSON's escapes, so a line of JSON keeps its meaning. */
 export const printable = (text: string): string =>

@@ -34,9 +34,27 @@ export const NAMED_CHAINS = [...NAMES.keys()];
 /** What people call a chain, or its CAIP-2 id if Fillwatch knows no name for it. */
 export const chainName = (chain: string): string => NAMES.get(chain) ?? chain;
 
-const plain = (name: string) => name.toLowerCase().replace(/\s/g, '');
+/** What else people call a chain. */
+const OTHER_NAMES = [
+  ['eip155:10', 'OP'],
+  ['eip155:56', 'BNB Smart Chain'],
+  ['eip155:56', 'Binance Smart Chain'],
+  ['eip155:56', 'BSC'],
+  ['eip155:137', 'Polygon PoS'],
+  ['eip155:324', 'ZKsync'],
+  ['eip155:42161', 'Arbitrum One'],
+  ['eip155:43114', 'Avalanche C-Chain'],
+  ['eip155:11155111', 'Ethereum Sepolia'],
+] as const;
 
-const CHAINS = new Map([...NAMES].map(([chain, name]) => [plain(name), chain]));
+/** Wallets and explorers add "Mainnet" or "Chain" to some names. */
+const plain = (name: string) =>
+  name
+    .toLowerCase()
+    .replace(/[\s-]/g, '')
+    .replace(/(chain)?(mainnet)?$/, '');
 
-/** The chain that `chainName` gives this name, whatever its letter case and spacing. */
+const CHAINS = new Map([...NAMES, ...OTHER_NAMES].map(([chain, name]) => [plain(name), chain]));
+
+/** The chain that goes by this name, whatever its letter case and spacing. */
 export const chainNamed = (name: string): string | undefined => CHAINS.get(plain(name));

@@ -4,6 +4,9 @@ import { policy, policyLayer } from './policy.ts';
 
 const settingAnswer = z.object({
   name: z.string(),
+  title: z.string(),
+  meaning: z.string(),
+  range: z.string().describe('the values that it may have, in words'),
   value: z.union([z.number(), z.boolean(), z.string()]).nullable(),
   layer: z.enum(['default', 'deployment', 'operator']),
   chain: text.describe("the chain whose entry in that layer's `chains` sets it"),
@@ -22,8 +25,12 @@ export type PolicyAnswer = z.infer<typeof policyAnswer>;
 
 const changes = z.array(z.string()).describe('the settings that differ, in words');
 
-export const previewAnswer = z.object({ changes });
-export const changedPolicyAnswer = policyAnswer.extend({ changes });
+const warnings = z.array(z.string()).describe('what looks like a slip, and is not refused');
+
+export const previewAnswer = z.object({ changes, warnings });
+export type PreviewAnswer = z.infer<typeof previewAnswer>;
+
+export const changedPolicyAnswer = policyAnswer.extend(previewAnswer.shape);
 
 export const policyChangeAnswer = z.object({
   id: z.string(),

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { Refusal } from '../errors.ts';
-import { LONGEST_WINDOW } from '../rules/orders/terms.ts';
 import {
   applyLayers,
   chainsIn,
@@ -11,74 +10,9 @@ import {
   type PolicyWithChains,
   withOverride,
 } from '../rules/policy.ts';
-import { DAY, HOUR, RECORDS_KEPT, SECOND } from '../rules/time.ts';
 import { chainOrName } from './chain.ts';
 import { parse } from './parse.ts';
-
-/** `"12"` looks like the number that it is said not to be. */
-const orUnquoted = (message: string) => ({
-  error: ({ input }: { input?: unknown }) =>
-    typeof input === 'string' && /^(-?[\d.]+|true|false)$/.test(input.trim())
-      ? `is in quotes, and ${message} without them`
-      : message,
-});
-
-const yesOrNo = z.boolean(orUnquoted('must be true or false'));
-const whole = (least: number, most: number, why = '') => {
-  const message = `must be a whole number from ${least} to ${most}${why}`;
-  return z.int(orUnquoted(message)).min(least, message).max(most, message);
-};
-const seconds = (least: number, longest: number, why?: string) => whole(least, longest / SECOND, why);
-const percent = (most: number) => {
-  const message = `must be a percentage from 0 to ${most}, with at most two decimals`;
-  return z
-    .number(orUnquoted(message))
-    .refine((value) => value >= 0 && value <= most && Number(value.toFixed(2)) === value, message);
-};
-
-const horizon = seconds(1, RECORDS_KEPT, ', since records are kept for 30 days');
-const length = seconds(1, 365 * DAY);
-
-const sections = {
-  orders: z.strictObject({
-    evmWindowSeconds: seconds(1, LONGEST_WINDOW),
-    otherWindowSeconds: seconds(1, LONGEST_WINDOW),
-    minWindowSeconds: seconds(0, LONGEST_WINDOW),
-    requireQuote: z.literal([true, false, 'auto'], orUnquoted('must be "auto", or true or false')),
-    holdInBlackouts: yesOrNo,
-    maxOverdue: z.union(
-      [whole(1, 100), z.literal(false)],
-      orUnquoted('must be a whole number from 1 to 100, or false'),
-    ),
-    lateIsMiss: yesOrNo,
-    minInputPercent: percent(10_000),
-    maxInputPercent: percent(10_000),
-    lateFillWaitSeconds: seconds(0, 7 * DAY),
-    reportGraceSeconds: seconds(0, DAY),
-  }),
-  pauses: z.strictObject({
-    windowSeconds: horizon,
-    missPercent: percent(100),
-    extraMisses: whole(0, 1_000_000),
-    missesInARow: whole(1, 50),
-    baseSeconds: length,
-    maxSeconds: length,
-    lookbackSeconds: seconds(0, 365 * DAY),
-  }),
-  trials: z.strictObject({ slots: whole(1, 250), fillsToPass: whole(1, 1_000_000) }),
-  email: z.strictObject({ cap: z.enum(['all', 'trial_failures']) }),
-  breaker: z.strictObject({
-    enabled: yesOrNo,
-    windowSeconds: horizon,
-    minSwaps: whole(1, 1_000_000),
-    thresholdPercent: percent(100),
-    suspensionSeconds: length,
-    maxSuspensionSeconds: length.optional(),
-    swapTimeoutSeconds: seconds(1, HOUR),
-    makerSigner: z.union([whole(0, 63), z.literal(false)], orUnquoted('must be a whole number from 0 to 63, or false')),
-    reportGraceSeconds: seconds(0, DAY),
-  }),
-};
+import { sections } from './settings.ts';
 
 const chainOverride = z
   .strictObject({

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SKIP_CAUSES } from '../rules/selection/skips.ts';
 import { count, excluded, instant, text } from './answer-fields.ts';
 import { makerStandingAnswer } from './maker-answers.ts';
 import { enforced, pauseAnswer } from './pause-answers.ts';
@@ -26,10 +27,16 @@ const scopeAnswer = z.object({
 });
 export type ScopeAnswer = z.infer<typeof scopeAnswer>;
 
+const skipAnswer = pauseAnswer.pick({ scope: true, chain: true }).extend({
+  reason: z.enum(SKIP_CAUSES).describe('as in a selection, which says `paused` for a `damaged` record'),
+  until: instant.nullable().describe('when it ends if nothing else happens'),
+});
+
 export const reliabilityAnswer = z.object({
   solverId: z.string(),
   name: text,
   shadow: z.boolean().describe('whether shadow mode applies to this solver'),
+  skips: z.array(skipAnswer).describe('where and why selection skips its quotes now'),
   solver: scopeAnswer,
   chains: z.array(
     scopeAnswer.extend({
@@ -59,6 +66,6 @@ export const reliabilityAnswer = z.object({
 export type ReliabilityAnswer = z.infer<typeof reliabilityAnswer>;
 
 export const solverSummary = reliabilityAnswer
-  .pick({ solverId: true, name: true, shadow: true, solver: true, chains: true, maker: true })
+  .pick({ solverId: true, name: true, shadow: true, skips: true, solver: true, chains: true, maker: true })
   .extend({ status });
 export type SolverSummary = z.infer<typeof solverSummary>;

@@ -53,19 +53,24 @@ export function readSolverId(value: string | number): string {
 
 export const solverId = scalar('1 to 64 of A-Z a-z 0-9 . _ -', remembering(readSolverId));
 
+/** Zero-width characters, fillers and the blank of Braille are no white space to `trim`, and show as little. */
+const isVisible = (text: string) => /[^\p{Z}\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]/u.test(text);
+
 /** One line of a person's own words. */
 export const line = (most: number) =>
   z
     .string()
     .trim()
-    .min(1, 'must not be empty')
+    .min(1, { error: 'must not be empty', abort: true })
     .max(most, `must be at most ${most} characters`)
-    .regex(/^[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}]*$/u, 'must be one line of printable text');
+    .regex(/^[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}]*$/u, { error: 'must be one line of printable text', abort: true })
+    .refine(isVisible, 'must have a character that can be seen');
 
 export const note = z
   .string()
   .trim()
-  .min(1, 'must say why')
+  .min(1, { error: 'must say why', abort: true })
+  .refine(isVisible, 'must say why')
   .max(1000, 'must be at most 1,000 characters')
   .refine((text) => !/\p{Cs}/u.test(text), 'must be well-formed Unicode');
 

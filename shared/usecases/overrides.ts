@@ -1,10 +1,9 @@
 import type { SwapAnswer } from '../contract/maker-answers.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import type { PauseAnswer } from '../contract/pause-answers.ts';
-import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
 import type { PauseRef } from '../outbound/ports.ts';
-import type { Chain } from '../rules/ids.ts';
+import { type Chain, chainOf, type ScopeKey } from '../rules/ids.ts';
 import { decide } from '../rules/ledger.ts';
 import { rejudgeSwap } from '../rules/makers/apply-swap.ts';
 import { breaksFillRate, swapEvidence } from '../rules/makers/breaker.ts';
@@ -19,9 +18,11 @@ import { SECOND } from '../rules/time.ts';
 import type { Tx } from '../store/draft.ts';
 import { type PauseRecord, pauses } from '../store/kinds/pauses.ts';
 import { pauseView } from '../views/pause.ts';
+import { timeInWords } from '../views/words.ts';
 import { audit, type Operator } from './audit.ts';
 import type { Context } from './context.ts';
 import { withLedger } from './ledger/ledger.ts';
+import { reviewToldPause } from './ledger/mailbox.ts';
 import { asEnded } from './ledger/pause-history.ts';
 import { readOrder, readSwap, unknownPause } from './records/records.ts';
 import { requireTracked } from './tracking.ts';
@@ -34,6 +35,9 @@ function recordOf(tx: Tx, { solverId, pauseId: id }: PauseRef): PauseRecord {
   if (!pause) throw unknownPause();
   return pause;
 }
+
+/** Where a pause is, for the audit log. */
+const placeDetails = (key: ScopeKey) => ({ chain: chainOf(key), maker: key === 'maker' || undefined });
 
 /** Pauses a solver or one of its chains, or suspends its streaming quotes. The solver reads the note. */
 export const pauseByHand = (
@@ -48,7 +52,7 @@ export const pauseByHand = (
       if (scope.running && isPaused(scope, conditions)) {
         throw new Refusal(
           409,
-          `It is already paused until ${iso(scope.running.endsAt)}. End or void that pause first.`,
+          `It is already paused until ${timeInWords(scope.running.endsAt)}. End or void that pause first.`,
         );
       }
       const trip = {
@@ -62,7 +66,7 @@ export const pauseByHand = (
     });
     const pause = { ...recordOf(tx, { solverId, pauseId: id }), note: operator.note };
     tx.put(pauses, pause);
-    audit(context, tx, operator, 'pause.start', { solverId, pauseId: id, chain, maker, seconds });
+    audit(context, tx, operator, 'pause.start', { solverId, pauseId: id, ...placeDetails(pause.scope), seconds });
     return pauseView(pause, ledger.conditionsOf(solverId));
   });
 
@@ -77,7 +81,8 @@ export const endPauseByHand = (context: Context, ref: PauseRef, operator: Reason
     const conditions = ledger.conditionsOf(pause.solverId);
     const ended = asEnded({ ...pause, endsAt: tx.now }, conditions.era);
     tx.put(pauses, ended);
-    audit(context, tx, operator, 'pause.end', { ...ref });
+    reviewToldPause(tx, pause.solverId, pause.id);
+    audit(context, tx, operator, 'pause.end', { ...ref, ...placeDetails(pause.scope) });
     return pauseView(ended, conditions);
   });
 
@@ -92,7 +97,7 @@ export const voidPauseByHand = (context: Context, ref: PauseRef, operator: Reaso
         (next) => reviewTrial(next, conditions),
       ),
     );
-    audit(context, tx, operator, 'pause.void', { ...ref });
+    audit(context, tx, operator, 'pause.void', { ...ref, ...placeDetails(pause.scope) });
     return pauseView({ ...pause, voidedAt: tx.now, voidedBy: {} }, ledger.conditionsOf(pause.solverId));
   });
 

@@ -1,6 +1,7 @@
-import type { PolicyAnswer, PolicyChangeAnswer } from '../contract/policy-answers.ts';
+import type { PolicyAnswer, PolicyChangeAnswer, PreviewAnswer } from '../contract/policy-answers.ts';
 import { iso } from '../contract/time.ts';
 import { Refusal } from '../errors.ts';
+import type { Chain } from '../rules/ids.ts';
 import { chainsIn, DEFAULT_POLICY, effectivePolicy, type Layers, type PolicyLayer } from '../rules/policy.ts';
 import { FOREVER } from '../rules/time.ts';
 import { unlessDamaged } from '../store/damage.ts';
@@ -16,6 +17,7 @@ import { getReadable, getUndamaged, within } from '../store/read.ts';
 import { transact, transactAll } from '../store/transact.ts';
 import { changesOf, ignoredLayers, ignoredOverride, settingViews } from '../views/policy.ts';
 import { audit, type Operator } from './audit.ts';
+import { warnOfUnknownChains } from './chains/unknown.ts';
 import type { Context } from './context.ts';
 import { reviewMail } from './ledger/mailbox.ts';
 import { tellVenue } from './ledger/notices.ts';
@@ -61,18 +63,19 @@ export async function readPolicy(context: Context): Promise<PolicyAnswer> {
 }
 
 /** What setting this layer would change. It refuses one that does not fit, or that makes a solver's limits impossible. */
-export async function previewPolicy(context: Context, policy: PolicyLayer): Promise<string[]> {
+export async function previewPolicy(context: Context, policy: PolicyLayer): Promise<PreviewAnswer> {
   const [layers, solvers] = await Promise.all([readLayers(context), readAllAccounts(context)]);
   // Limits that a deployment has already made impossible must not block every other change.
   const fitting = solvers.filter((account) => ignoredOf(layers, account).length === 0);
   const objections = ignoredIn({ ...layers, operator: policy }, fitting);
   if (objections.length > 0) throw new Refusal(400, objections);
-  return changesOf(layers, policy);
+  const warnings = await warnOfUnknownChains(context, Object.keys(policy.chains ?? {}) as Chain[]);
+  return { changes: changesOf(layers, policy), warnings };
 }
 
 /** Replaces the operator's layer, and returns what differs. The same layer again changes and records nothing. */
-export async function setPolicy(context: Context, policy: PolicyLayer, operator: Operator): Promise<string[]> {
-  await previewPolicy(context, policy);
+export async function setPolicy(context: Context, policy: PolicyLayer, operator: Operator): Promise<PreviewAnswer> {
+  const { warnings } = await previewPolicy(context, policy);
   const { changes, before } = await transact(context, (tx) => {
     const settings = tx.get(venueSettings, {});
     const before = settings?.policy ?? {};
@@ -89,7 +92,7 @@ export async function setPolicy(context: Context, policy: PolicyLayer, operator:
     const tasks = waiting.map((key) => (tx: Tx) => reviewMail(tx, solverIdOf(key)));
     await transactAll(context, tasks);
   }
-  return changes;
+  return { changes, warnings };
 }
 
 /** The audit log is the policy's history. */

@@ -68,11 +68,15 @@ export async function selectQuote(context: Context, auction: Auction): Promise<S
 export const readShadowSwitches = async (context: Context): Promise<ShadowSwitches> =>
   (await getOne(context, shadowSwitches, {})) ?? NEVER_SWITCHED;
 
-export async function readMaker(context: Context, solverId: string): Promise<MakerAnswer> {
-  const [item, shadow] = await Promise.all([
-    getItem(context, storedRestrictions.key({ solverId })),
-    readShadowSwitches(context),
-  ]);
-  const restriction = item && restrictionIn(context, item, shadow);
-  return makerView(restriction && enforced(restriction, eraOf(shadow, solverId)), context.clock.now());
+/** One solver's restriction, as selection reads it. A caller that has asked for the switches already passes them. */
+export async function readRestriction(
+  context: Context,
+  solverId: string,
+  switches = readShadowSwitches(context),
+): Promise<Restriction | undefined> {
+  const [item, shadow] = await Promise.all([getItem(context, storedRestrictions.key({ solverId })), switches]);
+  return item && enforced(restrictionIn(context, item, shadow), eraOf(shadow, solverId));
 }
+
+export const readMaker = async (context: Context, solverId: string): Promise<MakerAnswer> =>
+  makerView(await readRestriction(context, solverId), context.clock.now());

@@ -4,7 +4,7 @@ import { swapEvidence } from '../rules/makers/breaker.ts';
 import { makerStatus } from '../rules/makers/status.ts';
 import { lastStreamEnd, newPresence, type Presence, restrictionOfStreams } from '../rules/makers/streams.ts';
 import type { Conditions, Scope } from '../rules/scopes/scope.ts';
-import { enforced, type Restriction, restrictionOfScope } from '../rules/selection/restriction.ts';
+import type { Restriction } from '../rules/selection/restriction.ts';
 
 export function makerView(restriction: Restriction | undefined, now: number): MakerAnswer {
   const status = makerStatus(restriction, now);
@@ -15,17 +15,16 @@ export function makerView(restriction: Restriction | undefined, now: number): Ma
 export function makerStandingView(
   scope: Scope,
   presence: Presence = newPresence(scope.solverId),
+  restriction: Restriction | undefined,
   conditions: Conditions,
 ): MakerStandingAnswer | undefined {
   if (!presence.hadStream && scope.lastCountedAt === 0 && !scope.running) return undefined;
-  const restricted = restrictionOfScope(scope);
   const streams = restrictionOfStreams(presence);
-  const restriction = { solverId: scope.solverId, scopes: restricted ? [restricted] : [], streams };
   const { filled, unfilled } = swapEvidence(scope, conditions);
   const streamLive = conditions.now < streams.liveUntil;
   const { tamperedAt, tamperedSwapId = null } = presence;
   return {
-    ...makerView(enforced(restriction, conditions.era), conditions.now),
+    ...makerView(restriction, conditions.now),
     filled,
     unfilled,
     streamLive,

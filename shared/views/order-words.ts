@@ -4,7 +4,7 @@ import { MAX_CHAINS } from '../rules/orders/chain-limit.ts';
 import { type CountedOrder, findingOf, isCounted, type OpenedOrder, toBeReadTo } from '../rules/orders/order.ts';
 import type { OrderReason } from '../rules/orders/outcome.ts';
 import { MAX_OUTPUTS } from '../rules/orders/terms.ts';
-import { timeInWords } from './words.ts';
+import { spanInWords, timeInWords } from './words.ts';
 
 const ORDER_EXPLANATIONS: Record<Exclude<OrderReason, 'excused' | 'unsupported'>, string> = {
   no_solver: 'No solver has registered its exclusive address or quoted it, so it counts for nobody.',
@@ -31,10 +31,7 @@ function excuseInWords({ excusedBy, excusedFor }: OpenedOrder): string {
   if (excusedBy?.type === 'operator') return 'the operator has excused it';
   const what = excusedBy?.type === 'blackout' ? 'a blackout' : 'an incident';
   if (!excusedFor) return `${what} excuses it`;
-  const { chain, from, to } = excusedFor;
-  const span =
-    to === undefined ? `that began at ${timeInWords(from)}` : `from ${timeInWords(from)} to ${timeInWords(to)}`;
-  return `it is excused by ${what}${chain ? ` on ${chainName(chain)}` : ''} ${span}`;
+  return `it is excused by ${what} ${spanInWords(excusedFor)}`;
 }
 
 const UNSEEN: Record<UnsupportedCause, (chain: string) => string> = {

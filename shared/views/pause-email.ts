@@ -1,11 +1,21 @@
 import { html } from 'hono/html';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
+import type { Sequel } from '../rules/pauses/sequel.ts';
 import type { Policy } from '../rules/policy.ts';
-import type { Scope } from '../rules/scopes/scope.ts';
 import type { Account } from '../store/kinds/accounts.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { emailPage, type Mail, type Site } from './email.ts';
-import { COUNTS_A_SPAN, durationInWords, explainPause, plural, scopeName, someOf, timeInWords } from './words.ts';
+import {
+  COUNTS_A_SPAN,
+  durationInWords,
+  explainPause,
+  explainVoiding,
+  onOneLine,
+  plural,
+  scopeName,
+  someOf,
+  timeInWords,
+} from './words.ts';
 
 /** A maker can be suspended 144 times in a day, and a solver paused on 200 chains at once. */
 const MOST_SECTIONS = 10;
@@ -13,26 +23,35 @@ const MOST_SECTIONS = 10;
 /** Solvers may share an address, and two of them can have a pause of the same id. */
 const linkTo = (site: Site, path: string, solverId: string): string => `${site.url}/console${path}?solver=${solverId}`;
 
-/** A scope as it stands when the email is written, with the limits that apply to it. */
-type StandingOf = (key: ScopeKey) => { scope: Scope | undefined; policy: Policy };
+/** A pause that was voided or ended early, after an email had said that it would run until `toldEndsAt`. */
+export type Lifted = PauseRecord & { toldEndsAt: number };
+
+export interface PauseNews {
+  /** The pauses that the solver has not been told of. */
+  pauses: readonly PauseRecord[];
+  lifted: readonly Lifted[];
+  policyOf(key: ScopeKey): Policy;
+  sequelOf(pause: PauseRecord): Sequel | undefined;
+}
 
 /** One email about one or more pauses: what is paused, why, until when, and what comes next. */
-export function pauseEmail(
-  account: Account,
-  pauses: readonly PauseRecord[],
-  standingOf: StandingOf,
-  site: Site,
-  now: number,
-): Omit<Mail, 'to'> {
-  const subject = subjectOf(account.solverId, pauses, now);
+export function pauseEmail(account: Account, news: PauseNews, site: Site, now: number): Omit<Mail, 'to'> {
+  const { pauses, lifted } = news;
+  const { solverId } = account;
+  const subject =
+    pauses.length > 0
+      ? subjectOf(solverId, pauses, now)
+      : `Solver ${solverId} had ${lifted.length > 1 ? 'pauses' : 'a pause'} lifted on ${namesOf(lifted, 3)}`;
+  const history = linkTo(site, '/pauses', solverId);
   const sorted = pauses.toSorted((a, b) => urgencyOf(b, now) - urgencyOf(a, now) || b.endsAt - a.endsAt);
   const rest = sorted.slice(MOST_SECTIONS);
   const sections = [
-    ...sorted.slice(0, MOST_SECTIONS).map((pause) => sectionOf(pause, standingOf(pause.scope), site, now)),
-    ...(rest.length > 0 ? [summaryOf(rest, linkTo(site, '/pauses', account.solverId), now)] : []),
+    ...sorted.slice(0, MOST_SECTIONS).map((pause) => sectionOf(pause, news, site, now)),
+    ...(rest.length > 0 ? [summaryOf(rest, history, now)] : []),
+    ...(lifted.length > 0 ? [liftedSectionOf(lifted, history)] : []),
   ];
-  const greeting = `Hello ${account.name ?? account.solverId},`;
-  const closing = closingOf(pauses, standingOf('solver').policy, now);
+  const greeting = `Hello ${onOneLine(account.name ?? solverId)},`;
+  const closing = closingOf(pauses, news.policyOf('solver'), now);
   const { supportUrl } = site;
   const help = supportUrl
     ? 'If this looks wrong, or you need help:'
@@ -60,6 +79,9 @@ ${closing.map((paragraph) => html`<p>${paragraph}</p>`)}
   return { subject, text: `${text}\n`, html: emailPage(subject, body) };
 }
 
+const namesOf = (pauses: readonly PauseRecord[], most = 10) =>
+  someOf([...new Set(pauses.map(({ scope }) => scopeName(scope)))], most);
+
 /** What is running comes first, and of that what binds most. */
 const urgencyOf = ({ scope, endsAt }: PauseRecord, now: number) => (now >= endsAt ? 0 : chainOf(scope) ? 1 : 2);
 
@@ -74,37 +96,44 @@ function subjectOf(solverId: string, pauses: readonly PauseRecord[], now: number
 }
 
 /** An email that the cap held back may come a day late, so it says what has happened since. */
-function sequelOf(pause: PauseRecord, { scope, policy }: ReturnType<StandingOf>, now: number): string | undefined {
+function sequelInWords(pause: PauseRecord, { policyOf, sequelOf }: PauseNews, now: number): string | undefined {
   if (pause.scope === 'maker') return undefined;
-  const { fillsToPass, slots } = policy.trials;
+  const { fillsToPass, slots } = policyOf(pause.scope).trials;
   const task = `To pass it, fill ${plural(fillsToPass, 'order')} on time, with at most ${slots} waiting at once. One miss starts a new pause, and repeated pauses double in length.`;
   if (now < pause.endsAt) return `When it ends, a trial begins. ${task}`;
-  if (scope?.running) return 'You have been paused there again since.';
-  if (scope?.trial) return `You are now on trial there. ${task}`;
-  const passedAt = scope?.trialPassedAt;
-  return passedAt === undefined ? undefined : `You passed the trial that followed, at ${timeInWords(passedAt)}.`;
+  const sequel = sequelOf(pause);
+  switch (sequel?.type) {
+    case 'on_trial':
+      return `You are now on trial there. ${task}`;
+    case 'passed':
+    case 'failed':
+      return `You ${sequel.type} the trial that followed, at ${timeInWords(sequel.at)}.`;
+    case 'paused_again':
+      return 'You have been paused there again since.';
+    case undefined:
+      return undefined;
+  }
 }
 
-function sectionOf(pause: PauseRecord, standing: ReturnType<StandingOf>, site: Site, now: number) {
+function sectionOf(pause: PauseRecord, news: PauseNews, site: Site, now: number) {
   const { scope, evidence, startedAt, endsAt } = pause;
   const name = scopeName(scope);
   const where = `${name}${chainOf(scope) && name !== scope ? ` (${scope})` : ''}`;
   const title = `${scope === 'maker' ? 'Suspended' : 'Paused'}: ${where}${now < endsAt ? '' : ', now over'}`;
   const rows: [string, string | false | undefined][] = [
     ['Why', explainPause(pause)],
-    ["Operator's note", pause.note],
+    ["Operator's note", pause.note && onOneLine(pause.note)],
     ['Counted', COUNTS_A_SPAN[pause.reason] && `${timeInWords(evidence.from)} to ${timeInWords(evidence.to)}`],
     'filled' in evidence ? ['Last swap', evidence.swapId] : ['Last missed order', evidence.orderId],
     ['From', timeInWords(startedAt)],
     [now < endsAt ? 'Until' : 'Ended', `${timeInWords(endsAt)} (${durationInWords(endsAt - startedAt)})`],
-    [now < endsAt ? 'Next' : 'Since then', sequelOf(pause, standing, now)],
+    [now < endsAt ? 'Next' : 'Since then', sequelInWords(pause, news, now)],
   ];
   const url = linkTo(site, `/pauses/${encodeURIComponent(pause.id)}`, pause.solverId);
   return { title, rows: rows.filter(([, value]) => value), url, label: 'See what led to it' };
 }
 
 function summaryOf(pauses: readonly PauseRecord[], url: string, now: number) {
-  const namesOf = (some: readonly PauseRecord[]) => someOf([...new Set(some.map(({ scope }) => scopeName(scope)))], 10);
   const running = pauses.filter(({ endsAt }) => now < endsAt);
   const over = pauses.filter(({ endsAt }) => now >= endsAt);
   const rows = [
@@ -113,6 +142,23 @@ function summaryOf(pauses: readonly PauseRecord[], url: string, now: number) {
     ['The first began', timeInWords(Math.min(...pauses.map(({ startedAt }) => startedAt)))],
   ];
   return { title: `And ${pauses.length} more`, rows, url, label: 'See them all' };
+}
+
+function liftingInWords({ scope, voidedAt, voidedBy = {}, endsAt, toldEndsAt }: Lifted): string {
+  const how =
+    voidedAt === undefined
+      ? `The venue's operator ended it at ${timeInWords(endsAt)}${scope === 'maker' ? '' : ', and a trial began'}.`
+      : `It was voided at ${timeInWords(voidedAt)}, and makes no later pause longer. ${explainVoiding(voidedBy, scope)}`;
+  return `An earlier email said until ${timeInWords(toldEndsAt)}. ${how}`;
+}
+
+function liftedSectionOf(lifted: readonly Lifted[], url: string) {
+  const rest = lifted.slice(MOST_SECTIONS);
+  const rows = [
+    ...lifted.slice(0, MOST_SECTIONS).map((pause) => [`On ${scopeName(pause.scope)}`, liftingInWords(pause)]),
+    ...(rest.length > 0 ? [['Also on', namesOf(rest)]] : []),
+  ];
+  return { title: 'Lifted since you were told', rows, url, label: 'See your pauses' };
 }
 
 function closingOf(pauses: readonly PauseRecord[], { email }: Policy, now: number): string[] {

@@ -1,5 +1,6 @@
 import { chainName } from '../contract/chain-names.ts';
 import type { SettingAnswer } from '../contract/policy-answers.ts';
+import { SETTING_WORDS } from '../contract/settings.ts';
 import { chainOf, type ScopeKey } from '../rules/ids.ts';
 import {
   type AppliedLayer,
@@ -13,6 +14,8 @@ import {
   type PolicyWithChains,
   policyFor,
 } from '../rules/policy.ts';
+import { SECOND } from '../rules/time.ts';
+import { durationInWords } from './words.ts';
 
 type Value = SettingAnswer['value'];
 
@@ -25,8 +28,7 @@ export const settingsOf = (policy: object = {}): Map<string, Value> =>
     }),
   );
 
-/** Every setting, with the one that is unset by default. */
-const DEFAULTS = settingsOf(DEFAULT_POLICY).set('breaker.maxSuspensionSeconds', null);
+const DEFAULTS = settingsOf(DEFAULT_POLICY);
 
 const isForChains = (name: string) => /^(pauses|trials)\./.test(name) || name === 'orders.maxOverdue';
 
@@ -44,12 +46,12 @@ export function settingViews(layers: Layers, scope: ScopeKey): SettingAnswer[] {
     { layer: 'operator', chain: null, has: ifApplied('operator', layers.operator) },
   ] as const;
   const values = settingsOf(policy);
-  const names = [...DEFAULTS.keys()].filter((name) => !chain || isForChains(name));
-  return names.map((name) => {
+  const settings = [...SETTING_WORDS].filter(([name]) => !chain || isForChains(name));
+  return settings.map(([name, words]) => {
     const value = values.get(name) ?? null;
     const source = sources.find(({ has }) => has.has(name));
-    const layer = source?.layer ?? (value === DEFAULTS.get(name) ? 'default' : 'deployment');
-    return { name, value, layer, chain: source?.chain ?? null };
+    const layer = source?.layer ?? (value === (DEFAULTS.get(name) ?? null) ? 'default' : 'deployment');
+    return { name, ...words, value, layer, chain: source?.chain ?? null };
   });
 }
 
@@ -57,13 +59,28 @@ export function settingViews(layers: Layers, scope: ScopeKey): SettingAnswer[] {
 export const limitsOn = (limits: PolicyWithChains, chain?: string | null): Policy =>
   policyFor({ deployment: limits }, (chain ?? 'solver') as ScopeKey);
 
-/** A sentence for each chain on which a report's `limits` differ, such as `On Base, trials.slots is 1.` */
+/** With its unit, such as `1 hour`, `12%` or `off`. */
+export function valueInWords(name: string, value: Value): string {
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  if (typeof value !== 'number') return value ?? 'unset';
+  if (name.endsWith('Seconds')) return durationInWords(value * SECOND);
+  return name.endsWith('Percent') ? `${value}%` : String(value);
+}
+
+/** Such as `the limit of overdue orders is off and the number of trial slots is 1`. */
+export function settingsInWords(settings: Iterable<[string, Value]>): string {
+  const clauses = [...settings].map(
+    ([name, value]) => `the ${SETTING_WORDS.get(name)?.title ?? name} is ${valueInWords(name, value)}`,
+  );
+  return new Intl.ListFormat('en-GB').format(clauses);
+}
+
+/** A sentence for each chain on which a report's `limits` differ, such as `On Base, the number of trial slots is 1.` */
 export function chainLimitsInWords(limits: PolicyWithChains): string[] {
   const general = settingsOf(limits);
   return Object.entries(limits.chains ?? {}).flatMap(([chain, own]) => {
     const differing = [...settingsOf(own)].filter(([name, value]) => value !== general.get(name));
-    const list = differing.map(([name, value]) => `${name} is ${value}`).join(', ');
-    return list ? `On ${chainName(chain)}, ${list}.` : [];
+    return differing.length > 0 ? `On ${chainName(chain)}, ${settingsInWords(differing)}.` : [];
   });
 }
 

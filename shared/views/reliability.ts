@@ -11,26 +11,29 @@ import { EMPTY_COUNTER, type Horizon, horizonStart, LONG_TERM, stepsInside, tall
 import { orderEvidence } from '../rules/scopes/reputation.ts';
 import { missesInARow } from '../rules/scopes/runs.ts';
 import { type Conditions, newScope, type Scope, statusOf } from '../rules/scopes/scope.ts';
-import { givingWayOf, isGivingWay } from '../rules/unfilled/giving-way.ts';
+import type { Restriction } from '../rules/selection/restriction.ts';
+import { skipsOf } from '../rules/selection/skips.ts';
+import { isGivingWay } from '../rules/unfilled/giving-way.ts';
 import type { Exclusions } from '../store/kinds/exclusions.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { excludedView } from './exclusions.ts';
 import { makerStandingView } from './maker.ts';
-import { pauseView } from './pause.ts';
+import { pauseView, scopeKeyView } from './pause.ts';
 
 export interface Standing {
   solverId: string;
   name: string | undefined;
-  /** Settled at the moment of the view. */
+  /** Brought up to the present. */
   scopes: readonly Scope[];
+  restriction: Restriction | undefined;
   running: readonly PauseRecord[];
   presence: Presence | undefined;
   excluded: readonly Exclusions[];
 }
 
-/** `moment.policy` is the solver's effective policy, with its `chains`. */
+/** `conditions.policy` is the solver's effective policy, with its `chains`. */
 export function reliabilityView(standing: Standing, conditions: Conditions): ReliabilityAnswer {
-  const { solverId, scopes, presence } = standing;
+  const { solverId, scopes, restriction, presence } = standing;
   const scopeAt = (key: ScopeKey) => scopes.find((scope) => scope.key === key);
   const pauseOf = (key: ScopeKey) => {
     const pause = standing.running.find(({ scope }) => scope === key);
@@ -44,18 +47,23 @@ export function reliabilityView(standing: Standing, conditions: Conditions): Rel
     );
   const on = (key: ScopeKey) => ({ ...conditions, policy: policyFor({ deployment: conditions.policy }, key) });
   const solver = scopeAt('solver') ?? newScope(solverId, 'solver');
-  const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, conditions);
+  const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, restriction, conditions);
   return {
     solverId,
     name: standing.name ?? null,
     shadow: conditions.era === 'shadow',
+    skips: skipsOf(restriction, conditions.now).map(({ scope, reason, until }) => ({
+      ...scopeKeyView(scope),
+      reason,
+      until: isoOrNull(until),
+    })),
     solver: scopeView(solver, pauseOf('solver'), conditions),
     chains: scopes
       .filter((scope) => chainOf(scope.key) && isCurrent(scope, conditions))
       .map((scope) => ({
         chain: scope.key,
         ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
-        ...streakView(scope, on(scope.key)),
+        ...streakView(scope, restriction, conditions.now),
       })),
     longTermMisses: { ...longTermView(solver, conditions), excluded: excludedOf('orders', LONG_TERM) },
     maker: maker ? { ...maker, pause: pauseOf('maker'), excluded: excludedOf('swaps', LAST_DAY) } : null,
@@ -92,9 +100,9 @@ function scopeView(scope: Scope, pause: PauseAnswer | null, conditions: Conditio
 
 const onTimeView = (fills: number, decided: number) => ({ fills, onTimeRate: decided > 0 ? fills / decided : null });
 
-function streakView(scope: Scope, { now, era }: Conditions) {
-  const part = era === 'shadow' ? undefined : givingWayOf(scope);
-  const nextTriedAt = part && isGivingWay(part, now) ? iso(part.until) : null;
+function streakView(scope: Scope, restriction: Restriction | undefined, now: number) {
+  const part = restriction?.givesWay?.find((part) => part.chain === scope.key && isGivingWay(part, now));
+  const nextTriedAt = isoOrNull(part?.until);
   return { overdue: scope.streak?.orders ?? 0, givesWay: nextTriedAt !== null, nextTriedAt };
 }
 

@@ -1,38 +1,39 @@
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer } from '../contract/reliability-answers.ts';
 import type { ScopeKey } from '../rules/ids.ts';
-import { GONE_AFTER } from '../rules/makers/streams.ts';
-import type { SkipReason } from '../rules/selection/selection.ts';
-import { limitsOn } from './policy.ts';
+import type { Skip } from '../rules/selection/skips.ts';
 import { scopeName, someOf } from './words.ts';
 
 /** Something that holds a solver's quotes back: a reason for which selection skips them, or a trial with a free slot. */
 export interface Obstacle {
-  kind: SkipReason | 'trial';
+  kind: Skip['reason'] | 'trial';
   scope: ScopeKey;
   pause?: PauseAnswer;
 }
 
 export const placeOf = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>) => (chain ?? scope) as ScopeKey;
 
-/** Selection skips an offline maker only while it has streamed lately. */
-export const isExpectedBack = ({ streamLive, streamEndedAt }: NonNullable<ReliabilityAnswer['maker']>, now: number) =>
-  streamLive || (streamEndedAt !== null && now < Date.parse(streamEndedAt) + GONE_AFTER);
+/** Whether selection skips the solver's quotes for this reason, in this scope or in any. */
+export const isSkipped = ({ skips }: Pick<ReliabilityAnswer, 'skips'>, reason: Skip['reason'], key?: ScopeKey) =>
+  skips.some((skip) => skip.reason === reason && (key === undefined || placeOf(skip) === key));
 
-/** Every obstacle that is enforced now, those on all chains first. */
-export function obstaclesOf({ solver, chains, maker, limits }: ReliabilityAnswer, now: number): Obstacle[] {
-  const found: Obstacle[] = [];
-  function look(scope: ScopeKey, { pause, trial }: ScopeAnswer, givesWay: boolean): void {
-    if (pause?.enforced) found.push({ kind: 'paused', scope, pause });
-    else if (givesWay) found.push({ kind: 'overdue', scope });
-    if (!trial?.enforced) return;
-    found.push({ kind: trial.waiting >= limitsOn(limits, scope).trials.slots ? 'trial_full' : 'trial', scope });
-  }
-  look('solver', solver, false);
-  if (maker?.pause?.enforced) found.push({ kind: 'suspended', scope: 'maker', pause: maker.pause });
-  else if (maker?.status === 'offline' && isExpectedBack(maker, now)) found.push({ kind: 'offline', scope: 'maker' });
-  for (const scope of chains) look(scope.chain as ScopeKey, scope, scope.givesWay);
-  return found;
+/** Every obstacle that is enforced now: the skips in selection's order, and then the other trials. */
+export function obstaclesOf(report: ReliabilityAnswer): Obstacle[] {
+  const scopes = new Map<string, Partial<Pick<ScopeAnswer, 'pause' | 'trial'>>>([
+    ['solver', report.solver],
+    ['maker', report.maker ?? {}],
+    ...report.chains.map((scope) => [scope.chain, scope] as const),
+  ]);
+  const skips = report.skips.map((skip): Obstacle => {
+    const [kind, scope] = [skip.reason, placeOf(skip)];
+    const pause = kind === 'paused' || kind === 'suspended' ? scopes.get(scope)?.pause : undefined;
+    return { kind, scope, pause: pause ?? undefined };
+  });
+  const trials = [...scopes].flatMap(([key, { trial }]): Obstacle[] => {
+    const scope = key as ScopeKey;
+    return trial?.enforced && !isSkipped(report, 'trial_full', scope) ? [{ kind: 'trial', scope }] : [];
+  });
+  return [...skips, ...trials];
 }
 
 /** Whether an obstacle holds back every quote of a scope. A maker that is out is skipped on all chains. */
@@ -43,6 +44,7 @@ export const covers = ({ scope }: Obstacle, key: ScopeKey): boolean =>
 export const affects = (obstacle: Obstacle, key: ScopeKey): boolean => key === 'solver' || covers(obstacle, key);
 
 const OBSTACLE_WORDS: Record<Obstacle['kind'], (where: string) => string> = {
+  damaged: () => 'A record of the solver is damaged, so all its quotes are skipped until the operator mends it.',
   paused: (where) => `The solver is paused on ${where}, so its quotes there are skipped.`,
   suspended: () => 'The solver is suspended as a maker, so all its quotes are turned away.',
   offline: () => 'The solver is offline as a maker, so all its quotes are turned away.',
@@ -52,8 +54,8 @@ const OBSTACLE_WORDS: Record<Obstacle['kind'], (where: string) => string> = {
 };
 
 /** How a solver stands in some of its scopes, whatever the scope that holds it back. */
-export function standingInWords(report: ReliabilityAnswer, keys: readonly ScopeKey[], now: number): string[] {
-  const obstacles = obstaclesOf(report, now).filter((obstacle) => keys.some((key) => affects(obstacle, key)));
+export function standingInWords(report: ReliabilityAnswer, keys: readonly ScopeKey[]): string[] {
+  const obstacles = obstaclesOf(report).filter((obstacle) => keys.some((key) => affects(obstacle, key)));
   const sentences = Object.entries(OBSTACLE_WORDS).flatMap(([kind, words]) => {
     const names = obstacles.filter((obstacle) => obstacle.kind === kind).map(({ scope }) => scopeName(scope));
     return names.length > 0 ? words(names.includes(scopeName('solver')) ? scopeName('solver') : someOf(names)) : [];

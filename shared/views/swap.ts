@@ -3,6 +3,7 @@ import { iso } from '../contract/time.ts';
 import { isTampered, isUnsigned, type OfferedSwap, type SwapReason } from '../rules/makers/swap.ts';
 import { nameOfExcuse } from '../rules/operator/excuse.ts';
 import { recordedView } from './order.ts';
+import { spanInWords } from './words.ts';
 
 const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
   late_response: 'The maker answered after the last-look deadline.',
@@ -18,16 +19,24 @@ const SWAP_EXPLANATIONS: Record<SwapReason, string> = {
   excused: 'It would be unfilled, but an incident excuses it.',
 };
 
-export function swapView(swap: OfferedSwap): SwapAnswer {
+type Span = Parameters<typeof spanInWords>[0];
+
+function explainSwap({ verdict: { reason }, excusedBy }: OfferedSwap, incident: Span | undefined): string {
+  if (reason !== 'excused') return SWAP_EXPLANATIONS[reason];
+  if (excusedBy?.type === 'operator') return 'It would be unfilled, but the operator has excused it.';
+  return incident
+    ? `It would be unfilled, but it is excused by an incident ${spanInWords(incident)}.`
+    : SWAP_EXPLANATIONS[reason];
+}
+
+/** `incident` is the one that excuses it, unless that has been removed. */
+export function swapView(swap: OfferedSwap, incident: Span | undefined): SwapAnswer {
   const { offer, submitted, confirmed, failed, expired, withdrawn, verdict } = swap;
   return {
     swapId: swap.swapId,
     solverId: offer.solverId,
     ...verdict,
-    explanation:
-      verdict.reason === 'excused' && swap.excusedBy?.type === 'operator'
-        ? 'It would be unfilled, but the operator has excused it.'
-        : SWAP_EXPLANATIONS[verdict.reason],
+    explanation: explainSwap(swap, incident),
     offeredAt: iso(offer.at),
     deadline: iso(swap.deadline),
     makerSigner: swap.makerSigner ?? null,

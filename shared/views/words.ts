@@ -21,6 +21,12 @@ export function percent(part: number, whole: number): string {
   return `${share === 0 && part > 0 ? Number(((100 * part) / whole).toPrecision(1)) : share}%`;
 }
 
+/** Whatever moves a cursor, starts a line or reorders text. */
+export const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** A person's own words for plain text, where they must not pass for a line of Fillwatch's. */
+export const onOneLine = (text: string): string => text.replace(CONTROLS, ' ').replace(/ +/g, ' ').trim();
+
 /** Whether the rule counts over a span of time, which is then worth showing. */
 export const COUNTS_A_SPAN: Record<PauseReason, boolean> = {
   recent_misses: true,
@@ -72,6 +78,13 @@ export const whereOf = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>):
 
 /** Such as `2027-01-04 12:00:00 UTC`. */
 export const timeInWords = (at: number): string => `${iso(at).slice(0, 19).replace('T', ' ')} UTC`;
+
+/** Of an incident or a blackout, such as `on Base that began at …`. */
+export function spanInWords({ chain, from, to }: { chain?: string; from: number; to?: number }): string {
+  const span =
+    to === undefined ? `that began at ${timeInWords(from)}` : `from ${timeInWords(from)} to ${timeInWords(to)}`;
+  return chain ? `on ${chainName(chain)} ${span}` : span;
+}
 
 /** The two largest units, such as `1 hour 30 minutes`. Up to 48 hours are given as hours. */
 export function durationInWords(length: number): string {

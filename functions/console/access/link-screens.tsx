@@ -42,13 +42,14 @@ async function signUpScreen({ context }: Visit, email: string, name: string): Pr
   return cardScreen(
     'This address already has a solver',
     <>
-      <SolverChoice solvers={solvers} action="sign-in" verb="Sign in" />
-      <Form action="sign-up" hidden={{ another: 'yes' }} submit="Create another solver" look="plain">
-        <p class="muted">
-          Or create <bdi class="strong">{name}</bdi> as well. It gets an id of its own, and no orders until the venue
+      <Form action="sign-up" hidden={{ another: 'yes' }} submit="Create another solver">
+        <p>
+          This creates <bdi class="strong">{name}</bdi> as well. It gets an id of its own, and no orders until the venue
           reports them under that id.
         </p>
       </Form>
+      <p class="muted">Or use the link to sign in, and create nothing.</p>
+      <SolverChoice solvers={solvers} action="sign-in" verb="Sign in" look="plain" />
     </>,
   );
 }
@@ -97,8 +98,9 @@ async function changeEmailScreen(visit: Visit, email: string, from: Tenure): Pro
     'Confirm the new address',
     <Form action="change-email" submit="Use this address">
       <p>
-        Sign-in links and pause emails for <bdi class="strong">{name}</bdi> will go to <strong>{email}</strong>. Every
-        other browser will be signed out.
+        Sign-in links and pause emails for <bdi class="strong">{name}</bdi> will go to <strong>{email}</strong>. Other
+        browsers will be signed out of this solver. Any other solver with the present address keeps it, and stays signed
+        in there.
       </p>
     </Form>,
   );

@@ -35,7 +35,11 @@ export const linkRoute: Route<Visit> = {
       if (!signedIn) throw new Refusal(401, 'You are not signed in, so the address was not changed.');
       const { secret, email } = await changeEmail(visit.context, tokenOf(visit), signedIn.session);
       keepSession(visit, 'solver', secret);
-      return done(visit, `The email address is changed to ${email}, and every other browser is signed out.`, SETTINGS);
+      return done(
+        visit,
+        `The email address is changed to ${email}, and other browsers are signed out of this solver.`,
+        SETTINGS,
+      );
     },
   },
 };

@@ -3,7 +3,7 @@ import { solverId } from '../../../shared/contract/scalars.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Account } from '../../../shared/store/kinds/accounts.ts';
 import { switchSolver } from '../../../shared/usecases/access/sessions.ts';
-import { Form } from '../ui/form.tsx';
+import { Form, type FormProps } from '../ui/form.tsx';
 import { cardScreen } from '../ui/parts.tsx';
 import { CONSOLE, returnPath, SWITCH_SOLVER, withQuery } from '../visit/paths.ts';
 import { pathOf, type RecordVisit, type Route, readForm, type Screen, type SolverVisit } from '../visit/route.ts';
@@ -13,9 +13,10 @@ interface ChoiceProps {
   action: string;
   verb: string;
   page?: string;
+  look?: FormProps['look'];
 }
 
-export const SolverChoice = ({ solvers, action, verb, page }: ChoiceProps) => (
+export const SolverChoice = ({ solvers, action, verb, page, look }: ChoiceProps) => (
   <ul class="choices">
     {solvers.map(({ solverId, name = solverId }) => (
       <li>
@@ -23,7 +24,14 @@ export const SolverChoice = ({ solvers, action, verb, page }: ChoiceProps) => (
           <bdi class="strong">{name}</bdi>
           <code class="detail">{solverId}</code>
         </div>
-        <Form action={action} page={page} hidden={{ solverId }} submit={verb} submitLabel={`${verb}: ${name}`} />
+        <Form
+          action={action}
+          page={page}
+          look={look}
+          hidden={{ solverId }}
+          submit={verb}
+          submitLabel={`${verb}: ${name}`}
+        />
       </li>
     ))}
   </ul>

@@ -9,6 +9,7 @@ import { listAddresses } from '../../../shared/usecases/accounts/addresses.ts';
 import { passTrialByHand, pauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
+import { settingsInWords, settingsOf } from '../../../shared/views/policy.ts';
 import { durationInWords, plural, scopeName } from '../../../shared/views/words.ts';
 import { namedScopesOf, runningPauses } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
@@ -92,7 +93,7 @@ export const manageRoute: Route<InspectionVisit> = {
                 'Addresses',
                 addresses.length > 0 ? <Few of={addresses} most={ADDRESSES_SHOWN} show={AddressLink} /> : 'None',
               ],
-              ['Own limits', Object.keys(account.policy).length > 0 && <code>{JSON.stringify(account.policy)}</code>],
+              ['Own limits', capitalised(settingsInWords(settingsOf(account.policy)))],
             ]}
           />
         </Card>

@@ -26,7 +26,7 @@ interface Override {
  * refused is refused before the question, and the question can say how the solver will stand afterwards.
  */
 export async function override(visit: InspectionVisit, { question, places, pauseId, apply }: Override) {
-  const { solverId, isConfirmed, now } = visit;
+  const { solverId, isConfirmed } = visit;
   const context = isConfirmed ? visit.context : dryRunOf(visit.context);
   const before = await listPauses(context, solverId, PAUSES_COMPARED);
   const { result, path } = await apply(context);
@@ -39,7 +39,7 @@ export async function override(visit: InspectionVisit, { question, places, pause
   const where = someOf([...new Set(voided.map(whereOf))]);
   const effects = [
     ...(voided.length > 0 ? [`${plural(voided.length, 'pause is', 'pauses are')} voided with it, on ${where}.`] : []),
-    ...standingInWords(report, places, now),
+    ...standingInWords(report, places),
   ].join(' ');
   if (isConfirmed) return done(visit, `${result} ${effects}`, path);
   const body = (

@@ -5,7 +5,9 @@ import { listLatestMisses, listLatestPauses } from '../../../shared/usecases/rec
 import {
   isOut,
   listRestrictedSolvers,
+  pausesOf,
   type RestrictedSolver,
+  skipsFor,
 } from '../../../shared/usecases/records/restricted-solvers.ts';
 import { grouped, scopeName } from '../../../shared/views/words.ts';
 import { capitalised } from '../ui/format.tsx';
@@ -22,16 +24,16 @@ import { Troubles } from './troubles.tsx';
 const ROWS_SHOWN = 8;
 
 function Totals({ solvers, restricted }: { solvers: number; restricted: readonly RestrictedSolver[] }) {
-  const thatAre = (list: 'paused' | 'givesWay' | 'onTrial') => (
-    <a href={RESTRICTED}>{grouped(restricted.filter((solver) => solver[list].length > 0).length)}</a>
+  const thatAre = (placesOf: (solver: RestrictedSolver) => readonly unknown[]) => (
+    <a href={RESTRICTED}>{grouped(restricted.filter((solver) => placesOf(solver).length > 0).length)}</a>
   );
   const all = `${grouped(solvers)}${solvers === MOST_COUNTED ? '+' : ''}`;
   return (
     <div class="card stats totals">
       <Stat label="Solvers" value={<a href={SOLVERS}>{all}</a>} />
-      <Stat label="Paused" value={thatAre('paused')} />
-      <Stat label="Giving way" value={thatAre('givesWay')} />
-      <Stat label="On trial" value={thatAre('onTrial')} />
+      <Stat label="Paused" value={thatAre(pausesOf)} />
+      <Stat label="Giving way" value={thatAre((solver) => skipsFor(solver, 'overdue'))} />
+      <Stat label="On trial" value={thatAre(({ onTrial }) => onTrial)} />
     </div>
   );
 }
@@ -39,7 +41,7 @@ function Totals({ solvers, restricted }: { solvers: number; restricted: readonly
 /** Many solvers paused in one place point at that place. */
 function PausesByPlace({ solvers }: { solvers: readonly RestrictedSolver[] }) {
   const counts = new Map<ScopeKey, number>();
-  for (const { scope } of solvers.flatMap(({ paused }) => paused)) counts.set(scope, (counts.get(scope) ?? 0) + 1);
+  for (const { scope } of solvers.flatMap(pausesOf)) counts.set(scope, (counts.get(scope) ?? 0) + 1);
   return (
     <Few
       of={[...counts].sort(([, a], [, b]) => b - a)}
@@ -84,7 +86,7 @@ export const overviewRoute: Route<OperatorVisit> = {
         )}
         <Card
           title="Who is out"
-          about={out.some(({ paused }) => paused.length > 0) && <PausesByPlace solvers={out} />}
+          about={out.some((solver) => pausesOf(solver).length > 0) && <PausesByPlace solvers={out} />}
           more={out.length > worst.length ? { href: RESTRICTED, label: `See all ${out.length}` } : undefined}
         >
           {out.length > 0 ? <RestrictedList solvers={worst} names={names} now={now} /> : <Empty>Nobody.</Empty>}

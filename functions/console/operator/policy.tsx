@@ -4,11 +4,11 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import { parse } from '../../../shared/contract/parse.ts';
 import { policyLayerInput } from '../../../shared/contract/policy.ts';
-import type { PolicyChangeAnswer, SettingAnswer } from '../../../shared/contract/policy-answers.ts';
+import type { PolicyChangeAnswer } from '../../../shared/contract/policy-answers.ts';
 import { Refusal } from '../../../shared/errors.ts';
 import type { Chain } from '../../../shared/rules/ids.ts';
 import { chainsIn, type Layers, type PolicyLayer } from '../../../shared/rules/policy.ts';
-import { SECOND } from '../../../shared/rules/time.ts';
+import { warnOfUnknownChains } from '../../../shared/usecases/chains/unknown.ts';
 import {
   hashOfPolicy,
   listPolicyChanges,
@@ -18,17 +18,18 @@ import {
   setPolicy,
 } from '../../../shared/usecases/policy.ts';
 import { settingsOf, settingViews } from '../../../shared/views/policy.ts';
-import { durationInWords, plural, someOf } from '../../../shared/views/words.ts';
+import { plural, someOf } from '../../../shared/views/words.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
-import { Badge, Card, Heading } from '../ui/parts.tsx';
+import { Card, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Pager, Table } from '../ui/table.tsx';
 import { withQuery } from '../visit/paths.ts';
 import { done, notDone, type OperatorVisit, type Route, readForm, readQuery } from '../visit/route.ts';
 import { operatorOf } from './operator.ts';
 import { POLICY } from './paths.ts';
+import { SettingFields } from './policy-settings.tsx';
 
 const CHANGES_SHOWN = 10;
 
@@ -37,28 +38,10 @@ const chainQuery = z.object({ chain: chainOrName.optional() });
 /** A form carries the hash of the layer that it was shown with, so that a stale page undoes nobody's change. */
 const seenIn = ({ operator = {} }: Layers) => hashOfPolicy(operator);
 
-const InForce = ({ name, value }: SettingAnswer) => (
-  <>
-    {String(value ?? 'unset')}
-    {name.endsWith('Seconds') && Number(value) > 60 && (
-      <span class="muted"> ({durationInWords(Number(value) * SECOND)})</span>
-    )}
-  </>
-);
-
-const Source = ({ layer, chain }: SettingAnswer) =>
-  layer === 'default' ? (
-    <span class="muted">Default</span>
-  ) : (
-    <Badge tone={layer === 'operator' ? 'good' : 'calm'}>
-      {layer === 'operator' ? 'Operator' : 'Deployment'}
-      {chain && ', this chain'}
-    </Badge>
-  );
+const Warning = (text: string) => <p class="note warn">{text}</p>;
 
 function Settings({ visit, layers, chain }: { visit: OperatorVisit; layers: Layers; chain: Chain | undefined }) {
   const own = settingsOf(chain ? layers.operator?.chains?.[chain] : layers.operator);
-  const shown = (name: string) => (visit.action === 'change' ? visit.form[name] : own.get(name)?.toString());
   return (
     <Card
       id="settings"
@@ -66,19 +49,7 @@ function Settings({ visit, layers, chain }: { visit: OperatorVisit; layers: Laye
       about="An empty field leaves the setting to the layers under it. A solver's own limits win over all of these."
     >
       <Form action="change" hidden={{ seen: visit.form.seen ?? seenIn(layers) }} submit="Review changes">
-        <Table
-          rows={settingViews(layers, chain ?? 'solver')}
-          empty=""
-          columns={[
-            ['Setting', ({ name }) => <code>{name}</code>],
-            ['In force', InForce],
-            ['From', Source],
-            [
-              "Operator's value",
-              ({ name }) => <input name={name} value={shown(name)} aria-label={name} autocomplete="off" />,
-            ],
-          ]}
-        />
+        <SettingFields settings={settingViews(layers, chain ?? 'solver')} own={own} />
         <NoteField />
       </Form>
     </Card>
@@ -95,9 +66,10 @@ const Change = ({ changes, note }: PolicyChangeAnswer) => (
 async function page(visit: OperatorVisit) {
   const { context } = visit;
   const { chain } = readQuery(visit, chainQuery);
-  const [layers, ignored, history] = await Promise.all([
+  const [layers, ignored, warnings, history] = await Promise.all([
     readLayers(context),
     readIgnored(context),
+    warnOfUnknownChains(context, chain ? [chain] : []),
     listPolicyChanges(context, { limit: CHANGES_SHOWN, cursor: readQuery(visit, pageQuery).cursor }),
   ]);
   const putBack = ({ before }: PolicyChangeAnswer) => (
@@ -114,9 +86,7 @@ async function page(visit: OperatorVisit) {
   const body = (
     <>
       <Heading title="Policy">A change needs no deployment. By itself it starts, ends and voids no pause.</Heading>
-      {ignored.map((text) => (
-        <p class="note warn">Ignored: {text}.</p>
-      ))}
+      {[...ignored.map((text) => `Ignored: ${text}.`), ...warnings].map(Warning)}
       <Card title="Chains with limits of their own" about="They apply to that chain's scope alone.">
         <p class="links">
           <a href={POLICY}>All chains</a>
@@ -129,7 +99,11 @@ async function page(visit: OperatorVisit) {
         </Form>
       </Card>
       <Settings visit={visit} layers={layers} chain={chain} />
-      <Card title="Changes" about="“Put back” returns to the operator's layer as it was before that change.">
+      <Card
+        id="changes"
+        title="Changes"
+        about="“Put back” returns to the operator's layer as it was before that change."
+      >
         <Table
           rows={history.data}
           empty="None yet."
@@ -140,7 +114,7 @@ async function page(visit: OperatorVisit) {
             ['', putBack],
           ]}
         />
-        <Pager visit={visit} page={history} />
+        <Pager visit={visit} page={history} anchor="changes" />
       </Card>
     </>
   );
@@ -183,16 +157,20 @@ const changeTo = (layerOf: (visit: OperatorVisit, layers: Layers) => unknown) =>
   const policy: PolicyLayer = parse(policyLayerInput, layerOf(visit, layers));
   const operator = operatorOf(visit);
   if (visit.isConfirmed) {
-    return done(visit, `Changed ${plural((await setPolicy(visit.context, policy, operator)).length, 'setting')}.`);
+    const { changes } = await setPolicy(visit.context, policy, operator);
+    return done(visit, `Changed ${plural(changes.length, 'setting')}.`);
   }
-  const changes = await previewPolicy(visit.context, policy);
+  const { changes, warnings } = await previewPolicy(visit.context, policy);
   if (changes.length === 0) return notDone(visit, 'Nothing differs from the present policy.');
   const body = (
-    <ul>
-      {changes.map((change) => (
-        <li>{change}</li>
-      ))}
-    </ul>
+    <>
+      {warnings.map(Warning)}
+      <ul>
+        {changes.map((change) => (
+          <li>{change}</li>
+        ))}
+      </ul>
+    </>
   );
   return askFirst(visit, { title: `Change ${plural(changes.length, 'setting')}?`, body, submit: 'Change policy' });
 };

@@ -1,7 +1,11 @@
 import * as z from 'zod';
-import { chainName } from '../../../shared/contract/chain-names.ts';
+import type { Skip } from '../../../shared/rules/selection/skips.ts';
 import { readNames } from '../../../shared/usecases/records/directory.ts';
-import { listRestrictedSolvers, type RestrictedSolver } from '../../../shared/usecases/records/restricted-solvers.ts';
+import {
+  listRestrictedSolvers,
+  type RestrictedSolver,
+  skipsFor,
+} from '../../../shared/usecases/records/restricted-solvers.ts';
 import { scopeName } from '../../../shared/views/words.ts';
 import { roughly } from '../ui/format.tsx';
 import { Badge, cardScreen, Empty, type Tone } from '../ui/parts.tsx';
@@ -12,26 +16,28 @@ import { RESTRICTED } from './paths.ts';
 
 const SOLVERS_SHOWN = 100;
 
-const OFFLINE_LABELS: Record<NonNullable<RestrictedSolver['offline']>, [Tone, string]> = {
-  tampered: ['bad', 'Offline for tampering'],
-  no_stream: ['warn', 'Offline with no stream'],
-};
+function labelOf({ scope, reason, until = 0 }: Skip, { hasTampered }: RestrictedSolver, now: number): [Tone, string] {
+  switch (reason) {
+    case 'damaged':
+      return ['bad', 'Skipped until its damaged record is mended'];
+    case 'paused':
+      return ['bad', `Paused on ${scopeName(scope)}, ${roughly(until - now)} left`];
+    case 'suspended':
+      return ['bad', `Suspended, ${roughly(until - now)} left`];
+    case 'trial_full':
+      return ['warn', `Trial full on ${scopeName(scope)}`];
+    case 'offline':
+      return hasTampered ? ['bad', 'Offline for tampering'] : ['warn', 'Offline with no stream'];
+    case 'overdue':
+      return ['warn', `Gives way on ${scopeName(scope)}`];
+  }
+}
 
-function labelsOf(
-  { paused, givesWay, offline, onTrial, full, isDamaged }: RestrictedSolver,
-  now: number,
-): [Tone, string][] {
-  if (isDamaged) return [['bad', 'Skipped until its damaged record is mended']];
-  const left = (until: number) => `${roughly(until - now)} left`;
+function labelsOf(solver: RestrictedSolver, now: number): [Tone, string][] {
+  const full = skipsFor(solver, 'trial_full').map(({ scope }) => scope);
   return [
-    ...paused.map(({ scope, until }): [Tone, string] => [
-      'bad',
-      `${scope === 'maker' ? 'Suspended' : `Paused on ${scopeName(scope)}`}, ${left(until)}`,
-    ]),
-    ...givesWay.map((chain): [Tone, string] => ['warn', `Gives way on ${chainName(chain)}`]),
-    ...(offline ? [OFFLINE_LABELS[offline]] : []),
-    ...full.map((scope): [Tone, string] => ['warn', `Trial full on ${scopeName(scope)}`]),
-    ...onTrial
+    ...solver.skips.map((skip) => labelOf(skip, solver, now)),
+    ...solver.onTrial
       .filter((scope) => !full.includes(scope))
       .map((scope): [Tone, string] => ['calm', `On trial on ${scopeName(scope)}`]),
   ];

@@ -2,6 +2,7 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import type { SolverSummary } from '../../../shared/contract/reliability-answers.ts';
 import { listSolvers } from '../../../shared/usecases/records/reliability.ts';
+import { isSkipped } from '../../../shared/views/standing.ts';
 import { MakerBadge, StatusBadge } from '../record/badges.tsx';
 import { missTone, OnTime } from '../record/standing.tsx';
 import { Badge, Card, Heading } from '../ui/parts.tsx';
@@ -18,8 +19,9 @@ const Solver = (solver: SolverSummary) => (
   </>
 );
 
-const Status = ({ solver, maker }: SolverSummary) => (
+const Status = ({ solver, maker, skips }: SolverSummary) => (
   <span class="badges">
+    {isSkipped({ skips }, 'damaged') && <Badge tone="bad">Skipped: damaged record</Badge>}
     {(!maker || solver.orders > 0 || solver.status !== 'active') && <StatusBadge scope={solver} />}
     {maker && <MakerBadge status={maker.status} />}
   </span>

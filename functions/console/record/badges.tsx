@@ -17,8 +17,12 @@ export const OUTCOME_TONES: Record<Outcome, Tone> = {
   excluded: 'calm',
 };
 
-export const OutcomeBadge = ({ outcome, reason }: { outcome: Outcome; reason?: string }) => (
-  <Badge tone={OUTCOME_TONES[outcome]}>{capitalised(reason === 'excused' ? reason : outcome)}</Badge>
+type Verdict = { outcome: Outcome; reason?: string };
+
+export const outcomeName = ({ outcome, reason }: Verdict) => capitalised(reason === 'excused' ? reason : outcome);
+
+export const OutcomeBadge = (verdict: Verdict) => (
+  <Badge tone={OUTCOME_TONES[verdict.outcome]}>{outcomeName(verdict)}</Badge>
 );
 
 export const NotEnforced = () => <Badge tone="calm">Not enforced</Badge>;

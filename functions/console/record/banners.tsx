@@ -1,15 +1,15 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
-import type { Policy } from '../../../shared/rules/policy.ts';
-import { DAY } from '../../../shared/rules/time.ts';
+import { DAY, SECOND } from '../../../shared/rules/time.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
-import { plural } from '../../../shared/views/words.ts';
+import { isSkipped } from '../../../shared/views/standing.ts';
+import { durationInWords, plural } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { pausePath, withQuery } from '../visit/paths.ts';
 import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
-import { type NamedScope, namedScopesOf, runningPauses } from './standing.tsx';
+import { keyOfScope, type NamedScope, namedScopesOf, runningPauses } from './standing.tsx';
 
 const BANNERS_OF_A_KIND = 3;
 /** How long the Reputation page says that a trial was passed. */
@@ -43,9 +43,10 @@ const PauseBanner = ({ pause, base, now }: { pause: PauseAnswer; base: string; n
   </Banner>
 );
 
-function TrialBanner({ name, trial }: NamedScope, limits: Policy) {
+function TrialBanner(scope: NamedScope, report: ReliabilityAnswer) {
+  const { name, trial, chain } = scope;
   if (!trial) return null;
-  const left = limits.trials.fillsToPass - trial.fills;
+  const left = limitsOn(report.limits, chain).trials.fillsToPass - trial.fills;
   return (
     <Banner
       tone={trial.enforced ? 'warn' : 'calm'}
@@ -55,7 +56,7 @@ function TrialBanner({ name, trial }: NamedScope, limits: Policy) {
         </>
       }
     >
-      {trial.enforced && trial.waiting >= limits.trials.slots && (
+      {isSkipped(report, 'trial_full', keyOfScope(scope)) && (
         <>
           <p class="lead">
             Quotes are being skipped, because {plural(trial.waiting, 'order is', 'orders are')} waiting.
@@ -73,14 +74,15 @@ function TrialBanner({ name, trial }: NamedScope, limits: Policy) {
   );
 }
 
-export const TrialPassed = ({ name, trialPassedAt }: NamedScope) =>
+export const TrialPassed = ({ name, trialPassedAt }: Pick<NamedScope, 'name' | 'trialPassedAt'>) =>
   trialPassedAt && (
     <p class="note good">
       The trial on {name} was passed at <Time at={trialPassedAt} />.
     </p>
   );
 
-function GivingWayBanner({ scope, base, now }: { scope: NamedScope; base: string; now: number }) {
+function GivingWayBanner(scope: NamedScope, { limits }: ReliabilityAnswer, base: string, now: number) {
+  const grace = limits.orders.reportGraceSeconds * SECOND;
   const { name, chain, overdue = 0, nextTriedAt } = scope;
   if (!nextTriedAt) return null;
   return (
@@ -91,8 +93,9 @@ function GivingWayBanner({ scope, base, now }: { scope: NamedScope; base: string
     >
       <p class="lead">{plural(overdue, 'order was', 'orders were')} overdue since the last fill on time there.</p>
       <p>
-        An order is overdue if it is still unfilled a minute after its window. Until the solver is next tried, its
-        quotes to {name} win only if no other is left. One fill on time there ends this. It is not a pause.
+        An order is overdue if it is still unfilled {grace > 0 && durationInWords(grace)} after its window. Until the
+        solver is next tried, its quotes to {name} win only if no other is left. One fill on time there ends this. It is
+        not a pause.
       </p>
       <a href={withQuery(`${base}/orders`, { chain })}>See the orders</a>
     </Banner>
@@ -120,16 +123,14 @@ export function Banners({
     ({ status, trialPassedAt: at }) => status === 'active' && at && now < Date.parse(at) + PASS_SHOWN_FOR,
   );
   const pauses = runningPauses(report).toSorted((a, b) => Number(a.scope === 'chain') - Number(b.scope === 'chain'));
-  const givingWay = scopes.filter(
-    ({ givesWay, pause }) => givesWay && !pause?.enforced && !report.solver.pause?.enforced,
-  );
+  const givingWay = scopes.filter((scope) => isSkipped(report, 'overdue', keyOfScope(scope)));
   const trials = scopes.filter(({ trial }) => trial);
   return (
     <>
       {firstOf(pauses, (pause) => PauseBanner({ pause, base, now }), 'paused')}
       {children}
-      {firstOf(givingWay, (scope) => GivingWayBanner({ scope, base, now }), 'giving way')}
-      {firstOf(trials, (scope) => TrialBanner(scope, limitsOn(report.limits, scope.chain)), 'on trial')}
+      {firstOf(givingWay, (scope) => GivingWayBanner(scope, report, base, now), 'giving way')}
+      {firstOf(trials, (scope) => TrialBanner(scope, report), 'on trial')}
       {firstOf(passed, TrialPassed, 'passed a trial')}
       {report.shadow && (
         <p class="note calm">

@@ -4,7 +4,7 @@ import { SECOND } from '../../../shared/rules/time.ts';
 import { swaps } from '../../../shared/store/kinds/swaps.ts';
 import { getOne } from '../../../shared/store/read.ts';
 import { excludedInWords } from '../../../shared/views/exclusions.ts';
-import { isExpectedBack } from '../../../shared/views/standing.ts';
+import { isSkipped } from '../../../shared/views/standing.ts';
 import { durationInWords, percent, plural } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Banner, Card, Stat } from '../ui/parts.tsx';
@@ -14,7 +14,7 @@ import { MakerBadge } from './badges.tsx';
 import { gapInWords } from './timeline.tsx';
 
 type Maker = NonNullable<ReliabilityAnswer['maker']>;
-type Visit = Pick<RecordVisit, 'context' | 'base' | 'now'>;
+type Visit = Pick<RecordVisit, 'context' | 'base'>;
 
 const Rejection = ({ maker }: { maker: Maker }) => (
   <p>
@@ -59,9 +59,10 @@ async function tamperingBanner({ context, base }: Visit, maker: Maker) {
   );
 }
 
-function NoStreamBanner({ maker, now }: { maker: Maker; now: number }) {
+/** A maker that has never had a stream is not skipped in selection, but its streamed quotes would be rejected. */
+function NoStreamBanner({ maker, isOut }: { maker: Maker; isOut: boolean }) {
   const { streamLive, streamEndedAt, status } = maker;
-  const isExpected = streamEndedAt ? isExpectedBack(maker, now) : status === 'offline';
+  const isExpected = isOut || (!streamEndedAt && status === 'offline');
   if (streamLive || !isExpected) return null;
   return (
     <Banner tone="warn" title="Offline with no stream">
@@ -93,18 +94,14 @@ export function SigningAdvice({ swaps }: { swaps: readonly SwapAnswer[] }) {
 }
 
 /** Why a maker's quotes are turned away, a banner for each cause. A suspension has its own, among the pauses. */
-export async function makerBanners(
-  visit: Visit,
-  { maker, solver }: ReliabilityAnswer,
-  unfilled: readonly SwapAnswer[],
-) {
+export async function makerBanners(visit: Visit, { maker, skips }: ReliabilityAnswer, unfilled: readonly SwapAnswer[]) {
   if (!maker) return null;
   return (
     <>
       {maker.unfilled > 0 && <SigningAdvice swaps={unfilled.slice(0, maker.unfilled)} />}
       {await tamperingBanner(visit, maker)}
-      <NoStreamBanner maker={maker} now={visit.now} />
-      {maker.streamLive && solver.pause?.enforced && (
+      <NoStreamBanner maker={maker} isOut={isSkipped({ skips }, 'offline')} />
+      {maker.streamLive && isSkipped({ skips }, 'paused', 'solver') && (
         <p class="note warn">
           Your stream is live, but the pause on all chains keeps your quotes out of selection until it ends.
         </p>
@@ -128,12 +125,14 @@ function Suspension({ maker, base }: { maker: Maker; base: string }) {
   );
 }
 
-export function MakerCard({ report: { maker, solver, limits }, base }: { report: ReliabilityAnswer; base: string }) {
+export function MakerCard({ report: { maker, skips, limits }, base }: { report: ReliabilityAnswer; base: string }) {
   if (!maker) return null;
   const { breaker } = limits;
   const decided = maker.filled + maker.unfilled;
   const excluded = excludedInWords(maker.excluded, 'swap');
-  const accepted = solver.pause?.enforced ? 'Quotes are accepted, but never selected' : 'Quotes are accepted';
+  const accepted = isSkipped({ skips }, 'paused', 'solver')
+    ? 'Quotes are accepted, but never selected'
+    : 'Quotes are accepted';
   return (
     <Card
       title="Streaming maker"

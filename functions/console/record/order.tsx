@@ -7,10 +7,10 @@ import { readOrder } from '../../../shared/usecases/records/records.ts';
 import { someOf } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
-import { CONSOLE, REGISTER } from '../visit/paths.ts';
 import { type RecordVisit, readQuery, type Screen, type Visit } from '../visit/route.ts';
 import { entriesOf, refusalOf } from './order-timeline.tsx';
 import { Outputs } from './outputs.tsx';
+import { strangersHint } from './strangers.tsx';
 import { Timeline } from './timeline.tsx';
 import { Verdict } from './verdict.tsx';
 
@@ -35,25 +35,12 @@ function Terms({ opening, chains }: Pick<OrderAnswer, 'opening' | 'chains'>) {
   );
 }
 
-/** The commonest false miss is a solver's own fill from an address that it never registered. */
-function StrangersHint({ order: { fills, solverId }, canRegister }: { order: OrderAnswer; canRegister: boolean }) {
-  const strangers = [...new Set(fills.filter(({ own }) => !own).map(({ filler }) => filler))];
-  if (strangers.length === 0 || solverId === null) return null;
-  return (
-    <p class="note calm">
-      This solver had not registered <code>{someOf(strangers)}</code> when the fill was reported. If that is its own,{' '}
-      {canRegister ? <a href={REGISTER}>register the address</a> : 'it should register the address'}, so that later
-      fills count. Registering does not change this order, but the operator can excuse a miss.
-    </p>
-  );
-}
-
 const headlineOf = ({ heldBy, waitsFor }: OrderAnswer) =>
   heldBy
     ? `Waiting for the ${waitsFor === 'recipient' ? 'recipient check' : waitsFor} on ${chainName(heldBy)}`
     : undefined;
 
-export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, canRegister = false): Screen => ({
+export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, hint?: Child): Screen => ({
   title: 'Order',
   body: (
     <>
@@ -73,7 +60,7 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, 
           {order.outcome === 'pending' ? 'is held' : 'was excluded'} by the <strong>{order.check}</strong> check.
         </p>
       )}
-      <StrangersHint order={order} canRegister={canRegister} />
+      {hint}
       <div class="pair">
         <Card title="Timeline">
           <Timeline entries={entriesOf(order, now)} origin={order.openedAt} />
@@ -90,5 +77,5 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, 
 
 export async function orderPage(visit: RecordVisit, overrides?: (order: OrderAnswer) => Child): Promise<Screen> {
   const order = await readOrder(visit.context, subjectOf(visit), visit.solverId);
-  return orderScreen(order, visit.now, overrides?.(order), visit.base === CONSOLE);
+  return orderScreen(order, visit.now, overrides?.(order), await strangersHint(visit, order));
 }

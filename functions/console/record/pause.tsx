@@ -3,9 +3,12 @@ import { parse } from '../../../shared/contract/parse.ts';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { label } from '../../../shared/contract/scalars.ts';
+import { iso } from '../../../shared/contract/time.ts';
+import type { Sequel } from '../../../shared/rules/pauses/sequel.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { readPause } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
+import { readSequel } from '../../../shared/usecases/records/sequel.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
 import { affects, obstaclesOf, placeOf, standingInWords } from '../../../shared/views/standing.ts';
 import { COUNTS_A_SPAN, plural, whereOf } from '../../../shared/views/words.ts';
@@ -16,7 +19,6 @@ import type { RecordVisit, Screen, Visit } from '../visit/route.ts';
 import { PauseBadges, pauseTitle, pauseTone } from './badges.tsx';
 import { Countdown, OperatorNote, TrialPassed } from './banners.tsx';
 import { causesOf } from './pause-causes.tsx';
-import { keyOfScope, namedScopesOf } from './standing.tsx';
 import { lengthOf } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
@@ -75,19 +77,24 @@ function Evidence({ pause, base }: { pause: PauseAnswer; base: string }) {
 interface MeanwhileProps {
   pause: PauseAnswer;
   report: ReliabilityAnswer;
+  sequel: Sequel | undefined;
   visit: RecordVisit;
 }
 
 /** A reader who comes from an old email must not take "Ended" to mean that its quotes win again, or that a trial still runs. */
-function Meanwhile({ pause, report, visit: { base, now } }: MeanwhileProps) {
+function Meanwhile({ pause, report, sequel, visit: { base, now } }: MeanwhileProps) {
   const key = placeOf(pause);
-  const obstacles = obstaclesOf(report, now).filter((other) => affects(other, key) && other.pause?.id !== pause.id);
+  const obstacles = obstaclesOf(report).filter((other) => affects(other, key) && other.pause?.id !== pause.id);
   const other = obstacles.find((obstacle) => obstacle.pause)?.pause;
-  const scope = namedScopesOf(report).find((scope) => keyOfScope(scope) === key);
-  const hasPassed = pause.state === 'ended' && scope?.trialPassedAt && scope.trialPassedAt >= pause.endsAt;
   return (
     <>
-      {hasPassed && <TrialPassed {...scope} />}
+      {sequel?.type === 'passed' && <TrialPassed name={whereOf(pause)} trialPassedAt={iso(sequel.at)} />}
+      {sequel?.type === 'failed' && (
+        <p class="note calm">
+          The trial that followed was failed at <Time at={iso(sequel.at)} />, which started{' '}
+          <a href={`${base}/pauses`}>another pause</a>.
+        </p>
+      )}
       {other ? (
         <p class="note bad">
           {pause.state === 'running' ? 'Another pause' : 'This one is over, but another'} is running:{' '}
@@ -97,7 +104,7 @@ function Meanwhile({ pause, report, visit: { base, now } }: MeanwhileProps) {
         pause.state !== 'running' &&
         obstacles.length > 0 && (
           <p class="note warn">
-            {standingInWords(report, [key], now).join(' ')} <a href={base}>See how it stands.</a>
+            {standingInWords(report, [key]).join(' ')} <a href={base}>See how it stands.</a>
           </p>
         )
       )}
@@ -107,9 +114,10 @@ function Meanwhile({ pause, report, visit: { base, now } }: MeanwhileProps) {
 
 export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAnswer) => Child): Promise<Screen> {
   const { context, solverId, base, now } = visit;
-  const [pause, report] = await Promise.all([
+  const [pause, report, sequel] = await Promise.all([
     readPause(context, solverId, pauseIdOf(visit)),
     readReliability(context, solverId),
+    readSequel(context, solverId, pauseIdOf(visit)),
   ]);
   const title = pauseTitle(pause);
   const body = (
@@ -117,7 +125,7 @@ export async function pausePage(visit: RecordVisit, overrides?: (pause: PauseAns
       <Heading title={title} badge={<PauseBadges pause={pause} />}>
         Solver <code>{solverId}</code>
       </Heading>
-      <Meanwhile pause={pause} report={report} visit={visit} />
+      <Meanwhile pause={pause} report={report} sequel={sequel} visit={visit} />
       <Banner
         tone={pauseTone(pause)}
         title="Why"

@@ -3,9 +3,9 @@ import type { ReliabilityAnswer } from '../../../shared/contract/reliability-ans
 import { SECOND } from '../../../shared/rules/time.ts';
 import { listOrders, listPauses, listSwaps } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
-import { hasDamagedRestriction } from '../../../shared/usecases/records/restricted-solvers.ts';
 import { excludedInWords } from '../../../shared/views/exclusions.ts';
 import { chainLimitsInWords } from '../../../shared/views/policy.ts';
+import { isSkipped } from '../../../shared/views/standing.ts';
 import { durationInWords, grouped, onTimeShare, percent, plural } from '../../../shared/views/words.ts';
 import { ASK_TO_MEND } from '../ui/damage.tsx';
 import { Banner, Card, Heading } from '../ui/parts.tsx';
@@ -51,12 +51,11 @@ function longTermInWords(longTerm: ReliabilityAnswer['longTermMisses']): string 
 }
 
 export async function reputationPage({ context, solverId, base, now }: RecordVisit, warning?: Child): Promise<Screen> {
-  const [report, pauses, misses, unfilled, isDamaged] = await Promise.all([
+  const [report, pauses, misses, unfilled] = await Promise.all([
     readReliability(context, solverId),
     listPauses(context, solverId, { limit: CHARTED_PAUSES }),
     listOrders(context, solverId, { limit: RECENT, outcome: 'missed' }),
     listSwaps(context, solverId, { limit: RECENT, outcome: 'unfilled' }),
-    hasDamagedRestriction(context, solverId),
   ]);
   const { longTermMisses: longTerm, maker, limits } = report;
   const excluded = excludedInWords(longTerm.excluded, 'order');
@@ -70,13 +69,13 @@ export async function reputationPage({ context, solverId, base, now }: RecordVis
   const body = (
     <>
       <Heading title="Reputation" badge={<code class="muted">{solverId}</code>} />
-      {isDamaged && !report.shadow && (
+      {isSkipped(report, 'damaged') && (
         <Banner tone="bad" title="Quotes are being skipped on all chains">
           <p>A record of this solver is damaged. {ASK_TO_MEND}</p>
         </Banner>
       )}
       <Banners report={report} base={base} now={now}>
-        {await makerBanners({ context, base, now }, report, unfilled.data)}
+        {await makerBanners({ context, base }, report, unfilled.data)}
       </Banners>
       {warning}
       {!hasOrders && !maker && base === CONSOLE && <FirstSteps solverId={solverId} />}

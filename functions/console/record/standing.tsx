@@ -3,7 +3,7 @@ import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/reliability-answers.ts';
 import type { ScopeKey } from '../../../shared/rules/ids.ts';
 import { roomForMisses } from '../../../shared/rules/scopes/counts.ts';
-import type { SkipReason } from '../../../shared/rules/selection/selection.ts';
+import type { Skip } from '../../../shared/rules/selection/skips.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
 import { affects, allowanceOf, covers, type Obstacle, obstaclesOf } from '../../../shared/views/standing.ts';
 import { onTimeShare, plural, scopeName, someOf } from '../../../shared/views/words.ts';
@@ -60,7 +60,8 @@ function Misses({ scope, shadow }: { scope: NamedScope; shadow: boolean }) {
   );
 }
 
-const SKIPPED: Record<SkipReason, string> = {
+const SKIPPED: Record<Skip['reason'], string> = {
+  damaged: 'Skipped until a damaged record is mended',
   paused: 'Skipped while all chains are paused',
   trial_full: 'Skipped until a trial slot is free',
   suspended: 'Skipped while the maker is suspended',
@@ -86,7 +87,11 @@ function Outlook({ scope, report, obstacles, now }: OutlookProps) {
   if (trial) {
     const { fillsToPass, slots } = limits.trials;
     const chains = someOf([...new Set(skips.map((obstacle) => scopeName(obstacle.scope)))]);
-    const free = `${Math.max(0, slots - trial.waiting)} of ${plural(slots, 'slot')} free`;
+    // Selection learns of fewer slots only with the solver's next order, and shadow mode skips nobody.
+    const free =
+      trial.waiting < slots
+        ? `${slots - trial.waiting} of ${plural(slots, 'slot')} free`
+        : `${plural(trial.waiting, 'order')} waiting`;
     return (
       <>
         {Math.min(trial.fills, fillsToPass)} of {plural(fillsToPass, 'fill')}
@@ -110,7 +115,7 @@ const concernOf = ({ chain, pause, trial, givesWay, misses }: NamedScope) =>
 /** The solver's own scope, then the chains in trouble. A long tail is folded away. */
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {
   const scopes = namedScopesOf(report).toSorted((a, b) => concernOf(a) - concernOf(b));
-  const obstacles = obstaclesOf(report, now);
+  const obstacles = obstaclesOf(report);
   const columns: Column<NamedScope>[] = [
     ['Scope', (scope) => <strong title={scope.chain}>{capitalised(scope.name)}</strong>],
     ['Status', (scope) => <StatusBadge scope={scope} />],

@@ -1,8 +1,7 @@
 import type { SwapAnswer } from '../../../shared/contract/maker-answers.ts';
 import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
-import { capitalised } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
-import { OUTCOME_TONES } from './badges.tsx';
+import { OUTCOME_TONES, outcomeName } from './badges.tsx';
 
 type Judged = Pick<OrderAnswer | SwapAnswer, 'outcome' | 'reason' | 'explanation' | 'excusedBy' | 'backfilled'>;
 
@@ -17,7 +16,7 @@ export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfil
     tone={OUTCOME_TONES[outcome]}
     title={
       <>
-        {headline ?? capitalised(outcome)} <code class="muted">{reason}</code>
+        {headline ?? outcomeName({ outcome, reason })} <code class="muted">{reason}</code>
       </>
     }
   >

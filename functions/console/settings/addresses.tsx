@@ -20,7 +20,7 @@ export async function addressesSection({ context, solverId }: SolverVisit) {
     <Card
       id="addresses"
       title="Addresses"
-      about="Fills that name these addresses as the solver are yours, and so are orders exclusive to them. None can be unregistered during a pause."
+      about="Fills that name these addresses as the solver are yours, and so are orders exclusive to them. None can be unregistered during a pause, or while an order of yours is overdue."
     >
       <Table
         rows={addresses.slice(0, ADDRESSES_SHOWN)}
@@ -64,7 +64,12 @@ export const addressActions: Actions<SolverVisit> = {
           signature, and does not change the fills reported meanwhile.
         </p>
       );
-      return askFirst(visit, { title: `Unregister ${spelled}?`, body, submit: 'Unregister address' });
+      return askFirst(visit, {
+        title: `Unregister ${spelled}?`,
+        body,
+        submit: 'Unregister address',
+        anchor: 'addresses',
+      });
     }
     await removeAddress(visit.context, visit.solverId, account);
     return done(visit, `The address ${spelled} is unregistered.`);

@@ -63,7 +63,7 @@ export const keyActions: Actions<SolverVisit> = {
         <Copyable>{example}</Copyable>
       </>
     );
-    return secretScreen('Your new API key', key, use);
+    return secretScreen('Your new API key', key, use, 'keys');
   },
   async 'revoke-key'(visit) {
     const { context, solverId } = visit;
@@ -76,7 +76,7 @@ export const keyActions: Actions<SolverVisit> = {
           working within 30 seconds. This cannot be undone.
         </p>
       );
-      return askFirst(visit, { title: `Revoke the key ${called}?`, body, submit: 'Revoke key' });
+      return askFirst(visit, { title: `Revoke the key ${called}?`, body, submit: 'Revoke key', anchor: 'keys' });
     }
     await revokeKey(context, id, { solverId });
     return done(visit, `The key ${called} is revoked. It stops working within 30 seconds.`);

@@ -84,7 +84,8 @@ export async function webhookWarning({ context, solverId }: SolverVisit) {
 function State({ webhook }: { webhook: WebhookAnswer }) {
   const [trouble, { lastAttemptAt }] = [troubleOf(webhook), webhook];
   if (trouble) return <p class="note warn">{trouble}</p>;
-  if (!lastAttemptAt) return <p class="note calm">No attempt at this URL is on record. Send a test notice.</p>;
+  if (!lastAttemptAt)
+    return <p class="note calm">No attempt with this URL, format and secret is on record. Send a test notice.</p>;
   return (
     <p class="note good">
       This URL took its latest notice at <Time at={lastAttemptAt} />.
@@ -163,7 +164,7 @@ export async function webhookSection(visit: WebhookVisit) {
               ['Attempts', Attempts],
             ]}
           />
-          <Pager visit={visit} page={deliveries} />
+          <Pager visit={visit} page={deliveries} anchor="webhook" />
         </>
       )}
     </Card>
@@ -189,7 +190,7 @@ async function requireWebhook(visit: WebhookVisit): Promise<Webhook> {
 }
 
 const askAbout = (visit: WebhookVisit, webhook: Webhook, question: Parameters<typeof askFirst>[1]) =>
-  askFirst({ ...visit, form: { ...visit.form, about: markOf(webhook) } }, question);
+  askFirst({ ...visit, form: { ...visit.form, about: markOf(webhook) } }, { ...question, anchor: 'webhook' });
 
 const newSecretScreen = (visit: WebhookVisit, { url, secret }: Webhook) =>
   secretScreen(
@@ -199,6 +200,7 @@ const newSecretScreen = (visit: WebhookVisit, { url, secret }: Webhook) =>
       Notices to <code>{url}</code> are signed with it. Any Standard Webhooks library can check them, and a chat tool
       needs no secret. Once your receiver is ready, go back and send a test notice.
     </p>,
+    'webhook',
     pathOf(visit),
   );
 

@@ -4,8 +4,15 @@ export const OPERATOR_STYLES = `
 .masthead:has(.role) .column { flex-wrap: wrap; }
 .masthead:has(.role) .tabs { order: 1; width: 100%; }
 .masthead:has(.role) .tabs a { padding-block: 0.375rem 0.625rem; }
-#settings form { max-width: 56rem; }
-#settings td input { max-width: 9rem; height: 2rem; }
+#settings form { max-width: none; }
+#settings form > .field { max-width: 44rem; }
+#settings td input { display: block; max-width: 9rem; height: 2rem; margin-bottom: 0.125rem; }
+/* Each section has a table of its own, and their columns must line up. */
+@media (min-width: 46.01rem) {
+  #settings table { table-layout: fixed; }
+  #settings th:first-child { width: 42%; }
+  #settings th:last-child { width: 27%; }
+}
 .top { display: flex; flex-wrap: wrap; align-items: end; justify-content: space-between; gap: 0.5rem 2rem; }
 .top .find { flex: 0 1 28rem; }
 .find.inline:not(.filters) { display: flex; align-items: end; }
@@ -37,7 +44,7 @@ td a.address code { white-space: normal; }
 .totals a:hover { text-decoration: underline; }
 
 @media (max-width: 46rem) {
-  #settings td:first-child { display: block; font-weight: 600; }
+  #settings td:first-child { display: block; }
   #settings td:first-child::before { content: none; }
   .top .find { flex-basis: 100%; }
   .totals { grid-template-columns: repeat(4, auto); gap: 0.5rem; }

@@ -1,4 +1,5 @@
 import { createContext, type PropsWithChildren, useContext } from 'hono/jsx';
+import { SETTING_WORDS } from '../../../shared/contract/settings.ts';
 import type { Values } from '../visit/route.ts';
 import { capitalised } from './format.tsx';
 
@@ -28,9 +29,18 @@ const FIELD_NAMES = new Map([
   ['solverId', 'solver'],
 ]);
 
+/** A setting's name, after any path that leads to it, such as `policy.` or `chains["eip155:10"].`. */
+const SETTING = /(?:policy\.)?(?:chains\[[^\]]+\]\.)?(\w+\.\w+)(: (?=is |must ))?/g;
+
+const withSettingTitles = (message: string) =>
+  message.replace(SETTING, (whole, name: string, colon?: string) => {
+    const title = SETTING_WORDS.get(name)?.title;
+    return title ? `the ${title}${colon ? ' ' : ''}` : whole;
+  });
+
 /** Turns `note: is required` into `Note is required.` */
 export function inPlainWords(message: string): string {
-  const text = message.replace(/^(\w+): (is |must |has )?/, (_, field: string, verb?: string) => {
+  const text = withSettingTitles(message).replace(/^(\w+): (is |must |has )?/, (_, field: string, verb?: string) => {
     const name = FIELD_NAMES.get(field) ?? field;
     return verb ? `${name} ${verb}` : `${name}: `;
   });

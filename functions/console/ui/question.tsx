@@ -1,5 +1,6 @@
 import type { Child } from 'hono/jsx';
-import type { Screen, Visit } from '../visit/route.ts';
+import { withAnchor, withQuery } from '../visit/paths.ts';
+import { pathOf, type Screen, type Visit } from '../visit/route.ts';
 import { PostForm } from './form.tsx';
 import { cardScreen } from './parts.tsx';
 
@@ -10,22 +11,30 @@ interface Question {
   body: Child;
   /** The button that says yes. */
   submit: string;
+  /** The id of the form's card, if that is not at the top of its page. */
+  anchor?: string;
 }
 
 /**
  * What an action that cannot be undone answers until `visit.isConfirmed`. Yes sends the same form again, confirmed.
  * Cancel goes back to the form, with what had been typed.
  */
-export const askFirst = ({ action = '', form }: Visit, { title, body, submit }: Question): Screen =>
+export const askFirst = (visit: Visit, { title, body, submit, anchor }: Question): Screen =>
   cardScreen(
     title,
     <>
       {body}
-      <PostForm action={action} hidden={form} class="question buttons">
+      <PostForm action={visit.action ?? ''} hidden={visit.form} class="question buttons">
         <button type="submit" name="confirmed" value="yes" class="grave">
           {submit}
         </button>
-        <button type="submit" name="confirmed" value="no" class="plain">
+        <button
+          type="submit"
+          name="confirmed"
+          value="no"
+          class="plain"
+          formaction={anchor && withAnchor(withQuery(pathOf(visit), visit.query), anchor)}
+        >
           Cancel
         </button>
       </PostForm>

@@ -3,7 +3,7 @@ import { writeCursor } from '../../../shared/contract/lists.ts';
 import type { Page } from '../../../shared/store/page.ts';
 import { instantOf } from '../../../shared/store/queues.ts';
 import { plural, timeInWords } from '../../../shared/views/words.ts';
-import { withQuery } from '../visit/paths.ts';
+import { withAnchor, withQuery } from '../visit/paths.ts';
 import { pathOf, type Visit } from '../visit/route.ts';
 import { Empty } from './parts.tsx';
 
@@ -44,8 +44,15 @@ export function nothingFound({ query }: Visit, cursor: string | undefined, atAll
   return query.cursor === undefined ? atAll : 'There are no older ones.';
 }
 
-export function Pager({ visit, page: { cursor, damaged } }: { visit: Visit; page: Omit<Page<unknown>, 'data'> }) {
-  const at = (cursor?: string) => withQuery(pathOf(visit), { ...visit.query, cursor });
+interface PagerProps {
+  visit: Visit;
+  page: Omit<Page<unknown>, 'data'>;
+  /** The id of the list's card, if that is not at the top of its page. */
+  anchor?: string;
+}
+
+export function Pager({ visit, page: { cursor, damaged }, anchor }: PagerProps) {
+  const at = (cursor?: string) => withAnchor(withQuery(pathOf(visit), { ...visit.query, cursor }), anchor);
   const isFirst = visit.query.cursor === undefined;
   return (
     <>

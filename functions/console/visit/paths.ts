@@ -14,6 +14,8 @@ export function withQuery(path: string, query: Record<string, string | undefined
   return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+export const withAnchor = (url: string, anchor: string | undefined) => (anchor ? `${url}#${anchor}` : url);
+
 /** `..` is a valid solver id, and without the `@` a browser would read it as a step up. */
 export const inspectionPath = (solverId: string) => `${OPERATOR}/solvers/@${solverId}`;
 

@@ -30,8 +30,8 @@ export const policyEndpoints = [
     body: z.strictObject({ policy: policyLayerInput, note }),
     answer: changedPolicyAnswer,
     async handle({ context, key, body }) {
-      const changes = await setPolicy(context, body.policy, { key, note: body.note });
-      return { ...(await readPolicy(context)), changes };
+      const changed = await setPolicy(context, body.policy, { key, note: body.note });
+      return { ...(await readPolicy(context)), ...changed };
     },
   }),
   endpoint({
@@ -40,7 +40,7 @@ export const policyEndpoints = [
     summary: 'What setting a layer would change. It changes nothing',
     body: z.strictObject({ policy: policyLayerInput, note: auditNote }),
     answer: previewAnswer,
-    handle: async ({ context, body }) => ({ changes: await previewPolicy(context, body.policy) }),
+    handle: ({ context, body }) => previewPolicy(context, body.policy),
   }),
   endpoint({
     method: 'GET',

@@ -41,6 +41,12 @@ export interface Standings {
 const binds = ({ scope }: ScopeRestriction, chains: readonly Chain[]) =>
   scope === 'solver' || (scope !== 'maker' && chains.includes(scope));
 
+/** Why one scope skips the quotes that it binds. */
+export const scopeReason = (
+  { pausedUntil = 0, fullUntil = 0 }: ScopeRestriction,
+  now: number,
+): SkipReason | undefined => (now < pausedUntil ? 'paused' : now < fullUntil ? 'trial_full' : undefined);
+
 /** The first reason to skip a quote, leaving out `overdue`, which depends on who else has quoted. */
 export function skipReason(
   restriction: Restriction | undefined,
@@ -52,13 +58,14 @@ export function skipReason(
   let full = false;
   for (const part of restriction.scopes) {
     if (!binds(part, chains)) continue;
-    if (now < (part.pausedUntil ?? 0)) return 'paused';
-    full ||= now < (part.fullUntil ?? 0);
+    const reason = scopeReason(part, now);
+    if (reason === 'paused') return reason;
+    full ||= reason === 'trial_full';
   }
   return full ? 'trial_full' : makerReason(restriction, now, knownAt);
 }
 
-function makerReason(restriction: Restriction, now: number, knownAt: number): SkipReason | undefined {
+export function makerReason(restriction: Restriction, now: number, knownAt: number): SkipReason | undefined {
   const { status } = makerStatus(restriction, now, knownAt);
   const isOut = status === 'suspended' || (status === 'offline' && hasStreamedLately(restriction.streams, now));
   return isOut ? status : undefined;

@@ -4,13 +4,19 @@ import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { alone, count, instant, solverPartition } from './fields.ts';
 
+const told = z.array(z.object({ id: z.string(), endsAt: instant })).optional();
+
 const mailbox = z.object({
   solverId: z.string(),
   /** The ids of pauses not yet told, oldest first. */
   untold: z.array(z.string()),
+  /** The pauses that were running when they were emailed, each with the end that the solver was given. */
+  told,
   slotTakenAt: instant.optional(),
   /** A sweep has claimed these pauses and has not yet recorded what SES answered. */
-  sending: z.object({ at: instant, pauseIds: z.array(z.string()), slotBefore: instant.optional() }).optional(),
+  sending: z
+    .object({ at: instant, pauseIds: z.array(z.string()), slotBefore: instant.optional(), toldBefore: told })
+    .optional(),
   refusals: count,
   dueAt: instant.optional(),
 });

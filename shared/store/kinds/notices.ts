@@ -72,7 +72,7 @@ const receiver = z.object({
   disabledAt: instant.optional(),
   /** The end of its latest `Retry-After`. */
   restUntil: instant.optional(),
-  /** The latest post to the present URL, and the first of those that have failed since one last succeeded. */
+  /** The latest post to the webhook as it is now, and the first of those that have failed since one last succeeded. */
   lastAttempt: z.object({ at: instant, result: z.string(), failingSince: instant.optional() }).optional(),
   /** The latest test, and those of the minute before it. */
   testedAt: z.array(instant).optional(),

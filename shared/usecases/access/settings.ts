@@ -11,6 +11,7 @@ import { track } from '../tracking.ts';
 import { createKey, listKeys } from './keys.ts';
 import { issueLink, limitAddress, sendUnlessSuppressed, spentLink, takeLink } from './links.ts';
 import { accountDuring, endTenure, openSolverSession } from './sessions.ts';
+import { confirmForAll } from './sign-in.ts';
 import { isSuppressed } from './suppressions.ts';
 
 // What a signed-in solver can do to its own account.
@@ -78,7 +79,7 @@ export const cancelEmailChange = (context: Context, solverId: string, to: string
 
 /**
  * It takes the solver's session as well as the link, or a mistyped address would hand the solver to a stranger.
- * Every session and link of the old address ends. Returns the new address, and a new session's secret.
+ * The old address's sessions and links no longer open this solver. Returns the new address, and a new session's secret.
  */
 export async function changeEmail(context: PortalContext, token: string, session: SolverSession) {
   const { solverId } = session;
@@ -91,6 +92,7 @@ export async function changeEmail(context: PortalContext, token: string, session
     tx.delete(solverSessions, session);
     return { secret: openSolverSession(tx, solverId, email), email };
   });
+  await confirmForAll(context, email);
   await sendUnlessSuppressed(context, { to: session.email, ...emailChangedEmail(solverId, email) }).catch((error) =>
     context.log.error('An old address was not told of its change', { solverId, error }),
   );

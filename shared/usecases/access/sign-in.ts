@@ -1,10 +1,11 @@
 import { Refusal } from '../../errors.ts';
 import { SECOND } from '../../rules/time.ts';
+import type { Tx } from '../../store/draft.ts';
 import { type Account, accounts, accountsWithEmail } from '../../store/kinds/accounts.ts';
 import { scopes } from '../../store/kinds/scopes.ts';
 import { emailChanges } from '../../store/kinds/sign-in.ts';
 import { getAll, getReadable, inIndex } from '../../store/read.ts';
-import { transact } from '../../store/transact.ts';
+import { transact, transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context, PortalContext } from '../context.ts';
 import { issueLink, limitAddress, spentLink, takeLink } from './links.ts';
 import { accountAt, openSolverSession } from './sessions.ts';
@@ -14,6 +15,25 @@ export async function listSolversAt(context: Context, email: string): Promise<Ac
   const partition = accountsWithEmail(email);
   const listed = await getReadable(context, accounts, inIndex('sparse', partition));
   return listed.filter((account) => account.email && accountsWithEmail(account.email) === partition);
+}
+
+/**
+ * A link proves an address for every solver that has it. The link is spent by now, so a failure here must not cost its
+ * user the session: the next sign-in tries again.
+ */
+export async function confirmForAll(context: Context, email: string): Promise<void> {
+  const confirm =
+    ({ solverId }: Account) =>
+    (tx: Tx) => {
+      const account = accountAt(tx, solverId, email);
+      if (account) tx.put(accounts, { ...account, emailConfirmed: true });
+    };
+  try {
+    const unconfirmed = (await listSolversAt(context, email)).filter(({ emailConfirmed }) => !emailConfirmed);
+    valuesOf(await transactAll(context, unconfirmed.map(confirm)));
+  } catch (error) {
+    context.log.error('An address was not confirmed for all its solvers', { error });
+  }
 }
 
 /** Solvers that signed themselves up and have had no order or swap. Anyone can make any number of them. */
@@ -52,15 +72,23 @@ export async function requestSignIn(context: PortalContext, email: string, next:
 /**
  * Uses up a link and confirms the address. A sign-up link will do too, since it also proves that the address is theirs.
  */
-export const signIn = (context: Context, token: string, solverId: string): Promise<{ secret: string; next?: string }> =>
-  transact(context, (tx) => {
+export async function signIn(
+  context: Context,
+  token: string,
+  solverId: string,
+): Promise<{ secret: string; next?: string }> {
+  const { email, ...signedIn } = await transact(context, (tx) => {
     const { email, issuedAt, purpose } = takeLink(tx, token, 'sign-in', 'sign-up');
     const account = accountAt(tx, solverId, email);
     const changedAt = tx.get(emailChanges, { solverId })?.lastAt ?? 0;
     if (!account || issuedAt < changedAt) throw spentLink();
     if (!account.emailConfirmed) tx.put(accounts, { ...account, emailConfirmed: true });
     return {
+      email,
       secret: openSolverSession(tx, solverId, email),
       next: purpose.type === 'sign-in' ? purpose.next : undefined,
     };
   });
+  await confirmForAll(context, email);
+  return signedIn;
+}

@@ -9,7 +9,7 @@ import type { Context, PortalContext } from '../context.ts';
 import { tellVenue } from '../ledger/notices.ts';
 import { findLink, issueLink, limitAddress, takeLink } from './links.ts';
 import { openSolverSession } from './sessions.ts';
-import { listSolversAt } from './sign-in.ts';
+import { confirmForAll, listSolversAt } from './sign-in.ts';
 
 const OPEN = { open: true };
 
@@ -45,11 +45,13 @@ export async function signUp(context: Context, token: string, wantsAnother: bool
   if (siblings.length > 0 && !wantsAnother) {
     throw new Refusal(409, 'No solver was created, since this address has one by now.');
   }
-  return createSolver(
+  const secret = await createSolver(
     context,
     token,
     siblings.slice(-SIBLINGS_AUDITED).map(({ solverId }) => solverId),
   );
+  if (link) await confirmForAll(context, link.email);
+  return secret;
 }
 
 /** The id is random, so that nobody can choose one that the venue already uses. If it is taken, another is drawn. */

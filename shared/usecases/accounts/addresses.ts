@@ -4,6 +4,7 @@ import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import type { Address, Chain } from '../../rules/ids.ts';
 import { isEnforced } from '../../rules/operator/shadow.ts';
+import type { Order } from '../../rules/orders/order.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import {
@@ -17,9 +18,10 @@ import {
   UNOWNED,
 } from '../../store/kinds/addresses.ts';
 import { solverPartition } from '../../store/kinds/fields.ts';
+import { orders, ordersOf } from '../../store/kinds/orders.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getOne, getRange, inIndex, within } from '../../store/read.ts';
+import { getOne, getRange, getUndamaged, inIndex, within } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { timeInWords } from '../../views/words.ts';
@@ -93,22 +95,45 @@ function pausedUntil(context: Context, tx: Tx, solverId: string): number | undef
   return end > tx.now ? end : undefined;
 }
 
-/** A paused solver could otherwise sign up again and take its address along. */
-function removable(context: Context, tx: Tx, solverId: string, address: Address, operator?: Operator): Registration {
-  const registration = tx.peek(registrations, { address });
-  if (registration?.solverId !== solverId || !tx.get(registrationsBySolver, registration))
-    throw new Refusal(404, 'account: is not registered to this solver');
-  const until = operator ? undefined : pausedUntil(context, tx, solverId);
-  if (until === undefined) return registration;
-  throw new Refusal(
-    409,
-    `An address stays with its solver during a pause or a suspension. Try again at ${timeInWords(until)}, or ask the venue's operator to remove it.`,
-  );
+const isOverdue = (order: Order) =>
+  order.opening !== undefined && order.verdict.outcome === 'pending' && order.overdueAt !== undefined;
+
+/** One such order, among as many of the solver's newest as a filtered list searches. */
+async function findOverdueOrder(context: Context, solverId: string): Promise<string | undefined> {
+  const { data } = await getPage(context, orders, inIndex('list', ordersOf(solverId)), { limit: 1 }, isOverdue);
+  return data[0]?.orderId;
+}
+
+/**
+ * Runs `then` on a registration that may be removed. A solver that is paused, or soon may be, could otherwise sign up
+ * again and take its address along. Orders are read before pauses, so an order that becomes a pause meanwhile is seen
+ * as one or the other.
+ */
+async function withRemovable<Result>(
+  context: Context,
+  solverId: string,
+  address: Address,
+  operator: Operator | undefined,
+  then: (registration: Registration, tx: Tx) => Result,
+): Promise<Result> {
+  const overdueId = operator ? undefined : await findOverdueOrder(context, solverId);
+  return transact(context, (tx) => {
+    const registration = tx.peek(registrations, { address });
+    if (registration?.solverId !== solverId || !tx.get(registrationsBySolver, registration))
+      throw new Refusal(404, 'account: is not registered to this solver');
+    const until = operator ? undefined : pausedUntil(context, tx, solverId);
+    const refusal = (why: string) =>
+      new Refusal(409, `An address stays with its solver ${why}, or ask the venue's operator to remove it.`);
+    if (until !== undefined) throw refusal(`during a pause or a suspension. Try again at ${timeInWords(until)}`);
+    if (overdueId !== undefined)
+      throw refusal(`while an overdue order is pending, as ${overdueId} is. Try again once that is filled or judged`);
+    return then(registration, tx);
+  });
 }
 
 /** Refuses as `removeAddress` would, and changes nothing. */
 export const checkRemoval = (context: Context, solverId: string, address: Address, operator?: Operator) =>
-  transact(context, (tx) => identityView(removable(context, tx, solverId, address, operator)));
+  withRemovable(context, solverId, address, operator, identityView);
 
 /** `operator` is absent when the solver unregisters the address itself. */
 export const removeAddress = (
@@ -117,8 +142,7 @@ export const removeAddress = (
   address: Address,
   operator?: Operator,
 ): Promise<void> =>
-  transact(context, (tx) => {
-    const registration = removable(context, tx, solverId, address, operator);
+  withRemovable(context, solverId, address, operator, (registration, tx) => {
     tx.delete(registrations, registration);
     tx.delete(registrationsBySolver, registration);
     markSighting(tx, address, undefined);
@@ -151,6 +175,19 @@ const ownedView = (registration: Registration) => ({ ...identityView(registratio
 /** The newest registrations of all solvers. */
 export const listLatestAddresses = async (context: Context, limit: number) =>
   (await getPage(context, registrations, inIndex('list', REGISTERED), { limit })).data.map(ownedView);
+
+/** Whose each of these addresses is, in their order. */
+export async function readRegistrants(
+  context: Context,
+  addresses: readonly Address[],
+): Promise<(string | undefined)[]> {
+  const found = await getUndamaged(
+    context,
+    registrations,
+    addresses.map((address) => ({ address })),
+  );
+  return addresses.map((address) => found.find((registration) => registration.address === address)?.solverId);
+}
 
 /** Whose an address is or, if it is nobody's, where it was last seen. */
 export async function lookUpAddress(context: Context, address: Address) {

@@ -30,7 +30,7 @@ export const hostOf = (url: string): string => new URL(url).host;
 
 function putWebhook(context: Context, tx: Tx, recipient: string, webhook: Webhook | undefined, operator?: Operator) {
   const before = webhookOf(tx, recipient);
-  const isSameCall = before?.url === webhook?.url && before?.format === webhook?.format;
+  const isSameCall = (['url', 'format', 'secret'] as const).every((part) => before?.[part] === webhook?.[part]);
   if (recipient === VENUE) tx.put(venueSettings, { ...tx.get(venueSettings, {}), webhook });
   else tx.put(accounts, { ...track(tx, recipient), webhook });
   const receiver = receiverOf(tx, recipient);

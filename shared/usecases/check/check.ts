@@ -30,7 +30,7 @@ import { listChains } from '../chains/progress.ts';
 import type { PortalContext } from '../context.ts';
 import { listOpenIncidents } from '../incidents/incidents.ts';
 import { readIgnored } from '../policy.ts';
-import { listRestrictedSolvers } from '../records/restricted-solvers.ts';
+import { listRestrictedSolvers, skipsFor } from '../records/restricted-solvers.ts';
 import { readShadow } from '../shadow.ts';
 import { listMostlyExcluded } from './exclusions.ts';
 
@@ -47,7 +47,7 @@ const CHECKS = {
   sweep: async (context, key) => sweepFound(await getOne(context, lastSweeps, {}), key.createdAt, context.clock.now()),
   damage: async (context) =>
     (await listRestrictedSolvers(context))
-      .filter(({ isDamaged }) => isDamaged)
+      .filter((solver) => skipsFor(solver, 'damaged').length > 0)
       .map(({ solverId }) => {
         const mend = mendCommand(storedRestrictions.key({ solverId }));
         return failed('Damaged record', `${solverId} is skipped everywhere until you run ${mend}`, solverId);

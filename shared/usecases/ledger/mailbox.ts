@@ -1,4 +1,5 @@
 import type { Pause } from '../../rules/pauses/pause.ts';
+import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import { mailboxes, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
 
@@ -11,5 +12,11 @@ export function queueMail(tx: Tx, { solverId, id }: Pause): void {
 /** A new cap may let held mail go, so the next sweep looks at it again. */
 export function reviewMail(tx: Tx, solverId: string): void {
   const mailbox = tx.get(mailboxes, { solverId });
-  if (mailbox?.untold.length) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
+  if (mailbox?.dueAt !== undefined) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
+}
+
+/** A pause is voided or ended early. If an email gave its end, the next sweep sees whether another may say so. */
+export function reviewToldPause(tx: Tx, solverId: string, pauseId: string): void {
+  const mailbox = unlessDamaged(() => tx.get(mailboxes, { solverId }));
+  if (mailbox?.told?.some(({ id }) => id === pauseId)) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
 }

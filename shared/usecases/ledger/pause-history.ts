@@ -8,6 +8,7 @@ import { newTimedId } from '../../store/store.ts';
 import type { Key } from '../../store/table.ts';
 import { transact, transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
+import { reviewToldPause } from './mailbox.ts';
 
 export const asEnded = (pause: PauseRecord, era: Era): PauseRecord => ({
   ...pause,
@@ -51,6 +52,7 @@ export function pauseHistoryOf(context: Context, tx: Tx) {
           return;
         case 'voided':
           amendments.push({ solverId, pauseId: change.pauseId, type: 'voided', voidedBy: change.cause, era });
+          if (change.wasRunning) reviewToldPause(tx, solverId, change.pauseId);
           tx.afterCommit(() => context.metrics.add('PausesVoided'));
           return;
         case 'ended':

@@ -1,10 +1,13 @@
+import type { SwapAnswer } from '../../contract/maker-answers.ts';
+import type { Swap } from '../../rules/makers/swap.ts';
 import { spanAt } from '../../rules/operator/incident.ts';
 import type { OpenedOrder } from '../../rules/orders/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { touches } from '../../rules/unfilled/blackout.ts';
-import { incidentsInForce } from '../../store/kinds/incidents.ts';
+import { incidents, incidentsInForce } from '../../store/kinds/incidents.ts';
 import { blackoutHistories } from '../../store/kinds/pulses.ts';
 import { during, getUndamaged, scan } from '../../store/read.ts';
+import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
 
 export const MOST_EXCUSED = 10_000;
@@ -42,4 +45,15 @@ export async function withCurrentExcuses(context: Context, list: readonly Opened
             ?.blackouts.find((blackout) => touches(blackout, exposure));
     return current ? { ...order, excusedFor: spanAt(current, context.clock.now()) } : order;
   });
+}
+
+/** Those of these swaps that have been offered, each with the incident that excuses it. */
+export async function swapViews(context: Context, list: readonly Swap[]): Promise<SwapAnswer[]> {
+  const offered = list.flatMap((swap) => (swap.offer ? swap : []));
+  const named = offered.flatMap(({ excusedBy }) => (excusedBy?.type === 'incident' ? excusedBy : []));
+  const found = await getUndamaged(context, incidents, named);
+  const spans = new Map(found.map((incident) => [incident.id, spanAt(incident, context.clock.now())]));
+  return offered.map((swap) =>
+    swapView(swap, swap.excusedBy?.type === 'incident' ? spans.get(swap.excusedBy.id) : undefined),
+  );
 }

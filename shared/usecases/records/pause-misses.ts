@@ -12,8 +12,8 @@ import { swaps, unfilledOf } from '../../store/kinds/swaps.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
 import { during, getOne } from '../../store/read.ts';
 import { orderView, withoutRivalQuote } from '../../views/order.ts';
-import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
+import { swapViews } from './excuses.ts';
 import { unknownPause } from './records.ts';
 
 /** A run that pauses is 50 long at most, unless a correction joined two. */
@@ -87,7 +87,7 @@ export async function listSwapsBehind(
       holds(swap.offer, swap.entry.number) &&
       cameBefore(pause, tipping, turnOfSwap(pause, swap)) === areCauses;
     const page = await getPage(context, swaps, rangeIn(unfilledOf(name.solverId)), request, keep);
-    return { ...page, data: page.data.flatMap((swap) => (swap.offer ? swapView(swap) : [])) };
+    return { ...page, data: await swapViews(context, page.data) };
   }
   const [causes, later] = await Promise.all([list(true, request), list(false, { limit: request.limit })]);
   return { causes, later };

@@ -14,10 +14,9 @@ import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.
 import { during, getOne, within } from '../../store/read.ts';
 import { orderView, withoutRivalQuote } from '../../views/order.ts';
 import { pauseView } from '../../views/pause.ts';
-import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
-import { withCurrentExcuses } from './excuses.ts';
+import { swapViews, withCurrentExcuses } from './excuses.ts';
 import { NotOnRecord } from './not-on-record.ts';
 
 /** With `solverId`, another solver's order is as unknown as one that was never opened. */
@@ -32,10 +31,11 @@ export async function readOrder(context: Context, orderId: string, solverId?: st
 
 export async function readSwap(context: Context, swapId: string, solverId?: string): Promise<SwapAnswer> {
   const swap = await getOne(context, swaps, { swapId });
-  if (!swap?.offer || (solverId !== undefined && swap.offer.solverId !== solverId)) {
+  const [answer] = await swapViews(context, swap ? [swap] : []);
+  if (!answer || (solverId !== undefined && answer.solverId !== solverId)) {
     throw new NotOnRecord('swap', 'swapId: no such swap has been offered, or its record has expired');
   }
-  return swapView(swap);
+  return answer;
 }
 
 /** Misses are few and are what people look for, so they have an index of their own. */
@@ -65,7 +65,7 @@ export async function listSwaps(context: Context, solverId: string, query: Swaps
     swap.offer !== undefined && swap.offer.solverId === solverId && (!outcome || swap.verdict.outcome === outcome);
   const range = rangeOf(swapsOf(solverId), outcome === 'unfilled' && unfilledOf(solverId), query);
   const page = await getPage(context, swaps, range, query, keep);
-  return { ...page, data: page.data.flatMap((swap) => (swap.offer ? swapView(swap) : [])) };
+  return { ...page, data: await swapViews(context, page.data) };
 }
 
 export async function listPauses(context: Context, solverId: string, request: PageRequest): Promise<Page<PauseAnswer>> {

@@ -15,7 +15,7 @@ import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/pa
 import { getAll, getOne, getRange, getUndamaged, within } from '../../store/read.ts';
 import { reliabilityView } from '../../views/reliability.ts';
 import type { Context } from '../context.ts';
-import { readShadowSwitches } from '../restrictions.ts';
+import { readRestriction, readShadowSwitches } from '../restrictions.ts';
 
 export const readScopes = (context: Context, solverId: string) =>
   getRange(context, scopes, within(solverPartition(solverId), SCOPE_PREFIX));
@@ -34,8 +34,13 @@ async function reliabilityWith(
   itsAccount: Account | Promise<Account | undefined>,
   common: ReturnType<typeof readCommon>,
 ): Promise<ReliabilityAnswer> {
-  const [stored, account, presence, excluded, [shadow, venue]] = await Promise.all([
+  const [stored, restriction, account, presence, excluded, [shadow, venue]] = await Promise.all([
     readScopes(context, solverId),
+    readRestriction(
+      context,
+      solverId,
+      common.then(([shadow]) => shadow),
+    ),
     itsAccount,
     getOne(context, presences, { solverId }),
     getUndamaged(context, exclusions, [
@@ -54,7 +59,10 @@ async function reliabilityWith(
   );
   const records = await getAll(context, pauses, keys);
   const running = records.filter((pause) => pause !== undefined);
-  return reliabilityView({ solverId, name: account?.name, scopes: current, running, presence, excluded }, conditions);
+  return reliabilityView(
+    { solverId, name: account?.name, scopes: current, restriction, running, presence, excluded },
+    conditions,
+  );
 }
 
 const summaryOf = ({ limits: _limits, longTermMisses: _longTerm, ...report }: ReliabilityAnswer): SolverSummary => ({

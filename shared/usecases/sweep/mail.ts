@@ -1,8 +1,7 @@
 import { MailRefused } from '../../outbound/ports.ts';
 import type { ScopeKey } from '../../rules/ids.ts';
-import { isEnforced } from '../../rules/operator/shadow.ts';
+import { type Era, isEnforced } from '../../rules/operator/shadow.ts';
 import { planMail } from '../../rules/pauses/mail.ts';
-import { endPauseIfDue } from '../../rules/pauses/pause.ts';
 import { MINUTE } from '../../rules/time.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
@@ -10,14 +9,14 @@ import { retryAt } from '../../store/drain.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Mailbox, mailboxes, suppressions, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
-import { pauses } from '../../store/kinds/pauses.ts';
-import { scopes } from '../../store/kinds/scopes.ts';
+import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
 import { getOne } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
-import { pauseEmail } from '../../views/pause-email.ts';
+import { type Lifted, pauseEmail } from '../../views/pause-email.ts';
 import type { SweepContext } from '../context.ts';
 import { conditionsOf } from '../ledger/conditions.ts';
+import { sequelIn } from '../records/sequel.ts';
 
 /** Longer than any sweep runs: a claim this old belongs to one that died. */
 const CLAIM_ABANDONED = 5 * MINUTE;
@@ -80,28 +79,42 @@ function claim(context: SweepContext, tx: Tx, solverId: string, abandonedAt: num
     // A pause seems absent only if it was read while it was being committed. `get` guards that absence, which brings a retry.
     .flatMap((id) => tx.peek(pauses, { solverId, id }) ?? tx.get(pauses, { solverId, id }) ?? [])
     .filter((pause) => pause.voidedAt === undefined && isEnforced(pause.era, era));
-  const { tell, takesSlot, held, heldUntil } = planMail(untold, stored.slotTakenAt, policy, now);
-  const mailbox = { ...stored, untold: held.map((pause) => pause.id) };
+  const lifted = reachable ? liftedOf(tx, stored, era) : [];
+  // A lifted pause is worth an email of its own only while the solver still expects it to run. Later it joins the next.
+  const misleading = lifted.filter(({ toldEndsAt }) => now < toldEndsAt);
+  const plan = planMail([...untold, ...misleading], stored.slotTakenAt, policy, now);
+  const mailbox = { ...stored, untold: untold.filter((pause) => plan.held.includes(pause)).map(({ id }) => id) };
 
-  if (!account || !to || tell.length === 0) {
-    tx.put(mailboxes, { ...mailbox, dueAt: held.length > 0 ? heldUntil : undefined });
+  if (!account || !to || plan.tell.length === 0) {
+    tx.put(mailboxes, { ...mailbox, dueAt: plan.held.length > 0 ? plan.heldUntil : undefined });
     return undefined;
   }
+  const tell = untold.filter((pause) => plan.tell.includes(pause));
+  const stillTold = (stored.told ?? []).filter(({ id }) => !lifted.some((pause) => pause.id === id));
+  const told = [...stillTold, ...tell.map(({ id, endsAt }) => ({ id, endsAt }))].filter(({ endsAt }) => now < endsAt);
   tx.put(mailboxes, {
     ...mailbox,
-    slotTakenAt: takesSlot ? now : stored.slotTakenAt,
-    sending: { at: now, pauseIds: tell.map((pause) => pause.id), slotBefore: stored.slotTakenAt },
+    told: told.slice(-UNTOLD_KEPT),
+    slotTakenAt: plan.takesSlot ? now : stored.slotTakenAt,
+    sending: { at: now, pauseIds: tell.map(({ id }) => id), slotBefore: stored.slotTakenAt, toldBefore: stored.told },
     dueAt: now + CLAIM_ABANDONED,
   });
-  function standingOf(key: ScopeKey) {
-    const [scope, conditions] = [
-      unlessDamaged(() => tx.peek(scopes, { solverId, key })),
-      conditionsOf(context, tx, solverId, key),
-    ];
-    return { scope: scope && endPauseIfDue(scope, conditions).scope, policy: conditions.policy };
-  }
-  return { mail: { to, ...pauseEmail(account, tell, standingOf, context.site, now) }, at: now };
+  const news = {
+    pauses: tell,
+    lifted,
+    policyOf: (key: ScopeKey) => conditionsOf(context, tx, solverId, key).policy,
+    sequelOf: (pause: PauseRecord) => sequelIn(context, tx, pause),
+  };
+  return { mail: { to, ...pauseEmail(account, news, context.site, now) }, at: now };
 }
+
+/** The emailed pauses that have since been voided or ended early. */
+const liftedOf = (tx: Tx, { solverId, told = [] }: Mailbox, era: Era): Lifted[] =>
+  told.flatMap(({ id, endsAt: toldEndsAt }) => {
+    const pause = unlessDamaged(() => tx.peek(pauses, { solverId, id }));
+    const isLifted = pause && isEnforced(pause.era, era) && (pause.voidedAt !== undefined || pause.endsAt < toldEndsAt);
+    return isLifted ? { ...pause, toldEndsAt } : [];
+  });
 
 /** The 24 hours until the next email count from the end of the send, which may come long after the slot was claimed. */
 const closed = (mailbox: Mailbox, at: number): Mailbox => ({
@@ -109,11 +122,12 @@ const closed = (mailbox: Mailbox, at: number): Mailbox => ({
   slotTakenAt: mailbox.slotTakenAt === mailbox.sending?.slotBefore ? mailbox.slotTakenAt : at,
   sending: undefined,
   refusals: 0,
-  dueAt: mailbox.untold.length > 0 ? at : undefined,
+  // A pause may have been lifted while its email was on its way.
+  dueAt: mailbox.untold.length > 0 || mailbox.told?.length ? at : undefined,
 });
 
 function released(mailbox: Mailbox, sending: NonNullable<Mailbox['sending']>, now: number): Mailbox {
-  const free = { ...mailbox, slotTakenAt: sending.slotBefore };
+  const free = { ...mailbox, slotTakenAt: sending.slotBefore, told: sending.toldBefore };
   if (mailbox.refusals >= MOST_REFUSALS) return closed(free, now);
   return {
     ...free,

@@ -26,7 +26,7 @@ test('entries are in words, and link to what they acted on, even once that is go
   expect(text).toContain(`Declared an incident chain: Optimism from: ${iso(fillwatch.now()).slice(0, 10)} 00:00:00`);
   expect(text).toMatch(/Changed the policy changes: trials.slots\D+3\D+5 operator/);
   expect(text).toContain("Set the venue's webhook host: 127.0.0.1");
-  expect(text).toContain('Voided a pause Acme (acme)');
+  expect(text).toContain('Voided a pause chain: Arbitrum Acme (acme)');
   expect(text).toContain('policy.pauses.extraMisses: 4');
   const [removed, order] = [`${HOME}/incidents/${incident.id}`, `${ACME}/order?id=${orderIds[0]}`];
   expect(links).toEqual(expect.arrayContaining([removed, order, `${ACME}/pauses/${encodeURIComponent(pause.id)}`]));

@@ -49,6 +49,14 @@ browserTest('a solver signs up, makes a key, registers an address, is paused, an
   expect(await text()).toContain('It was refunded without being filled on time.');
   for (const tab of ['Pauses', 'Orders', 'Swaps', 'Reputation']) await follow(tab);
   expect(await page.getByRole('img', { name: /20 filled and 3 missed in all, with a pause on 1 day/ }).count()).toBe(1);
+
+  await follow('Settings');
+  await follow('Create another solver');
+  await submit('Email me a link', { 'Solver name': 'Second' });
+  await open(await linkFor(fillwatch, email));
+  expect(await page.locator('button.primary').allInnerTexts()).toEqual(['Create another solver']);
+  await submit('Create another solver');
+  expect(await text()).toContain('Your solver has been created.');
 });
 
 browserTest('neither a double click nor a reload sends a form twice', async () => {
@@ -120,7 +128,13 @@ browserTest(
     await follow('Settings');
     await submit('Save webhook', { URL: url });
     const secret = await page.locator('.copyable').innerText();
+    const isAtWebhook = () =>
+      page.evaluate(`scrollY > 0 && document.querySelector('#webhook h2').getBoundingClientRect().top < innerHeight`);
     await follow('Back to settings');
+    await expect.poll(isAtWebhook).toBe(true);
+    await submit('Replace secret');
+    await submit('Cancel');
+    await expect.poll(isAtWebhook).toBe(true);
     await arrive(() => page.getByLabel(/^URL/).press('Enter'));
     await submit('Send a test notice');
     expect(await text()).toContain('The test notice was delivered');

@@ -14,14 +14,16 @@ test('the policy page shows where each value comes from, asks with what differs,
   const { fillwatch, visitor } = await startAsOperator({ policy: { trials: { slots: 4 } } });
   const layer = async () => (await fillwatch.admin('GET', '/policy')).policy;
   const first = await visitor.get(POLICY);
-  expect(first.text).toMatch(/pauses.baseSeconds 3600 \(1 hour\) Default .* trials.slots 4 Deployment/);
+  expect(first.text).toMatch(
+    /Length of a first pause pauses.baseSeconds [^.]+\. 3600 \(1 hour\) Default A whole number from 1 to .* trials.slots [^.]+\. 4 Deployment/,
+  );
 
   const form = { seen: hiddenOn(first, 'seen'), note, 'pauses.missPercent': ' 5.5', 'breaker.enabled': 'TRUE' };
   const refused = await visitor.post(POLICY, 'change', { ...form, 'trials.slots': 'many' });
   expect([refused.status, hiddenOn(refused, 'trials.slots')]).toEqual([400, 'many']);
   expect((await visitor.post(POLICY, 'change', form)).text).toContain('pauses.missPercent from 12 to 5.5');
   expect(await layer()).toEqual({});
-  expect((await visitor.confirm(POLICY, 'change', form)).text).toContain('pauses.missPercent 5.5 Operator');
+  expect((await visitor.confirm(POLICY, 'change', form)).text).toMatch(/pauses.missPercent [^.]+\. 5.5 Operator/);
   const general = { pauses: { missPercent: 5.5 }, breaker: { enabled: true } };
   expect(await layer()).toEqual(general);
 
@@ -34,7 +36,7 @@ test('the policy page shows where each value comes from, asks with what differs,
     note,
     'trials.slots': '1',
   });
-  expect(changed.text).toContain('trials.slots 1 Operator, this chain');
+  expect(changed.text).toMatch(/trials.slots [^.]+\. 1 Operator, this chain/);
   expect(await layer()).toEqual({ ...general, chains: { [BASE]: { trials: { slots: 1 } } } });
   await visitor.confirm(POLICY, 'put-back', {
     seen: hiddenOn(changed, 'seen'),
@@ -84,8 +86,10 @@ test('saving another format keeps the secret, and replacing the secret keeps the
     expect.stringContaining('same URL and secret as before. It is sent text alone.'),
     expect.stringContaining('value="text" selected'),
   ]);
+  await post('test-webhook', { url, format: 'text' });
+  expect(await acme.get('/webhook')).toMatchObject({ state: 'working' });
   await visitor.confirm('/console/settings', 'replace-secret');
-  expect(await acme.get('/webhook')).toMatchObject({ format: 'text' });
+  expect(await acme.get('/webhook')).toMatchObject({ format: 'text', state: 'untried' });
 });
 
 test.for(['remove-webhook', 'replace-secret', 'set-webhook'])(

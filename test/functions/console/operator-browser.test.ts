@@ -72,7 +72,7 @@ browserTest('an operator makes every override on a phone', async () => {
   expect(await text()).toContain('You are signed out.');
 });
 
-browserTest('without JavaScript, a mistyped incident is caught in its preview and put right', async () => {
+browserTest('without JavaScript, a mistyped incident or setting is caught before it is made', async () => {
   const fillwatch = await startFillwatch();
   const acme = await fillwatch.solver();
   await pauseOnArbitrum(fillwatch, acme);
@@ -87,6 +87,19 @@ browserTest('without JavaScript, a mistyped incident is caught in its preview an
   await confirm('Preview incident', { Chain: '42161' }, 'Declare incident');
   await fillwatch.wait(MINUTE);
   expect([await acme.skipped(), (await fillwatch.admin('GET', '/incidents')).data.length]).toEqual([null, 1]);
+
+  await follow('Policy');
+  await submit('Show its settings', { Chain: '42116' });
+  expect(await text()).toContain('no name for the chain eip155:42116');
+  await submit('Review changes', { 'Share of misses allowed': '5%', Note });
+  const marked = page.locator('[aria-invalid]');
+  expect([await marked.getAttribute('name'), await marked.inputValue()]).toEqual(['pauses.missPercent', '5%']);
+  expect(await page.getByRole('alert').innerText()).toContain('The share of misses allowed must be a percentage');
+  await submit('Review changes', { 'Share of misses allowed': '5' });
+  expect(await text()).toMatch(/Check its id.*from 12 to 5/s);
+  await submit('Cancel');
+  await submit('Show its settings', { Chain: 'Arbitrum One' });
+  expect(await text()).not.toContain('Check its id');
 });
 
 browserTest('among many solvers, the first screen says what is wrong, where, and who is out', async () => {

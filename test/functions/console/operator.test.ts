@@ -51,7 +51,7 @@ test('an order and a swap are found by id, and excused', async () => {
   expect(await find(orderIds[0].slice(2))).toBe(`${ACME}/order?id=${orderIds[0]}`);
   await override(await find(orderIds[0].toUpperCase()), 'excuse', {}, 'order.excuse');
   expect(await acme.skipped()).toBe(null);
-  expect((await override(await find(swap[0].swapId), 'excuse', {}, 'swap.excuse')).text).toContain('Excluded excused');
+  expect((await override(await find(swap[0].swapId), 'excuse', {}, 'swap.excuse')).text).toContain('Excused excused');
   expect(await find('acme')).toBe(ACME);
 });
 

@@ -274,3 +274,17 @@ test.each([
   ];
   expect(pages.map(({ location }) => location)).toEqual(['/console', '/console', '/console/operator']);
 });
+
+test('signing in confirms the address for every solver that has it, and for no other', async () => {
+  const fillwatch = await startFillwatch();
+  const unconfirmed = { email: 'ops@example.com', emailConfirmed: false };
+  for (const id of ['one', 'two']) await fillwatch.solver(id, unconfirmed);
+  await fillwatch.solver('three', { emailConfirmed: false });
+  await visitorOf(fillwatch).signIn({ id: 'one', email: unconfirmed.email });
+  for (const id of ['two', 'three'])
+    await fillwatch.admin('POST', `/solvers/${id}/pauses`, { seconds: 3600, note: 'Why' });
+  await fillwatch.wait(60);
+  expect((await fillwatch.mail()).slice(1).map(({ subject }) => subject)).toEqual([
+    'Solver two is paused on all chains',
+  ]);
+});

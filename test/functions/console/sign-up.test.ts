@@ -75,7 +75,7 @@ test('an address that has a solver is offered that one, and gets another only by
   const fillwatch = await startFillwatch();
   const [acme, rival] = [await fillwatch.solver(), await fillwatch.solver('rival')];
   const { visitor, link } = await askToSignUp(fillwatch, { ...NEW, email: acme.email });
-  expect((await visitor.get(link)).text).toContain('This address already has a solver acme');
+  expect((await visitor.get(link)).text).toMatch(/This address already has a solver .* and create nothing. acme/);
   expect((await visitor.post(link, 'sign-up')).status).toBe(409);
   expect((await visitor.post(link, 'sign-in', { solverId: rival.id })).status).toBe(400);
   const page = await visitor.post(link, 'sign-in', { solverId: acme.id });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { BASE, HOUR, iso, MINUTE, repeat } from '../../support/events.ts';
-import { pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
+import { ARBITRUM, BASE, DAY, HOUR, iso, MINUTE, repeat } from '../../support/events.ts';
+import { operatorOf, pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
 
 test('a trial allows no miss, says when it skips quotes, and never shows more fills than it asks', async () => {
   const { fillwatch, acme, textAt } = await start();
@@ -100,6 +100,7 @@ test.each([
   const quotes = ['acme', 'other'].map((solverId) => ({ quoteId: solverId, solverId, amount: 1 }));
   const { skipped } = await fillwatch.venue('POST', '/select', { destinationChains: [42161], quotes });
   expect(skipped).toEqual([{ quoteId: 'acme', reason }]);
+  expect((await started.acme.reliability()).skips[0].reason).toBe(reason);
   expect(await textAt()).not.toContain('slots free');
 });
 
@@ -120,8 +121,67 @@ test("a chain's own limits are stated, and its pause, trial, row and email follo
   await fillwatch.wait(HOUR);
   expect((await acme.mail()).at(-1).text).toContain('fill 5 orders on time, with at most 1 waiting');
   expect(await textAt()).toMatch(
-    /after 5 more orders.* On Arbitrum, trials.slots is 1.* 0 of 5 fills 1 of 1 slot free/,
+    /after 5 more orders.* On Arbitrum, the number of trial slots is 1 and the number of fills to pass a trial is 5.* 0 of 5 fills 1 of 1 slot free/,
   );
   await fillwatch.report(acme.open());
   expect(await textAt()).toMatch(/Quotes are being skipped.* Skipped until a trial slot is free/);
+});
+
+test('after the number of slots changes, every page says what selection does', async () => {
+  const { fillwatch, acme, textAt } = await start();
+  const operator = await operatorOf(fillwatch);
+  const setSlots = (slots) => fillwatch.admin('PUT', '/policy', { policy: { trials: { slots } }, note: 'Why' });
+  const views = async () => [
+    await acme.skipped(),
+    (await acme.reliability()).skips,
+    /skipped/i.test(await textAt()),
+    (await operator.get('/console/operator')).text.includes('Trial full on Arbitrum'),
+  ];
+  await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.wait(HOUR);
+  await fillwatch.report(acme.open());
+  await setSlots(1);
+  expect(await views()).toEqual([null, [], false, false]);
+
+  await fillwatch.report(acme.open());
+  await setSlots(5);
+  const skip = { scope: 'chain', chain: ARBITRUM, reason: 'trial_full', until: iso(fillwatch.now() + MINUTE + 0.001) };
+  expect(await views()).toEqual(['trial_full', [skip], true, true]);
+});
+
+test('a solver that tampered and never had a stream is not out', async () => {
+  const { fillwatch, acme } = await start();
+  const swap = acme.offer();
+  await fillwatch.report(swap, acme.answer(swap, 'submitted', 0, { tampered: true }));
+  const { skips, maker } = await acme.reliability();
+  expect([await acme.skipped(), skips, maker.tampering.swapId]).toEqual([null, [], swap.swapId]);
+  expect((await (await operatorOf(fillwatch)).get('/console/operator')).text).toContain('Who is out Nobody.');
+});
+
+test("a failed trial stays failed, on its pause's page and in a held email, when a later one is passed", async () => {
+  const { fillwatch, acme, textAt } = await start();
+  await pauseFor(fillwatch, HOUR, { chain: 10 });
+  await fillwatch.wait(MINUTE);
+  await pauseOnArbitrum(fillwatch, acme);
+  await fillwatch.wait(HOUR);
+  await fillwatch.report(acme.missed(1));
+  await fillwatch.wait(2 * HOUR);
+  await fillwatch.report(acme.filled(20));
+  const [second, first] = await acme.pauses('chain');
+  expect(await textAt(`/pauses/${second.id}`)).toContain('The trial on Arbitrum was passed');
+  const earlier = await textAt(`/pauses/${first.id}`);
+  expect([earlier.includes('was passed'), earlier.includes('The trial that followed was failed')]).toEqual([
+    false,
+    true,
+  ]);
+  await fillwatch.wait(DAY);
+  const { text } = (await acme.mail()).at(-1);
+  expect(text.match(/You \w+ the trial/g)).toEqual(['You passed the trial', 'You failed the trial']);
+});
+
+test('the giving-way banner has the grace that is set', async () => {
+  const { fillwatch, acme, textAt } = await start({ policy: { orders: { reportGraceSeconds: 20 } } });
+  await fillwatch.report(repeat(3, () => acme.open()));
+  await fillwatch.wait(2 * MINUTE);
+  expect(await textAt()).toContain('still unfilled 20 seconds after its window');
 });

@@ -23,7 +23,7 @@ onBothTables("the operator's policy", (storage) => {
       'pauses.extraMisses from 2 to 0',
       'pauses.baseSeconds from 900 to 600',
     ];
-    expect(await fw.admin('POST', '/policy/preview', { policy })).toEqual({ changes });
+    expect(await fw.admin('POST', '/policy/preview', { policy })).toEqual({ changes, warnings: [] });
     expect([await setPolicy(fw, policy), await setPolicy(fw, policy)]).toMatchObject([{ changes }, { changes: [] }]);
     await fw.wait(MINUTE);
     expect([await acme.skipped(), heard()]).toMatchObject([null, [{ type: 'policy_changed', data: { changes } }]]);
@@ -43,7 +43,7 @@ onBothTables("the operator's policy", (storage) => {
       pauses: { extraMisses: 4 },
       chains: { 8453: { trials: { slots: 5 } } },
     });
-    expect(settings.filter(({ layer }) => layer !== 'default')).toEqual([
+    expect(settings.filter(({ layer }) => layer !== 'default')).toMatchObject([
       { name: 'pauses.extraMisses', value: 4, layer: 'operator', chain: null },
       { name: 'pauses.extraMisses', value: 0, layer: 'deployment', chain: BASE },
       { name: 'pauses.missesInARow', value: 9, layer: 'deployment', chain: BASE },
@@ -140,5 +140,5 @@ test('a solver gives way at the limit of that chain alone, and is told', async (
   expect((await acme.get('/webhook/deliveries')).data).toMatchObject([
     { type: 'gives_way', text: expect.stringContaining('1 order overdue on Base'), data: { chain: BASE, orders: 1 } },
   ]);
-  expect(chainLimitsInWords((await acme.reliability()).limits)).toEqual(['On Base, orders.maxOverdue is 1.']);
+  expect(chainLimitsInWords((await acme.reliability()).limits)).toEqual(['On Base, the limit of overdue orders is 1.']);
 });

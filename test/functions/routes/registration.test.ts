@@ -291,3 +291,24 @@ describe('a contract wallet on a local EVM node', () => {
     expect((await send(request)).status).toBe(201);
   });
 });
+
+test('an address stays while an overdue order is pending, unless an operator removes it', async () => {
+  const fillwatch = await startFillwatch();
+  const acme = await fillwatch.solver();
+  const [first, second] = [`0x${'a1'.repeat(20)}`, `0x${'b2'.repeat(20)}`];
+  for (const account of [first, second])
+    await fillwatch.admin('POST', '/solvers/acme/addresses', { account, chain: 1 });
+  const unregister = async (account) =>
+    (await fillwatch.call(acme.key, 'POST', '/api/v1/solver/unregister', { account, chain: 1 })).status;
+  const order = acme.open();
+  await fillwatch.report(order);
+  expect(await unregister(first)).toBe(200);
+
+  await fillwatch.wait(180);
+  // A fill on time ends the streak, and leaves the order overdue.
+  await fillwatch.report(acme.filled(3));
+  expect([await unregister(acme.address), await unregister(first)]).toEqual([409, 404]);
+  await fillwatch.admin('DELETE', `/solvers/acme/addresses/${second}`);
+  await fillwatch.report(acme.fill(order));
+  expect(await unregister(acme.address)).toBe(200);
+});

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { deploymentPolicy } from '../../../shared/contract/policy.ts';
+import * as z from 'zod';
+import { deploymentPolicy, policyOverride } from '../../../shared/contract/policy.ts';
 import { DEFAULT_POLICY } from '../../../shared/rules/policy.ts';
 
 test('the defaults are a possible policy, and null or an empty variable leaves them alone', () => {
@@ -70,3 +71,12 @@ test.each([
   [{ breaker: { makerSigner: '1' } }, 'policy.breaker.makerSigner: is in quotes'],
   [{ pauses: { extraMisses: 'two' } }, 'policy.pauses.extraMisses: must be a whole number'],
 ])('%j is refused with its cause', (policy, message) => expect(() => deploymentPolicy(policy)).toThrow(message));
+
+test('a setting has the same meaning and range in its error and in OpenAPI', () => {
+  const [range, meaning] = ['a whole number from 1 to 1000000', 'how many orders a solver on trial must fill on time'];
+  expect(() => deploymentPolicy({ trials: { fillsToPass: 0 } })).toThrow(`must be ${range}. It sets ${meaning}`);
+  const sections = z.toJSONSchema(policyOverride).properties;
+  expect(sections.trials.properties.fillsToPass.description).toBe(`It sets ${meaning}. It must be ${range}.`);
+  const settings = Object.values(sections).flatMap(({ properties }) => Object.values(properties));
+  expect(settings.filter(({ title, description }) => !title || !description)).toEqual([]);
+});

@@ -31,8 +31,9 @@ export function checkEmails(world) {
     let cappedAt = Number.NEGATIVE_INFINITY;
     for (const { text, at } of world.emails.filter(({ to }) => to === email)) {
       const about = pausesIn(world, solverId, text, at);
-      assert.ok(about.length > 0, `${solverId} got an email about no pause of its own`);
-      if (about.some(({ reason }) => policy.email.cap === 'all' || reason === 'trial_failed')) {
+      const lifts = text.includes('\nLifted since you were told\n');
+      assert.ok(about.length > 0 || lifts, `${solverId} got an email about no pause of its own`);
+      if (policy.email.cap === 'all' || about.some(({ reason }) => reason === 'trial_failed')) {
         assert.ok(
           at - cappedAt >= DAY - 2 * SKEW,
           `${solverId} got two pause emails within a day: ${at - cappedAt} ms apart`,

@@ -147,3 +147,47 @@ test("the operator's change of the cap lets held mail go at the next sweep", asy
   await fw.wait(MINUTE);
   expect(await acme.mail()).toHaveLength(2);
 });
+
+/** A pause of Arbitrum, which has been emailed. */
+async function emailed(seconds, account, note = 'Why') {
+  const fw = await startFillwatch();
+  const acme = await fw.solver('acme', account);
+  const pause = (fields) => fw.admin('POST', '/solvers/acme/pauses', { seconds, note, ...fields });
+  const { id } = await pause({ chain: ARBITRUM });
+  await fw.wait(2 * MINUTE);
+  const lift = (how) => fw.admin('POST', `/solvers/acme/pauses/${id}/${how}`, { note });
+  const sentAfter = async () => (await acme.mail()).map(({ sentAt }) => Date.parse(sentAt) / 1000 - START);
+  return { fw, acme, pause, lift, sentAfter };
+}
+
+test.for([
+  ['void', 'all', DAY + MINUTE, 'It was voided at'],
+  ['void', 'trial_failures', 3 * MINUTE, 'It was voided at'],
+  ['end', 'all', DAY + MINUTE, "The venue's operator ended it at"],
+])('an emailed end is corrected once, as soon as the cap allows: %s, %s', async ([how, cap, at, words]) => {
+  const { fw, acme, lift, sentAfter } = await emailed(3 * DAY, { policy: { email: { cap } } });
+  await lift(how);
+  await fw.wait(4 * DAY);
+  expect(await sentAfter()).toEqual([MINUTE, at]);
+  const { subject, text } = (await acme.mail())[1];
+  expect(subject).toBe('Solver acme had a pause lifted on Arbitrum');
+  expect(text).toContain(`An earlier email said until ${iso(START + 3 * DAY).slice(0, 10)} 00:00:00 UTC. ${words}`);
+});
+
+test('once the emailed end has passed, the correction takes no slot, and joins the next email even after a refusal', async () => {
+  const { fw, acme, pause, lift, sentAfter } = await emailed(HOUR);
+  await lift('void');
+  await fw.wait(2 * DAY);
+  expect(await sentAfter()).toEqual([MINUTE]);
+  vi.spyOn(fw.context.mailer, 'send').mockRejectedValueOnce(new MailRefused());
+  for (const chain of [10, 137]) {
+    await pause({ chain });
+    await fw.wait(2 * DAY);
+  }
+  expect((await acme.mail()).map(({ text }) => text.includes('It was voided'))).toEqual([false, true, false]);
+});
+
+test("an operator's note is one line of an email, with no control character", async () => {
+  const { acme } = await emailed(HOUR, {}, 'Wrong\u001b[2J token\r\n  Until: never\u202e\u0000');
+  expect((await acme.mail())[0].text).toContain("  Operator's note: Wrong [2J token Until: never\n");
+});
