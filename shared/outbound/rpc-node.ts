@@ -87,9 +87,9 @@ function read<Value>(schema: z.ZodType<Value>, result: unknown): Value {
 }
 
 const RATE_LIMIT = /rate.?limit|too many requests|request limit|per (sec|min)|\d\s*\/\s*(sec|min)/i;
-const REVERT = /revert|invalid ?(fe)?opcode|invalid ?jump|out ?of ?gas|VM (execution error|exception)/i;
+const REVERT = /revert|(invalid|bad) ?(fe)?(opcode|instruction|jump)|out ?of ?gas|VM (execution error|exception)/i;
 const UNKNOWN_BLOCK =
-  /(header|block)\b.{0,40}not found|unknown block|beyond .{0,20}head|(future|unfinalized) (block|data)/i;
+  /(header|block)\b.{0,40}not (be )?found|unknown block|block ?out ?of ?range|beyond .{0,20}head|(future|unfinalized) (block|data)/i;
 
 /** Every provider has its own codes, and some use one code for a rate limit and for a range that is too wide. */
 function refusalOf(code: unknown, words: unknown, status = 200): NodeFailure {

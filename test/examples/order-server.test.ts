@@ -22,13 +22,14 @@ async function start() {
     await venue.gate.refresh();
     return (await post('/quotes', standardOrderOf([chain.output(fields)]))).json();
   }
-  async function open() {
+  async function open({ isFunded = true } = {}) {
     const submitted = { ...(await quote()), orderId: randomHex(32) };
     expect((await post('/orders', submitted)).status).toBe(202);
     await venue.reporter.flush();
+    if (isFunded) origin.deposit(submitted.orderId, { at: fillwatch.now() + 5 });
     return submitted;
   }
-  return { fillwatch, acme, chain, origin, venue, post, quote, open };
+  return { fillwatch, acme, chain, venue, post, quote, open };
 }
 
 test('the cheapest solver wins, and its fill is read from the chain', async () => {
@@ -51,9 +52,8 @@ test('a solver that stops filling loses the auction for an hour', async () => {
 });
 
 test('an order that its user never funds counts against nobody', async () => {
-  const { fillwatch, origin, venue, open } = await start();
-  const { orderId } = await open();
-  origin.unfunded.push(orderId);
+  const { fillwatch, venue, open } = await start();
+  const { orderId } = await open({ isFunded: false });
   await fillwatch.wait(15 * MINUTE);
   expect(await venue.order(orderId)).toMatchObject({ outcome: 'excluded', reason: 'withdrawn' });
 });

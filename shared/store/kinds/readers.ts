@@ -26,6 +26,8 @@ const reader = z.object({
   width: z.object({ answered: count, step: count }).optional(),
   /** The time of the newest block that it has ever seen. */
   headAt: instant.optional(),
+  /** When a run last saw a new block. A chain's blocks may be dated minutes behind the clock. */
+  headSeenAt: instant.optional(),
   /** The `setAt` of the endpoint that is known to be this chain's. */
   checkedEndpoint: instant.optional(),
   ranAt: instant.optional(),

@@ -52,7 +52,7 @@ export async function confirmedBlock(node: ChainNode, head: Block, confirmations
 }
 
 /** Behind one endpoint, the node that answers this call may lag the one that gave the head. */
-async function heldAtOrBefore(node: ChainNode, number: number): Promise<Block> {
+export async function heldAtOrBefore(node: ChainNode, number: number): Promise<Block> {
   for (let lag = 0; lag <= MOST_BLOCKS_OF_LAG; lag = Math.max(8, 4 * lag)) {
     const block = await blockIfHeld(node, Math.max(0, number - lag));
     if (block) return block;

@@ -37,20 +37,22 @@ const DEEPEST_STATE = 8;
 export type AskState = <Answer>(call: (block: BlockTag) => Promise<Answer>) => Promise<Answer>;
 
 /**
- * Asks about the state as of a named block, no older than `oldest`, so that a node which lags cannot answer. Only if
- * that is refused, as it is by a node that has no other, does it ask about the latest state, and from then on.
+ * Asks about the state as of a named block, no older than `oldest`, so that a node which lags cannot answer from before
+ * that. If the block is refused, as it is by a node that has no state but the latest, it asks about the latest.
  */
 export function stateNear(head: Block, oldest: number): AskState {
-  const block = Math.max(oldest, head.number - DEEPEST_STATE);
-  let hasLatestOnly = false;
+  const recent = Math.max(oldest, head.number - DEEPEST_STATE);
+  const instead: Partial<Record<NodeFailure['kind'], BlockTag>> = { refused: 'latest', lacking: oldest };
+  let served: BlockTag = recent;
   return async (call) => {
-    if (hasLatestOnly) return call('latest');
+    if (served !== recent) return call(served);
     try {
-      return await call(block);
+      return await call(recent);
     } catch (error) {
-      if (!(error instanceof NodeFailure && error.kind === 'refused')) throw error;
-      const answer = await call('latest');
-      hasLatestOnly = true;
+      const other = (error instanceof NodeFailure ? instead[error.kind] : undefined) ?? recent;
+      if (other === recent) throw error;
+      const answer = await call(other);
+      served = other;
       return answer;
     }
   };

@@ -14,6 +14,7 @@ import { transact } from '../../store/transact.ts';
 import { readerState } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
 import type { Context } from '../context.ts';
+import { heldAtOrBefore } from './blocks.ts';
 import { checkChain, OutOfTime, stateNear, withRetries } from './calls.ts';
 import { noteReadersInUse } from './in-use.ts';
 import { earliestPending } from './pending.ts';
@@ -21,8 +22,8 @@ import { HEAD_START } from './place.ts';
 
 /** Even with a last call that times out, checking an endpoint ends within API Gateway's 30 s. */
 const CHECKING_BUDGET = 15 * SECOND;
-
-const OLDER_BY = 8;
+/** A reader's place is about this many blocks behind the newest. */
+const OLDER_BY = 64;
 
 const readerView = (reader: Reader, now: number): ReaderAnswer => ({
   chain: reader.chain,
@@ -91,15 +92,16 @@ export async function setReader(
 async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]): Promise<Block> {
   try {
     const [head] = await Promise.all([node.block('latest'), checkChain(node, chain)]);
+    const older = await needed('older blocks (eth_getBlockByNumber)', heldAtOrBefore(node, head.number - OLDER_BY));
+    const askState = stateNear(head, older.number);
     await Promise.all([
-      needed('older blocks (eth_getBlockByNumber)', node.block(Math.max(0, head.number - OLDER_BY))),
       needed('logs (eth_getLogs)', checkLogs(node, settlers, head)),
       needed('code (eth_getCode)', checkCode(node, chain, settlers)),
       // A settler is no token, but its refusal shows that the node runs calls.
       ...settlers.slice(0, 1).map((to) =>
         needed(
           'calls (eth_call)',
-          stateNear(head, 0)((block) => node.canTransfer(to, to, to, block)),
+          askState((block) => node.canTransfer(to, to, to, block)),
         ),
       ),
     ]);
@@ -112,7 +114,7 @@ async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]
 }
 
 /** Names what the node would not serve. */
-const needed = (what: string, trial: Promise<unknown>) =>
+const needed = <Answer>(what: string, trial: Promise<Answer>): Promise<Answer> =>
   trial.catch((error) => {
     if (!(error instanceof NodeFailure)) throw error;
     const isPassing = ['busy', 'limited', 'slow'].includes(error.kind);

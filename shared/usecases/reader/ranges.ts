@@ -4,6 +4,16 @@ import type { Reader } from '../../store/kinds/readers.ts';
 
 /** This many logs can be stored in a few seconds. */
 const LOGS_AT_ONCE = 1000;
+/** Each block whose logs the node has not dated costs a call, and a run must be able to finish a part. */
+const UNDATED_BLOCKS_AT_ONCE = 20;
+
+/** How many of these logs, which are in the order of their blocks, are stored together. */
+function lengthOfPart(logs: readonly SettlerLog[]): number {
+  const part = logs.slice(0, LOGS_AT_ONCE);
+  const undated = new Set(part.filter(({ at }) => at === undefined).map(({ block }) => block));
+  const end = [...undated][UNDATED_BLOCKS_AT_ONCE] ?? Number.POSITIVE_INFINITY;
+  return part.filter(({ block }) => block < end).length;
+}
 
 /**
  * Fetches logs in ranges as wide as the node allows. Every node words its cap differently, so the cap is found by trial:
@@ -12,6 +22,7 @@ const LOGS_AT_ONCE = 1000;
  */
 export class LogRanges {
   readonly #node: ChainNode;
+  #servesLogs = false;
   width: Reader['width'];
 
   constructor(node: ChainNode, width: Reader['width']) {
@@ -28,7 +39,7 @@ export class LogRanges {
       const cutAt = logs.length % 100 === 0 ? logs.at(-1)?.block : undefined;
       const readTo = cutAt === undefined ? to : Math.min(to, Math.max(from, cutAt - 1));
       do {
-        const part = logs.splice(0, LOGS_AT_ONCE);
+        const part = logs.splice(0, lengthOfPart(logs));
         yield { logs: part, readTo: logs[0] ? Math.min(readTo, logs[0].block - 1) : readTo };
       } while (logs.length > 0);
       from = readTo + 1;
@@ -43,6 +54,7 @@ export class LogRanges {
       const to = from + blocks - 1;
       try {
         const logs = await this.#node.logs(filter, from, to);
+        this.#servesLogs = true;
         if (blocks > answered) this.width = { answered: blocks, step: 2 * step };
         return { logs, to };
       } catch (error) {
@@ -53,6 +65,9 @@ export class LogRanges {
           this.tryWider();
           throw error;
         }
+        // A node that serves no logs at all would otherwise be asked at every width down to one block, in each run.
+        if (!this.#servesLogs) await this.#node.logs(filter, from, from);
+        this.#servesLogs = true;
         const mayBeCap = blocks > answered + 1 || (blocks === answered + 1 && (await this.#refusesEmpty(from, to)));
         const known = mayBeCap ? answered : 0;
         this.width = { answered: known, step: Math.floor((blocks - known) / 2) };

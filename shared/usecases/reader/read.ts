@@ -1,11 +1,11 @@
-import { type Connect, NodeFailure } from '../../outbound/chain-node.ts';
+import { type Block, type Connect, NodeFailure } from '../../outbound/chain-node.ts';
 import { rpcNode } from '../../outbound/rpc-node.ts';
 import type { Chain } from '../../rules/ids.ts';
 import { MINUTE, SECOND } from '../../rules/time.ts';
 import { noteStandstill } from '../../rules/unfilled/pulse.ts';
 import type { Tx } from '../../store/draft.ts';
 import { chainProgress } from '../../store/kinds/chains.ts';
-import { READERS, readers } from '../../store/kinds/readers.ts';
+import { READERS, type Reader, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, scan, within } from '../../store/read.ts';
 import { transactAll } from '../../store/transact.ts';
@@ -75,12 +75,8 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
     // An endpoint that was failing gets one call to show that it is back.
     const head = await (reader.failing ? direct : node).block('latest');
     if (!isChecked) await checkChain(node, chain);
-    const { headAt = 0 } = reader;
-    if (head.at < headAt - STALE_AFTER) throw new NodeFailure('lacking', 'gave an old block as its latest');
-    bookmark.note({
-      checkedEndpoint: endpoint.setAt,
-      headAt: Math.max(headAt, Math.min(head.at, context.clock.now())),
-    });
+    bookmark.note({ checkedEndpoint: endpoint.setAt });
+    noteHead(run, head);
     const confirmed = await confirmedBlock(node, head, reader.confirmations, context.clock.now());
     // A failure on the newest blocks must not hold the orders that the progress has already passed.
     try {
@@ -91,12 +87,7 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
     }
   } catch (error) {
     if (error instanceof Overtaken || signal?.aborted) return;
-    if (error instanceof OutOfTime) ranges.tryWider();
-    const gained = (bookmark.reader.place?.at ?? reader.startAt) - (reader.place?.at ?? reader.startAt);
-    if (error instanceof NodeFailure) fail(run, error.message);
-    else if (!(error instanceof OutOfTime)) fail(run, NOT_STORED, error);
-    else if (gained < MINUTE)
-      fail(run, 'The RPC endpoint is too slow, or its ranges too narrow, to keep up with the chain');
+    noteFailure(run, reader, error);
   }
   const { headAt } = bookmark.reader;
   await bookmark.save(
@@ -106,4 +97,22 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
       noteLag(tx, chain, !hasCaughtUp);
     }),
   );
+}
+
+/** Keeps the newest block's time, which never goes back: a node may give an old block as its latest. */
+function noteHead({ context, bookmark }: Run, head: Block): void {
+  const [now, { headAt = 0 }] = [context.clock.now(), bookmark.reader];
+  if (head.at < headAt - STALE_AFTER) throw new NodeFailure('lacking', 'gave an old block as its latest');
+  if (head.at > headAt) bookmark.note({ headAt: Math.min(head.at, now), headSeenAt: now });
+}
+
+/** Running out of time is a failure only if the chain grows faster than it is read. */
+function noteFailure(run: Run, before: Reader, error: unknown): void {
+  if (error instanceof NodeFailure) fail(run, error.message);
+  else if (error instanceof OutOfTime) {
+    run.ranges.tryWider();
+    const readTo = ({ place }: Reader) => place?.at ?? before.startAt;
+    const gained = readTo(run.bookmark.reader) - readTo(before);
+    if (gained < MINUTE) fail(run, 'The RPC endpoint is too slow, or its ranges too narrow, to keep up with the chain');
+  } else fail(run, NOT_STORED, error);
 }

@@ -1,11 +1,11 @@
 import { pad } from 'viem';
 import { expect, onTestFinished, test } from 'vitest';
-import { SETTLER, startAnvil } from '../../../support/anvil.ts';
-import { MINUTE, RIVAL } from '../../../support/events.ts';
+import { SETTLER, startAnvil, tokenThat } from '../../../support/anvil.ts';
+import { MINUTE, RIVAL, randomHex } from '../../../support/events.ts';
 import { START, startFillwatch } from '../../../support/fillwatch.ts';
 import { memoryStorage } from '../../../support/tables.ts';
 import { answer, outputOf, startStub } from '../../client/support.ts';
-import { openOrder } from './support.ts';
+import { openOrder, reasonsOf } from './support.ts';
 
 async function start(storage) {
   const { url, node, deploy, stop } = await startAnvil('--timestamp', String(START - 10 * MINUTE));
@@ -24,9 +24,10 @@ async function start(storage) {
   return {
     fillwatch,
     node,
+    deploy,
     settler,
     settings,
-    open: (details) => openOrder(fillwatch, acme, output, details),
+    open: (details, fields) => openOrder(fillwatch, acme, (own) => output({ ...own, ...fields }), details),
     fill: ({ orderId, output }, solver = acme.address) => settler.send('fill', orderId, output, pad(solver)),
     async pass(minutes, service = fillwatch) {
       for (let i = 0; i < minutes; i++) {
@@ -54,8 +55,8 @@ test("orders are judged from a real node's logs", async () => {
   expect((await orders[0].read()).fills).toMatchObject([{ txHash }]);
 });
 
-test('a contract is asked for its record of a fill whose log the node leaves out, and of a deposit', async () => {
-  const { fillwatch, settler, settings, open, fill, pass } = await start();
+test('a contract is asked for its record of a fill whose log the node leaves out', async () => {
+  const { fillwatch, settings, open, fill, pass } = await start();
   let omitsLogs = true;
   const proxy = await startStub(async ({ raw, body }, response) => {
     if (omitsLogs && body.method === 'eth_getLogs') return answer(response, 200, { id: body.id, result: [] });
@@ -67,16 +68,50 @@ test('a contract is asked for its record of a fill whose log the node leaves out
     answer(response, 200, await upstream.json());
   });
   await fillwatch.admin('PUT', '/chains/31337/reader', { ...settings, url: proxy.url });
-  const details = { originChainId: 31337, inputSettler: settler.address };
-  const [filled, unfilled, unfunded] = [await open(details), await open(details), await open(details)];
+  const [filled, unfilled] = [await open(), await open()];
   await fill(filled);
-  await settler.send('open', unfilled.orderId);
   await pass(15);
   expect(await filled.read()).toMatchObject({ reason: 'waiting', waitsFor: 'log' });
-  expect([await unfilled.reason(), await unfunded.reason()]).toEqual(['not_filled', 'withdrawn']);
+  expect(await unfilled.reason()).toBe('not_filled');
   omitsLogs = false;
   await pass(2);
   expect(await filled.reason()).toBe('on_time');
+});
+
+test("both kinds of an escrow's Open log are read as deposits", async () => {
+  const { settler, open, pass } = await start();
+  const details = { originChainId: 31337, inputSettler: settler.address };
+  const orders = [await open(details), await open(details), await open(details), await open(details)];
+  const txHash = await settler.send('open', orders[0].orderId);
+  await settler.send('openMultichain', orders[1].orderId);
+  await pass(1);
+  await settler.send('open', orders[2].orderId);
+  await pass(14);
+  expect(await reasonsOf(orders)).toEqual(['not_filled', 'not_filled', 'window_too_short', 'withdrawn']);
+  expect((await orders[0].read()).deposits).toMatchObject([{ chain: 'eip155:31337', txHash }]);
+});
+
+test('an order that pays a blocked recipient, or a contract in the coin, is no miss', async () => {
+  const { deploy, settler, open, pass } = await start();
+  const [blocked, person] = [randomHex(20), randomHex(20)];
+  const pay = (token, recipient) => open({}, { token: pad(token), recipient: pad(recipient) });
+  const [unpayable, payable] = [[], []];
+  for (const source of [
+    tokenThat('revert("Too many requests");'),
+    tokenThat('assembly { invalid() }'),
+    tokenThat('return false;'),
+    tokenThat('revert();', { returnsNothing: true }),
+  ]) {
+    const { address } = await deploy(source, [blocked]);
+    unpayable.push(await pay(address, blocked));
+    payable.push(await pay(address, person));
+  }
+  const toContract = await pay('0x00', settler.address);
+  payable.push(await pay('0x00', person));
+  await pass(14);
+  expect(await reasonsOf(unpayable)).toEqual(unpayable.map(() => 'unfillable'));
+  expect(await toContract.reason()).toBe('destination_call');
+  expect(await reasonsOf(payable)).toEqual(payable.map(() => 'not_filled'));
 });
 
 test('a fill that only the new side of a deep reorganisation has is found', async () => {

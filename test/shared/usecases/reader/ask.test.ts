@@ -1,22 +1,14 @@
-import { expect, test } from 'vitest';
+import { pad } from 'viem';
+import { describe, expect, test } from 'vitest';
 import { orderOpened } from '../../../../shared/client/index.ts';
+import { TOKEN_REFUSALS } from '../../../support/chain.ts';
 import { HOUR, MINUTE, RIVAL, randomHex, repeat } from '../../../support/events.ts';
 import { exclusiveContext, standardOrderOf } from '../../client/support.ts';
-import { chainOf, withReader } from './support.ts';
+import { almostADay, callsTo, on, reasonsOf, refusal, withEscrow, withReader } from './support.ts';
 
-const on = (wanted, answer) => (call) => (call.method === wanted ? answer : undefined);
 const NO_LOGS = on('eth_getLogs', { result: [] });
-const NO_CALLS = on('eth_call', { error: { code: -32000, message: 'missing trie node' } });
-const callsTo = (chain, wanted) => chain.calls.filter(({ method }) => method === wanted).length;
-const reasonsOf = (orders) => Promise.all(orders.map((order) => order.reason()));
-
-/** Readers on the destination and on Ethereum, where the orders begin. */
-async function withEscrow() {
-  const started = await withReader();
-  const origin = await chainOf(started.fillwatch, started.acme, 1);
-  await origin.set();
-  return { ...started, origin };
-}
+const NO_CALLS = on('eth_call', refusal('missing trie node'));
+const questionsToSettler = (chain) => chain.calls.filter(({ params: [call] }) => call?.to === chain.settler).length;
 
 /** Reports an opening from the converter, after `change` has been at it. */
 async function openChanged({ fillwatch, acme, chain }, change) {
@@ -28,11 +20,13 @@ async function openChanged({ fillwatch, acme, chain }, change) {
   return { event, output, read: () => fillwatch.venue('GET', `/orders/${event.orderId}`) };
 }
 
-test('a miss costs one question to the settler and one to the escrow', async () => {
-  const { fillwatch, chain, origin } = await withEscrow();
-  const order = await chain.open({ inputSettler: origin.settler });
+test('a miss costs one question to the settler, one to the token, and none to the escrow', async () => {
+  const { fillwatch, chain, origin, open } = await withEscrow();
+  const order = await open();
+  origin.deposit(order.orderId);
   await fillwatch.wait(14 * MINUTE);
-  expect([await order.reason(), callsTo(chain, 'eth_call'), callsTo(origin, 'eth_call')]).toEqual(['not_filled', 1, 1]);
+  expect(await order.reason()).toBe('not_filled');
+  expect([questionsToSettler(chain), callsTo(chain, 'eth_call'), callsTo(origin, 'eth_call')]).toEqual([1, 2, 0]);
 });
 
 test('an order whose log is missing waits and says so, others do not, and the log is found when it appears', async () => {
@@ -52,7 +46,7 @@ test('an order whose log is missing waits and says so, others do not, and the lo
   await fillwatch.wait(HOUR);
   chain.fault = undefined;
   await fillwatch.wait(11 * MINUTE);
-  expect([await filled.reason(), callsTo(chain, 'eth_call')]).toEqual(['on_time', 2]);
+  expect([await filled.reason(), questionsToSettler(chain)]).toEqual(['on_time', 2]);
 });
 
 test('a log that never appears makes no miss, even after a refund', async () => {
@@ -62,8 +56,7 @@ test('a log that never appears makes no miss, even after a refund', async () => 
   chain.fault = NO_LOGS;
   await fillwatch.wait(20 * MINUTE);
   await fillwatch.report({ type: 'order.refunded', orderId: order.orderId, at: fillwatch.now() });
-  fillwatch.context.clock.at += (23 * HOUR + 30 * MINUTE) * 1000;
-  await fillwatch.wait(20 * MINUTE);
+  await almostADay(fillwatch, 8);
   expect(await order.reason()).toBe('waiting');
   await fillwatch.wait(MINUTE);
   expect(await order.read()).toMatchObject({
@@ -101,40 +94,139 @@ test('an output whose log is found does not hide another that is unfilled', asyn
   });
 });
 
-test.each(['settler', 'escrow'])('an order waits while the %s cannot be asked', async (waitsFor) => {
-  const { fillwatch, chain, origin } = await withEscrow();
-  const order = await chain.open({ inputSettler: origin.settler });
-  const mute = waitsFor === 'settler' ? chain : origin;
-  mute.fault = NO_CALLS;
-  await fillwatch.wait(20 * MINUTE);
-  expect(await order.read()).toMatchObject({
-    reason: 'waiting',
-    waitsFor,
-    explanation: expect.stringContaining(waitsFor),
+/** Each question, with an order for which it is the first that the node cannot answer. */
+describe.each([
+  ['settler', {}, 'eth_call'],
+  ['recipient', { token: pad('0x00') }, 'eth_getCode'],
+])('an order whose question about the %s gets no answer', (check, fields, method) => {
+  async function held() {
+    const started = await withReader();
+    const order = await started.chain.open(fields);
+    started.chain.fault = on(method, refusal('Method not found', -32601));
+    await started.fillwatch.wait(15 * MINUTE);
+    return { ...started, order };
+  }
+  const unsupported = (words) => ({ reason: 'unsupported', check, explanation: expect.stringContaining(words) });
+
+  test('waits and says so, until the node answers', async () => {
+    const { fillwatch, chain, order } = await held();
+    const explanation = expect.stringContaining(check);
+    expect(await order.read()).toMatchObject({ reason: 'waiting', waitsFor: check, check, explanation });
+    expect(await chain.reader()).toMatchObject({ state: 'failing', cause: expect.stringContaining(method) });
+    chain.fault = undefined;
+    await fillwatch.wait(MINUTE);
+    expect(await order.reason()).toBe('not_filled');
   });
-  expect(await mute.reader()).toMatchObject({ state: 'failing', cause: expect.stringContaining('eth_call') });
-  mute.fault = undefined;
-  await fillwatch.wait(2 * MINUTE);
-  expect(await order.reason()).toBe('not_filled');
+
+  test('is unsupported if it loses its reader', async () => {
+    const { fillwatch, order } = await held();
+    await fillwatch.admin('DELETE', '/chains/42161/reader');
+    await fillwatch.wait(MINUTE);
+    expect(await order.read()).toMatchObject(unsupported('was stopped'));
+  });
+
+  test.each([
+    ['goes on refusing', (fault) => fault],
+    ['goes down', () => () => ({ status: 503 })],
+  ])('is unsupported after 24 hours if the node %s', async (_, change) => {
+    const { fillwatch, chain, order } = await held();
+    chain.fault = change(chain.fault);
+    await almostADay(fillwatch, 3);
+    expect(await order.reason()).toBe('waiting');
+    await fillwatch.wait(4 * MINUTE);
+    expect(await order.read()).toMatchObject(unsupported('no answer'));
+  });
 });
 
-test('the record is asked for at a block after the wait, which a node that lags cannot answer from', async () => {
+/** A node that has the state only of the blocks that `has` accepts, given how far each is behind the head. */
+const withState =
+  (has, words) =>
+  ({ method, params: [, tag] }, _, head) =>
+    ['eth_call', 'eth_getCode'].includes(method) && tag !== 'latest' && !has(head - tag) ? refusal(words) : undefined;
+const blocksAskedAbout = (chain) => chain.calls.filter(({ method }) => method === 'eth_call').map((c) => c.params[1]);
+
+test.each([
+  ['has all state', undefined, false],
+  ['has the state of 32 blocks', withState((age) => age < 32, 'missing trie node'), false],
+  ['answers calls 30 blocks behind its head', withState((age) => age >= 30, 'header not found'), false],
+  ['has the latest state alone', withState(() => false, 'Only the latest block is supported'), true],
+])('a node that %s is asked about a block after the wait', async (_, fault, isLatest) => {
   const { fillwatch, chain } = await withReader();
+  chain.fault = fault;
+  await chain.set();
+  chain.calls.length = 0;
   const waitEnds = chain.head() + 11 * MINUTE;
-  await chain.open();
+  const orders = [await chain.open(), await chain.open({ token: pad('0x00') })];
   await fillwatch.wait(13 * MINUTE);
-  expect(Number(chain.calls.find(({ method }) => method === 'eth_call').params[1])).toBeGreaterThan(waitEnds);
+  expect([await reasonsOf(orders), (await chain.reader()).state]).toEqual([['not_filled', 'not_filled'], 'current']);
+  const [first, ...later] = blocksAskedAbout(chain);
+  expect(Number(first)).toBeGreaterThan(waitEnds);
+  expect(later.every((tag) => (isLatest ? tag === 'latest' : Number(tag) > waitEnds))).toBe(true);
+  expect(later.length).toBeLessThanOrEqual(3);
 });
 
-test('an order that was never funded is withdrawn, if a reader follows the escrow that it names', async () => {
-  const { fillwatch, chain, origin } = await withEscrow();
-  const orders = await Promise.all(
-    [origin.settler, RIVAL, undefined].map((inputSettler) => chain.open({ inputSettler })),
-  );
-  origin.unfunded.push(...orders.map(({ orderId }) => orderId));
+test.each([
+  'header not found',
+  'unknown block',
+  'BlockOutOfRangeError: block height is 5',
+  '0x5 block could not be found',
+])('a node that lags, and says "%s", is not asked about its latest state', async (words) => {
+  const { fillwatch, chain } = await withReader();
+  const order = await chain.open();
+  chain.fault = withState((age) => age > HOUR, words);
   await fillwatch.wait(14 * MINUTE);
-  expect(await reasonsOf(orders)).toEqual(['withdrawn', 'not_filled', 'not_filled']);
-  expect((await orders[0].read()).explanation).toContain('The escrow on Ethereum never took its inputs');
+  expect(await order.read()).toMatchObject({ waitsFor: 'settler' });
+  expect(blocksAskedAbout(chain)).not.toContain('latest');
+});
+
+test.each([
+  ['eth_call', refusal('Method not found', -32601)],
+  ['eth_call', { status: 503 }],
+  ['eth_getCode', { status: 403 }],
+  ['eth_getLogs', refusal('Method not found', -32601)],
+  ['eth_getLogs', { status: 503 }],
+])('a node that answers every %s with %j gets at most ten a minute', async (method, answer) => {
+  const { fillwatch, chain } = await withReader();
+  const orders = await Promise.all(repeat(12, () => chain.open({ token: pad('0x00') })));
+  chain.fault = on(method, answer);
+  const counts = [];
+  for (const minutes of [...repeat(15, () => 1), 600]) {
+    fillwatch.context.clock.at += (minutes - 1) * 60_000;
+    chain.calls.length = 0;
+    await fillwatch.wait(MINUTE);
+    counts.push(callsTo(chain, method));
+  }
+  expect(Math.max(...counts)).toBeLessThanOrEqual(10);
+  expect(counts.at(-1)).toBeGreaterThan(0);
+  expect(new Set(await reasonsOf(orders))).toEqual(new Set(['waiting']));
+});
+
+test('a recipient that cannot be paid is no miss, whether the order is left unfilled, refunded or taken', async () => {
+  const { fillwatch, chain } = await withReader();
+  const ways = Object.keys(TOKEN_REFUSALS);
+  const recipients = ways.map(() => randomHex(20));
+  chain.blocked = Object.fromEntries(recipients.map((recipient, i) => [recipient, ways[i]]));
+  const orders = await Promise.all([
+    // The settler pays the last 20 bytes.
+    ...recipients.map((recipient) => chain.open({ recipient: `0x${'ff'.repeat(12)}${recipient.slice(2)}` })),
+    chain.open({ token: pad('0x00'), recipient: pad(chain.settler) }),
+    chain.open({ recipient: pad(chain.settler) }),
+  ]);
+  chain.refund(orders[0].orderId, { at: fillwatch.now() + 70 });
+  chain.fill(orders[1].orderId, orders[1].output, RIVAL, { at: fillwatch.now() + 70 });
+  await fillwatch.wait(14 * MINUTE);
+  expect(await reasonsOf(orders)).toEqual([...ways.map(() => 'unfillable'), 'destination_call', 'not_filled']);
+  expect(await chain.reader()).toMatchObject({ state: 'current', lastError: null });
+});
+
+test('calls that fail for some orders alone hold up no other', async () => {
+  const { fillwatch, chain } = await withReader();
+  const token = randomHex(20);
+  const stuck = await Promise.all(repeat(5, () => chain.open({ token: pad(token) })));
+  const other = await chain.open();
+  chain.fault = ({ params: [call] }) => (call?.to === token ? refusal('execution aborted (timeout = 5s)') : undefined);
+  await fillwatch.wait(15 * MINUTE);
+  expect([new Set(await reasonsOf(stuck)), await other.reason()]).toEqual([new Set(['waiting']), 'not_filled']);
 });
 
 test.each([
@@ -153,7 +245,7 @@ test.each([
   const order = await openChanged(started, change);
   await started.fillwatch.wait(13 * MINUTE);
   expect(await order.read()).toMatchObject({ reason, explanation: expect.stringContaining(words) });
-  expect(callsTo(started.chain, 'eth_call')).toBe(0);
+  expect(questionsToSettler(started.chain)).toBe(0);
 });
 
 test('an opening that is repeated with the details for asking is a duplicate, and one with other details a conflict', async () => {
@@ -203,24 +295,6 @@ test("a halt that the reader watched excuses a lone solver's orders", async () =
   chain.haltedAt = undefined;
   await fillwatch.wait(3 * MINUTE);
   expect(await order.reason()).toBe('excused');
-});
-
-test('an order is withdrawn if any of its origins was never funded, and stays so when another refunds it', async () => {
-  const started = await withEscrow();
-  const { fillwatch, acme, chain, origin } = started;
-  const second = await chainOf(fillwatch, acme, 8453, { settler: origin.settler });
-  await second.set();
-  const [orderId, at] = [randomHex(32), fillwatch.now()];
-  const { inputs, originChainId, ...order } = standardOrderOf([
-    chain.output({ context: exclusiveContext(acme.address, at + 60) }),
-  ]);
-  const multichain = { ...order, inputs: [1, 8453].map((chainId) => ({ chainId, inputs })) };
-  await fillwatch.report(orderOpened(multichain, { orderId, at, inputSettler: origin.settler }));
-  second.unfunded.push(orderId);
-  await fillwatch.wait(15 * MINUTE);
-  expect(await fillwatch.report({ type: 'order.refunded', orderId, at: fillwatch.now() })).toMatchObject([
-    { reason: 'withdrawn' },
-  ]);
 });
 
 test.each([

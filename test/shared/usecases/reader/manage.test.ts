@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { damage } from '../../../support/damage.ts';
 import { DAY, HOUR, MINUTE, RIVAL, randomHex } from '../../../support/events.ts';
-import { chainOf, withChain, withReader } from './support.ts';
+import { chainOf, on, refusal, withChain, withReader } from './support.ts';
 
 const PATH = '/api/v1/admin/chains/42161/reader';
 
@@ -9,15 +9,27 @@ test('a reader that cannot work is refused by cause, and nothing is stored', asy
   const { fillwatch, acme, chain } = await withChain();
   const [other, down] = [await chainOf(fillwatch, acme, 10), await chainOf(fillwatch, acme)];
   down.close();
-  const logless = await chainOf(fillwatch, acme);
-  logless.fault = ({ method }) => (method === 'eth_getLogs' ? { error: { code: -32601, message: 'No' } } : undefined);
+  async function refusing(fault) {
+    const node = Object.assign(await chainOf(fillwatch, acme), { fault });
+    return { url: node.url, settlers: [node.settler] };
+  }
+  const NO = refusal('No', -32601);
   const good = { url: chain.url, settlers: [chain.settler], confirmations: 3 };
   for (const [fields, status, message, path = PATH] of [
     [{ url: undefined }, 400, 'url: is required'],
     [{ url: other.url }, 400, "url: The RPC endpoint is another chain's: it serves eip155:10, not eip155:42161"],
     [{ url: down.url }, 503, 'url: The RPC endpoint cannot be reached'],
     [{ settlers: [chain.settler, RIVAL] }, 400, `settlers: ${RIVAL} has no code on eip155:42161`],
-    [{ url: logless.url, settlers: [logless.settler] }, 400, 'url: must serve logs'],
+    [await refusing(on('eth_getLogs', NO)), 400, 'url: must serve logs'],
+    [await refusing(({ params }) => (params[0]?.topics?.[1] ? NO : undefined)), 400, 'url: must serve logs'],
+    [await refusing(on('eth_call', NO)), 400, 'url: must serve calls'],
+    [await refusing(on('eth_call', { status: 429 })), 503, 'url: must serve calls'],
+    [await refusing(on('eth_getCode', NO)), 400, 'url: must serve code'],
+    [
+      await refusing(({ params }) => (params[0] > 0 && !params[1] ? NO : undefined)),
+      400,
+      'url: must serve older blocks',
+    ],
     [{ settlers: [] }, 400, 'settlers: must name at least one'],
     [{ settlers: [randomHex(32)] }, 400, 'settlers[0]: must be an EVM address'],
     [{ confirmations: -1 }, 400, 'confirmations: must be a whole number'],

@@ -3,12 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { rpcNode } from '../../../../shared/outbound/rpc-node.ts';
 import { readChains } from '../../../../shared/usecases/reader/read.ts';
 import { DAY, HOUR, MINUTE, RIVAL, randomHex, repeat } from '../../../support/events.ts';
-import { chainOf, withChain, withReader } from './support.ts';
+import { chainOf, openOrder, reasonsOf, refusal, withChain, withReader } from './support.ts';
 
 const onLogs = (fault) => (call, answer, head) =>
   call.method === 'eth_getLogs' ? fault(call.params[0], answer.result, head) : undefined;
 const changeLogs = (change) => onLogs((_, logs) => ({ result: change(logs) }));
-const refusal = (message, code = -32000) => ({ error: { code, message } });
 const everyNth = (n, answer) => {
   let calls = 0;
   return () => (++calls % n === 0 ? answer : undefined);
@@ -18,9 +17,9 @@ const quota = (most, answer) => {
   return (_, __, head) => (used.set(head, (used.get(head) ?? 0) + 1).get(head) > most ? answer : undefined);
 };
 const pruned =
-  (kept) =>
+  (kept, answer = { result: null }) =>
   ({ method, params: [tag] }, _, head) =>
-    method === 'eth_getBlockByNumber' && tag < head - kept ? { result: null } : undefined;
+    method === 'eth_getBlockByNumber' && tag < head - kept ? answer : undefined;
 const capped = (most, refused = []) =>
   onLogs(({ fromBlock, toBlock }) =>
     toBlock - fromBlock >= most && refused.push(toBlock) ? refusal('Too wide') : undefined,
@@ -93,6 +92,8 @@ describe.each(
     'gives block times as numbers': () =>
       changeLogs((logs) => logs.map((log) => ({ ...log, blockTimestamp: Number(log.blockTimestamp) }))),
     'keeps only its last 1,000 blocks': () => pruned(1000),
+    'answers a pruned block with an error': () =>
+      pruned(1000, refusal('height 7 is not available, lowest height is 9')),
     'adds logs that were not asked for': () =>
       changeLogs((logs) =>
         logs.flatMap((log) => [
@@ -296,11 +297,55 @@ test.each([
 
   chain.fault = undefined;
   await fillwatch.wait(MINUTE);
-  expect([await filled.reason(), await unfilled.reason()]).toEqual(['on_time', 'not_filled']);
+  expect(await filled.reason()).toBe('on_time');
+  await fillwatch.wait(MINUTE);
+  expect(await unfilled.reason()).toBe('not_filled');
   expect(await chain.reader()).toMatchObject({
     failing: false,
     lastError: { message: expect.stringContaining(message) },
   });
+});
+
+test('a node that is down for 20 minutes makes no solver give way, and no blackout', async () => {
+  const { fillwatch, acme, chain } = await withReader();
+  const rival = await fillwatch.solver('rival');
+  chain.fault = () => ({ status: 503 });
+  const orders = [];
+  for (const solver of [acme, acme, acme, rival, rival, rival]) {
+    const order = await openOrder(fillwatch, solver, chain.output);
+    chain.fill(order.orderId, order.output, solver.address, { at: fillwatch.now() + 5 });
+    orders.push(order);
+  }
+  await fillwatch.wait(20 * MINUTE);
+  expect(await orders[0].read()).toMatchObject({ waitsFor: 'reader', overdueAt: null });
+  expect(await fillwatch.venue('GET', '/restrictions')).toMatchObject({ solvers: [], blackouts: [] });
+  chain.fault = undefined;
+  await fillwatch.wait(MINUTE);
+  expect(new Set(await reasonsOf(orders))).toEqual(new Set(['on_time']));
+});
+
+test('one answer with an old latest block excuses no miss, and takes no progress back', async () => {
+  const { fillwatch, chain } = await withReader();
+  const order = await chain.open();
+  await fillwatch.wait(14 * MINUTE);
+  const before = await indexedTo(fillwatch);
+  chain.haltedAt = fillwatch.now() - 5 * HOUR;
+  await fillwatch.wait(MINUTE);
+  expect(await indexedTo(fillwatch)).toBe(before);
+  chain.haltedAt = undefined;
+  await fillwatch.wait(2 * MINUTE);
+  expect([await order.reason(), (await chain.reader()).state]).toEqual(['not_filled', 'current']);
+  expect(fillwatch.metrics.DeepReorganisations).toBeUndefined();
+});
+
+test('a chain whose blocks are three minutes behind the clock does not stand still', async () => {
+  const { fillwatch, acme } = await withChain();
+  const chain = await chainOf(fillwatch, acme, 42161, { now: () => fillwatch.now() - 3 * MINUTE });
+  await chain.set();
+  await fillwatch.wait(2 * MINUTE);
+  const order = await chain.open();
+  await fillwatch.wait(17 * MINUTE);
+  expect(await order.reason()).toBe('not_filled');
 });
 
 test("an endpoint that is changed to another chain's is not read", async () => {

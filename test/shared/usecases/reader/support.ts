@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { orderOpened } from '../../../../shared/client/index.ts';
 import { startChain } from '../../../support/chain.ts';
-import { randomHex } from '../../../support/events.ts';
+import { DAY, MINUTE, randomHex } from '../../../support/events.ts';
 import { startFillwatch } from '../../../support/fillwatch.ts';
 import { exclusiveContext, standardOrderOf } from '../../client/support.ts';
 
@@ -49,5 +49,28 @@ export async function withReader(options = {}) {
   const started = await withChain(options);
   await started.chain.set();
   await started.fillwatch.wait(120);
+  started.chain.calls.length = 0;
   return started;
+}
+
+/** Readers on the destination and on Ethereum, where the orders begin. */
+export async function withEscrow() {
+  const started = await withChain();
+  const origin = await chainOf(started.fillwatch, started.acme, 1);
+  await Promise.all([started.chain.set(), origin.set()]);
+  await started.fillwatch.wait(120);
+  for (const { calls } of [started.chain, origin]) calls.length = 0;
+  return { ...started, origin, open: () => started.chain.open({ inputSettler: origin.settler }) };
+}
+
+export const refusal = (message, code = -32000) => ({ error: { code, message } });
+/** A fault of one method alone. */
+export const on = (wanted, answer) => (call) => (call.method === wanted ? answer : undefined);
+export const callsTo = (chain, wanted) => chain.calls.filter(({ method }) => method === wanted).length;
+export const reasonsOf = (orders) => Promise.all(orders.map((order) => order.reason()));
+
+/** Lets a day pass with no run in it, but for its last minutes. */
+export async function almostADay(fillwatch, minutesShort) {
+  fillwatch.context.clock.at += (DAY - (minutesShort + 3) * MINUTE) * 1000;
+  await fillwatch.wait(3 * MINUTE);
 }
