@@ -183,25 +183,25 @@ export const sections = {
       length,
       'the seconds that a suspension lasts before any doubling',
     ),
-    maxSuspensionSeconds: setting(
-      'length of the longest suspension',
-      [length[0], (fault) => length[1](fault).optional()],
-      'the seconds at which repeated suspensions stop doubling; unset, they never double',
-    ),
     swapTimeoutSeconds: setting(
       'last-look deadline',
       seconds(1, HOUR),
       'the seconds in which a maker must answer a swap',
+    ),
+    reportGraceSeconds: setting(
+      'grace for reporting an answer',
+      seconds(0, DAY),
+      'the seconds that the venue has to report an answer, before its swap is unfilled',
     ),
     makerSigner: setting(
       "maker's place among the signers",
       wholeOrFalse(0, 63),
       "which signature of a returned transaction must be the maker's, counting from 0; with false, none is checked",
     ),
-    reportGraceSeconds: setting(
-      'grace for reporting an answer',
-      seconds(0, DAY),
-      'the seconds that the venue has to report an answer, before its swap is unfilled',
+    maxSuspensionSeconds: setting(
+      'length of the longest suspension',
+      [length[0], (fault) => length[1](fault).optional()],
+      'the seconds at which repeated suspensions stop doubling; unset, they never double',
     ),
   }),
 };
