@@ -7,6 +7,7 @@ import { type Area, recordTabs, toSignIn } from './area.ts';
 import { addressRoute } from './operator/address.tsx';
 import { addressesRoute } from './operator/addresses.tsx';
 import { auditRoute } from './operator/audit.tsx';
+import { chainRoute } from './operator/chain.tsx';
 import { chainsRoute } from './operator/chains.tsx';
 import { findRoute } from './operator/find.tsx';
 import { incidentRoute } from './operator/incident.tsx';
@@ -43,6 +44,7 @@ export const operatorArea: Area<OperatorVisit> = {
     restrictedRoute,
     chainsRoute,
     readersRoute,
+    chainRoute,
     incidentsRoute,
     incidentRoute,
     addressesRoute,

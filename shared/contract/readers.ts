@@ -22,7 +22,7 @@ export const readerRequest = z.strictObject({
 export type ReaderRequest = z.output<typeof readerRequest>;
 
 const chainState = z.object({
-  state: z.enum(['current', 'starting', 'behind', 'stalled', 'failing', 'unwatched']),
+  state: z.enum(['current', 'starting', 'behind', 'stalled', 'failing', 'stopped', 'unwatched']),
   cause: z.string().nullable().describe('why it is not current, in a sentence'),
 });
 export type ChainState = z.infer<typeof chainState>;

@@ -2,10 +2,27 @@ import type { BlackoutAnswer, PulseAnswer } from '../contract/blackouts.ts';
 import { chainName } from '../contract/chain-names.ts';
 import { iso } from '../contract/time.ts';
 import { HOUR, MINUTE } from '../rules/time.ts';
-import { type PastBlackout, touches } from '../rules/unfilled/blackout.ts';
+import { type Blackout, type PastBlackout, REACH, touches } from '../rules/unfilled/blackout.ts';
 import { hasMinute } from '../rules/unfilled/minutes.ts';
 import { type Pulse, SHOWN_FOR } from '../rules/unfilled/pulse.ts';
-import { plural, timeInWords } from './words.ts';
+import { durationInWords, plural, timeInWords } from './words.ts';
+
+// Every page, command and notice tells of a running blackout in these words.
+
+/** A blackout begins with the minute of the last fill, so its seconds would mislead. */
+export const noFillSince = ({ chain, from }: { chain: string; from: number }): string =>
+  `Nobody has been seen to fill on ${chainName(chain)} since ${timeInWords(from).replace(/:\d\d UTC$/, ' UTC')}`;
+
+export const ENDS_BY_ITSELF = `The blackout ends by itself with the next fill there, or ${durationInWords(REACH)} after the last order fails.`;
+
+export const causeOfBlackout = ({ stoodStill, solverIds }: Blackout): string =>
+  stoodStill ? 'its reader found no new block' : `orders of ${plural(solverIds.length, 'solver')} became overdue`;
+
+/** What a blackout means for a solver with these limits. */
+export const blameInBlackout = ({ holdInBlackouts }: { holdInBlackouts: boolean }): string =>
+  holdInBlackouts
+    ? 'The solver is not blamed: orders that go unfilled there in this time are excused, and cause no pause.'
+    : "The venue's operator has turned blackouts off for this solver, so its misses there still count.";
 
 export function hoursView(pulse: Pulse, blackouts: readonly PastBlackout[], now: number): PulseAnswer['hours'] {
   const isDark = (at: number) =>
@@ -26,16 +43,14 @@ export function hoursView(pulse: Pulse, blackouts: readonly PastBlackout[], now:
 }
 
 export function blackoutView(
-  { chain, from, to, solverIds, stoodStill, isUndone }: PastBlackout,
+  blackout: PastBlackout,
   { announced }: Pulse,
   { names, excused }: { names: ReadonlyMap<string, string>; excused: number },
   now: number,
 ): BlackoutAnswer {
+  const { chain, from, to, solverIds, stoodStill, isUndone } = blackout;
   const isOver = to <= now;
-  const span = isOver ? `from ${timeInWords(from)} to ${timeInWords(to)}` : `since ${timeInWords(from)}`;
-  const cause = stoodStill
-    ? 'its reader found no new block'
-    : `orders of ${plural(solverIds.length, 'solver')} became overdue`;
+  const cause = causeOfBlackout(blackout);
   const undone = isUndone ? ' Fills that were reported later have undone it.' : '';
   return {
     from: iso(from),
@@ -44,6 +59,8 @@ export function blackoutView(
     witnesses: solverIds.map((solverId) => ({ solverId, name: names.get(solverId) ?? null })),
     stoodStill,
     excused,
-    explanation: `No fill was seen on ${chainName(chain)} ${span}, and ${cause}.${undone}`,
+    explanation: isOver
+      ? `No fill was seen on ${chainName(chain)} from ${timeInWords(from)} to ${timeInWords(to)}, and ${cause}.${undone}`
+      : `${noFillSince(blackout)}, and ${cause}. ${ENDS_BY_ITSELF}`,
   };
 }

@@ -1,5 +1,6 @@
 import type { ChainState } from '../contract/readers.ts';
 import { MINUTE } from '../rules/time.ts';
+import { type ChainProgress, furthestRead } from '../store/kinds/chains.ts';
 import type { Reader } from '../store/kinds/readers.ts';
 import { timeInWords } from './words.ts';
 
@@ -14,6 +15,7 @@ export const CHAIN_STATE_NAMES: Record<ChainState['state'], string> = {
   failing: 'Reader failing',
   stalled: 'No new blocks',
   behind: 'Indexer behind',
+  stopped: 'Reader stopped',
   unwatched: 'Not watched',
   starting: 'Starting',
   current: 'Current',
@@ -21,22 +23,26 @@ export const CHAIN_STATE_NAMES: Record<ChainState['state'], string> = {
 
 const CURRENT: ChainState = { state: 'current', cause: null };
 
-export function readerState(reader: Reader, now: number): ChainState {
-  const { ranAt, setAt, headAt, place, startAt } = reader;
+export function readerState(reader: Reader, progress: ChainProgress | undefined, now: number): ChainState {
+  const { ranAt, setAt, headAt, headSeenAt, place, startAt } = reader;
   if (now - (ranAt ?? setAt) >= LONGEST_SILENCE && now - setAt >= LONGEST_SILENCE) {
     return { state: 'failing', cause: `Its reader has not run since ${timeInWords(ranAt ?? setAt)}.` };
   }
   if (reader.failing) return { state: 'failing', cause: `${reader.lastError?.message}.` };
   if (ranAt === undefined) return { state: 'starting', cause: 'Its reader runs within a minute.' };
-  if (headAt !== undefined && ranAt - headAt >= LONGEST_BLOCK_TIME) {
+  if (headAt !== undefined && ranAt - (headSeenAt ?? headAt) >= LONGEST_BLOCK_TIME) {
     const cause = `Its node has had no new block since ${timeInWords(headAt)}: the chain is idle or has stopped, or the node is stuck.`;
     return { state: 'stalled', cause };
   }
   if (now - (place?.at ?? startAt) <= LONGEST_LAG) return CURRENT;
+  if (now - ((progress && furthestRead(progress)) ?? 0) <= LONGEST_LAG) {
+    return { state: 'starting', cause: 'Its reader is going through earlier blocks first.' };
+  }
   return { state: 'behind', cause: 'Its reader is catching up, or waits for too many confirmations.' };
 }
 
-export function indexerState(indexedTo: number, reportedAt: number, now: number): ChainState {
+export function indexerState({ indexedTo = 0, reportedAt, isReaderStopped }: ChainProgress, now: number): ChainState {
+  if (isReaderStopped) return { state: 'stopped', cause: 'Its reader was stopped, and nobody reports its progress.' };
   if (now - reportedAt >= LONGEST_SILENCE) {
     return {
       state: 'behind',

@@ -4,7 +4,9 @@ import type { Finding } from '../contract/check.ts';
 import type { ChainAnswer, ChainState } from '../contract/readers.ts';
 import type { WebhookAnswer } from '../contract/webhooks.ts';
 import { MINUTE, SECOND } from '../rules/time.ts';
+import type { Blackout } from '../rules/unfilled/blackout.ts';
 import type { Attempt } from '../store/kinds/check.ts';
+import { causeOfBlackout, ENDS_BY_ITSELF, noFillSince } from './blackout.ts';
 import { CHAIN_STATE_NAMES } from './chain-state.ts';
 import { durationInWords, someOf, timeInWords } from './words.ts';
 
@@ -43,11 +45,13 @@ const CHAIN_REMEDIES: Partial<Record<ChainState['state'], string>> = {
   failing: "Its unfilled orders wait. Mend or replace its RPC endpoint, or else read the reader's log.",
   stalled: 'Compare it with another node, and replace the endpoint if that has newer blocks.',
   behind: 'Its unfilled orders wait until it catches up. If it does not, mend its indexer or reader.',
+  stopped: 'Its unfilled orders wait. Set a reader, report its progress, or stop waiting for it.',
 };
 
 const CHAIN_FINDINGS = {
   failing: failed,
   behind: failed,
+  stopped: failed,
   stalled: warning,
   unwatched: warning,
   starting: ok,
@@ -58,6 +62,12 @@ export function chainFound({ chain, state, cause, lagSeconds }: ChainAnswer): Fo
   const lag = lagSeconds === null ? '' : ` is ${durationInWords(lagSeconds * SECOND)} behind`;
   const words = [`${chainName(chain)}${lag}:`, cause ?? 'It is being read.', CHAIN_REMEDIES[state] ?? []];
   return CHAIN_FINDINGS[state](CHAIN_STATE_NAMES[state], words.flat().join(' '), chain);
+}
+
+export function blackoutFound(blackout: Blackout): Found {
+  const cause = `${noFillSince(blackout)}, and ${causeOfBlackout(blackout)}.`;
+  const remedy = 'Check in an explorer that no fills go unreported.';
+  return warning('Blackout', `${cause} Misses there are excused. ${ENDS_BY_ITSELF} ${remedy}`, blackout.chain);
 }
 
 export function webhookFound({ url, state, disabledAt, failingSince, lastResult }: WebhookAnswer): Found {

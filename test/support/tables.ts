@@ -18,3 +18,14 @@ export function onBothTables(name, define) {
   describe(`${name}, on the embedded table`, () => define(memoryStorage));
   describe.skipIf(!dynamodb)(`${name}, on DynamoDB Local`, () => define(() => dynamoStorage(dynamodb, randomUUID())));
 }
+
+/** From now on, each query of an index gives what it gave the first time, as DynamoDB's may for a while. */
+export function freezeIndexes({ context: { table } }) {
+  const [query, answers] = [table.query.bind(table), new Map()];
+  table.query = (request) => {
+    if (!request.index) return query(request);
+    const key = JSON.stringify(request);
+    if (!answers.has(key)) answers.set(key, query(request));
+    return answers.get(key);
+  };
+}

@@ -1,12 +1,11 @@
 import type { BlackoutAnswer, PulseAnswer } from '../../../shared/contract/blackouts.ts';
-import { chainName } from '../../../shared/contract/chain-names.ts';
 import { MINUTE } from '../../../shared/rules/time.ts';
-import type { Page } from '../../../shared/store/page.ts';
+import type { Blackout } from '../../../shared/rules/unfilled/blackout.ts';
+import { causeOfBlackout, ENDS_BY_ITSELF, noFillSince } from '../../../shared/views/blackout.ts';
 import { plural, timeInWords } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
-import { Badge, Card, type Tone } from '../ui/parts.tsx';
-import { Pager, Table } from '../ui/table.tsx';
-import type { OperatorVisit } from '../visit/route.ts';
+import { Badge, Banner, Card, type Tone } from '../ui/parts.tsx';
+import { Table } from '../ui/table.tsx';
 import { excusedInWords, Few, SolverLink } from './parts.tsx';
 
 const STATES: Record<BlackoutAnswer['state'], [Tone, string]> = {
@@ -40,55 +39,75 @@ function Strip({ hour, now }: { hour: Hour; now: number }) {
   );
 }
 
-const Blackouts = ({ blackouts }: Pick<PulseAnswer, 'blackouts'>) => (
-  <Table
-    rows={blackouts}
-    empty="None."
-    columns={[
-      ['Blackout from', ({ from }) => <Time at={from} />],
-      ['To', ({ to }) => (to ? <Time at={to} /> : 'Now')],
-      ['State', ({ state }) => <Badge tone={STATES[state][0]}>{STATES[state][1]}</Badge>],
-      [
-        'Witnesses',
-        ({ witnesses, stoodStill }) => (
-          <>
-            <Few of={witnesses} most={20} show={(witness) => <SolverLink {...witness} />} />
-            {stoodStill && <span class="detail">The reader found no new block.</span>}
-          </>
-        ),
-      ],
-      ['Excused', ({ excused }) => excusedInWords(excused)],
-    ]}
-  />
+/** The page's first words while a blackout lasts. */
+export const RunningBlackout = (blackout: Blackout) => (
+  <Banner tone="warn" title="Blackout">
+    <p class="lead">
+      {noFillSince(blackout)}, and {causeOfBlackout(blackout)}.
+    </p>
+    <p>Misses there are excused. {ENDS_BY_ITSELF}</p>
+    <p>Look at the chain in an explorer. If it has fills that Fillwatch lacks, mend your reporting and send them.</p>
+  </Banner>
 );
 
-/** Each chain's last hours, minute by minute, and its latest blackouts. */
-export const Pulses = ({ page, visit }: { page: Page<PulseAnswer>; visit: OperatorVisit }) => (
-  <>
-    {page.data.map(({ chain, latestFillAt, hours, blackouts }) => (
-      <Card
-        title={chainName(chain)}
-        id={chain}
-        about={`${latestFillAt ? `Latest fill: ${timeInWords(Date.parse(latestFillAt))}.` : 'No fill is on record.'}${blackouts.length > 0 ? '' : ' No recent blackout.'}`}
-      >
-        <ul class="strip">
-          {hours.toReversed().map((hour) => (
-            <Strip hour={hour} now={visit.now} />
+const WITNESSES_UNFOLDED = 12;
+
+function Witnesses({ witnesses, stoodStill }: BlackoutAnswer) {
+  const folded = witnesses.slice(WITNESSES_UNFOLDED);
+  return (
+    <>
+      <Few of={witnesses.slice(0, WITNESSES_UNFOLDED)} show={SolverLink} />
+      {folded.length > 0 && (
+        <details>
+          <summary>Show {plural(folded.length, 'more witness', 'more witnesses')}</summary>
+          <Few of={folded} show={SolverLink} />
+        </details>
+      )}
+      {stoodStill && <span class="detail">The reader found no new block.</span>}
+    </>
+  );
+}
+
+export const Blackouts = ({ blackouts }: PulseAnswer) => (
+  <Card title="Latest blackouts" about="A witness is a solver whose order went unfilled while nobody filled.">
+    <Table
+      rows={blackouts}
+      empty="None."
+      columns={[
+        ['From', ({ from }) => <Time at={from} />],
+        ['To', ({ to }) => (to ? <Time at={to} /> : 'Now')],
+        ['State', ({ state }) => <Badge tone={STATES[state][0]}>{STATES[state][1]}</Badge>],
+        ['Excused', ({ excused }) => excusedInWords(excused)],
+        ['Witnesses', Witnesses],
+      ]}
+    />
+  </Card>
+);
+
+/** A chain's last hours, minute by minute. */
+export const Minutes = ({ pulse, now }: { pulse: PulseAnswer | null; now: number }) => (
+  <Card
+    title="Minute by minute"
+    about={
+      pulse?.latestFillAt ? `Latest fill: ${timeInWords(Date.parse(pulse.latestFillAt))}.` : 'No fill is on record.'
+    }
+  >
+    {pulse && (
+      <ul class="strip">
+        {pulse.hours.toReversed().map((hour) => (
+          <Strip hour={hour} now={now} />
+        ))}
+        <li class="scale" aria-hidden="true">
+          {[':00', ':15', ':30', ':45'].map((minute) => (
+            <span>{minute}</span>
           ))}
-          <li class="scale" aria-hidden="true">
-            {[':00', ':15', ':30', ':45'].map((minute) => (
-              <span>{minute}</span>
-            ))}
-          </li>
-          <li class="legend">
-            <span class="filled">A fill</span>
-            <span class="failed">An order that became overdue</span>
-            <span class="dark">Blackout</span>
-          </li>
-        </ul>
-        {blackouts.length > 0 && <Blackouts blackouts={blackouts} />}
-      </Card>
-    ))}
-    <Pager visit={visit} page={page} />
-  </>
+        </li>
+        <li class="legend">
+          <span class="filled">A fill</span>
+          <span class="failed">An order that became overdue</span>
+          <span class="dark">Blackout</span>
+        </li>
+      </ul>
+    )}
+  </Card>
 );

@@ -11,6 +11,7 @@ export const WEBHOOK = `${OPERATOR}/webhook`;
 export const SWITCHES = `${OPERATOR}/switches`;
 export const FIND = `${OPERATOR}/find`;
 
+export const chainPath = (chain: string) => `${CHAINS}/${encodeURIComponent(chain)}`;
 export const incidentPath = (id: string) => `${INCIDENTS}/${encodeURIComponent(id)}`;
 export const addressPath = (account: string) => withQuery(`${OPERATOR}/address`, { account });
 export const findPath = (id: string) => withQuery(FIND, { id });

@@ -2,7 +2,7 @@ import type { Finding } from '../../../shared/contract/check.ts';
 import { plural } from '../../../shared/views/words.ts';
 import { Badge } from '../ui/parts.tsx';
 import { inspectionPath } from '../visit/paths.ts';
-import { CHAINS, INCIDENTS, incidentPath, POLICY, RESTRICTED, SOLVERS, SWITCHES, WEBHOOK } from './paths.ts';
+import { CHAINS, chainPath, INCIDENTS, incidentPath, POLICY, RESTRICTED, SOLVERS, SWITCHES, WEBHOOK } from './paths.ts';
 
 /** Of each kind, so that many of one cannot push another out of sight. */
 const MOST_SHOWN = 3;
@@ -17,8 +17,8 @@ interface Page {
 const PAGES: Partial<Record<Finding['name'], Page>> = {
   damage: { label: 'See the solver', all: RESTRICTED, of: inspectionPath },
   exclusions: { label: 'See its orders', all: SOLVERS, of: (id) => `${inspectionPath(id)}/orders?outcome=excluded` },
-  blackout: { label: 'See its witnesses', all: CHAINS, of: (chain) => `${CHAINS}#${chain}` },
-  chain: { label: 'See the chains', all: CHAINS },
+  blackout: { label: 'See its witnesses', all: CHAINS, of: chainPath },
+  chain: { label: 'See the chain', all: CHAINS, of: chainPath },
   policy: { label: 'See the policy', all: POLICY },
   webhook: { label: 'See the webhook', all: WEBHOOK },
   incident: { label: 'See the incident', all: INCIDENTS, of: incidentPath },

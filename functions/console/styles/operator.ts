@@ -23,6 +23,8 @@ td a.address code { white-space: normal; }
 .rows { display: grid; padding: 0; font-size: 0.875rem; list-style: none; }
 .rows li { display: grid; grid-template-columns: 11rem minmax(0, 1fr); align-items: baseline; gap: 0.125rem 1rem; padding-block: 0.4375rem; border-top: 1px solid var(--line); }
 .rows li:last-child { padding-bottom: 0; }
+.rows.chains li { grid-template-columns: 10rem 14rem minmax(0, 1fr); }
+.rows.chains a { font-weight: 600; }
 .rows.feed li { grid-template-columns: minmax(0, 1fr) auto; }
 .feed .detail { grid-column: 1 / -1; }
 .strip { display: grid; gap: 0.25rem; padding: 0; color: var(--muted); font-size: 0.8125rem; list-style: none; }
@@ -50,5 +52,7 @@ td a.address code { white-space: normal; }
   .totals { grid-template-columns: repeat(4, auto); gap: 0.5rem; }
   .totals .stat strong { font-size: 1.25rem; }
   .rows li { grid-template-columns: minmax(0, 1fr); }
+  .rows.chains li { grid-template-columns: minmax(0, 1fr) auto; }
+  .rows.chains .muted { grid-column: 1 / -1; }
 }
 `;

@@ -57,6 +57,10 @@ const hasBlackouts = (ledger: Ledger) => ledger.conditionsOf(undefined).policy.o
 export const blackoutsOn = (ledger: Ledger, pulse: Pulse | undefined): Blackout[] =>
   hasBlackouts(ledger) && pulse ? blackoutsOf(pulse) : [];
 
+/** The blackout that a chain is in, announced or not. */
+export const blackoutNowOn = (ledger: Ledger, chain: Chain): Blackout | undefined =>
+  blackoutsOn(ledger, ledger.pulse(chain)).find(({ from, to }) => from <= ledger.now && ledger.now < to);
+
 /** A chain's history of blackouts, brought up to date. */
 export const historyOf = (ledger: Ledger, pulse: Pulse | undefined, history: readonly PastBlackout[]): PastBlackout[] =>
   withBlackouts(history, blackoutsOn(ledger, pulse), pulse?.forgotten ?? [], ledger.now);

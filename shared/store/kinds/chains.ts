@@ -13,11 +13,26 @@ const progress = z.object({
   /** The reader has looked for no fill before this. Set with `settlers`. */
   readFrom: instant.optional(),
   isLagging: flag,
+  /** Where it stood when its reader was last sent back, or when a first reader was set. */
+  wasReadTo: instant.optional(),
+  /** An operator has stopped its reader, and nobody has reported progress since. */
+  isReaderStopped: flag,
   /** Set only on the value that a damaged item reads as. It is never stored. */
   isDamaged: flag,
 });
 /** `indexedTo` is absent once an operator has stopped waiting for the chain's indexer. */
 export type ChainProgress = z.infer<typeof progress>;
+
+/** The time from which a chain's lag counts against it. Blocks that its reader was sent back to read are no lag. */
+export const furthestRead = ({ indexedTo, wasReadTo = 0 }: ChainProgress): number | undefined =>
+  indexedTo === undefined ? undefined : Math.max(indexedTo, wasReadTo);
+
+/** A chain's progress once its reader has been sent back to `startAt`. */
+export const sentBack = (progress: ChainProgress | undefined, startAt: number, now: number) => ({
+  indexedTo: Math.min(startAt, progress?.indexedTo ?? startAt),
+  wasReadTo: (progress && furthestRead(progress)) ?? now,
+  isLagging: true as const,
+});
 
 export const CHAINS = 'chains';
 

@@ -1,18 +1,24 @@
 import type { PulseAnswer } from '../../contract/blackouts.ts';
 import { isoOrNull } from '../../contract/time.ts';
-import type { Pulse } from '../../rules/unfilled/pulse.ts';
+import type { Chain } from '../../rules/ids.ts';
+import type { Blackout } from '../../rules/unfilled/blackout.ts';
+import { blackoutNowOn, historyOf, type Pulse } from '../../rules/unfilled/pulse.ts';
+import { unlessDamaged } from '../../store/damage.ts';
 import { excusesOf } from '../../store/kinds/orders.ts';
-import { blackoutHistories, PULSES, pulses } from '../../store/kinds/pulses.ts';
+import { blackoutHistories, PULSES, pulseChainOf, pulses } from '../../store/kinds/pulses.ts';
+import { ANNOUNCEMENT_PREFIX, announcements, RESTRICTIONS } from '../../store/kinds/restrictions.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getUndamaged, inIndex } from '../../store/read.ts';
+import { QUEUES } from '../../store/queues.ts';
+import { getReadable, getUndamaged, inIndex, scan, within } from '../../store/read.ts';
 import { blackoutView, hoursView } from '../../views/blackout.ts';
 import type { Context } from '../context.ts';
+import { withLedger } from '../ledger/ledger.ts';
 import { readNames } from '../records/directory.ts';
 import { countExcused } from '../records/excuses.ts';
-import { readStoredRestrictions } from '../restrictions.ts';
 
 const BLACKOUTS_SHOWN = 10;
 const MOST_CHAINS = 20;
+const MOST_BLACKOUTS = 200;
 
 /** Chains minute by minute, with their latest blackouts. Those with the latest news come first. */
 export async function listPulses(context: Context, { limit, cursor }: PageRequest): Promise<Page<PulseAnswer>> {
@@ -20,17 +26,34 @@ export async function listPulses(context: Context, { limit, cursor }: PageReques
   return { ...page, data: await Promise.all(page.data.map((pulse) => pulseView(context, pulse))) };
 }
 
-/** The chains with an announced blackout. */
-export async function listAnnounced(context: Context): Promise<PulseAnswer[]> {
-  const { blackouts } = await readStoredRestrictions(context, () => false);
-  const found = await getUndamaged(context, pulses, blackouts.slice(0, MOST_CHAINS));
-  return Promise.all(found.map((pulse) => pulseView(context, pulse)));
+/** Null for a chain that has had neither a fill nor an overdue order. */
+export async function readPulse(context: Context, chain: Chain): Promise<PulseAnswer | null> {
+  const [pulse] = await getUndamaged(context, pulses, [{ chain }]);
+  return pulse ? pulseView(context, pulse) : null;
+}
+
+/** The blackouts that these chains are in, announced or not, as the rules see them. One round trip. */
+export const readBlackouts = (context: Context, chains: readonly Chain[]): Promise<Blackout[]> =>
+  withLedger(context, (ledger) => chains.flatMap((chain) => blackoutNowOn(ledger, chain) ?? []));
+
+/**
+ * The same for every chain. A pulse is due for review for as long as its blackout lasts. That index may lag, so the
+ * announcements, which cannot, are read too.
+ */
+export async function listBlackouts(context: Context): Promise<Blackout[]> {
+  const [announced, due] = await Promise.all([
+    getReadable(context, announcements, within(RESTRICTIONS, ANNOUNCEMENT_PREFIX)),
+    scan(context, inIndex('sparse', QUEUES.blackouts), MOST_BLACKOUTS),
+  ]);
+  return readBlackouts(context, [...new Set([...announced.map(({ chain }) => chain), ...due.map(pulseChainOf)])]);
 }
 
 async function pulseView(context: Context, pulse: Pulse): Promise<PulseAnswer> {
   const [{ chain }, now] = [pulse, context.clock.now()];
-  const [history] = await getUndamaged(context, blackoutHistories, [pulse]);
-  const blackouts = history?.blackouts ?? [];
+  // Only sweeps write the history, and a fill may have ended a blackout since the last one.
+  const blackouts = await withLedger(context, (ledger, tx) =>
+    historyOf(ledger, pulse, unlessDamaged(() => tx.peek(blackoutHistories, pulse))?.blackouts ?? []),
+  );
   const shown = blackouts.slice(-BLACKOUTS_SHOWN).reverse();
   const witnesses = shown.flatMap(({ solverIds }) => solverIds.map((solverId) => ({ solverId })));
   const names = await readNames(context, witnesses);

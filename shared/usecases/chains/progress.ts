@@ -19,7 +19,7 @@ const MOST_UNWATCHED = 200;
 export const readChainProgress = (context: Context): Promise<ChainProgress[]> =>
   getReadable(context, chainProgress, within(CHAINS));
 
-export const lagSecondsOf = ({ indexedTo }: ChainProgress, now: number): number =>
+export const lagSecondsOf = (indexedTo: number | undefined, now: number): number =>
   Math.max(0, Math.round((now - (indexedTo ?? now)) / SECOND));
 
 /** Every chain that is read, or should be: the furthest behind first, and the unwatched last. */
@@ -37,10 +37,10 @@ export async function listChains(context: Context): Promise<ChainAnswer[]> {
     const reader = allReaders.find((one) => one.chain === chain);
     return {
       chain,
-      ...(reader ? readerState(reader, now) : indexerState(indexedTo, reportedAt, now)),
+      ...(reader ? readerState(reader, progress, now) : indexerState(progress, now)),
       hasReader: reader !== undefined,
       indexedTo: iso(indexedTo),
-      lagSeconds: lagSecondsOf(progress, now),
+      lagSeconds: lagSecondsOf(indexedTo, now),
       reportedAt: iso(reportedAt),
     };
   });

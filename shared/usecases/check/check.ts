@@ -1,4 +1,3 @@
-import { chainName } from '../../contract/chain-names.ts';
 import type { Finding } from '../../contract/check.ts';
 import { causeInWords } from '../../errors.ts';
 import { CorruptItem } from '../../store/kind.ts';
@@ -10,6 +9,7 @@ import { getOne, inIndex, scan, within } from '../../store/read.ts';
 import { mendCommand } from '../../views/commands.ts';
 import { explainMostlyExcluded } from '../../views/exclusions.ts';
 import {
+  blackoutFound,
   chainFound,
   type Found,
   failed,
@@ -25,7 +25,7 @@ import { reachOf } from '../../views/incident.ts';
 import { timeInWords } from '../../views/words.ts';
 import { readSignUp } from '../access/sign-up.ts';
 import { readWebhook } from '../accounts/webhooks.ts';
-import { listAnnounced } from '../chains/blackouts.ts';
+import { listBlackouts } from '../chains/blackouts.ts';
 import { listChains } from '../chains/progress.ts';
 import type { PortalContext } from '../context.ts';
 import { listOpenIncidents } from '../incidents/incidents.ts';
@@ -57,13 +57,7 @@ const CHECKS = {
     if (solvers.length === 0) return ok('Orders judged', 'No solver has most of its orders excluded.');
     return solvers.map((one) => failed('Orders excluded', explainMostlyExcluded(one), one.solverId));
   },
-  blackout: async (context) =>
-    (await listAnnounced(context)).map(({ chain, blackouts }) => {
-      const { explanation } = blackouts.find(({ to }) => to === null) ?? {};
-      const advice =
-        'Misses there are excused, and it ends by itself. Check in an explorer that no fills go unreported.';
-      return warning('Blackout', [explanation ?? `${chainName(chain)} has a blackout.`, advice].join(' '), chain);
-    }),
+  blackout: async (context) => (await listBlackouts(context)).map(blackoutFound),
   async chain(context) {
     const chains = await listChains(context);
     if (chains.length > 0) return chains.map(chainFound);

@@ -78,7 +78,13 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     progress: (chain) => tx.peek(chainProgress, { chain }),
     hasReaders: () => tx.peek(readersInUse, {}) !== undefined,
     putIndexedTo: (chain, indexedTo) =>
-      tx.put(chainProgress, { ...tx.get(chainProgress, { chain }), chain, indexedTo, reportedAt: now }),
+      tx.put(chainProgress, {
+        ...tx.get(chainProgress, { chain }),
+        chain,
+        indexedTo,
+        reportedAt: now,
+        isReaderStopped: undefined,
+      }),
 
     order: (orderId) => tx.get(orders, { orderId }),
     putOrder(order) {

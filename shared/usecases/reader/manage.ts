@@ -5,7 +5,7 @@ import { type Block, type ChainNode, type Connect, NodeFailure } from '../../out
 import { rpcNode } from '../../outbound/rpc-node.ts';
 import { type Address, type Chain, isEvm } from '../../rules/ids.ts';
 import { SECOND } from '../../rules/time.ts';
-import { chainProgress, readersInUse } from '../../store/kinds/chains.ts';
+import { type ChainProgress, chainProgress, readersInUse, sentBack } from '../../store/kinds/chains.ts';
 import { READERS, type Reader, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
 import { getOne, getReadable, within } from '../../store/read.ts';
@@ -13,6 +13,7 @@ import { newId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { readerState } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
+import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
 import { heldAtOrBefore } from './blocks.ts';
 import { checkChain, OutOfTime, stateNear, withRetries } from './calls.ts';
@@ -25,9 +26,9 @@ const CHECKING_BUDGET = 15 * SECOND;
 /** A reader's place is about this many blocks behind the newest. */
 const OLDER_BY = 64;
 
-const readerView = (reader: Reader, now: number): ReaderAnswer => ({
+const readerView = (reader: Reader, progress: ChainProgress | undefined, now: number): ReaderAnswer => ({
   chain: reader.chain,
-  ...readerState(reader, now),
+  ...readerState(reader, progress, now),
   settlers: reader.settlers,
   confirmations: reader.confirmations,
   setAt: iso(reader.setAt),
@@ -38,8 +39,11 @@ const readerView = (reader: Reader, now: number): ReaderAnswer => ({
   lastError: reader.lastError ? { at: iso(reader.lastError.at), message: reader.lastError.message } : null,
 });
 
-export const listReaders = async (context: Context): Promise<ReaderAnswer[]> =>
-  (await getReadable(context, readers, within(READERS))).map((reader) => readerView(reader, context.clock.now()));
+export async function listReaders(context: Context): Promise<ReaderAnswer[]> {
+  const [all, chains] = await Promise.all([getReadable(context, readers, within(READERS)), readChainProgress(context)]);
+  const progressOf = ({ chain }: Reader) => chains.find((progress) => progress.chain === chain);
+  return all.map((reader) => readerView(reader, progressOf(reader), context.clock.now()));
+}
 
 /** Gives a chain a reader, or changes the one that it has. With a settler that is new to it, it starts over. */
 export async function setReader(
@@ -75,16 +79,12 @@ export async function setReader(
     const reader = goesOn
       ? { ...old, ...changed }
       : { ...old, ...changed, startAt, place: undefined, trail: [], seen: undefined };
-    const restarted = {
-      indexedTo: Math.min(startAt, progress?.indexedTo ?? startAt),
-      readFrom: startAt,
-      isLagging: true as const,
-    };
+    const restarted = { ...sentBack(progress, startAt, tx.now), readFrom: startAt };
     tx.put(readers, { ...reader, headAt });
     if (!tx.peek(readersInUse, {})) tx.put(readersInUse, { since: tx.now });
     tx.put(chainProgress, { ...progress, chain, settlers, reportedAt: tx.now, ...(!goesOn && restarted) });
     audit(context, tx, operator, 'reader.set', { chain, ...settings });
-    return readerView(reader, tx.now);
+    return readerView(reader, tx.get(chainProgress, { chain }), tx.now);
   });
 }
 
@@ -143,7 +143,13 @@ export async function stopReader(context: Context, chain: Chain, operator: Opera
     const progress = tx.get(chainProgress, { chain });
     tx.delete(readers, { chain });
     if (progress)
-      tx.put(chainProgress, { ...progress, settlers: undefined, readFrom: undefined, isLagging: undefined });
+      tx.put(chainProgress, {
+        ...progress,
+        settlers: undefined,
+        readFrom: undefined,
+        isLagging: undefined,
+        isReaderStopped: true,
+      });
     audit(context, tx, operator, 'reader.stop', { chain });
   });
   await noteReadersInUse(context);

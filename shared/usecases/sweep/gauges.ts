@@ -1,6 +1,6 @@
 import { SECOND } from '../../rules/time.ts';
 import { firstDueAt } from '../../store/drain.ts';
-import type { ChainProgress } from '../../store/kinds/chains.ts';
+import { type ChainProgress, furthestRead } from '../../store/kinds/chains.ts';
 import { QUEUES } from '../../store/queues.ts';
 import { lagSecondsOf } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
@@ -18,6 +18,6 @@ export async function measureSweepLag(context: Context, chains: readonly ChainPr
 }
 
 export function measureIndexerLag(context: Context, chains: readonly ChainProgress[]): void {
-  const lags = chains.map((chain) => lagSecondsOf(chain, context.clock.now()));
+  const lags = chains.map((chain) => lagSecondsOf(furthestRead(chain), context.clock.now()));
   context.metrics.add('IndexerLag', Math.max(0, ...lags));
 }

@@ -1,6 +1,6 @@
 import type { Chain } from '../../rules/ids.ts';
 import { HOUR, MINUTE } from '../../rules/time.ts';
-import type { ChainProgress } from '../../store/kinds/chains.ts';
+import { type ChainProgress, furthestRead } from '../../store/kinds/chains.ts';
 import { type Watch, watches } from '../../store/kinds/venue.ts';
 import { getUndamaged } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
@@ -30,11 +30,11 @@ const NOTHING_TOLD: Watch = { behind: [] };
 /** Each chain's next notice, and from when it is due unless the chain is read further. */
 function nextNotices({ behind }: Watch, chains: readonly ChainProgress[], now: number) {
   const readTo = new Map<Chain, number | undefined>(chains.map(({ chain, indexedTo }) => [chain, indexedTo]));
-  const falling = chains.flatMap(({ chain, indexedTo }) =>
-    indexedTo === undefined || behind.some((told) => told.chain === chain)
-      ? []
-      : { type: 'chain_behind' as const, chain, indexedTo, dueAt: indexedTo + LONGEST_LAG + 1 },
-  );
+  const falling = chains.flatMap((progress) => {
+    const [{ chain, indexedTo }, lagFrom] = [progress, furthestRead(progress)];
+    if (lagFrom === undefined || behind.some((told) => told.chain === chain)) return [];
+    return { type: 'chain_behind' as const, chain, indexedTo, dueAt: lagFrom + LONGEST_LAG + 1 };
+  });
   const caughtUp = behind.flatMap(({ chain, since }) => {
     // An operator may have stopped waiting for the chain.
     const indexedTo = readTo.get(chain);

@@ -1,7 +1,7 @@
 import type { Chain } from '../../rules/ids.ts';
 import { HOUR } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
-import { chainProgress } from '../../store/kinds/chains.ts';
+import { chainProgress, sentBack } from '../../store/kinds/chains.ts';
 import type { UpgradeStep } from '../../store/kinds/format.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { getReadable, within } from '../../store/read.ts';
@@ -21,11 +21,7 @@ export async function rereadDeposits(context: Context, commit: Commit): Promise<
       if (!reader?.place || !progress) return;
       const startAt = Math.max(reader.place.at - REREAD, progress.readFrom ?? 0);
       tx.put(readers, { ...reader, startAt, place: undefined, seen: undefined, trail: [], turn: newId(context) });
-      tx.put(chainProgress, {
-        ...progress,
-        indexedTo: Math.min(startAt, progress.indexedTo ?? startAt),
-        isLagging: true,
-      });
+      tx.put(chainProgress, { ...progress, ...sentBack(progress, startAt, tx.now) });
     };
   await commit((await getReadable(context, readers, within(READERS))).map(goBack));
   return [];

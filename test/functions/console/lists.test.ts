@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { BASE, DAY, iso, repeat } from '../../support/events.ts';
 import { START } from '../../support/fillwatch.ts';
-import { onBothTables } from '../../support/tables.ts';
+import { freezeIndexes, onBothTables } from '../../support/tables.ts';
 import { idsOn, pauseOnArbitrum, startSignedIn as start } from './visitor.ts';
 
 const SETTINGS = '/console/settings';
@@ -46,17 +46,6 @@ test('a filter with a few matches among many orders gives one page', async () =>
   const page = await visitor.get(`/console/orders?chain=${BASE}`);
   expect([idsOn(page).length, page.text.includes('Older')]).toEqual([3, false]);
 });
-
-/** From now on, each query of an index gives what it gave the first time, as DynamoDB's may for a while. */
-function freezeIndexes({ context: { table } }) {
-  const [query, answers] = [table.query.bind(table), new Map()];
-  table.query = (request) => {
-    if (!request.index) return query(request);
-    const key = JSON.stringify(request);
-    if (!answers.has(key)) answers.set(key, query(request));
-    return answers.get(key);
-  };
-}
 
 onBothTables('on a lagging index', (storage) => {
   test('lists show nothing that is no longer true, and a new order is found by its id', async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { withReader } from '../../shared/usecases/reader/support.ts';
 import { ARBITRUM, MINUTE, randomHex } from '../../support/events.ts';
 import { startReceiver } from '../../support/receiver.ts';
-import { HOME } from './operator.ts';
+import { chainPage, HOME } from './operator.ts';
 import { operatorOf, signedIn } from './visitor.ts';
 
 const SECRET = 'k3y-of-the-node';
@@ -36,7 +36,11 @@ test.each([
   expect([refused.text, byForm.status, byApi.status]).toEqual([expect.stringContaining('URL: The RPC'), 503, 503]);
 
   await fillwatch.wait(2 * MINUTE);
-  const pages = await Promise.all([READERS, HOME, `${HOME}/chains`, `${HOME}/audit`].map((path) => operator.get(path)));
+  const pages = await Promise.all(
+    [chainPage(ARBITRUM), `${READERS}?chain=${ARBITRUM}`, HOME, `${HOME}/chains`, `${HOME}/audit`].map((path) =>
+      operator.get(path),
+    ),
+  );
   expect(pages[0].text).toContain('Reader failing');
   const shown = [
     refused.html,

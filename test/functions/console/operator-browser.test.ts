@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { BASE, HOUR, MINUTE, randomHex, repeat } from '../../support/events.ts';
+import { chainOf } from '../../shared/usecases/reader/support.ts';
+import { BASE, eventsOf, HOUR, MINUTE, randomHex, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { browserTest, openPhone } from './chromium.ts';
 import { blackOut, HOME } from './operator.ts';
@@ -72,7 +73,7 @@ browserTest('an operator makes every override on a phone', async () => {
   expect(await text()).toContain('You are signed out.');
 });
 
-browserTest('without JavaScript, a mistyped incident or setting is caught before it is made', async () => {
+browserTest('without JavaScript, a mistyped incident, setting or reader is caught before it is made', async () => {
   const fillwatch = await startFillwatch();
   const acme = await fillwatch.solver();
   await pauseOnArbitrum(fillwatch, acme);
@@ -88,6 +89,19 @@ browserTest('without JavaScript, a mistyped incident or setting is caught before
   await fillwatch.wait(MINUTE);
   expect([await acme.skipped(), (await fillwatch.admin('GET', '/incidents')).data.length]).toEqual([null, 1]);
 
+  // A refused reader form has lost its endpoint, and the browser does not send it without one.
+  const chain = await chainOf(fillwatch, acme);
+  await chain.set();
+  await follow('Chains');
+  await follow('Arbitrum');
+  await follow('Change its reader');
+  await submit('Set reader', { RPC: `${chain.url}-2`, Settlers: randomHex(20), Note });
+  expect(await page.locator('input:invalid').getAttribute('name')).toBe('url');
+  await submit('Set reader', { RPC: `${chain.url}-2`, Settlers: chain.settler });
+  expect(await text()).toContain('is set, with the new RPC endpoint');
+  await confirm('Stop reader', { Note });
+  expect(await text()).toContain('Reader stopped');
+
   await follow('Policy');
   await submit('Show its settings', { Chain: '42116' });
   expect(await text()).toContain('no name for the chain eip155:42116');
@@ -102,24 +116,39 @@ browserTest('without JavaScript, a mistyped incident or setting is caught before
   expect(await text()).not.toContain('Check its id');
 });
 
-browserTest('among many solvers, the first screen says what is wrong, where, and who is out', async () => {
+browserTest('among many solvers and chains, the first screen says what is wrong, where, and who is out', async () => {
   const fillwatch = await startFillwatch();
   await pauseOnArbitrum(fillwatch, await fillwatch.solver());
   for (let i = 0; i < 150; i++) await fillwatch.admin('PUT', `/solvers/s${i}`, {});
   const indexed = (chain, ago) => ({ type: 'chain.indexed', chain, at: fillwatch.now() - ago });
   await fillwatch.report(
-    repeat(19, (i) => indexed(1000 + i, 0)),
+    repeat(23, (i) => indexed(1000 + i, 0)),
     indexed(BASE, HOUR),
   );
-
-  for (const viewport of [
-    { width: 1280, height: 720 },
-    { width: 390, height: 844 },
-  ]) {
-    const { page } = await signIn(fillwatch, { viewport });
-    for (const words of ['Find', 'is 1 hour behind', 'Paused on Arbitrum']) {
-      const { y, height } = await page.getByText(words).first().boundingBox();
-      expect(y + height, words).toBeLessThan(viewport.height);
+  const { page, follow, text } = await signIn(fillwatch);
+  async function expectOnFirstScreen(...texts) {
+    for (const viewport of [
+      { width: 1280, height: 720 },
+      { width: 390, height: 844 },
+    ]) {
+      await page.setViewportSize(viewport);
+      for (const words of texts) {
+        const { y, height } = await page.getByText(words).first().boundingBox();
+        expect(y + height, words).toBeLessThan(viewport.height);
+      }
     }
   }
+  await expectOnFirstScreen('Find', 'is 1 hour behind', 'Paused on Arbitrum');
+
+  const shared = { exclusiveFor: undefined, exclusiveUntil: undefined };
+  await fillwatch.report(repeat(30, (i) => eventsOf(`s${i}`, undefined, fillwatch.now).open(137, shared)));
+  await fillwatch.wait(3 * MINUTE);
+  await follow('Chains');
+  await expectOnFirstScreen('seen to fill on Polygon', 'Indexer behind');
+  expect([await page.locator('.chains li').count(), await page.locator('main form').count()]).toEqual([25, 0]);
+  await follow('Overview');
+  await follow('See its witnesses');
+  await expectOnFirstScreen('ends by itself');
+  await page.getByText('Show 18 more witnesses').click();
+  expect((await text()).match(/\bs\d+\b/g)).toHaveLength(30);
 });

@@ -7,7 +7,7 @@ import { damage, scopeKey } from '../../support/damage.ts';
 import { BASE, HOUR, MINUTE, repeat } from '../../support/events.ts';
 import { onBothTables } from '../../support/tables.ts';
 import { CHANGED, OFFERED } from '../../support/transactions.ts';
-import { ACME, blackOut, HOME, startAsOperator as start } from './operator.ts';
+import { ACME, blackOut, chainPage, HOME, startAsOperator as start } from './operator.ts';
 import { operatorOf, pauseOnArbitrum, signedIn } from './visitor.ts';
 
 const section = (text, from, to) => text.slice(text.indexOf(from), to && text.indexOf(to));
@@ -81,15 +81,17 @@ test('the Overview stays small among many solvers and chains, and its totals are
 test('a blackout is shown with its minutes, its witnesses and what it excused, until a fill ends it', async () => {
   const { fillwatch, visitor } = await start();
   const [north] = await blackOut(fillwatch, BASE);
-  expect((await visitor.get(HOME)).text).toMatch(/Blackout No fill was seen on Base since .* orders of 2 solvers/);
-  const { text, html } = await visitor.get(`${HOME}/chains`);
-  expect(text).toContain('Now Announced north south 4 misses');
-  expect(html).toContain('1 minute with a fill, 1 with a failure, 16 in a blackout');
+  expect((await visitor.get(HOME)).text).toMatch(
+    /Blackout Nobody has been seen to fill on Base since .* orders of 2 solvers/,
+  );
+  const { text, html } = await visitor.get(chainPage(BASE));
+  expect(text).toContain('Now Announced 4 misses north south');
+  expect(html).toContain('1 minute with a fill, 1 with a failure, 18 in a blackout');
 
   await fillwatch.report(north.filled(1, BASE));
   await fillwatch.wait(MINUTE);
   expect((await visitor.get(HOME)).text).toContain('No chain is in a blackout');
-  expect((await visitor.get(`${HOME}/chains`)).text).toContain('Ended north south 4 misses');
+  expect((await visitor.get(chainPage(BASE))).text).toContain('Ended 4 misses north south');
 });
 
 test('the operator sees who gives way, and who is in a shadow mode of its own', async () => {

@@ -3,6 +3,7 @@ import { startFillwatch } from '../../support/fillwatch.ts';
 import { operatorOf } from './visitor.ts';
 
 export const HOME = '/console/operator';
+export const chainPage = (chain) => `${HOME}/chains/${encodeURIComponent(chain)}`;
 export const ACME = `${HOME}/solvers/@acme`;
 
 /** A deployment with the solver acme, and an operator who is signed in to its console. */
