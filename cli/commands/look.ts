@@ -13,6 +13,7 @@ interface Filters extends Listing {
   outcome?: string;
   reason?: string;
   chain?: string;
+  segment?: string;
   from?: string;
   to?: string;
 }
@@ -27,9 +28,9 @@ function askAbout(solverId: string | undefined, options: Remote) {
 }
 
 function listAbout<Item>(solverId: string | undefined, route: string, options: Filters): Promise<Item[]> {
-  const { outcome, reason, chain, from, to } = options;
+  const { outcome, reason, chain, segment, from, to } = options;
   const read = askAbout(solverId, options);
-  return firstItems<Item>(options, (page) => read(route, { ...page, outcome, reason, chain, from, to }));
+  return firstItems<Item>(options, (page) => read(route, { ...page, outcome, reason, chain, segment, from, to }));
 }
 
 /** A key does not show its role, so a solver's is known by the venue's route refusing it. */

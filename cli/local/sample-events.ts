@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readAddress } from '../../shared/contract/address.ts';
 import { readChain } from '../../shared/contract/chain.ts';
+import { readSegment } from '../../shared/contract/segment.ts';
 import type { Event } from '../../shared/rules/facts.ts';
 import type { Chain } from '../../shared/rules/ids.ts';
 import { HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
@@ -50,6 +51,10 @@ export function orders(
     ];
   }).flat();
 }
+
+/** The same orders, as the venue reports those that it counts as large. */
+export const large = (events: readonly Event[]): Event[] =>
+  events.map((event) => (event.type === 'order.opened' ? { ...event, segment: readSegment('large') } : event));
 
 /** The maker's swaps, offered in the few minutes before `reportedAt`. */
 export function swaps(reportedAt: number, count: number, isLate: (index: number) => boolean): Event[] {

@@ -15,13 +15,14 @@ import { declareIncident, listIncidents } from '../../shared/usecases/incidents/
 import { report } from '../../shared/usecases/report.ts';
 import { type LocalParts, localContext } from './context.ts';
 import { advance, ManualClock } from './manual-clock.ts';
-import { addressOf, ETHEREUM, orders, swaps, unownedOrder } from './sample-events.ts';
+import { addressOf, ETHEREUM, large, orders, swaps, unownedOrder } from './sample-events.ts';
 
 const SAMPLE_SOLVERS = {
   steady: 'Steady Solver (simulated)',
   flaky: 'Flaky Solver (simulated)',
   recovering: 'Recovering Solver (simulated)',
   stalled: 'Stalled Solver (simulated)',
+  picky: 'Picky Solver (simulated)',
   maker: 'Streaming Maker (simulated)',
 };
 export const SAMPLE_PAUSED_SOLVER = 'flaky';
@@ -74,7 +75,15 @@ const GIVING_WAY: Scene[] = [
   [0, (at) => [orders('steady', BASE, at, 9, 'filled', 4 * 60)]],
 ];
 
+/** `picky` fills its small orders and leaves the large ones to others. Only their segment is over its allowance. */
+const PICKING: Scene[] = [
+  [6 * HOUR, (at) => [orders('picky', ARBITRUM, at, 22, 'filled'), orders('picky', BASE, at, 18, 'filled')]],
+  [2 * HOUR, (at) => [large(orders('picky', ARBITRUM, at, 1, 'filled')), large(orders('picky', BASE, at, 1, 'taken'))]],
+  [10 * MINUTE, (at) => [large(orders('picky', ARBITRUM, at, 2, 'taken'))]],
+];
+
 const SCENES: Scene[] = [
+  ...PICKING,
   ...BLACKOUT,
   ...GIVING_WAY,
   ...Array.from({ length: 27 }, (_, i) => ordinaryDay(i + 1)),
@@ -113,8 +122,8 @@ export async function ensureSampleMarket(context: Context, parts: LocalParts): P
 
 /**
  * Plays four simulated weeks, up to `now`, through the real use cases. Under the default policy it leaves `steady`
- * active, `flaky` in its third pause on Arbitrum, `recovering` on trial on Optimism, `stalled` giving way on Base, and
- * `maker` streaming.
+ * active, `flaky` in its third pause on Arbitrum, `recovering` on trial on Optimism, `stalled` giving way on Base,
+ * `picky` paused in the segment `large`, and `maker` streaming.
  */
 async function playSampleMarket(parts: LocalParts, now: number): Promise<void> {
   const context = localContext({ ...parts, showMail() {} }, new ManualClock(now - 28 * DAY));

@@ -21,6 +21,7 @@ export function addLookCommands(program: Command): void {
     .option('--outcome <outcome>', 'filled, missed, pending, neutral or excluded')
     .option('--reason <reason>', 'such as excused or not_filled')
     .option('--chain <chain>', 'only those to this chain, such as 42161')
+    .option('--segment <segment>', 'only those in this segment, such as large')
     .addHelpText('after', examples('orders flaky --outcome missed --chain 42161'))
     .action(look.orders);
   inSpan(listing(program, 'swaps [solver]', "list a maker's swaps"), 'offered')

@@ -41,6 +41,7 @@ function addOverrides(program: Command): void {
   override(program, 'pause <solver>', 'pause a solver, which can read the note')
     .requiredOption('--for <length>', 'such as 45m, 2h or 1d')
     .option('--chain <chain>', 'only on this destination chain')
+    .option('--segment <segment>', 'only in this segment')
     .option('--maker', 'suspend its streaming quotes instead')
     .addHelpText(
       'after',
@@ -56,6 +57,7 @@ function addOverrides(program: Command): void {
     .action((solver, pause, options) => overrides.stopPause('void', solver, pause, options));
   override(program, 'pass-trial <solver>', 'pass a trial now')
     .option('--chain <chain>', "this chain's trial, and not the solver's own")
+    .option('--segment <segment>', "this segment's trial")
     .addHelpText('after', examples('pass-trial recovering --chain 10 --note "Cause found and fixed"'))
     .action(overrides.passTrial);
   override(program, 'excuse-order <id>', 'excuse a missed or pending order').action(overrides.excuseOrder);

@@ -1,6 +1,7 @@
 import { chainName } from '../../shared/contract/chain-names.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
+import { segmentInWords } from '../../shared/views/order-words.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 
 interface Happening {
@@ -41,6 +42,7 @@ export function orderLines(order: OrderAnswer): string[] {
       Order: order.orderId,
       ...verdictOf(order),
       Route: `${chainName(opening.originChain)} to ${order.chains.map(chainName).join(', ')}`,
+      Segment: segmentInWords(order),
       'Exclusive for': opening.exclusiveFor,
       Input: opening.inputAmount && opening.inputAmount + (quote ? ` (quoted ${quote.inputAmount})` : ''),
       ...Object.fromEntries(opening.outputs.map((output, i) => [`Output ${i}`, outputInWords(output)])),

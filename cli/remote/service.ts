@@ -1,6 +1,6 @@
 import { FillwatchError } from '../../shared/client/error.ts';
 import { Connection } from '../../shared/client/http.ts';
-import { type PageQuery, segment } from '../../shared/client/queries.ts';
+import { type PageQuery, pathPart } from '../../shared/client/queries.ts';
 import type { List } from '../../shared/contract/lists.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { wholeNumber } from '../terminal/options.ts';
@@ -44,7 +44,7 @@ export const admin = <Answer>(options: Remote, ...[method, route, call]: Paramet
 
 /** A path whose parameters are encoded. */
 export const path = (parts: TemplateStringsArray, ...ids: string[]): string =>
-  String.raw({ raw: parts }, ...ids.map(segment));
+  String.raw({ raw: parts }, ...ids.map(pathPart));
 
 export const refusedWith = (error: unknown, status: number): error is FillwatchError =>
   error instanceof FillwatchError && error.status === status;

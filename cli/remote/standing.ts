@@ -1,30 +1,25 @@
-import { chainName } from '../../shared/contract/chain-names.ts';
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { excludedInWords } from '../../shared/views/exclusions.ts';
 import { chainLimitsInWords, limitsOn } from '../../shared/views/policy.ts';
-import { allowanceOf, standingInWords } from '../../shared/views/standing.ts';
 import {
-  explainGivingWay,
-  grouped,
-  onTimeShare,
-  percent,
-  plural,
-  scopeName,
-  whereOf,
-} from '../../shared/views/words.ts';
+  allowanceOf,
+  type NamedScope,
+  namedScopesOf,
+  runningPauses,
+  standingInWords,
+} from '../../shared/views/standing.ts';
+import { explainGivingWay, grouped, onTimeShare, percent, plural, whereOf } from '../../shared/views/words.ts';
 import { fields, table, when } from '../terminal/tables.ts';
 
 const shadowed = ({ enforced }: { enforced: boolean }) => (enforced ? '' : ' (not enforced)');
 
-type ChainScope = ReliabilityAnswer['chains'][number];
-
 const onTime = (scope: Pick<ScopeAnswer, 'fills' | 'onTimeRate'>) =>
   scope.onTimeRate === null ? null : `${grouped(scope.fills)} (${onTimeShare(scope)})`;
 
-function restrictionsOn({ chain, status, givesWay }: ChainScope): string[] {
+function restrictionsOn({ name, status, givesWay }: NamedScope): string[] {
   const parts = [...(status === 'active' ? [] : [status]), ...(givesWay ? ['gives way'] : [])];
-  return parts.length > 0 ? [`${chainName(chain)}: ${parts.join(', ')}`] : [];
+  return parts.length > 0 ? [`${name}: ${parts.join(', ')}`] : [];
 }
 
 export const solverTable = (solvers: SolverSummary[]): string[] =>
@@ -38,18 +33,15 @@ export const solverTable = (solvers: SolverSummary[]): string[] =>
       'On time': (row) => onTime(row.solver),
       Misses: (row) => row.solver.misses,
       Allowed: (row) => allowanceOf(row.solver, row.shadow),
-      'Restricted chains': (row) => row.chains.flatMap(restrictionsOn).join('; '),
+      'Restricted on': (row) => namedScopesOf(row).slice(1).flatMap(restrictionsOn).join('; '),
       Maker: (row) => row.maker?.status,
     },
     'No solver has been mentioned yet.',
   );
 
 export function statusLines(report: ReliabilityAnswer): string[] {
-  const { solverId, name, shadow, solver, chains, longTermMisses: long, maker, limits } = report;
-  const scopes = [
-    { ...solver, name: scopeName('solver'), givesWay: false },
-    ...chains.map((scope) => ({ ...scope, name: chainName(scope.chain) })),
-  ];
+  const { solverId, name, shadow, chains, longTermMisses: long, maker, limits } = report;
+  const scopes = namedScopesOf(report);
   const statusOf = ({ status, pause, trial, trialPassedAt, chain }: ScopeAnswer & { chain?: string }) => {
     if (pause) return `paused until ${when(pause.endsAt)}${shadowed(pause)}`;
     if (!trial) return trialPassedAt ? `${status}, passed a trial ${when(trialPassedAt)}` : status;
@@ -57,7 +49,7 @@ export function statusLines(report: ReliabilityAnswer): string[] {
     return `trial: ${Math.min(trial.fills, fillsToPass)} of ${fillsToPass} fills, ${trial.pending} pending${shadowed(trial)}`;
   };
   const [excluded, excludedSwaps] = [excludedInWords(long.excluded, 'order'), excludedInWords(maker?.excluded, 'swap')];
-  const running = [...scopes, maker].flatMap((scope) => scope?.pause ?? []);
+  const running = runningPauses(report);
   return [
     ...fields({
       Solver: name ? `${solverId} (${name})` : solverId,

@@ -2,7 +2,9 @@ import type * as z from 'zod';
 import { chain } from '../contract/chain.ts';
 import { parse } from '../contract/parse.ts';
 import { readAmount, solverId } from '../contract/scalars.ts';
+import { segment } from '../contract/segment.ts';
 import { MAX_DESTINATIONS, MAX_QUOTES, selectRequest } from '../contract/selection.ts';
+import type { Segment } from '../rules/ids.ts';
 import type { Auction } from '../rules/selection/selection.ts';
 import { refusing } from './error.ts';
 import { asSent, type Loose } from './wire.ts';
@@ -28,6 +30,9 @@ function remembering<Value>(field: string, schema: z.ZodType<Value>): (value: Id
 
 export const knownChain = remembering('destinationChains', chain);
 export const knownSolverId = remembering('solverId', solverId);
+const knownSegment = remembering('segment', segment);
+export const segmentIfAny = (name: AuctionInput['segment']): Segment | undefined =>
+  name == null ? undefined : knownSegment(name as Id);
 
 /** Reads an auction as `/select` does, and refuses it in the same words. */
 export function readAuction(input: AuctionInput): Auction {
@@ -45,7 +50,8 @@ const PLAIN = { chains: MAX_DESTINATIONS, quotes: MAX_QUOTES, idLength: 128, amo
 const NOT_ASCII = /[^ -~]/;
 
 /** The schema alone takes several times the quote path's budget, so ordinary auctions go straight to its readers. */
-function readPlain({ destinationChains: chains, swapType, lastResort, quotes }: AuctionInput): Auction | undefined {
+function readPlain(input: AuctionInput): Auction | undefined {
+  const { destinationChains: chains, swapType, lastResort, quotes } = input;
   const type = swapType ?? 'exact-input';
   if (type !== 'exact-input' && type !== 'exact-output') return undefined;
   if (typeof (lastResort ?? false) !== 'boolean') return undefined;
@@ -58,7 +64,13 @@ function readPlain({ destinationChains: chains, swapType, lastResort, quotes }: 
     if (amount === undefined || !isPlainId(quote.quoteId)) return undefined;
     read.push({ quoteId: quote.quoteId, solverId: knownSolverId(quote.solverId), amount });
   }
-  return { destinationChains: chains.map(knownChain), swapType: type, lastResort: lastResort === true, quotes: read };
+  return {
+    destinationChains: chains.map(knownChain),
+    segment: segmentIfAny(input.segment),
+    swapType: type,
+    lastResort: lastResort === true,
+    quotes: read,
+  };
 }
 
 const isPlainId = (id: unknown): id is string =>

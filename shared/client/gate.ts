@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { parse } from '../contract/parse.ts';
+import { narrowScopes } from '../rules/ids.ts';
 import { type MakerStatus, makerStatus } from '../rules/makers/status.ts';
 import type { LastLookSettings } from '../rules/makers/swap.ts';
 import type { Restriction } from '../rules/selection/restriction.ts';
@@ -13,7 +14,7 @@ import {
   skipReason,
 } from '../rules/selection/selection.ts';
 import { SECOND } from '../rules/time.ts';
-import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction } from './auction.ts';
+import { type AuctionInput, type Id, knownChain, knownSolverId, readAuction, segmentIfAny } from './auction.ts';
 import { LONGEST_BACKOFF, timerMs } from './backoff.ts';
 import { asFillwatchError, FillwatchError, notify, refusing, WRONG_KEY_OR_PATH, warn } from './error.ts';
 import type { Connection } from './http.ts';
@@ -101,11 +102,11 @@ export class Gate {
     return select(readAuction(auction), { restrictions, blackouts, now: this.now(), knownAt: this.#knownAt });
   }
 
-  /** Why selection would skip this solver's quote to these chains whoever else quotes, if it would. */
-  skipReason(solverId: Id, destinationChains: readonly Id[]): SkipReason | undefined {
+  /** Why selection would skip this solver's quote to these chains, in this segment, whoever else quotes, if it would. */
+  skipReason(solverId: Id, destinationChains: readonly Id[], segment?: string | null): SkipReason | undefined {
     const restriction = this.#current().get(knownSolverId(solverId));
-    const chains = destinationChains.map(knownChain);
-    return restriction && skipReason(restriction, chains, this.now(), this.#knownAt);
+    const scopes = narrowScopes(destinationChains.map(knownChain), segmentIfAny(segment));
+    return restriction && skipReason(restriction, scopes, this.now(), this.#knownAt);
   }
 
   /** Whether selection would skip its quote to these chains as `overdue`, if that leaves another. */

@@ -3,7 +3,7 @@ import type { OrderAnswer } from '../contract/order-answers.ts';
 import { ABOUT_THE_BODY, deliver, type Line } from './delivery.ts';
 import { asFillwatchError } from './error.ts';
 import type { Encoded } from './events.ts';
-import { segment } from './queries.ts';
+import { pathPart } from './queries.ts';
 
 interface MissingFill extends Encoded {
   orderId: string;
@@ -107,7 +107,7 @@ export class MissingFills {
   async #place(fill: MissingFill): Promise<void> {
     const { connection, signal } = this.#line;
     fill.chains = await connection
-      .attempt<OrderAnswer>('GET', `/api/v1/orders/${segment(fill.orderId)}`, { signal })
+      .attempt<OrderAnswer>('GET', `/api/v1/orders/${pathPart(fill.orderId)}`, { signal })
       .then(
         ({ answer }) => answer?.chains,
         (error) => (asFillwatchError(error).code === 'not_found' ? [] : undefined),

@@ -40,7 +40,10 @@ type OrderOpened = Extract<FillwatchEvent, { type: 'order.opened' }>;
 type Fill = Extract<FillwatchEvent, { type: 'output.filled' }>;
 
 /** What the venue knows of an order, and the order itself does not say. */
-export type OpeningDetails = Pick<OrderOpened, 'orderId' | 'at' | 'quote' | 'txHash' | 'inputAmount' | 'inputSettler'>;
+export type OpeningDetails = Pick<
+  OrderOpened,
+  'orderId' | 'at' | 'quote' | 'txHash' | 'inputAmount' | 'inputSettler' | 'segment'
+>;
 
 /** Checks an argument, and refuses it under its name. */
 const read = <Value>(name: string, schema: z.ZodType<Value>, input: unknown): Value =>
@@ -84,6 +87,7 @@ export function orderOpened(given: StandardOrder | MultichainOrder, opening: Ope
     at: opening.at,
     txHash: opening.txHash,
     quote: opening.quote,
+    segment: opening.segment,
     originChain: order.originChainId,
     fillDeadline: iso(order.fillDeadline),
     inputAmount: opening.inputAmount ?? String(order.inputs),

@@ -6,11 +6,11 @@ import { invalid } from './error.ts';
 
 export type PageQuery = { limit?: number; cursor?: string };
 type SpanQuery = PageQuery & { from?: Date | string | number; to?: Date | string | number };
-export type OrdersQuery = SpanQuery & { outcome?: OrderOutcome; reason?: OrderReason; chain?: Id };
+export type OrdersQuery = SpanQuery & { outcome?: OrderOutcome; reason?: OrderReason; chain?: Id; segment?: string };
 export type SwapsQuery = SpanQuery & { outcome?: SwapOutcome };
 
 /** An id as one part of a path. */
-export function segment(id: Id): string {
+export function pathPart(id: Id): string {
   if (id === '') throw invalid('An id cannot be empty');
   return encodeURIComponent(String(id));
 }

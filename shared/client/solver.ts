@@ -7,7 +7,7 @@ import type { ReliabilityAnswer } from '../contract/reliability-answers.ts';
 import type { DeliveryAnswer, TestAnswer, WebhookAnswer, WebhookFormat } from '../contract/webhooks.ts';
 import type { Id } from './auction.ts';
 import { Connection, type ConnectionOptions } from './http.ts';
-import { type OrdersQuery, type PageQuery, type SwapsQuery, segment } from './queries.ts';
+import { type OrdersQuery, type PageQuery, pathPart, type SwapsQuery } from './queries.ts';
 
 export interface ChainAddress {
   account: string;
@@ -37,7 +37,7 @@ export class SolverClient {
   }
 
   async order(orderId: Id): Promise<OrderAnswer> {
-    return this.#get(`/orders/${segment(orderId)}`);
+    return this.#get(`/orders/${pathPart(orderId)}`);
   }
 
   swaps(query?: SwapsQuery): Promise<List<SwapAnswer>> {
@@ -45,7 +45,7 @@ export class SolverClient {
   }
 
   async swap(swapId: Id): Promise<SwapAnswer> {
-    return this.#get(`/swaps/${segment(swapId)}`);
+    return this.#get(`/swaps/${pathPart(swapId)}`);
   }
 
   /** Fetches a message, has `sign` sign it with the address's key, and registers the address. */

@@ -13,7 +13,7 @@ import { type LastLook, lastLook, type Reply } from './last-look.ts';
 import { keepLease, type Lease, type LeaseOptions } from './lease.ts';
 import { OwnMakers } from './own-makers.ts';
 import { OwnSwaps } from './own-swaps.ts';
-import { type OrdersQuery, type PageQuery, type SwapsQuery, segment } from './queries.ts';
+import { type OrdersQuery, type PageQuery, pathPart, type SwapsQuery } from './queries.ts';
 import { Reporter, type ReporterOptions } from './reporter.ts';
 
 export type VenueOptions = ConnectionOptions & ReporterOptions & GateOptions;
@@ -70,15 +70,15 @@ export class VenueClient {
   }
 
   async order(orderId: Id): Promise<OrderAnswer> {
-    return this.#get(`/orders/${segment(orderId)}`);
+    return this.#get(`/orders/${pathPart(orderId)}`);
   }
 
   async swap(swapId: Id): Promise<SwapAnswer> {
-    return this.#get(`/swaps/${segment(swapId)}`);
+    return this.#get(`/swaps/${pathPart(swapId)}`);
   }
 
   async maker(solverId: Id): Promise<MakerAnswer> {
-    return this.#get(`/makers/${segment(solverId)}`);
+    return this.#get(`/makers/${pathPart(solverId)}`);
   }
 
   solvers(query?: PageQuery): Promise<List<SolverSummary>> {
@@ -86,19 +86,19 @@ export class VenueClient {
   }
 
   async reliability(solverId: Id): Promise<ReliabilityAnswer> {
-    return this.#get(`/solvers/${segment(solverId)}/reliability`);
+    return this.#get(`/solvers/${pathPart(solverId)}/reliability`);
   }
 
   async pauses(solverId: Id, query?: PageQuery): Promise<List<PauseAnswer>> {
-    return this.#get(`/solvers/${segment(solverId)}/reliability/pauses`, query);
+    return this.#get(`/solvers/${pathPart(solverId)}/reliability/pauses`, query);
   }
 
   async orders(solverId: Id, query?: OrdersQuery): Promise<List<OrderAnswer>> {
-    return this.#get(`/solvers/${segment(solverId)}/orders`, query);
+    return this.#get(`/solvers/${pathPart(solverId)}/orders`, query);
   }
 
   async swaps(solverId: Id, query?: SwapsQuery): Promise<List<SwapAnswer>> {
-    return this.#get(`/solvers/${segment(solverId)}/swaps`, query);
+    return this.#get(`/solvers/${pathPart(solverId)}/swaps`, query);
   }
 
   /** The solver that a key belongs to, if it is a solver's. While Fillwatch is unreachable, its word holds for a day. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { ScopeFields } from '../rules/ids.ts';
 import { DAY, SECOND } from '../rules/time.ts';
 import { address } from './address.ts';
 import { instant, text } from './answer-fields.ts';
@@ -7,6 +8,7 @@ import { optional } from './parse.ts';
 import { policyInput, policyOverride } from './policy.ts';
 import { ROLES } from './roles.ts';
 import { email, line, note, solverId } from './scalars.ts';
+import { segment } from './segment.ts';
 
 // An operator's requests are strict: a misspelt `chain` would otherwise widen an incident or a pause to everything.
 
@@ -54,9 +56,13 @@ export const newKeyAnswer = keyAnswer.extend({ key: z.string().describe('shown o
 export const noteRequest = z.strictObject({ note });
 export const noteQuery = z.object({ note: note.optional().describe('for the audit log') });
 
+const namesOneScope = ({ chain, segment, maker }: ScopeFields) => !segment || !(chain || maker);
+const ONE_SCOPE = { path: ['segment'], error: 'must be left out beside a chain or a maker' };
+
 export const pauseRequest = z
   .strictObject({
     chain: optional(chain).describe('left out: the whole solver'),
+    segment: optional(segment).describe('pause it in this segment instead'),
     maker: optional(z.boolean()).describe('suspend its streaming quotes instead'),
     seconds: z
       .int()
@@ -64,9 +70,16 @@ export const pauseRequest = z
       .max((365 * DAY) / SECOND),
     note,
   })
-  .refine(({ maker, chain }) => !(maker && chain), { path: ['chain'], error: 'must be left out to suspend a maker' });
+  .refine(({ maker, chain }) => !(maker && chain), { path: ['chain'], error: 'must be left out to suspend a maker' })
+  .refine(namesOneScope, ONE_SCOPE);
 
-export const passTrialRequest = z.strictObject({ chain: optional(chain).describe("left out: the solver's own"), note });
+export const passTrialRequest = z
+  .strictObject({
+    chain: optional(chain).describe("left out: the solver's own"),
+    segment: optional(segment).describe("this segment's trial instead"),
+    note,
+  })
+  .refine(namesOneScope, ONE_SCOPE);
 
 export const shadowRequest = z.strictObject({
   enabled: z.boolean(),

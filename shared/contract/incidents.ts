@@ -3,7 +3,7 @@ import { auditNote } from './admin.ts';
 import { instant, text } from './answer-fields.ts';
 import { chain } from './chain.ts';
 import { optional } from './parse.ts';
-import { pauseAnswer } from './pause-answers.ts';
+import { scopeFields } from './pause-answers.ts';
 import { note, solverId } from './scalars.ts';
 import { time } from './time.ts';
 
@@ -29,9 +29,7 @@ export const incidentPreview = z.object({
       z.object({
         solverId: z.string(),
         misses: z.number(),
-        pauses: z
-          .array(pauseAnswer.pick({ id: true, scope: true, chain: true }).extend({ running: z.boolean() }))
-          .describe('up to 20'),
+        pauses: z.array(z.object({ id: z.string(), ...scopeFields, running: z.boolean() })).describe('up to 20'),
       }),
     )
     .describe('the 50 solvers most affected'),

@@ -3,6 +3,7 @@ import { SWAP_OUTCOMES } from '../rules/makers/swap.ts';
 import { ORDER_OUTCOMES, ORDER_REASONS } from '../rules/orders/outcome.ts';
 import { chain } from './chain.ts';
 import { scalar, Unreadable } from './parse.ts';
+import { segment } from './segment.ts';
 import { time } from './time.ts';
 
 const LIMIT = 'must be a whole number from 1 to 200';
@@ -27,6 +28,7 @@ export const ordersQuery = spanQuery.extend({
   outcome: z.enum(ORDER_OUTCOMES).optional(),
   reason: z.enum(ORDER_REASONS).optional(),
   chain: chain.optional().describe('a destination chain'),
+  segment: segment.optional(),
 });
 export type OrdersQuery = z.output<typeof ordersQuery>;
 

@@ -15,6 +15,7 @@ export const orderAnswer = z.object({
   windowEndsAt: instant.nullable(),
   waitEndsAt: instant.nullable(),
   chains: z.array(z.string()).describe('its distinct destination chains'),
+  segment: text.describe('the one that its opening names, unless its solver had no place left for it'),
   heldBy: text.describe('the chain that it waits for'),
   waitsFor: z
     .enum(['indexer', 'reader', 'escrow', 'settler', 'log', 'recipient'])
@@ -48,6 +49,7 @@ export const orderAnswer = z.object({
       }),
     ),
     outputCount: count,
+    segment: text,
     exclusiveFor: text,
     exclusiveUntil: instant.nullable(),
     inputAmount: text,

@@ -5,6 +5,7 @@ import { chain } from './chain.ts';
 import { detail, isTrue, txHash, whole } from './event-fields.ts';
 import { list, optional, remembering, scalar, Unreadable } from './parse.ts';
 import { id, label, readId, solverId, storedAmount } from './scalars.ts';
+import { segment } from './segment.ts';
 import { time } from './time.ts';
 
 /** The zero address means "not exclusive". */
@@ -58,6 +59,7 @@ const orderOpened = z
     originChain: chain,
     fillDeadline: time,
     outputs: list(z.array(output).min(1, 'must have at least one output')),
+    segment: optional(segment).describe('a label, such as `large`, under which the order is counted too'),
     exclusiveFor,
     exclusiveUntil: optional(time),
     inputAmount: optional(storedAmount),

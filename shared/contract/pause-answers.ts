@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SCOPE_KINDS } from '../rules/ids.ts';
 import { PAUSE_REASONS } from '../rules/pauses/pause.ts';
 import { count, instant, text } from './answer-fields.ts';
 
@@ -21,10 +22,11 @@ export type EvidenceAnswer = z.infer<typeof evidenceAnswer>;
 
 export const enforced = z.boolean().describe('false if shadow mode keeps it from affecting selection');
 
+export const scopeFields = { scope: z.enum(SCOPE_KINDS), chain: text, segment: text };
+
 export const pauseAnswer = z.object({
   id: z.string(),
-  scope: z.enum(['solver', 'chain', 'maker']),
-  chain: text,
+  ...scopeFields,
   reason: z.enum(PAUSE_REASONS),
   explanation: z.string(),
   state: z.enum(['running', 'ended', 'voided']),

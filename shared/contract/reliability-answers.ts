@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { SKIP_CAUSES } from '../rules/selection/skips.ts';
 import { count, excluded, instant, text } from './answer-fields.ts';
 import { makerStandingAnswer } from './maker-answers.ts';
-import { enforced, pauseAnswer } from './pause-answers.ts';
+import { enforced, pauseAnswer, scopeFields } from './pause-answers.ts';
 import { policy } from './policy.ts';
 
 const status = z.enum(['active', 'paused', 'trial']);
@@ -27,7 +27,8 @@ const scopeAnswer = z.object({
 });
 export type ScopeAnswer = z.infer<typeof scopeAnswer>;
 
-const skipAnswer = pauseAnswer.pick({ scope: true, chain: true }).extend({
+const skipAnswer = z.object({
+  ...scopeFields,
   reason: z.enum(SKIP_CAUSES).describe('as in a selection, which says `paused` for a `damaged` record'),
   until: instant.nullable().describe('when it ends if nothing else happens'),
 });
@@ -46,6 +47,7 @@ export const reliabilityAnswer = z.object({
       nextTriedAt: instant.nullable().describe('when its rest ends, while it gives way'),
     }),
   ),
+  segments: z.array(scopeAnswer.extend({ segment: z.string() })),
   longTermMisses: z.object({
     days: count,
     orders: count,
@@ -66,6 +68,15 @@ export const reliabilityAnswer = z.object({
 export type ReliabilityAnswer = z.infer<typeof reliabilityAnswer>;
 
 export const solverSummary = reliabilityAnswer
-  .pick({ solverId: true, name: true, shadow: true, skips: true, solver: true, chains: true, maker: true })
+  .pick({
+    solverId: true,
+    name: true,
+    shadow: true,
+    skips: true,
+    solver: true,
+    chains: true,
+    segments: true,
+    maker: true,
+  })
   .extend({ status });
 export type SolverSummary = z.infer<typeof solverSummary>;

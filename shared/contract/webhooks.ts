@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SCOPE_KINDS } from '../rules/ids.ts';
 import { PAUSE_REASONS } from '../rules/pauses/pause.ts';
 import { instant } from './answer-fields.ts';
 import { optional } from './parse.ts';
@@ -27,7 +28,7 @@ export const noticeType = z.enum([
 ]);
 
 const words = z.array(z.string());
-const scope = z.enum(['solver', 'chain', 'maker']);
+const scope = z.enum(SCOPE_KINDS);
 
 /** The body of a webhook, unless its format is `text`. */
 export const noticeBody = z.object({
@@ -39,6 +40,7 @@ export const noticeBody = z.object({
     solverId: z.string().nullable().describe('null if the venue is told of something that concerns no one solver'),
     scope: scope.nullable(),
     chain: z.string().nullable(),
+    segment: z.string().nullable(),
     pauseId: z.string().nullable(),
     reason: z.enum(PAUSE_REASONS).nullable(),
     endsAt: instant.nullable(),

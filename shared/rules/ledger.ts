@@ -37,7 +37,7 @@ export interface Ledger {
   /** For a decision that does not change the scope, and that may see it a moment late. */
   peekScope(solverId: string, key: ScopeKey): Scope | undefined;
   putDecision(decision: Decision): void;
-  deleteScope(solverId: string, chain: Chain): void;
+  deleteScope(solverId: string, key: ScopeKey): void;
   chainList(solverId: string): ChainList | undefined;
   putChainList(list: ChainList): void;
   pulse(chain: Chain): Pulse | undefined;

@@ -3,7 +3,7 @@ import type { OrderAnswer } from '../contract/order-answers.ts';
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import { Refusal } from '../errors.ts';
 import type { PauseRef } from '../outbound/ports.ts';
-import { type Chain, chainOf, type ScopeKey } from '../rules/ids.ts';
+import { chainOf, type ScopeFields, type ScopeKey, scopeKeyFrom, segmentOf } from '../rules/ids.ts';
 import { decide } from '../rules/ledger.ts';
 import { rejudgeSwap } from '../rules/makers/apply-swap.ts';
 import { breaksFillRate, swapEvidence } from '../rules/makers/breaker.ts';
@@ -36,19 +36,23 @@ function recordOf(tx: Tx, { solverId, pauseId: id }: PauseRef): PauseRecord {
   return pause;
 }
 
-/** Where a pause is, for the audit log. */
-const placeDetails = (key: ScopeKey) => ({ chain: chainOf(key), maker: key === 'maker' || undefined });
+/** Where a pause or a trial is, for the audit log. */
+const placeDetails = (key: ScopeKey) => ({
+  chain: chainOf(key),
+  segment: segmentOf(key),
+  maker: key === 'maker' || undefined,
+});
 
-/** Pauses a solver or one of its chains, or suspends its streaming quotes. The solver reads the note. */
+/** Pauses a solver or one of its chains or segments, or suspends its streaming quotes. The solver reads the note. */
 export const pauseByHand = (
   context: Context,
-  { solverId, chain, maker, seconds }: { solverId: string; chain?: Chain; maker?: boolean; seconds: number },
+  { solverId, seconds, ...where }: ScopeFields & { solverId: string; seconds: number },
   operator: Reasoned,
 ): Promise<PauseAnswer> =>
   withLedger(context, (ledger, tx) => {
     requireTracked(tx, solverId);
     let id = '';
-    decide(ledger, solverId, maker ? 'maker' : (chain ?? 'solver'), (scope, conditions) => {
+    decide(ledger, solverId, scopeKeyFrom(where), (scope, conditions) => {
       if (scope.running && isPaused(scope, conditions)) {
         throw new Refusal(
           409,
@@ -57,7 +61,7 @@ export const pauseByHand = (
       }
       const trip = {
         reason: 'operator',
-        evidence: (maker ? swapEvidence : orderEvidence)(scope, conditions),
+        evidence: (scope.key === 'maker' ? swapEvidence : orderEvidence)(scope, conditions),
         periodFrom: firstCounted(scope, conditions),
       } as const;
       const decision = startPause(scope, trip, conditions, seconds * SECOND);
@@ -101,18 +105,13 @@ export const voidPauseByHand = (context: Context, ref: PauseRef, operator: Reaso
     return pauseView({ ...pause, voidedAt: tx.now, voidedBy: {} }, ledger.conditionsOf(pause.solverId));
   });
 
-export const passTrialByHand = (
-  context: Context,
-  solverId: string,
-  chain: Chain | undefined,
-  operator: Reasoned,
-): Promise<void> =>
+export const passTrialByHand = (context: Context, solverId: string, key: ScopeKey, operator: Reasoned): Promise<void> =>
   withLedger(context, (ledger, tx) => {
-    decide(ledger, solverId, chain ?? 'solver', (scope, conditions) => {
+    decide(ledger, solverId, key, (scope, conditions) => {
       if (statusOf(scope) !== 'trial') throw new Refusal(409, `It is ${statusOf(scope)}, not on trial.`);
       return passTrial(scope, conditions);
     });
-    audit(context, tx, operator, 'trial.pass', { solverId, chain });
+    audit(context, tx, operator, 'trial.pass', { solverId, ...placeDetails(key) });
   });
 
 const notExcusable = (what: string, outcome: string) =>

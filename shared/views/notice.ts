@@ -18,7 +18,7 @@ export function noticeView(recipient: string, notice: Told): AnyNoticeBody {
     text: `${textOf({ ...notice, solverId })}.`,
     data: {
       solverId: solverId ?? null,
-      ...(notice.scope ? scopeKeyView(notice.scope) : { scope: null, chain: null }),
+      ...(notice.scope ? scopeKeyView(notice.scope) : { scope: null, chain: null, segment: null }),
       pauseId: notice.pauseId ?? null,
       reason: notice.reason ?? null,
       endsAt: isoOrNull(notice.endsAt),

@@ -1,4 +1,5 @@
 import { chainName } from '../contract/chain-names.ts';
+import type { OrderAnswer } from '../contract/order-answers.ts';
 import { ANSWERED_WITHIN, type Finding, type UnsupportedCause } from '../rules/checks/result.ts';
 import { MAX_CHAINS } from '../rules/orders/chain-limit.ts';
 import { type CountedOrder, findingOf, isCounted, type OpenedOrder, toBeReadTo } from '../rules/orders/order.ts';
@@ -106,10 +107,13 @@ export function explainOrder(order: OpenedOrder): string {
   if (reason === 'unsupported') {
     const { outputCount } = order.opening;
     if (outputCount) return `It is too large to judge: it has ${outputCount} outputs, and the limit is ${MAX_OUTPUTS}.`;
-    return `It is not judged, since it would take its solver past the limit of ${MAX_CHAINS} chains.`;
+    return `It is not judged, since it would take its solver past the limit of ${MAX_CHAINS} chains and segments.`;
   }
   if (reason === 'filled_late' && outcome === 'missed') {
     return 'The solver filled it after the window, which this venue counts as a miss.';
   }
   return (isCounted(order) && explainWait(order)) || ORDER_EXPLANATIONS[reason];
 }
+
+export const segmentInWords = ({ segment, opening }: OrderAnswer): string | null =>
+  segment ?? (opening.segment && `${opening.segment}, ignored: the solver had ${MAX_CHAINS} chains and segments`);

@@ -3,7 +3,14 @@ import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
 import { type Address, type Chain, hasAddressForm } from '../rules/ids.ts';
 import { nameOfExcuse } from '../rules/operator/excuse.ts';
-import { depositsOf, destinationsOf, findingOf, type OpenedOrder, unfilledOutputs } from '../rules/orders/order.ts';
+import {
+  depositsOf,
+  destinationsOf,
+  findingOf,
+  type OpenedOrder,
+  segmentOfOrder,
+  unfilledOutputs,
+} from '../rules/orders/order.ts';
 import { isOwn, judgeOrder, type OrderReason } from '../rules/orders/outcome.ts';
 import { explainOrder } from './order-words.ts';
 
@@ -71,6 +78,7 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     windowEndsAt: isoOrNull(terms.windowEndsAt),
     waitEndsAt: terms.exclusion ? null : iso(terms.waitEndsAt),
     chains: destinationsOf(opening),
+    segment: segmentOfOrder(order) ?? null,
     ...checkView(order),
     overdueAt: isoOrNull(order.overdueAt),
     excusedBy: order.excusedBy ? nameOfExcuse(order.excusedBy) : null,
@@ -94,6 +102,7 @@ export function orderView(order: OpenedOrder): OrderAnswer {
         filled: !unfilled.includes(output),
       })),
       outputCount: opening.outputCount ?? opening.outputs.length,
+      segment: opening.segment ?? null,
       exclusiveFor: opening.exclusiveFor ? spelled(opening.exclusiveFor) : null,
       exclusiveUntil: isoOrNull(opening.exclusiveUntil),
       inputAmount: opening.inputAmount ?? null,

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { chainOf, type ScopeKey } from '../rules/ids.ts';
+import { chainOf, isSegmentKey, kindOf, type ScopeKey } from '../rules/ids.ts';
 import type { Sequel } from '../rules/pauses/sequel.ts';
 import type { Policy } from '../rules/policy.ts';
 import type { Account } from '../store/kinds/accounts.ts';
@@ -83,16 +83,21 @@ const namesOf = (pauses: readonly PauseRecord[], most = 10) =>
   someOf([...new Set(pauses.map(({ scope }) => scopeName(scope)))], most);
 
 /** What is running comes first, and of that what binds most. */
-const urgencyOf = ({ scope, endsAt }: PauseRecord, now: number) => (now >= endsAt ? 0 : chainOf(scope) ? 1 : 2);
+const urgencyOf = ({ scope, endsAt }: PauseRecord, now: number) =>
+  now >= endsAt ? 0 : scope === 'solver' || scope === 'maker' ? 2 : 1;
 
 function subjectOf(solverId: string, pauses: readonly PauseRecord[], now: number): string {
   const running = pauses.filter((pause) => now < pause.endsAt);
   const scopes = [...new Set((running.length > 0 ? running : pauses).map((pause) => pause.scope))];
   const tense = running.length > 0 ? 'is' : 'was';
-  const chains = scopes.filter(chainOf);
+  const named = (kind: 'chain' | 'segment') => {
+    const keys = scopes.filter((key) => kindOf(key) === kind);
+    return keys.length > 3 ? [plural(keys.length, kind)] : keys.map(scopeName);
+  };
+  const names = [...named('chain'), ...named('segment')];
   if (scopes.includes('solver')) return `Solver ${solverId} ${tense} paused on all chains`;
-  if (chains.length === 0) return `Maker ${solverId} ${tense} suspended`;
-  return `Solver ${solverId} ${tense} paused on ${chains.length > 3 ? `${chains.length} chains` : chains.map(scopeName).join(', ')}`;
+  if (names.length === 0) return `Maker ${solverId} ${tense} suspended`;
+  return `Solver ${solverId} ${tense} paused on ${names.join(', ')}`;
 }
 
 /** An email that the cap held back may come a day late, so it says what has happened since. */
@@ -115,6 +120,8 @@ function sequelInWords(pause: PauseRecord, { policyOf, sequelOf }: PauseNews, no
   }
 }
 
+const OUTSIDE_A_SEGMENT = 'Orders outside this segment, on any chain, unless something else holds you back there.';
+
 function sectionOf(pause: PauseRecord, news: PauseNews, site: Site, now: number) {
   const { scope, evidence, startedAt, endsAt } = pause;
   const name = scopeName(scope);
@@ -127,6 +134,7 @@ function sectionOf(pause: PauseRecord, news: PauseNews, site: Site, now: number)
     'filled' in evidence ? ['Last swap', evidence.swapId] : ['Last missed order', evidence.orderId],
     ['From', timeInWords(startedAt)],
     [now < endsAt ? 'Until' : 'Ended', `${timeInWords(endsAt)} (${durationInWords(endsAt - startedAt)})`],
+    ['You still win', isSegmentKey(scope) && now < endsAt && OUTSIDE_A_SEGMENT],
     [now < endsAt ? 'Next' : 'Since then', sequelInWords(pause, news, now)],
   ];
   const url = linkTo(site, `/pauses/${encodeURIComponent(pause.id)}`, pause.solverId);

@@ -1,6 +1,6 @@
 import type { EvidenceAnswer, PauseAnswer } from '../contract/pause-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
-import { chainOf, type ScopeKey } from '../rules/ids.ts';
+import { chainOf, kindOf, type ScopeKey, segmentOf } from '../rules/ids.ts';
 import { nameOfExcuse } from '../rules/operator/excuse.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
 import type { Evidence } from '../rules/pauses/pause.ts';
@@ -8,9 +8,10 @@ import type { Conditions } from '../rules/scopes/scope.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
 import { explainPause, explainVoiding } from './words.ts';
 
-export const scopeKeyView = (key: ScopeKey): Pick<PauseAnswer, 'scope' | 'chain'> => ({
-  scope: key === 'solver' ? 'solver' : key === 'maker' ? 'maker' : 'chain',
+export const scopeKeyView = (key: ScopeKey): Pick<PauseAnswer, 'scope' | 'chain' | 'segment'> => ({
+  scope: kindOf(key),
   chain: chainOf(key) ?? null,
+  segment: segmentOf(key) ?? null,
 });
 
 export function evidenceView(evidence: Evidence): EvidenceAnswer {

@@ -1,7 +1,7 @@
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
-import { chainOf, type ScopeKey } from '../rules/ids.ts';
+import { chainOf, type ScopeKey, segmentOf } from '../rules/ids.ts';
 import type { Presence } from '../rules/makers/streams.ts';
 import { LAST_DAY } from '../rules/operator/exclusions.ts';
 import { isEnforced } from '../rules/operator/shadow.ts';
@@ -65,6 +65,12 @@ export function reliabilityView(standing: Standing, conditions: Conditions): Rel
         ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
         ...streakView(scope, restriction, conditions.now),
       })),
+    segments: scopes.flatMap((scope) => {
+      const segment = segmentOf(scope.key);
+      return segment && isCurrent(scope, conditions)
+        ? { segment, ...scopeView(scope, pauseOf(scope.key), on(scope.key)) }
+        : [];
+    }),
     longTermMisses: { ...longTermView(solver, conditions), excluded: excludedOf('orders', LONG_TERM) },
     maker: maker ? { ...maker, pause: pauseOf('maker'), excluded: excludedOf('swaps', LAST_DAY) } : null,
     limits: conditions.policy,

@@ -1,8 +1,8 @@
 import type { PauseAnswer } from '../contract/pause-answers.ts';
-import type { ReliabilityAnswer, ScopeAnswer } from '../contract/reliability-answers.ts';
-import type { ScopeKey } from '../rules/ids.ts';
+import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../contract/reliability-answers.ts';
+import { kindOf, type ScopeKey, scopeKeyFrom } from '../rules/ids.ts';
 import type { Skip } from '../rules/selection/skips.ts';
-import { scopeName, someOf } from './words.ts';
+import { scopeName, someOf, whereOf } from './words.ts';
 
 /** Something that holds a solver's quotes back: a reason for which selection skips them, or a trial with a free slot. */
 export interface Obstacle {
@@ -11,26 +11,36 @@ export interface Obstacle {
   pause?: PauseAnswer;
 }
 
-export const placeOf = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>) => (chain ?? scope) as ScopeKey;
+/** Only a chain's scope gives way. */
+export type NamedScope = ScopeAnswer &
+  Partial<ReliabilityAnswer['chains'][number]> & { segment?: string; name: string };
+
+const byName = (scopes: readonly Omit<NamedScope, 'name'>[]): NamedScope[] =>
+  scopes.map((scope) => ({ ...scope, name: whereOf(scope) })).sort((a, b) => a.name.localeCompare(b.name));
+
+/** The solver's own scope, then its chains and its segments by name. */
+export const namedScopesOf = ({ solver, chains, segments }: Omit<SolverSummary, 'status'>): NamedScope[] =>
+  [[solver], chains, segments].flatMap(byName);
+
+export const runningPauses = (report: Omit<SolverSummary, 'status'>): PauseAnswer[] =>
+  [...namedScopesOf(report), report.maker].flatMap((scope) => scope?.pause ?? []);
 
 /** Whether selection skips the solver's quotes for this reason, in this scope or in any. */
 export const isSkipped = ({ skips }: Pick<ReliabilityAnswer, 'skips'>, reason: Skip['reason'], key?: ScopeKey) =>
-  skips.some((skip) => skip.reason === reason && (key === undefined || placeOf(skip) === key));
+  skips.some((skip) => skip.reason === reason && (key === undefined || scopeKeyFrom(skip) === key));
 
 /** Every obstacle that is enforced now: the skips in selection's order, and then the other trials. */
 export function obstaclesOf(report: ReliabilityAnswer): Obstacle[] {
-  const scopes = new Map<string, Partial<Pick<ScopeAnswer, 'pause' | 'trial'>>>([
-    ['solver', report.solver],
+  const scopes = new Map<ScopeKey, Partial<Pick<ScopeAnswer, 'pause' | 'trial'>>>([
+    ...namedScopesOf(report).map((scope) => [scopeKeyFrom(scope), scope] as const),
     ['maker', report.maker ?? {}],
-    ...report.chains.map((scope) => [scope.chain, scope] as const),
   ]);
   const skips = report.skips.map((skip): Obstacle => {
-    const [kind, scope] = [skip.reason, placeOf(skip)];
+    const [kind, scope] = [skip.reason, scopeKeyFrom(skip)];
     const pause = kind === 'paused' || kind === 'suspended' ? scopes.get(scope)?.pause : undefined;
     return { kind, scope, pause: pause ?? undefined };
   });
-  const trials = [...scopes].flatMap(([key, { trial }]): Obstacle[] => {
-    const scope = key as ScopeKey;
+  const trials = [...scopes].flatMap(([scope, { trial }]): Obstacle[] => {
     return trial?.enforced && !isSkipped(report, 'trial_full', scope) ? [{ kind: 'trial', scope }] : [];
   });
   return [...skips, ...trials];
@@ -40,8 +50,9 @@ export function obstaclesOf(report: ReliabilityAnswer): Obstacle[] {
 export const covers = ({ scope }: Obstacle, key: ScopeKey): boolean =>
   scope === key || scope === 'solver' || scope === 'maker';
 
-/** Whether it holds back any of them. */
-export const affects = (obstacle: Obstacle, key: ScopeKey): boolean => key === 'solver' || covers(obstacle, key);
+/** Whether it holds back any of them. A segment has orders to every chain. */
+export const affects = (obstacle: Obstacle, key: ScopeKey): boolean =>
+  covers(obstacle, key) || (key !== 'maker' && kindOf(key) !== kindOf(obstacle.scope));
 
 const OBSTACLE_WORDS: Record<Obstacle['kind'], (where: string) => string> = {
   damaged: () => 'A record of the solver is damaged, so all its quotes are skipped until the operator mends it.',

@@ -1,8 +1,7 @@
 import { chainName } from '../contract/chain-names.ts';
-import type { PauseAnswer } from '../contract/pause-answers.ts';
 import type { ScopeAnswer } from '../contract/reliability-answers.ts';
 import { iso } from '../contract/time.ts';
-import type { ScopeKey } from '../rules/ids.ts';
+import { kindOf, type ScopeFields, type ScopeKey, scopeKeyFrom, segmentOf } from '../rules/ids.ts';
 import type { VoidCause } from '../rules/pauses/correction.ts';
 import type { OrderEvidence, Pause, PauseReason, SwapEvidence } from '../rules/pauses/pause.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../rules/time.ts';
@@ -69,12 +68,31 @@ export function explainVoiding({ correctedId, excusedBy, withPauseId }: VoidCaus
   return `${who} excused enough of its ${missed} to leave it without cause.`;
 }
 
-export const scopeName = (scope: ScopeKey): string =>
-  scope === 'solver' ? 'all chains' : scope === 'maker' ? 'streaming quotes' : chainName(scope);
+export function scopeName(key: ScopeKey): string {
+  switch (kindOf(key)) {
+    case 'solver':
+      return 'all chains';
+    case 'maker':
+      return 'streaming quotes';
+    case 'segment':
+      return `segment ${segmentOf(key)}`;
+    case 'chain':
+      return chainName(key);
+  }
+}
 
 /** The name of what a pause or a notice is about. */
-export const whereOf = ({ scope, chain }: Pick<PauseAnswer, 'scope' | 'chain'>): string =>
-  scopeName((chain ?? scope) as ScopeKey);
+export const whereOf = (fields: ScopeFields): string => scopeName(scopeKeyFrom(fields));
+
+/** Such as `3 more chains`, of scopes that a list leaves out. */
+export function moreScopes(rest: readonly ScopeFields[]): string {
+  const segments = rest.filter(({ segment }) => segment).length;
+  const counts = [
+    [rest.length - segments, 'more chain'],
+    [segments, 'more segment'],
+  ] as const;
+  return counts.flatMap(([count, what]) => (count > 0 ? plural(count, what) : [])).join(' and ');
+}
 
 /** Such as `2027-01-04 12:00:00 UTC`. */
 export const timeInWords = (at: number): string => `${iso(at).slice(0, 19).replace('T', ' ')} UTC`;

@@ -153,6 +153,27 @@ export async function* badDays() {
     );
   }
 
+  const picky = {
+    ...ranked,
+    perDay: 500,
+    lasts: 2 * DAY,
+    largeShare: 0.08,
+    fate: ({ solver, isLarge }) => (solver === 0 && isLarge ? null : undefined),
+  };
+  const named = await playMarket({ ...picky, segment: 'large' }, {}, SEED);
+  const unnamed = await playMarket(picky, {}, SEED);
+  yield atMost(
+    'the best solver skips its large orders for 2 days',
+    named.failed,
+    15,
+    'orders failed',
+    `of ${named.large} large`,
+  );
+  yield figure(
+    '  without segments',
+    `${unnamed.failed} of ${unnamed.large} large orders failed, ${unnamed.paused} paused`,
+  );
+
   const flaky = {
     ...ranked,
     perDay: 10_000,

@@ -6,6 +6,7 @@ import { meter } from './meter.ts';
 import { overflow } from './overflow.ts';
 
 const OPTIMISM = 'eip155:10';
+const LARGE = { segment: 'large' };
 
 /** Round trips and write units, counted at the SDK. */
 export async function* budgets(endpoint) {
@@ -22,10 +23,10 @@ export async function* budgets(endpoint) {
   const busy = await fw.solver('busy');
   for (const wait of [...Array(27).fill(DAY), ...Array(49).fill(HOUR)]) {
     await fw.wait(wait);
-    await fw.send(busy.filled(2));
+    await fw.send(busy.filled(1), busy.filled(1, ARBITRUM, LARGE));
   }
-  async function costPerOrder(batch) {
-    const orders = repeat(100, () => busy.open());
+  async function costPerOrder(batch, fields = {}) {
+    const orders = repeat(100, () => busy.open(ARBITRUM, fields));
     const { writeUnits, readUnits } = await measure(async () => {
       for (const events of [orders, orders.map(busy.fill)]) {
         for (let i = 0; i < events.length; i += batch) await fw.send(events.slice(i, i + batch));
@@ -36,6 +37,7 @@ export async function* budgets(endpoint) {
   const [singly, batched] = [await costPerOrder(1), await costPerOrder(100)];
   yield atMost('an order, opening and fill sent singly', singly[0], 24, 'write units', singly[1]);
   yield atMost('an order, in batches of 100', batched[0], 12, 'write units', batched[1]);
+  yield atMost('a segment adds, singly', (await costPerOrder(1, LARGE))[0] - singly[0], 6, 'write units');
   const { restrictionsWritten } = await measure(async () => {
     const order = busy.open();
     await fw.send(order, busy.missed(1));

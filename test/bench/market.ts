@@ -15,8 +15,9 @@ const OPERATOR = { key: { id: 'bench' } };
  * A simulated market that obeys selection, on the embedded table. Times are seconds from its start.
  *
  * - `ranked`: the first solver always has the best price, and so on. Otherwise prices are drawn.
- * - `fate({ solver, chain, at, chance })`: `{ after, filler }` for an order's fill, `{ after, isRefund }` for its refund, null
+ * - `fate({ solver, chain, at, chance, isLarge })`: `{ after, filler }` for an order's fill, `{ after, isRefund }` for its refund, null
  *   for neither, and undefined for a usual fill.
+ * - `largeShare`: the share of orders that are large. With `segment`, the venue names that segment for them.
  * - `bids(solver, now)`: whether that solver quotes.
  * - `reportedAt(at, chain)`: when a fill of that date is reported.
  * - `indexed(now)`: the chains whose progress is reported each minute.
@@ -45,10 +46,12 @@ export async function playMarket(day, policy, seed) {
   await day.prelude?.(solvers, fw.report, fw.wait);
 
   /** `failed` orders were not filled on time. `refusedAt` has the auctions that a blackout kept from being held. */
-  const harm = { auctions: 0, unserved: 0, diverted: 0, failed: 0, refusedAt: [] };
+  const harm = { auctions: 0, unserved: 0, diverted: 0, failed: 0, large: 0, refusedAt: [] };
   let [unreported, standings] = [[], undefined];
   async function auction() {
     const chain = chance.pick(chains);
+    const isLarge = day.largeShare !== undefined && chance.odds(day.largeShare);
+    const segment = isLarge ? day.segment : undefined;
     const quotes = solvers
       .map(({ solverId }, i) => ({
         quoteId: solverId,
@@ -57,20 +60,21 @@ export async function playMarket(day, policy, seed) {
       }))
       .filter((_, i) => bids(i, elapsed()));
     if (!isDown(elapsed())) standings = await readStandings(context);
-    const request = { destinationChains: [chain], swapType: 'exact-input', quotes };
+    const request = { destinationChains: [chain], segment, swapType: 'exact-input', quotes };
     const { winner, blackouts } = select(request, { ...standings, now: context.clock.now() });
     if (day.heedsBlackouts && blackouts.length > 0) return harm.refusedAt.push(elapsed());
     const won = quotes.find(({ quoteId }) => quoteId === winner);
     harm.auctions++;
+    if (isLarge) harm.large++;
     if (!won) return harm.unserved++;
     if (quotes.some(({ amount }) => amount > won.amount)) harm.diverted++;
 
     const solver = solvers.findIndex(({ solverId }) => solverId === winner);
     const { open, fill, refund, address } = solvers[solver];
-    const outcome = fate({ solver, chain, at: elapsed(), chance });
+    const outcome = fate({ solver, chain, at: elapsed(), chance, isLarge });
     const { after = chance.between(4, 20), filler = address, isRefund } = outcome ?? {};
     const at = fw.now() + after;
-    const order = open(chain, isRefund ? { fillDeadline: at - 1 } : {});
+    const order = open(chain, { segment, ...(isRefund && { fillDeadline: at - 1 }) });
     unreported.push({ event: order, due: elapsed() });
     if (outcome !== undefined) harm.failed++;
     if (outcome === null) return undefined;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { passTrialRequest, pauseRequest } from '../../../shared/contract/admin.ts';
 import { NAMED_CHAINS } from '../../../shared/contract/chain-names.ts';
 import { parse } from '../../../shared/contract/parse.ts';
-import type { ScopeKey } from '../../../shared/rules/ids.ts';
+import { type ScopeKey, scopeKeyFrom, segmentOf } from '../../../shared/rules/ids.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { readAccount } from '../../../shared/usecases/accounts/accounts.ts';
 import { listAddresses } from '../../../shared/usecases/accounts/addresses.ts';
@@ -10,8 +10,8 @@ import { passTrialByHand, pauseByHand } from '../../../shared/usecases/overrides
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { readShadow } from '../../../shared/usecases/shadow.ts';
 import { settingsInWords, settingsOf } from '../../../shared/views/policy.ts';
+import { namedScopesOf, runningPauses } from '../../../shared/views/standing.ts';
 import { durationInWords, plural, scopeName } from '../../../shared/views/words.ts';
-import { namedScopesOf, runningPauses } from '../record/standing.tsx';
 import { PausesTable } from '../record/tables.tsx';
 import { Field, Form, NoteField } from '../ui/form.tsx';
 import { capitalised, Time } from '../ui/format.tsx';
@@ -30,6 +30,12 @@ const LENGTHS = [15 * MINUTE, HOUR, 4 * HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY, 
 
 const ADDRESSES_SHOWN = 50;
 
+/** The form has one list for every kind of scope, and a request has a field for each. */
+function fieldsOf(chosen: ScopeKey) {
+  const [maker, segment] = [chosen === 'maker', segmentOf(chosen)];
+  return maker || segment ? { chain: undefined, maker, segment } : {};
+}
+
 export const manageRoute: Route<InspectionVisit> = {
   path: '/manage',
   async page({ context, solverId, base }) {
@@ -42,7 +48,7 @@ export const manageRoute: Route<InspectionVisit> = {
     const trials = namedScopesOf(report).filter(({ trial }) => trial);
     const running = runningPauses(report);
     const chains = new Set([...report.chains.map(({ chain }) => chain), ...NAMED_CHAINS]);
-    const places = (['solver', 'maker', ...chains] as ScopeKey[]).map(
+    const places = (['solver', 'maker', ...report.segments.map(scopeKeyFrom), ...chains] as ScopeKey[]).map(
       (key) => [key === 'solver' ? '' : key, capitalised(scopeName(key))] as const,
     );
     const body = (
@@ -55,13 +61,13 @@ export const manageRoute: Route<InspectionVisit> = {
           </Card>
         )}
         {trials.map(
-          ({ trial, name, chain }) =>
+          ({ trial, name, chain, segment }) =>
             trial && (
               <ActionCard
                 title={`Trial on ${name}`}
                 about={`${plural(trial.fills, 'fill')} so far.`}
                 action="pass-trial"
-                hidden={{ chain }}
+                hidden={{ chain, segment }}
                 submit="Pass trial"
                 submitLabel={`Pass trial on ${name}`}
                 inline
@@ -105,8 +111,8 @@ export const manageRoute: Route<InspectionVisit> = {
     async pause(visit) {
       const { solverId, base } = visit;
       const form = readForm(visit, z.looseObject({ seconds: z.coerce.number('must be a number') }));
-      const request = parse(pauseRequest, form.chain === 'maker' ? { ...form, chain: undefined, maker: true } : form);
-      const place = request.maker ? 'maker' : (request.chain ?? 'solver');
+      const request = parse(pauseRequest, { ...form, ...fieldsOf(String(form.chain) as ScopeKey) });
+      const place = scopeKeyFrom(request);
       const what = `${solverInWords(visit)} on ${scopeName(place)} for ${durationInWords(request.seconds * SECOND)}`;
       const body = (
         <p>
@@ -123,13 +129,13 @@ export const manageRoute: Route<InspectionVisit> = {
       });
     },
     async 'pass-trial'(visit) {
-      const { chain } = readForm(visit, passTrialRequest);
-      const what = `trial of ${solverInWords(visit)} on ${scopeName(chain ?? 'solver')}`;
+      const place = scopeKeyFrom(readForm(visit, passTrialRequest));
+      const what = `trial of ${solverInWords(visit)} on ${scopeName(place)}`;
       return override(visit, {
         question: { title: `Pass the ${what}?`, body: <p>This cannot be undone.</p>, submit: 'Pass trial' },
-        places: [chain ?? 'solver'],
+        places: [place],
         async apply(context) {
-          await passTrialByHand(context, visit.solverId, chain, operatorOf(visit));
+          await passTrialByHand(context, visit.solverId, place, operatorOf(visit));
           return { result: `The ${what} is passed.` };
         },
       });

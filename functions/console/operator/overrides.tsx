@@ -1,9 +1,8 @@
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
-import type { ScopeKey } from '../../../shared/rules/ids.ts';
+import { type Chain, narrowScopes, scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import { excuseNamed } from '../../../shared/rules/operator/excuse.ts';
 import { endPauseByHand, excuseOrder, excuseSwap, voidPauseByHand } from '../../../shared/usecases/overrides.ts';
 import { readOrder, readPause, readSwap } from '../../../shared/usecases/records/records.ts';
-import { placeOf } from '../../../shared/views/standing.ts';
 import { whereOf } from '../../../shared/views/words.ts';
 import { orderPage, subjectOf } from '../record/order.tsx';
 import { pauseIdOf, pausePage } from '../record/pause.tsx';
@@ -67,7 +66,7 @@ const overridePause = (verb: Verb) => async (visit: InspectionVisit) => {
   const body = <p>{effect(pause)} This cannot be undone.</p>;
   return override(visit, {
     question: { title: `${capitalised(verb)} the ${what}?`, body, submit: `${capitalised(verb)} pause` },
-    places: [placeOf(pause)],
+    places: [scopeKeyFrom(pause)],
     pauseId: pause.id,
     async apply(context) {
       await apply(context, { solverId, pauseId: pause.id }, operator);
@@ -101,7 +100,7 @@ const excuse = (what: keyof typeof EXCUSABLE) => async (visit: InspectionVisit) 
   );
   return override(visit, {
     question: { title: `Excuse this ${whose}?`, body, submit: `Excuse ${what}` },
-    places: 'chains' in record ? (record.chains as ScopeKey[]) : ['maker'],
+    places: 'chains' in record ? narrowScopes(record.chains as Chain[], record.segment) : ['maker'],
     async apply(context) {
       await EXCUSABLE[what].apply(context, id, operator);
       return { result: `This ${whose} is excused.` };

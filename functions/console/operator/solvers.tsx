@@ -1,10 +1,10 @@
-import { chainName } from '../../../shared/contract/chain-names.ts';
 import { pageQuery } from '../../../shared/contract/lists.ts';
 import type { SolverSummary } from '../../../shared/contract/reliability-answers.ts';
 import { listSolvers } from '../../../shared/usecases/records/reliability.ts';
-import { isSkipped } from '../../../shared/views/standing.ts';
+import { isSkipped, type NamedScope, namedScopesOf } from '../../../shared/views/standing.ts';
 import { MakerBadge, StatusBadge } from '../record/badges.tsx';
 import { missTone, OnTime } from '../record/standing.tsx';
+import { capitalised } from '../ui/format.tsx';
 import { Badge, Card, Heading } from '../ui/parts.tsx';
 import { Pager, Table } from '../ui/table.tsx';
 import { type OperatorVisit, type Route, readQuery } from '../visit/route.ts';
@@ -34,23 +34,23 @@ const Misses = ({ solver }: SolverSummary) => (
   </>
 );
 
-type ChainScope = SolverSummary['chains'][number];
-
-const urgencyOf = (scope: ChainScope) =>
+const urgencyOf = (scope: NamedScope) =>
   scope.pause ? 4 : scope.givesWay ? 3 : scope.trial ? 2 : Number(missTone(scope) !== 'calm');
 
-const ChainToWatch = (scope: ChainScope) => (
+const ScopeToWatch = (scope: NamedScope) => (
   <>
-    {chainName(scope.chain)}{' '}
+    {scope.segment ? capitalised(scope.name) : scope.name}{' '}
     {urgencyOf(scope) > 1 ? <StatusBadge scope={scope} /> : <Badge tone="warn">At its limit</Badge>}
   </>
 );
 
-const ChainsToWatch = ({ chains }: SolverSummary) => (
+const ScopesToWatch = (solver: SolverSummary) => (
   <Few
-    of={chains.filter((scope) => urgencyOf(scope) > 0).sort((a, b) => urgencyOf(b) - urgencyOf(a))}
+    of={namedScopesOf(solver)
+      .filter((scope) => (scope.chain ?? scope.segment) && urgencyOf(scope) > 0)
+      .sort((a, b) => urgencyOf(b) - urgencyOf(a))}
     most={3}
-    show={ChainToWatch}
+    show={ScopeToWatch}
   />
 );
 
@@ -83,7 +83,7 @@ export const solversRoute: Route<OperatorVisit> = {
               ['Status', Status],
               ['On time', ({ solver }) => OnTime(solver)],
               ['Misses', Misses],
-              ['Chains to watch', ChainsToWatch],
+              ['To watch', ScopesToWatch],
             ]}
           />
           <Pager visit={visit} page={{ cursor }} />

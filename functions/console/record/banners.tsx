@@ -1,15 +1,15 @@
 import type { Child, PropsWithChildren } from 'hono/jsx';
 import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
+import { type ScopeFields, scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import { DAY, SECOND } from '../../../shared/rules/time.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
-import { isSkipped } from '../../../shared/views/standing.ts';
-import { durationInWords, plural } from '../../../shared/views/words.ts';
+import { isSkipped, type NamedScope, namedScopesOf, runningPauses } from '../../../shared/views/standing.ts';
+import { durationInWords, moreScopes, plural } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner } from '../ui/parts.tsx';
 import { pausePath, withQuery } from '../visit/paths.ts';
 import { NotEnforced, pauseTitle, pauseTone } from './badges.tsx';
-import { keyOfScope, type NamedScope, namedScopesOf, runningPauses } from './standing.tsx';
 
 const BANNERS_OF_A_KIND = 3;
 /** How long the Reputation page says that a trial was passed. */
@@ -38,6 +38,7 @@ const PauseBanner = ({ pause, base, now }: { pause: PauseAnswer; base: string; n
     aside={<Countdown to={pause.endsAt} now={now} />}
   >
     <p class="lead">{pause.explanation}</p>
+    {pause.segment && pause.enforced && <p>It does not affect orders outside this segment.</p>}
     <OperatorNote note={pause.note} />
     <a href={pausePath(base, pause.id)}>See what led to it, and what comes next</a>
   </Banner>
@@ -56,7 +57,7 @@ function TrialBanner(scope: NamedScope, report: ReliabilityAnswer) {
         </>
       }
     >
-      {isSkipped(report, 'trial_full', keyOfScope(scope)) && (
+      {isSkipped(report, 'trial_full', scopeKeyFrom(scope)) && (
         <>
           <p class="lead">
             Quotes are being skipped, because {plural(trial.waiting, 'order is', 'orders are')} waiting.
@@ -103,11 +104,11 @@ function GivingWayBanner(scope: NamedScope, { limits }: ReliabilityAnswer, base:
 }
 
 /** A solver may have 200 chains, and the Standing table lists them. */
-function firstOf<Item>(items: readonly Item[], banner: (item: Item) => Child, what: string) {
-  const more = items.length - BANNERS_OF_A_KIND;
+function firstOf<Item extends ScopeFields>(items: readonly Item[], banner: (item: Item) => Child, what: string) {
+  const rest = items.slice(BANNERS_OF_A_KIND);
   return [
     ...items.slice(0, BANNERS_OF_A_KIND).map(banner),
-    more > 0 && <p class="note calm">{`Also ${what} on ${plural(more, 'more chain')}.`}</p>,
+    rest.length > 0 && <p class="note calm">{`Also ${what} on ${moreScopes(rest)}.`}</p>,
   ];
 }
 
@@ -122,8 +123,9 @@ export function Banners({
   const passed = scopes.filter(
     ({ status, trialPassedAt: at }) => status === 'active' && at && now < Date.parse(at) + PASS_SHOWN_FOR,
   );
-  const pauses = runningPauses(report).toSorted((a, b) => Number(a.scope === 'chain') - Number(b.scope === 'chain'));
-  const givingWay = scopes.filter((scope) => isSkipped(report, 'overdue', keyOfScope(scope)));
+  const isNarrow = ({ chain, segment }: PauseAnswer) => Number(Boolean(chain ?? segment));
+  const pauses = runningPauses(report).toSorted((a, b) => isNarrow(a) - isNarrow(b));
+  const givingWay = scopes.filter((scope) => isSkipped(report, 'overdue', scopeKeyFrom(scope)));
   const trials = scopes.filter(({ trial }) => trial);
   return (
     <>

@@ -27,8 +27,8 @@ export function withInstants({ from, to, ...rest }: Values): Values {
   return { ...rest, from: isDay(from) ? `${from}T00:00:00Z` : from, to: isDay(to) ? `${to}T23:59:59.999Z` : to };
 }
 
-export const isFiltered = ({ outcome, reason, chain, from, to }: Values) =>
-  Boolean(outcome ?? reason ?? chain ?? from ?? to);
+export const isFiltered = ({ outcome, reason, chain, segment, from, to }: Values) =>
+  Boolean(outcome ?? reason ?? chain ?? segment ?? from ?? to);
 
 export function Filters({
   visit,

@@ -16,12 +16,13 @@ import { OrdersTable, PausesTable, SwapsTable } from './tables.tsx';
 async function ordersPage(visit: RecordVisit): Promise<Screen> {
   const { context, solverId, base } = visit;
   const query = parse(ordersQuery, withInstants(visit.query), 'query');
-  const [page, { chains }] = await Promise.all([
+  const [page, { chains, segments }] = await Promise.all([
     listOrders(context, solverId, query),
     readReliability(context, solverId),
   ]);
   const known = new Set([...chains.map(({ chain }) => chain), ...(query.chain ? [query.chain] : [])]);
   const destinations = [...known].map((chain) => [chain, chainName(chain)] as const);
+  const labels = new Set([...segments.map(({ segment }) => segment), ...(query.segment ? [query.segment] : [])]);
   const empty = isFiltered(visit.query) ? 'No orders match.' : 'No orders in the last 30 days.';
   return cardScreen(
     'Orders',
@@ -35,6 +36,14 @@ async function ordersPage(visit: RecordVisit): Promise<Screen> {
           value={query.chain}
           options={[ANY, ...destinations.toSorted(([, a], [, b]) => a.localeCompare(b))]}
         />
+        {labels.size > 0 && (
+          <Field
+            name="segment"
+            label="Segment"
+            value={query.segment}
+            options={[ANY, ...[...labels].map((name) => [name, name] as const)]}
+          />
+        )}
       </Filters>
       <OrdersTable base={base} rows={page.data} empty={nothingFound(visit, page.cursor, empty)} />
       <Pager visit={visit} page={page} />

@@ -4,6 +4,7 @@ import { chainName } from '../../../shared/contract/chain-names.ts';
 import type { OrderAnswer } from '../../../shared/contract/order-answers.ts';
 import { id } from '../../../shared/contract/scalars.ts';
 import { readOrder } from '../../../shared/usecases/records/records.ts';
+import { segmentInWords } from '../../../shared/views/order-words.ts';
 import { someOf } from '../../../shared/views/words.ts';
 import { Time } from '../ui/format.tsx';
 import { Card, Facts, Heading } from '../ui/parts.tsx';
@@ -17,13 +18,15 @@ import { Verdict } from './verdict.tsx';
 /** The order or swap that a page is about. */
 export const subjectOf = (visit: Visit): string => readQuery(visit, z.object({ id })).id;
 
-function Terms({ opening, chains }: Pick<OrderAnswer, 'opening' | 'chains'>) {
+function Terms({ order }: { order: OrderAnswer }) {
+  const { opening, chains } = order;
   const { quote, exclusiveFor } = opening;
   return (
     <Facts
       rows={[
         ['From', chainName(opening.originChain)],
         ['To', someOf(chains.map(chainName))],
+        ['Segment', segmentInWords(order)],
         ['Exclusive to', exclusiveFor ? <code>{exclusiveFor}</code> : 'Nobody'],
         ['Input', opening.inputAmount && <code>{opening.inputAmount}</code>],
         ['Quoted input', quote && <code>{quote.inputAmount}</code>],
@@ -66,7 +69,7 @@ export const orderScreen = (order: OrderAnswer, now: number, overrides?: Child, 
           <Timeline entries={entriesOf(order, now)} origin={order.openedAt} />
         </Card>
         <Card title="Terms">
-          <Terms opening={order.opening} chains={order.chains} />
+          <Terms order={order} />
         </Card>
       </div>
       <Outputs order={order} />

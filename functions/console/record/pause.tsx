@@ -4,13 +4,14 @@ import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { label } from '../../../shared/contract/scalars.ts';
 import { iso } from '../../../shared/contract/time.ts';
+import { scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import type { Sequel } from '../../../shared/rules/pauses/sequel.ts';
 import type { Policy } from '../../../shared/rules/policy.ts';
 import { readPause } from '../../../shared/usecases/records/records.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { readSequel } from '../../../shared/usecases/records/sequel.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
-import { affects, obstaclesOf, placeOf, standingInWords } from '../../../shared/views/standing.ts';
+import { affects, obstaclesOf, standingInWords } from '../../../shared/views/standing.ts';
 import { COUNTS_A_SPAN, plural, whereOf } from '../../../shared/views/words.ts';
 import { Time, timeLeft } from '../ui/format.tsx';
 import { Banner, Card, Facts, Heading, IdLink } from '../ui/parts.tsx';
@@ -22,6 +23,12 @@ import { causesOf } from './pause-causes.tsx';
 import { lengthOf } from './tables.tsx';
 
 export const pauseIdOf = ({ exchange }: Visit): string => parse(label, exchange.req.param('pauseId'), 'pauseId');
+
+const SKIPPED_QUOTES = {
+  solver: 'to every chain',
+  chain: 'to this chain',
+  segment: 'for orders in this segment, on every chain,',
+};
 
 function consequences({ state, enforced, scope, voidedBy }: PauseAnswer, { trials }: Policy): string[] {
   if (state === 'voided') {
@@ -45,7 +52,7 @@ function consequences({ state, enforced, scope, voidedBy }: PauseAnswer, { trial
   }
   if (state === 'ended') return ['When it ended, the counts started from zero and a trial began.'];
   return [
-    `Quotes ${scope === 'chain' ? 'to this chain' : 'to every chain'} are skipped until it ends. Orders already won should still be filled.`,
+    `Quotes ${SKIPPED_QUOTES[scope]} are skipped until it ends. Orders already won should still be filled.`,
     `Then a trial begins: ${plural(trials.fillsToPass, 'order')} filled on time, with at most ${trials.slots} waiting at once.`,
     'One miss during the trial starts a new pause. Repeated pauses double in length.',
   ];
@@ -83,7 +90,7 @@ interface MeanwhileProps {
 
 /** A reader who comes from an old email must not take "Ended" to mean that its quotes win again, or that a trial still runs. */
 function Meanwhile({ pause, report, sequel, visit: { base, now } }: MeanwhileProps) {
-  const key = placeOf(pause);
+  const key = scopeKeyFrom(pause);
   const obstacles = obstaclesOf(report).filter((other) => affects(other, key) && other.pause?.id !== pause.id);
   const other = obstacles.find((obstacle) => obstacle.pause)?.pause;
   return (

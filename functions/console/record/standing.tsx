@@ -1,32 +1,22 @@
-import { chainName } from '../../../shared/contract/chain-names.ts';
-import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
-import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../../shared/contract/reliability-answers.ts';
-import type { ScopeKey } from '../../../shared/rules/ids.ts';
+import type { ReliabilityAnswer, ScopeAnswer } from '../../../shared/contract/reliability-answers.ts';
+import { scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import { roomForMisses } from '../../../shared/rules/scopes/counts.ts';
 import type { Skip } from '../../../shared/rules/selection/skips.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
-import { affects, allowanceOf, covers, type Obstacle, obstaclesOf } from '../../../shared/views/standing.ts';
-import { onTimeShare, plural, scopeName, someOf } from '../../../shared/views/words.ts';
+import {
+  affects,
+  allowanceOf,
+  covers,
+  type NamedScope,
+  namedScopesOf,
+  type Obstacle,
+  obstaclesOf,
+} from '../../../shared/views/standing.ts';
+import { moreScopes, onTimeShare, plural, scopeName, someOf } from '../../../shared/views/words.ts';
 import { capitalised, timeLeft } from '../ui/format.tsx';
 import { Meter, type Tone } from '../ui/parts.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { StatusBadge } from './badges.tsx';
-
-/** The solver's own scope has no chain, and so gives way nowhere. */
-export type NamedScope = ScopeAnswer & Partial<ReliabilityAnswer['chains'][number]> & { name: string };
-
-/** The solver's own scope, then its chains by name. */
-export const namedScopesOf = ({ solver, chains }: Pick<SolverSummary, 'solver' | 'chains'>): NamedScope[] => [
-  { ...solver, name: scopeName('solver') },
-  ...chains
-    .map((scope) => ({ ...scope, name: chainName(scope.chain) }))
-    .toSorted((a, b) => a.name.localeCompare(b.name)),
-];
-
-export const runningPauses = (report: Pick<SolverSummary, 'solver' | 'chains' | 'maker'>): PauseAnswer[] =>
-  [...namedScopesOf(report), report.maker].flatMap((scope) => scope?.pause ?? []);
-
-export const keyOfScope = ({ chain = 'solver' }: NamedScope) => chain as ScopeKey;
 
 /** Whether a scope is past its allowance, at it, or below it. */
 export const missTone = ({ misses, allowedMisses }: Pick<ScopeAnswer, 'misses' | 'allowedMisses'>): Tone =>
@@ -79,7 +69,7 @@ interface OutlookProps {
 /** If the scope's quotes are being skipped, it says so instead of giving free slots or room for misses. */
 function Outlook({ scope, report, obstacles, now }: OutlookProps) {
   const { pause, trial } = scope;
-  const [key, limits] = [keyOfScope(scope), limitsOn(report.limits, scope.chain)];
+  const [key, limits] = [scopeKeyFrom(scope), limitsOn(report.limits, scope.chain)];
   const skips = obstacles.filter((obstacle) => obstacle.kind !== 'trial' && affects(obstacle, key));
   const whole = skips.find((obstacle) => covers(obstacle, key))?.kind;
   if (pause && (pause.enforced || !whole)) return <>{timeLeft(pause.endsAt, now)} left</>;
@@ -109,10 +99,10 @@ function Outlook({ scope, report, obstacles, now }: OutlookProps) {
 
 const SCOPES_UNFOLDED = 12;
 
-const concernOf = ({ chain, pause, trial, givesWay, misses }: NamedScope) =>
-  [!chain, pause, trial, givesWay, misses > 0, true].findIndex(Boolean);
+const concernOf = ({ chain, segment, pause, trial, givesWay, misses }: NamedScope) =>
+  [!chain && !segment, pause, trial, givesWay, misses > 0, true].findIndex(Boolean);
 
-/** The solver's own scope, then the chains in trouble. A long tail is folded away. */
+/** The solver's own scope, then the chains and segments in trouble. A long tail is folded away. */
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {
   const scopes = namedScopesOf(report).toSorted((a, b) => concernOf(a) - concernOf(b));
   const obstacles = obstaclesOf(report);
@@ -131,7 +121,7 @@ export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: n
       <Table rows={scopes.slice(0, SCOPES_UNFOLDED)} empty="No orders yet." columns={columns} />
       {folded.length > 0 && (
         <details>
-          <summary>Show {plural(folded.length, 'more chain')}</summary>
+          <summary>Show {moreScopes(folded)}</summary>
           <Table rows={folded} empty="None." columns={columns} />
         </details>
       )}

@@ -21,7 +21,14 @@ export const OrdersTable = ({ base, ...table }: Props<OrderAnswer>) => (
     columns={[
       ['Order', ({ orderId }) => <IdLink href={orderPath(base, orderId)} id={orderId} />],
       ['Opened', (order) => <Time at={order.openedAt} />],
-      ['To', (order) => someOf(order.chains.map(chainName))],
+      [
+        'To',
+        ({ chains, segment }) => (
+          <>
+            {someOf(chains.map(chainName))} {segment && <span class="detail">{whereOf({ segment })}</span>}
+          </>
+        ),
+      ],
       ['Outcome', (order) => <OutcomeBadge {...order} />],
       ['Why', (order) => <span class="prose">{order.explanation}</span>],
     ]}

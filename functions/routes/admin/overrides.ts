@@ -5,6 +5,7 @@ import { swapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { orderAnswer } from '../../../shared/contract/order-answers.ts';
 import { pauseAnswer, solversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { id, label, solverId } from '../../../shared/contract/scalars.ts';
+import { scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import type { Context } from '../../../shared/usecases/context.ts';
 import {
   endPauseByHand,
@@ -25,7 +26,7 @@ export const overrideEndpoints = [
   endpoint({
     method: 'POST',
     path: '/api/v1/admin/solvers/{solverId}/pauses',
-    summary: 'Pause a solver or one of its chains, or suspend a maker, for a time',
+    summary: 'Pause a solver or one of its chains or segments, or suspend a maker, for a time',
     params: ofSolver,
     body: pauseRequest,
     answer: pauseAnswer,
@@ -57,7 +58,7 @@ export const overrideEndpoints = [
     params: ofSolver,
     body: passTrialRequest,
     handle: ({ context, key, params, body }) =>
-      passTrialByHand(context, params.solverId, body.chain, { key, note: body.note }),
+      passTrialByHand(context, params.solverId, scopeKeyFrom(body), { key, note: body.note }),
   }),
   endpoint({
     method: 'POST',

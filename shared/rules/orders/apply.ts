@@ -1,10 +1,11 @@
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
+import { narrowScopes } from '../ids.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { openOrder } from '../scopes/reputation.ts';
 import { type Entry, nothingToTell } from '../scopes/scope.ts';
 import { DAY, OLDEST_FACT, timeOf } from '../time.ts';
 import { noteFills } from '../unfilled/pulse.ts';
-import { admitChains, hasRoomFor } from './chain-limit.ts';
+import { admitScopes, hasRoomFor } from './chain-limit.ts';
 import type { FilledEvent, Opening, OrderEvent } from './facts.ts';
 import { withEarlyFills, withFill, withRefused } from './fills.ts';
 import {
@@ -16,6 +17,7 @@ import {
   type RecordedFill,
   repeatOfOpening,
   scopesOf,
+  segmentOfOrder,
 } from './order.ts';
 import { isOwn, WAITING } from './outcome.ts';
 import { rejudgeOrder } from './rejudge.ts';
@@ -112,10 +114,13 @@ function open(
   const destinations = destinationsOf(opening);
   const owner = ownerOf(reported, reported.exclusiveFor && ledger.registrantOf(reported.exclusiveFor));
   const isQuoted = owner !== undefined && ledger.scope(owner, 'solver')?.quotesReported === true;
+  const fits = (segment?: string) =>
+    owner === undefined || hasRoomFor(ledger, owner, narrowScopes(destinations, segment));
   const terms: Terms = termsOf(reported, ledger.conditionsOf(owner).policy, {
     solverId: owner,
     quotesReported: quoteRequired ?? isQuoted,
-    hasRoom: owner === undefined || hasRoomFor(ledger, owner, destinations),
+    hasRoom: fits(),
+    hasRoomForSegment: fits(opening.segment),
   });
   if (owner !== undefined && !isQuoted && reported.exclusiveFor && reported.quote?.solverId === owner) {
     decide(ledger, owner, 'solver', (scope) => nothingToTell({ ...scope, quotesReported: true }));
@@ -123,8 +128,8 @@ function open(
 
   const entries: Entry[] = [];
   if (!terms.exclusion) {
-    admitChains(ledger, terms.solverId, destinations);
-    for (const key of scopesOf(opening)) {
+    admitScopes(ledger, terms.solverId, narrowScopes(destinations, segmentOfOrder({ opening, terms })));
+    for (const key of scopesOf({ opening, terms })) {
       decide(ledger, terms.solverId, key, (scope, conditions) => {
         const opened = openOrder(scope, timeOf(opening), terms.windowEndsAt, conditions);
         entries.push(opened.entry);

@@ -1,4 +1,4 @@
-import type { Address, Chain } from '../ids.ts';
+import type { Address, Chain, Segment } from '../ids.ts';
 
 export interface QuotedOutput {
   chain: Chain;
@@ -35,6 +35,7 @@ export interface Opening {
   originChain: Chain;
   fillDeadline: number;
   outputs: readonly Output[];
+  segment?: Segment;
   /** Both or neither. */
   exclusiveFor?: Address;
   exclusiveUntil?: number;

@@ -1,6 +1,6 @@
 import type { Finding } from '../checks/result.ts';
 import { compareFacts, type Recorded, type Repeat } from '../facts.ts';
-import type { Chain, ScopeKey } from '../ids.ts';
+import { type Chain, narrowScopes, type ScopeKey, type Segment } from '../ids.ts';
 import type { Excuse } from '../operator/excuse.ts';
 import type { Incident } from '../operator/incident.ts';
 import type { Entry } from '../scopes/scope.ts';
@@ -82,7 +82,16 @@ export const destinationsOf = ({ outputs }: Opening): Chain[] => [...new Set(out
 
 export const originsOf = ({ originChain, otherOrigins = [] }: Opening): Chain[] => [originChain, ...otherOrigins];
 
-export const scopesOf = (opening: Opening): ScopeKey[] => ['solver', ...destinationsOf(opening)];
+type Placed = Pick<OpenedOrder, 'opening' | 'terms'>;
+
+/** The segment that its opening names, unless that was ignored. */
+export const segmentOfOrder = ({ opening, terms }: Placed): Segment | undefined =>
+  !terms.exclusion && terms.segmentIgnored ? undefined : opening.segment;
+
+export const scopesOf = (order: Placed): ScopeKey[] => [
+  'solver',
+  ...narrowScopes(destinationsOf(order.opening), segmentOfOrder(order)),
+];
 
 /** Anyone can have another escrow take inputs under an order's id. */
 export const depositsOf = ({ opening, deposits = [] }: Pick<OpenedOrder, 'opening' | 'deposits'>) =>
@@ -130,6 +139,6 @@ function withDetailsOf(opening: Opening, other: Opening): Opening {
     };
   });
   const quote = opening.quote && { ...opening.quote, outputs: opening.quote.outputs ?? other.quote?.outputs };
-  const { inputSettler = other.inputSettler, otherOrigins = other.otherOrigins } = opening;
-  return { ...opening, outputs, quote, inputSettler, otherOrigins };
+  const { inputSettler = other.inputSettler, otherOrigins = other.otherOrigins, segment = other.segment } = opening;
+  return { ...opening, outputs, quote, inputSettler, otherOrigins, segment };
 }

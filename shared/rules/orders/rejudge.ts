@@ -1,6 +1,6 @@
 import { checkMiss, type Ruling } from '../checks/checks.ts';
 import { excuseOf } from '../checks/excuse.ts';
-import type { ScopeKey } from '../ids.ts';
+import { chainOf, type ScopeKey } from '../ids.ts';
 import { decide, type Ledger } from '../ledger.ts';
 import { countOrder } from '../scopes/reputation.ts';
 import { nothingToTell } from '../scopes/scope.ts';
@@ -52,15 +52,15 @@ function record(ledger: Ledger, order: CountedOrder, from: OrderOutcome, mayPaus
   const hasChanged = from !== verdict.outcome;
   const isLate = overdueAt !== undefined && judgeOrder(order).reason === 'filled_late';
   if (!hasChanged && !isLate) return;
-  for (const [index, key] of scopesOf(opening).entries()) {
+  for (const [index, key] of scopesOf(order).entries()) {
     const entry = entries[index];
     if (!entry) throw new Error(`Order ${orderId} has no entry for the scope ${key}`);
     const counted = { id: orderId, at: timeOf(opening), windowEndsAt: terms.windowEndsAt, excusedBy, ...entry };
     decide(ledger, terms.solverId, key, (stored, conditions) => {
-      // The scope that counted this order has been deleted, after 60 idle days, to make room for other chains.
+      // The scope that counted this order has been deleted, after 60 idle days, to make room for others.
       if (entry.number >= stored.nextNumber) return nothingToTell(stored);
       let scope = stored;
-      if (key !== 'solver' && verdict.outcome === 'filled' && hasChanged) {
+      if (chainOf(key) && verdict.outcome === 'filled' && hasChanged) {
         scope = withFilledOrder(scope, counted, overdueAt !== undefined, conditions.now);
       }
       if (isLate && wasUnfilledOn(order, key, overdueAt)) scope = withLateFill(scope, overdueAt);

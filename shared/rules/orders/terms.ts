@@ -29,6 +29,8 @@ export interface CountedTerms {
   /** Set if it names an escrow: the last instant at which a deposit leaves the solver time to fill. */
   depositBy?: number;
   lateIsMiss?: true;
+  /** It names a segment for which its solver had no place left. */
+  segmentIgnored?: true;
   exclusion?: undefined;
 }
 
@@ -49,6 +51,8 @@ export interface OwnerFacts {
   quotesReported: boolean;
   /** The order's chains do not take it past its limit. */
   hasRoom: boolean;
+  /** Nor does its segment, beside them. */
+  hasRoomForSegment: boolean;
 }
 
 export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: OwnerFacts): Terms {
@@ -64,7 +68,9 @@ export function termsOf(opening: Recorded<Opening>, { orders }: Policy, owner: O
   const dueAt = Math.max(waitEndsAt, opening.recordedAt) + orders.reportGraceSeconds * SECOND;
   // Twice the usual time, since a solver waits to see a deposit confirmed.
   const depositBy = opening.inputSettler && windowEndsAt - 2 * orders.minWindowSeconds * SECOND;
-  return { solverId, windowEndsAt, waitEndsAt, dueAt, depositBy, lateIsMiss: orders.lateIsMiss || undefined };
+  const lateIsMiss = orders.lateIsMiss || undefined;
+  const segmentIgnored = (opening.segment && !owner.hasRoomForSegment) || undefined;
+  return { solverId, windowEndsAt, waitEndsAt, dueAt, depositBy, lateIsMiss, segmentIgnored };
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Chain } from '../ids.ts';
+import { type Chain, narrowScopes, type ScopeKey, type Segment } from '../ids.ts';
 import { makerStatus } from '../makers/status.ts';
 import { hasStreamedLately } from '../makers/streams.ts';
 import { isGivingWay } from '../unfilled/giving-way.ts';
@@ -11,6 +11,7 @@ export const SWAP_TYPES = ['exact-input', 'exact-output'] as const;
 
 export interface Auction {
   destinationChains: readonly Chain[];
+  segment?: Segment;
   swapType: (typeof SWAP_TYPES)[number];
   quotes: readonly { quoteId: string; solverId: string; amount: bigint }[];
   /** The venue would rather have a paused solver win than nobody. */
@@ -38,8 +39,8 @@ export interface Standings {
   knownAt?: number;
 }
 
-const binds = ({ scope }: ScopeRestriction, chains: readonly Chain[]) =>
-  scope === 'solver' || (scope !== 'maker' && chains.includes(scope));
+const binds = ({ scope }: ScopeRestriction, scopes: readonly ScopeKey[]) =>
+  scope === 'solver' || scopes.includes(scope);
 
 /** Why one scope skips the quotes that it binds. */
 export const scopeReason = (
@@ -47,17 +48,17 @@ export const scopeReason = (
   now: number,
 ): SkipReason | undefined => (now < pausedUntil ? 'paused' : now < fullUntil ? 'trial_full' : undefined);
 
-/** The first reason to skip a quote, leaving out `overdue`, which depends on who else has quoted. */
+/** The first reason to skip a quote in these scopes, leaving out `overdue`, which depends on who else has quoted. */
 export function skipReason(
   restriction: Restriction | undefined,
-  chains: readonly Chain[],
+  scopes: readonly ScopeKey[],
   now: number,
   knownAt = now,
 ): SkipReason | undefined {
   if (!restriction) return undefined;
   let full = false;
   for (const part of restriction.scopes) {
-    if (!binds(part, chains)) continue;
+    if (!binds(part, scopes)) continue;
     const reason = scopeReason(part, now);
     if (reason === 'paused') return reason;
     full ||= reason === 'trial_full';
@@ -81,8 +82,9 @@ export const chainsInBlackout = (blackouts: readonly AnnouncedBlackout[], now: n
  * When every quote would be skipped, these tests are tried in turn. The solvers that pass the first test that anybody
  * passes compete on price.
  */
-function fallbacks({ destinationChains: chains, lastResort }: Auction, now: number, knownAt: number) {
-  const onlyGivesWay = (restriction: Restriction) => !skipReason(restriction, chains, now, knownAt);
+function fallbacks({ destinationChains: chains, segment, lastResort }: Auction, now: number, knownAt: number) {
+  const scopes = narrowScopes(chains, segment);
+  const onlyGivesWay = (restriction: Restriction) => !skipReason(restriction, scopes, now, knownAt);
   const fillsLate = (restriction: Restriction) =>
     onlyGivesWay(restriction) &&
     restriction.givesWay?.some((part) => part.fillsLate && chains.includes(part.chain) && isGivingWay(part, now));
@@ -90,17 +92,18 @@ function fallbacks({ destinationChains: chains, lastResort }: Auction, now: numb
     lastResort &&
     !givesWay(restriction, chains, now) &&
     !makerReason(restriction, now, knownAt) &&
-    restriction.scopes.every((part) => part.byRule || !binds(part, chains) || now >= (part.pausedUntil ?? 0));
+    restriction.scopes.every((part) => part.byRule || !binds(part, scopes) || now >= (part.pausedUntil ?? 0));
   return [fillsLate, onlyGivesWay, isLastResort];
 }
 
 /** The best price among the quotes that are not skipped wins; on a tie, the first given. */
 export function select(auction: Auction, { restrictions, blackouts, now, knownAt = now }: Standings): Selection {
   const { destinationChains: chains, swapType, quotes } = auction;
+  const scopes = narrowScopes(chains, auction.segment);
   const reasons = quotes.map(({ solverId }) => {
     const restriction = restrictions.get(solverId);
     return (
-      skipReason(restriction, chains, now, knownAt) ?? (givesWay(restriction, chains, now) ? 'overdue' : undefined)
+      skipReason(restriction, scopes, now, knownAt) ?? (givesWay(restriction, chains, now) ? 'overdue' : undefined)
     );
   });
   for (const competes of reasons.includes(undefined) ? [] : fallbacks(auction, now, knownAt)) {

@@ -4,11 +4,11 @@ import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { withTodaysSpellings } from '../upgrades.ts';
-import { chain, instant, solverPartition } from './fields.ts';
+import { chainOrSegmentKey, instant, solverPartition } from './fields.ts';
 
 export const chainLists: Kind<ChainList, { solverId: string }> = {
   key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'chain-list' }),
-  schema: stored(z.object({ solverId: z.string(), chains: z.array(chain), dueAt: instant.optional() })),
+  schema: stored(z.object({ solverId: z.string(), chains: z.array(chainOrSegmentKey), dueAt: instant.optional() })),
   upgrades: [withTodaysSpellings],
   sparse: ({ dueAt }) => dueIn(QUEUES.crowded, dueAt),
 };

@@ -1,5 +1,13 @@
 import * as z from 'zod';
-import { type Address, type Chain, hasAddressForm, type ScopeKey } from '../../rules/ids.ts';
+import {
+  type Address,
+  type Chain,
+  hasAddressForm,
+  isSegmentKey,
+  type ScopeKey,
+  type Segment,
+  type SegmentKey,
+} from '../../rules/ids.ts';
 import { type Excuse, excuseNamed, nameOfExcuse } from '../../rules/operator/excuse.ts';
 
 export const instant = z.int();
@@ -11,7 +19,9 @@ const matching = <Text extends string>(hasForm: (text: string) => boolean) =>
 
 export const chain = matching<Chain>((text) => /^[-a-z0-9]+:[-_a-zA-Z0-9]+$/.test(text));
 export const address = matching<Address>(hasAddressForm);
-export const scopeKey: z.ZodType<ScopeKey, string> = z.union([z.enum(['solver', 'maker']), chain]);
+export const segment = matching<Segment>((text) => /^[-a-z0-9]+$/.test(text));
+export const chainOrSegmentKey = z.union([matching<SegmentKey>(isSegmentKey), chain]);
+export const scopeKey: z.ZodType<ScopeKey, string> = z.union([z.enum(['solver', 'maker']), chainOrSegmentKey]);
 /** Tells the cases of a union apart, where `strictObject` would refuse the fields of a later version. */
 export const absent = z.undefined().optional();
 export const amount = z.string().regex(/^\d+$/);

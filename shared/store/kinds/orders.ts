@@ -11,7 +11,7 @@ import { chainQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
 import { orderWithChecks, orderWithWait, withTodaysSpellings } from '../upgrades.ts';
-import { absent, address, alone, amount, chain, count, entry, excuse, flag, instant } from './fields.ts';
+import { absent, address, alone, amount, chain, count, entry, excuse, flag, instant, segment } from './fields.ts';
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
 
@@ -68,6 +68,7 @@ const opened = z.object({
     fillDeadline: instant,
     outputs: z.array(output),
     outputCount: count.optional(),
+    segment: segment.optional(),
     exclusiveFor: address.optional(),
     exclusiveUntil: instant.optional(),
     inputAmount: amount.optional(),
@@ -93,6 +94,7 @@ const opened = z.object({
       dueAt: instant,
       depositBy: instant.optional(),
       lateIsMiss: flag,
+      segmentIgnored: flag,
       exclusion: absent,
     }),
     z.object({ solverId: z.string().optional(), windowEndsAt: instant.optional(), exclusion: z.enum(EXCLUSIONS) }),

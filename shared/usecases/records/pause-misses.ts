@@ -19,8 +19,8 @@ import { unknownPause } from './records.ts';
 /** A run that pauses is 50 long at most, unless a correction joined two. */
 const LONGEST_RUN = 200;
 
-function numberIn({ scope }: PauseRecord, { opening, entries }: CountedOrder): number | undefined {
-  return entries[scopesOf(opening).indexOf(scope)]?.number;
+function numberIn({ scope }: PauseRecord, order: CountedOrder): number | undefined {
+  return order.entries[scopesOf(order).indexOf(scope)]?.number;
 }
 
 /** When a miss was found, when it fell due if a sweep found it, and its number in the scope. */

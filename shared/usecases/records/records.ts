@@ -43,12 +43,13 @@ const rangeOf = (all: string, misses: string | false, { from = 0, to }: { from?:
   misses ? during('sparse', misses, from, to) : during('list', all, from, to);
 
 export async function listOrders(context: Context, solverId: string, query: OrdersQuery): Promise<Page<OrderAnswer>> {
-  const { outcome, reason, chain } = query;
+  const { outcome, reason, chain, segment } = query;
   const keep = (order: Order) =>
     order.opening !== undefined &&
     order.terms.solverId === solverId &&
     (!outcome || order.verdict.outcome === outcome) &&
     (!reason || order.verdict.reason === reason) &&
+    (!segment || order.opening.segment === segment) &&
     (!chain || order.opening.outputs.some((output) => output.chain === chain));
   const range = rangeOf(ordersOf(solverId), outcome === 'missed' && missesOf(solverId), query);
   const page = await getPage(context, orders, range, query, keep);

@@ -49,12 +49,13 @@ test.each(['00:00:00', '00:14:30', '05:26:01', '23:59:59.999'])(
     const start = await localData();
     const { context } = await start(Date.parse(`2027-03-01T${time}Z`));
     const { data } = await listSolvers(context, { limit: 10 });
-    const states = data.map(({ solverId, status, chains, maker }) => [
+    const states = data.map(({ solverId, status, chains, segments, maker }) => [
       solverId,
       [
         status,
         ...chains.flatMap((scope) => (scope.status === 'active' ? [] : `${scope.status} ${scope.chain}`)),
         ...chains.flatMap((scope) => (scope.givesWay ? `gives way ${scope.chain}` : [])),
+        ...segments.map((scope) => `${scope.status} ${scope.segment}`),
         maker?.status,
       ],
     ]);
@@ -63,6 +64,7 @@ test.each(['00:00:00', '00:14:30', '05:26:01', '23:59:59.999'])(
       flaky: ['active', 'paused eip155:42161', undefined],
       recovering: ['active', 'trial eip155:10', undefined],
       stalled: ['active', 'gives way eip155:8453', undefined],
+      picky: ['active', 'paused large', undefined],
       maker: ['active', 'prod'],
     });
     const blackouts = (await listPulses(context, { limit: 10 })).data.flatMap((pulse) => pulse.blackouts);

@@ -64,7 +64,8 @@ test('a megabyte of empty outputs is a bad request, and many good ones are unsup
   expect(await fw.report(many)).toMatchObject([{ reason: 'unsupported' }, { reason: 'unsupported' }]);
 });
 
-onBothTables('an order to 32 chains fits one transaction', (storage) => {
+onBothTables('an order to 32 chains, in a segment, fits one transaction', (storage) => {
+  const widest = { ...wide(), segment: 'large' };
   async function start() {
     const fw = await startFillwatch({ storage });
     const acme = await fw.solver();
@@ -75,30 +76,30 @@ onBothTables('an order to 32 chains fits one transaction', (storage) => {
     return { fw, acme, count: async (state) => (await states()).filter((one) => one === state).length };
   }
 
-  test('when it replaces 33 pauses left over from shadow mode', async () => {
+  test('when it replaces 34 pauses left over from shadow mode', async () => {
     const { fw, acme, count } = await start();
     await fw.admin('PUT', '/shadow', { enabled: true, note: 'Trying it out' });
-    await fw.report(acme.missed(3, BASE, wide()));
+    await fw.report(acme.missed(3, BASE, widest));
     await fw.admin('PUT', '/shadow', { enabled: false, note: 'Going live' });
-    await fw.report(acme.missed(1, BASE, wide()));
+    await fw.report(acme.missed(1, BASE, widest));
     expect(await acme.skipped()).toBe('paused');
     await fw.wait(MINUTE);
-    expect([await count('running'), await count('ended')]).toEqual([33, 33]);
+    expect([await count('running'), await count('ended')]).toEqual([34, 34]);
   });
 
-  test('when it voids four pauses in each of 33 scopes', async () => {
+  test('when it voids four pauses in each of 34 scopes', async () => {
     const { fw, acme, count } = await start();
-    const misses = acme.missed(3, BASE, wide());
+    const misses = acme.missed(3, BASE, widest);
     await fw.report(misses);
     for (const hours of [1, 2, 4]) {
       await fw.wait(hours * HOUR);
-      await fw.report(acme.missed(1, BASE, wide()));
+      await fw.report(acme.missed(1, BASE, widest));
     }
     await fw.report(repeat(32, (outputIndex) => acme.fill(misses[0], { outputIndex })));
     expect([await acme.skipped(1000), (await acme.reliability()).solver.status]).toEqual([null, 'active']);
     const voidedAt = new Date(fw.now() * 1000).toISOString();
     await fw.wait(MINUTE);
-    expect(await count('voided')).toBe(132);
+    expect(await count('voided')).toBe(136);
     for (const pause of await acme.pauses())
       expect(pause).toMatchObject({ voidedAt, voidedBy: { correctedId: misses[0].orderId } });
   });

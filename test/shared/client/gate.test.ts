@@ -25,6 +25,20 @@ test('polls with the ETag, and learns of a pause by itself', async () => {
   expect(gate.skipReason('acme', [BASE])).toBeUndefined();
 });
 
+test("a segment's pause binds only where that segment is named", async () => {
+  const { fillwatch, gate, acme } = await start();
+  await fillwatch.report(acme.filled(30), acme.missed(3, ARBITRUM, { segment: 'large' }));
+  await gate.start();
+  const quotes = [{ quoteId: 'q', solverId: 'acme', amount: 1n }];
+  const answers = (segment) => [
+    gate.skipReason('acme', [BASE], segment),
+    gate.select({ destinationChains: [BASE], segment, quotes }).winner,
+  ];
+  expect(answers('Large')).toEqual(['paused', null]);
+  for (const segment of [undefined, null, 'small']) expect(answers(segment)).toEqual([undefined, 'q']);
+  expect(() => gate.select({ destinationChains: [BASE], segment: '', quotes })).toThrow('segment: must be 1 to 32');
+});
+
 test('without Fillwatch a pause ends on time, and the age shows', async () => {
   const { fillwatch, proxy, gate, acme } = await start();
   await fillwatch.report(acme.missed(3));

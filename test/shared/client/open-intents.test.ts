@@ -15,6 +15,12 @@ const withContext = (context) => open([outputOf({ context })]);
 const logOf = (output, fields) => ({ orderId: opening.orderId, solver: RIVAL, timestamp: 1, output, ...fields });
 const hex = (limits) => fc.uint8Array(limits).map((bytes) => Buffer.from(bytes).toString('hex'));
 
+test("an opening keeps the venue's segment, which is checked", () => {
+  const openIn = (segment) => orderOpened(standardOrderOf([outputOf()]), { ...opening, segment });
+  expect(openIn('large').segment).toBe('large');
+  expect(() => openIn('very large')).toThrow('segment: must be 1 to 32');
+});
+
 test('decimal strings and bigints give the same event', () => {
   const event = open([outputOf(), outputOf({ chainId: '1151111081099710', callbackData: '0x00' })]);
   const sent = {

@@ -17,25 +17,35 @@ const policy = {
 };
 
 const chains = fc.constantFrom([ARBITRUM], [ARBITRUM], [BASE], [ARBITRUM, BASE]);
+// One is named like the solver's own scope.
+const SEGMENTS = ['large', 'solver'];
+const segment = fc.constantFrom(undefined, 'large', ...SEGMENTS);
+const nameOf = (scope) => (scope.segment ? `in ${scope.segment}` : (scope.chain ?? 'solver'));
 const fate = fc.constantFrom('filled', 'filled', 'missed', 'missed', 'neutral');
 const step = fc.oneof(
   {
     weight: 5,
-    arbitrary: fc.record({ chains, age: fc.constantFrom(0, 0, 0, 50, 2 * HOUR), fate: fc.option(fate, { freq: 3 }) }),
+    arbitrary: fc.record({
+      chains,
+      segment,
+      age: fc.constantFrom(0, 0, 0, 50, 2 * HOUR),
+      fate: fc.option(fate, { freq: 3 }),
+    }),
   },
   { weight: 3, arbitrary: fc.record({ back: fc.nat(8), fate }) },
   { weight: 2, arbitrary: fc.record({ seconds: fc.constantFrom(30, 60, HOUR - 30, HOUR, 2 * HOUR) }) },
 );
 
 test('counts, pauses, doubling, trials, corrections and selection all equal a recount', async () => {
-  const reached = new Set();
+  const [reached, reachedInSegment] = [new Set(), new Set()];
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 20, maxLength: 70, size: 'max' }), async (script) => {
       const { context, report, wait, now } = contextOn((await memoryStorage()).table, { policy });
       const acme = eventsOf('acme', ADDRESS, now);
-      const recounts = new Map(['solver', ARBITRUM, BASE].map((key) => [key, recountedScope(context.policy)]));
-      const scopesOf = (order) =>
-        ['solver', ...order.outputs.map(({ chain }) => chain)].map((key) => recounts.get(key));
+      const names = ['solver', ARBITRUM, BASE, ...SEGMENTS.map((segment) => nameOf({ segment }))];
+      const recounts = new Map(names.map((name) => [name, recountedScope(context.policy)]));
+      const scopesOf = ({ outputs, segment }) =>
+        [{}, ...outputs, ...(segment ? [{ segment }] : [])].map((scope) => recounts.get(nameOf(scope)));
       const orders = [];
 
       async function decide(order, wanted) {
@@ -47,11 +57,12 @@ test('counts, pauses, doubling, trials, corrections and selection all equal a re
           for (const scope of scopesOf(order)) scope.judge(order.orderId, outcome, now() * 1000);
       }
 
-      for (const { chains: destinations, age, fate: wanted, back, seconds } of script) {
+      for (const { chains: destinations, segment, age, fate: wanted, back, seconds } of script) {
         if (seconds) await wait(seconds);
         if (destinations) {
           const order = acme.open(BASE, {
             at: now() - age,
+            segment,
             fillDeadline: now() + 9e6,
             outputs: destinations.map((chain) => ({ chain })),
           });
@@ -64,23 +75,26 @@ test('counts, pauses, doubling, trials, corrections and selection all equal a re
         const subject = orders.at(-1 - (back ?? 0));
         if (wanted && subject) await decide(subject, wanted);
 
-        const { solver, chains: actual } = await readReliability(context, 'acme');
-        const expected = (key) => recounts.get(key).report(now() * 1000);
-        for (const scope of [solver, ...actual]) expect(scope).toMatchObject(expected(scope.chain ?? 'solver'));
-        const both = [expected('solver'), expected(ARBITRUM)];
-        const reason = both.some(({ status }) => status === 'paused')
-          ? 'paused'
-          : both.some(({ trial }) => trial?.waiting >= 2)
-            ? 'trial_full'
-            : undefined;
-        const auction = { destinationChains: [ARBITRUM], quotes: [{ quoteId: 'q', solverId: 'acme', amount: 1n }] };
-        expect((await selectQuote(context, auction)).skipped[0]?.reason).toBe(reason);
-        reached.add(reason ?? 'eligible');
+        const { solver, chains: onChains, segments } = await readReliability(context, 'acme');
+        for (const scope of [solver, ...onChains, ...segments])
+          expect(scope).toMatchObject(recounts.get(nameOf(scope)).report(now() * 1000));
+        for (const segment of [undefined, 'large']) {
+          const binding = scopesOf({ outputs: [{ chain: ARBITRUM }], segment }).map((one) => one.report(now() * 1000));
+          const reason = binding.some(({ status }) => status === 'paused')
+            ? 'paused'
+            : binding.some(({ trial }) => trial?.waiting >= 2)
+              ? 'trial_full'
+              : undefined;
+          const quotes = [{ quoteId: 'q', solverId: 'acme', amount: 1n }];
+          const { skipped } = await selectQuote(context, { destinationChains: [ARBITRUM], segment, quotes });
+          expect(skipped[0]?.reason).toBe(reason);
+          reached.add(reason ?? 'eligible');
+        }
       }
 
       const history = (await listPauses(context, 'acme', { limit: 200 })).data.toReversed();
       for (const [key, { pauses }] of recounts) {
-        const actual = history.filter((pause) => (pause.chain ?? 'solver') === key);
+        const actual = history.filter((pause) => nameOf(pause) === key);
         expect(
           actual.map(({ reason, startedAt, endsAt, state }) => [
             reason,
@@ -91,10 +105,13 @@ test('counts, pauses, doubling, trials, corrections and selection all equal a re
         ).toEqual(pauses.map(({ reason, startedAt, endsAt, voided = false }) => [reason, startedAt, endsAt, voided]));
         for (const { reason, voided, ended } of pauses)
           reached.add(voided ? `voided ${ended ? 'ended' : 'running'}` : reason);
+        if (key === 'in large')
+          for (const { reason, voided } of pauses) reachedInSegment.add(voided ? 'voided' : reason);
       }
     }),
     { seed: 1, numRuns: 150 },
   );
+  expect([...reachedInSegment].sort()).toEqual(['misses_in_a_row', 'recent_misses', 'trial_failed', 'voided']);
   expect([...reached].sort()).toEqual([
     'eligible',
     'misses_in_a_row',
