@@ -35,7 +35,7 @@ function amend(tx: Tx, { solverId, pauseId: id, type, voidedBy, era }: Amendment
 /**
  * Writes one task's changes into the history of pauses. An end is recorded by `finishPause`.
  *
- * An order has 33 scopes at most, so it starts 33 pauses at most, and those are written at once. But it can void dozens
+ * An order has 34 scopes at most, so it starts 34 pauses at most, and those are written at once. But it can void dozens
  * in each scope, and a transaction takes 100 items. So `write`, the task's last step, amends as many earlier pauses as
  * there is room for, and leaves the rest to the next sweep. No decision reads the history.
  */

@@ -145,7 +145,13 @@ test('after the number of slots changes, every page says what selection does', a
 
   await fillwatch.report(acme.open());
   await setSlots(5);
-  const skip = { scope: 'chain', chain: ARBITRUM, reason: 'trial_full', until: iso(fillwatch.now() + MINUTE + 0.001) };
+  const skip = {
+    scope: 'chain',
+    chain: ARBITRUM,
+    segment: null,
+    reason: 'trial_full',
+    until: iso(fillwatch.now() + MINUTE + 0.001),
+  };
   expect(await views()).toEqual(['trial_full', [skip], true, true]);
 });
 
