@@ -6,8 +6,19 @@ import { PAUSE_REASONS } from '../../shared/rules/pauses/pause.ts';
 import { SKIP_REASONS } from '../../shared/rules/selection/selection.ts';
 import { FAULTS } from './world/faults.ts';
 
-/** These are fixed by an opening alone, so no fault can bear on them. Any other reason must occur, a new one too. */
-const NOT_PLAYED = ['destination_call', 'quote_expired', 'output_mismatch', 'window_too_short'];
+/** This is fixed by an opening alone, so no fault can bear on it. Any other reason must occur, a new one too. */
+const NOT_PLAYED = 'output_mismatch';
+
+const SPARED_FOR = [
+  'withdrawn',
+  'quote_expired',
+  'window_too_short',
+  'unfillable',
+  'destination_call',
+  'unsupported',
+  'contradicted',
+  'excused',
+];
 
 /** What a set of seeds must have brought about. A run in which nothing happens proves nothing. */
 const EXPECTED = [
@@ -23,7 +34,7 @@ const EXPECTED = [
   'request sent again',
 
   ...EVENT_STATUSES.map((status) => `fact ${status}`),
-  ...ORDER_REASONS.filter((reason) => !NOT_PLAYED.includes(reason)).map((reason) => `order ${reason}`),
+  ...ORDER_REASONS.filter((reason) => reason !== NOT_PLAYED).map((reason) => `order ${reason}`),
   ...SWAP_REASONS.map((reason) => `swap ${reason}`),
   ...['on_time', 'withdrawn', 'contradicted', 'excused'].map((reason) => `miss corrected: ${reason}`),
   'fact came before its opening',
@@ -54,6 +65,10 @@ const EXPECTED = [
   'blackout excused an earlier miss',
   'blackout excused a refund',
   'blackout undone by a late fill',
+  'blackout reached back to the last fill',
+  'blackout stood after its evidence',
+  'order was a witness by its outcome',
+  'imported order was a witness',
   'streak too old for a witness',
   'standstill excused a lone solver',
   'solver denied an excuse',
@@ -66,10 +81,14 @@ const EXPECTED = [
   'settler confirmed a miss',
   'settler showed a fill with no log',
   'omitted log found',
-  'omitted log given up',
-  'escrow showed no deposit',
-  'output unreadable',
-  'chain unwatched',
+  'reader met a node that was down',
+  'lagging reader kept an order from being overdue',
+
+  ...['waits', 'withdrawn', 'quote_expired', 'window_too_short', 'unsupported'].map((end) => `check deposit: ${end}`),
+  ...['waits', 'unfillable', 'destination_call', 'unsupported'].map((end) => `check recipient: ${end}`),
+  ...['no_log', 'no_answer', 'no_hash', 'too_early', 'unwatched'].map((cause) => `unsupported: ${cause}`),
+  ...SPARED_FOR.map((reason) => `honest solver spared: ${reason}`),
+  "honest solver's pause was voided",
 
   ...PAUSE_REASONS.map((reason) => `pause for ${reason}`),
   ...SKIP_REASONS.map((reason) => `quote skipped: ${reason}`),

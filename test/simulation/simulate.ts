@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
 import { checkCommit } from './checks/commit.ts';
 import { checkEmails, checkNotices } from './checks/messages.ts';
+import { checkNobodyBlamed } from './checks/promise.ts';
 import { checkAllRead } from './checks/reader.ts';
 import { Records } from './checks/records.ts';
 import { checkAtRest, checkReports } from './checks/rest.ts';
@@ -17,22 +18,30 @@ import { worldOf } from './world/world.ts';
 
 /** Between bursts: none, an hour, a day (the email cap's, and a witness's), the age of the oldest fact, and past the life of a record. */
 const GAPS = [0, 0, 0, HOUR, DAY - BURST, 28 * DAY - BURST, 31 * DAY];
+/** An honest market's outages do not overlap, and lie within the day that a blackout can excuse. */
+const HONEST_GAPS = [15 * MINUTE, HOUR];
 /** Faults go on for this long after the last burst, or through the next day's mail. */
 const AFTERMATHS = [3 * MINUTE, 10 * MINUTE, DAY + 10 * MINUTE];
 
 /** Runs one seed, and returns how often each fault and each behaviour occurred. It rejects if a promise is broken. */
 export async function simulate(seed, options = {}) {
   const world = worldOf(seed, options);
-  world.policy = policyOf(world.plot);
+  const { plot, scheduler } = world;
+  world.isHonest = plot.odds(0.2);
+  world.policy = policyOf(plot, world.isHonest);
   world.records = new Records();
-  if (world.plot.odds(0.15)) world.deniedExcuses = SOLVERS[1].solverId;
-  if (world.plot.odds(0.3)) world.node = new Node(world, world.plot.pick(CHAINS));
-  world.hasNoIndexer = world.node && world.plot.odds(0.3);
-  world.storage.onCommit = (changes, settledAt) => world.require(() => checkCommit(world, changes, settledAt));
+  if (!world.isHonest && plot.odds(0.15)) world.deniedExcuses = SOLVERS[1].solverId;
+  if (plot.odds(world.isHonest ? 0.7 : 0.3)) world.node = new Node(world, plot.pick(CHAINS));
+  world.hasNoIndexer = world.node && !world.isHonest && plot.odds(0.3);
+  world.storage.onCommit = (changes, settledAt) =>
+    options.sabotage?.skipsModel
+      ? world.records.file(changes, scheduler.now, settledAt)
+      : world.require(() => checkCommit(world, changes, settledAt));
   try {
     await play(world, () => enrolSolvers(world));
     if (world.node) await play(world, () => enrolReader(world));
     await play(world, () => storm(world));
+    if (world.isHonest) checkNobodyBlamed(world);
     checkAtRest(world);
     checkAllRead(world);
     await play(world, () => recover(world));
@@ -40,7 +49,7 @@ export async function simulate(seed, options = {}) {
     checkEmails(world);
     checkNotices(world);
   } catch (cause) {
-    const when = new Date(world.scheduler.now).toISOString();
+    const when = new Date(scheduler.now).toISOString();
     throw new Error(
       `Seed ${seed} failed at ${when}: ${withNames(cause.message)}\nReplay it: npm run simulation -- --seed ${seed}`,
       { cause },
@@ -67,7 +76,7 @@ async function storm(world) {
   faults.active = true;
   let facts = [];
   for (const name of ['first', 'second']) {
-    if (facts.length > 0) await scheduler.sleep(plot.pick(GAPS));
+    if (facts.length > 0) await scheduler.sleep(plot.pick(world.isHonest ? HONEST_GAPS : GAPS));
     planOperator(world, scheduler.now);
     if (world.node) planReader(world, scheduler.now);
     facts = planBurst(world, name, scheduler.now, facts);

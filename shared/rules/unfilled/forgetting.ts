@@ -1,4 +1,4 @@
-import { FOREVER, RECORDS_KEPT } from '../time.ts';
+import { FOREVER } from '../time.ts';
 import type { ChainEvidence, Span, Witness } from './blackout.ts';
 import { blackoutsOf, byDryRun, EVIDENCE_FOR, uncovered } from './blackout.ts';
 
@@ -8,7 +8,7 @@ const WITNESSES_KEPT = 200;
 const STANDSTILLS_KEPT = 32;
 const FORGOTTEN_KEPT = 8;
 
-/** A blackout whose evidence was last dropped `at`. It stands for the orders that were recorded before then. */
+/** A blackout whose evidence was last dropped `at`. It stands for the orders that were recorded before then, however long they wait. */
 export interface Forgotten extends Span {
   at: number;
 }
@@ -30,7 +30,7 @@ export function withinBounds<Evidence extends Remembering>(evidence: Evidence, n
   const lost = (isWhole ? [] : blackoutsOf(evidence))
     .flatMap((blackout) => uncovered(blackout, left))
     .map(({ from, to }) => ({ from, to: Math.min(to, now), at: now }));
-  const known = [...(evidence.forgotten ?? []), ...lost].filter(({ from, to }) => from < to && to > now - RECORDS_KEPT);
+  const known = [...(evidence.forgotten ?? []), ...lost].filter(({ from, to }) => from < to);
   return { ...kept, forgotten: known.length > 0 ? joined(known) : undefined };
 }
 

@@ -20,9 +20,9 @@ function isStored(world, event) {
   return versionsOf(world, event).some((record) => storedFor(record, event).some((fact) => says(fact, event)));
 }
 
-const isStray = (order, fill) => order?.opening !== undefined && outputsOf(order, fill).length === 0;
+const isStray = (order, fill) => fill.filler && order?.opening !== undefined && outputsOf(order, fill).length === 0;
 
-/** Whether a fill is stored, or never can be: another stands in its place, or its order has no such output. */
+/** Whether a fact is stored, or is a fill that never can be: another stands in its place, or its order has no such output. */
 export const isAccountedFor = (world, fill) =>
   versionsOf(world, fill).some((order) => storedFor(order, fill).length > 0 || isStray(order, fill));
 

@@ -8,6 +8,7 @@ import { judge } from './judge.ts';
 // wrong only if every such version shows a blackout.
 
 const EVIDENCE_FOR = 48 * HOUR;
+const REACH = 15 * MINUTE;
 const ANNOUNCED_AFTER = 10 * MINUTE;
 /** A chain keeps this many witnesses in full. Of more, it keeps enough to give the same blackouts. */
 const KEPT_IN_FULL = 200;
@@ -15,6 +16,8 @@ const KEPT_IN_FULL = 200;
 const NO_EVIDENCE = { minutes: [], witnesses: [], standstills: [] };
 
 export const minuteOf = (at) => Math.floor(at / MINUTE);
+
+const nameOf = ({ solverId, startsAt, endsAt }) => [solverId, startsAt, endsAt].join();
 
 /** The witnesses of the last 48 hours that lie in dry minutes, from the opening to the window's end. */
 const standing = ({ minutes, witnesses }, now) =>
@@ -35,22 +38,45 @@ function blackoutsAt({ policy }, evidence = NO_EVIDENCE, now) {
     const run = witnesses.filter((witness) => witness.end === end);
     const isAlone = run.every(({ solverId }) => solverId === run[0].solverId);
     if (isAlone && !run.some(stoodStill)) return [];
-    const to = Math.min(end, Math.max(...run.map(({ endsAt }) => endsAt)) + 15 * MINUTE);
-    return { from: Math.min(...run.map(({ startsAt }) => startsAt)), to, isAlone };
+    const openedAt = Math.min(...run.map(({ startsAt }) => startsAt));
+    const lastFill = Math.max(...evidence.minutes.filter((minute) => minute < minuteOf(openedAt))) * MINUTE;
+    const to = Math.min(end, Math.max(...run.map(({ endsAt }) => endsAt)) + REACH);
+    return { from: Math.max(lastFill, openedAt - REACH), to, openedAt, isAlone };
   });
 }
 
 const blackoutOver = (world, { startsAt, endsAt }, evidence, now) =>
   blackoutsAt(world, evidence, now).find(({ from, to }) => endsAt >= from && startsAt < to);
 
+/**
+ * A blackout over an order as it was last known, before one of its witnesses grew too old while the order waited. Fills
+ * that came since can have undone only what could still be worked out, so it is sure to stand only if it does with them.
+ */
+function forgottenOver(world, order, chain, { recordedAt, isSure }) {
+  const versions = world.records.ever('evidence', chain);
+  const { witnesses, minutes } = versions.at(-1) ?? NO_EVIDENCE;
+  const knownAt = (instant) => ({
+    ...NO_EVIDENCE,
+    ...versions.findLast(({ at }) => at <= instant),
+    ...(isSure && { minutes }),
+  });
+  return witnesses
+    .map(({ startsAt }) => startsAt + EVIDENCE_FOR - 1)
+    .filter((instant) => instant > recordedAt && instant < world.scheduler.now + SKEW)
+    .map((instant) => blackoutOver(world, order, knownAt(instant), instant))
+    .find(Boolean);
+}
+
 /** Adds to a chain's evidence what a commit has brought: the fills of these `orders`, witnesses and standstills. */
-export function followEvidence(world, chain, { orders, witnesses, settledAt }) {
+export function followEvidence(world, chain, { orders, witnesses: found, settledAt }) {
   const { records, scheduler, note } = world;
   const before = records.ever('evidence', chain).at(-1) ?? NO_EVIDENCE;
   const filled = orders.flatMap(({ opening, fills }) =>
     fills.filter(({ outputIndex }) => opening?.outputs[outputIndex].chain === chain).map(({ at }) => minuteOf(at)),
   );
   const minutes = [...new Set([...before.minutes, ...filled])];
+  const known = new Map([...before.witnesses, ...found].map((witness) => [nameOf(witness), witness]));
+  const witnesses = [...known.values()].slice(before.witnesses.length);
   const isNew = ({ seenAt }) => !before.standstills.some((known) => known.seenAt === seenAt);
   const standstills = records.pulses.get(chain)?.standstills.filter(isNew) ?? [];
   if (minutes.length === before.minutes.length && witnesses.length + standstills.length === 0) return false;
@@ -75,7 +101,7 @@ export function checkPulse({ records, scheduler }, chain) {
   const marked = [...filled.marks.matchAll(/1/g)].map(({ index }) => filled.first + index);
   assert.deepEqual(recent(marked), recent(evidence.minutes), `The dry minutes of ${chain} are wrong`);
 
-  const all = standing(evidence, now).map(({ solverId, startsAt, endsAt }) => [solverId, startsAt, endsAt].join());
+  const all = standing(evidence, now).map(nameOf);
   const kept = witnesses
     .filter(({ from }) => from > now - EVIDENCE_FOR)
     .map((one) => [one.solverId, one.from, one.to].join());
@@ -87,7 +113,7 @@ export function checkPulse({ records, scheduler }, chain) {
 }
 
 /**
- * A blackout is announced no sooner than ten minutes after its start, and never past its end. One that is not announced
+ * A blackout is announced no sooner than ten minutes after its earliest witness, and never past its end. One that is not announced
  * in full has a sweep coming, and a commit that `isReview` leaves none so.
  */
 export function checkAnnouncement(world, chain, isReview) {
@@ -95,10 +121,10 @@ export function checkAnnouncement(world, chain, isReview) {
   const now = scheduler.now + SKEW;
   const blackouts = blackoutsAt(world, records.ever('evidence', chain).at(-1), now).filter(({ to }) => to > now);
   const { until = 0 } = records.announcements.get(chain) ?? {};
-  const isInside = blackouts.some(({ from, to }) => from + ANNOUNCED_AFTER <= now && until <= to);
+  const isInside = blackouts.some(({ openedAt, to }) => openedAt + ANNOUNCED_AFTER <= now && until <= to);
   assert.ok(until <= now || isInside, `${chain} is announced in no blackout`);
-  for (const { from, to } of blackouts) {
-    const dueAt = from + ANNOUNCED_AFTER;
+  for (const { openedAt, to } of blackouts) {
+    const dueAt = openedAt + ANNOUNCED_AFTER;
     if (until === to || to <= dueAt) continue;
     const isOverlooked = isReview && dueAt <= scheduler.now - LONGEST_ATTEMPT;
     const isComing = records.pulses.get(chain).dueAt <= Math.max(dueAt, now + SKEW);
@@ -112,8 +138,14 @@ export function checkExcuse(world, { id, before, after }) {
   assert.ok(!before?.excusedBy || after.excusedBy, `The excuse of ${id} was taken back`);
   const order = judge(after, policy);
   if (!order?.solverId) return;
-  const overIt = (chain, now) =>
-    records.lately('evidence', chain, scheduler.now).map((evidence) => blackoutOver(world, order, evidence, now));
+  const { recordedAt } = after.opening;
+  const overIt = (chain, now, isSure) =>
+    records
+      .lately('evidence', chain, scheduler.now)
+      .map(
+        (evidence) =>
+          blackoutOver(world, order, evidence, now) ?? forgottenOver(world, order, chain, { recordedAt, isSure }),
+      );
   const isDenied = order.solverId === world.deniedExcuses;
 
   if (after.excusedBy?.type === 'blackout' && before?.excusedBy?.type !== 'blackout') {
@@ -121,12 +153,14 @@ export function checkExcuse(world, { id, before, after }) {
     const blackout = order.destinations.includes(chain) && overIt(chain, scheduler.now - LONGEST_ATTEMPT).find(Boolean);
     assert.ok(blackout && !isDenied, `${id} is excused by no blackout`);
     note(before?.verdict?.outcome === 'missed' ? 'blackout excused an earlier miss' : 'blackout excused an order');
+    if (order.endsAt < blackout.openedAt) note('blackout reached back to the last fill');
+    if (blackout.openedAt < scheduler.now - EVIDENCE_FOR) note('blackout stood after its evidence');
     if (after.refund) note('blackout excused a refund');
     if (blackout.isAlone) note('standstill excused a lone solver');
   }
   if (order.outcome !== 'missed' || before?.verdict?.outcome === 'missed') return;
   records.missedAt.set(id, scheduler.now);
-  for (const chain of order.destinations.filter((one) => overIt(one, scheduler.now + SKEW).every(Boolean))) {
+  for (const chain of order.destinations.filter((one) => overIt(one, scheduler.now + SKEW, true).every(Boolean))) {
     assert.ok(isDenied, `${id} was judged a miss in a blackout of ${chain}`);
     note('solver denied an excuse');
   }

@@ -5,12 +5,14 @@ import { checkCorrections } from './corrections.ts';
 import { checkSubject, factsOf } from './facts.ts';
 import { followStreak } from './giving-way.ts';
 import { isMiss, judge } from './judge.ts';
+import { checkMiss } from './misses.ts';
 import { checkDecision, checkHistory, checkLength } from './pauses.ts';
 import { checkTerms, policiesOf, underSome } from './policy.ts';
 import { checkProgress, checkRun, checkStandstills } from './reader.ts';
 import { checkCounts, subjectsOf } from './recount.ts';
 import { checkRestriction } from './restriction.ts';
 import { checkWait } from './waits.ts';
+import { witnessesByOutcome } from './witnesses.ts';
 
 /** What must hold after every commit. A pause's end wipes its scope's counts, so a check at the end would miss much. */
 export function checkCommit(world, written, settledAt) {
@@ -40,6 +42,7 @@ export function checkCommit(world, written, settledAt) {
   const steps = [...names].map((name) => stepOf(world, name, of));
   for (const step of steps) checkScope(world, step);
   checkUnfilled(world, steps, of, settledAt);
+  for (const change of of('orders')) checkMiss(world, change);
 
   const solverIds = [
     ...steps.map(({ scope }) => scope.solverId),
@@ -71,16 +74,17 @@ function stepOf(world, name, of) {
   };
 }
 
-/** Giving way and blackouts. The orders that join streaks are the chains' witnesses. */
+/** Giving way and blackouts. */
 function checkUnfilled(world, steps, of, settledAt) {
   const orders = of('orders').map(({ after }) => after);
   for (const chain of CHAINS) {
     const own = steps.filter(({ scope }) => scope.key === chain);
-    const witnesses = own.flatMap(({ name, scope, subjects, changes, written, policies }) => {
+    const byOutcome = witnessesByOutcome(world, chain, of('orders'));
+    const joiners = own.flatMap(({ name, scope, subjects, changes, written, policies }) => {
       const limits = written ? policies.map(({ orders }) => orders.maxOverdue) : [];
       return followStreak(world, name, scope, subjects, { changes, limits });
     });
-    const isNews = followEvidence(world, chain, { orders, witnesses, settledAt });
+    const isNews = followEvidence(world, chain, { orders, witnesses: [...joiners, ...byOutcome], settledAt });
     if (!isNews && !of('pulses', 'announcements').some(({ id }) => id === chain)) continue;
     checkPulse(world, chain);
     checkAnnouncement(world, chain, !isNews && orders.length === 0);

@@ -19,7 +19,24 @@ const FIELDS = {
 export const factsOf = (record = {}) => [
   ...Object.values(FIELDS).flatMap((field) => record[field] ?? []),
   ...(record.fills ?? []),
+  ...(record.deposits ?? []),
 ];
+
+/** What an order may have held when a task of this commit judged it. A commit shows only where the last one left it. */
+export function stagesOf(before, after) {
+  if (factsOf(after).length - factsOf(before).length <= 1) return [after];
+  const lists = (field, known) => {
+    const all = after[field] ?? [];
+    return Array.from({ length: all.length - known + 1 }, (_, i) => ({ [field]: all.slice(0, known + i) }));
+  };
+  const singles = (field) => [...new Set([before?.[field], after[field]])].map((fact) => ({ [field]: fact }));
+  return [
+    lists('fills', before?.opening ? before.fills.length : 0),
+    lists('deposits', before?.deposits?.length ?? 0),
+    singles('refund'),
+    singles('withdrawal'),
+  ].reduce((orders, parts) => orders.flatMap((order) => parts.map((part) => ({ ...order, ...part }))), [after]);
+}
 
 /** The indexes of the outputs that a fill is of. */
 export const outputsOf = ({ opening }, { outputIndex, outputHash }) =>
@@ -30,6 +47,7 @@ const isNamedAlike = (a, b) => a.outputIndex === b.outputIndex && a.outputHash =
 /** What is stored in the place of this event. */
 export function storedFor(record, event) {
   if (!record) return [];
+  if (event.type === 'order.deposited') return (record.deposits ?? []).filter(({ escrow }) => escrow === event.escrow);
   if (event.type !== 'output.filled') return [record[FIELDS[event.type]] ?? []].flat();
   if (!record.opening) return record.fills.filter((fill) => isNamedAlike(fill, event));
   return record.fills.filter(({ outputIndex }) => outputsOf(record, event).includes(outputIndex));

@@ -39,7 +39,7 @@ function withOverdue({ records, scheduler }, scope, streak, order) {
 function withSlowReport(slow, order) {
   const now = Math.max(...factsOf(order).map(({ recordedAt }) => recordedAt));
   const delay = now - Math.min(order.opening.at, order.opening.recordedAt);
-  const isNews = order.wait?.overdueAt && !(now < slow?.until && delay <= slow.delay);
+  const isNews = order.overdueAt && !(now < slow?.until && delay <= slow.delay);
   return isNews ? { delay, until: now + HOUR } : slow;
 }
 
@@ -49,15 +49,15 @@ const withFilled = ({ slow }, filled) =>
 
 /** An order that is filled late shows that its solver still fills, if it is of the streak. */
 function withLateFill({ policy }, streak, { before, after }) {
-  const { refund, withdrawal, refusedFills, excusedBy: _, ...filled } = after;
-  const isLate = (order) => judge(order, policy).reason === 'filled_late';
-  if (streak.orders.length === 0 || !after.wait?.overdueAt || !isLate(filled)) return [streak];
+  const { refund, withdrawal, ...filled } = after;
+  const isLate = (order) => judge(order, policy).row.reason === 'filled_late';
+  if (streak.orders.length === 0 || !after.overdueAt || !isLate(filled)) return [streak];
   const late = { ...streak, fillsLate: true };
   // Which came first is told by the clocks of two instances.
-  const isClose = (at) => at !== after.wait.overdueAt && Math.abs(at - after.wait.overdueAt) <= 2 * SKEW;
+  const isClose = (at) => at !== after.overdueAt && Math.abs(at - after.overdueAt) <= 2 * SKEW;
   if ([streak.orders[0].overdueAt, ...after.fills.map((fill) => fill.recordedAt)].some(isClose)) return [streak, late];
   if (!streak.orders.some(({ id }) => id === after.orderId)) return [streak];
-  if (isLate({ ...filled, refund, withdrawal, refusedFills })) return [late];
+  if (isLate(after)) return [late];
   // It may have been `filled_late` until a later fact of the same commit.
   return after.fills.length > before.fills.length ? [streak, late] : [streak];
 }
@@ -68,11 +68,11 @@ const distinct = (streaks) =>
 /** The orders that a commit has found overdue with an output to this chain unfilled, in the order of its tasks. */
 const joinersOf = ({ policy }, chain, changes) =>
   changes
-    .filter(({ before, after }) => after.wait?.overdueAt && !before.wait?.overdueAt)
+    .filter(({ before, after }) => after.overdueAt && !before.overdueAt)
     .filter(({ after }) => unfilledOutputs(after).some((output) => output.chain === chain))
     .map(({ id, after }) => {
       const { solverId, at, startsAt, endsAt } = judge(after, policy);
-      return { id, solverId, at, startsAt, endsAt, overdueAt: after.wait.overdueAt };
+      return { id, solverId, at, startsAt, endsAt, overdueAt: after.overdueAt };
     });
 
 /** The orders that a commit has made `filled`, oldest first, without the stragglers. */
@@ -81,7 +81,7 @@ function filledOf({ note }, subjects, changes) {
     changes.find((change) => change.id === id && change.before?.verdict?.outcome !== 'filled');
   const filled = subjects.filter(({ outcome }) => outcome === 'filled');
   const latest = filled.findLastIndex((subject) => !changeOf(subject));
-  if (filled.slice(0, latest + 1).some((subject) => changeOf(subject)?.after.wait?.overdueAt)) note('straggler');
+  if (filled.slice(0, latest + 1).some((subject) => changeOf(subject)?.after.overdueAt)) note('straggler');
   return filled.slice(latest + 1).map((subject) => changeOf(subject).after);
 }
 

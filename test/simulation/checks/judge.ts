@@ -33,29 +33,32 @@ function kindOfFill(fill, opening, { solver, endsAt }) {
 export const unfilledOutputs = ({ opening, fills }) =>
   opening.outputs.filter((_, index) => !fills.some(({ outputIndex }) => outputIndex === index));
 
-/** How a wait can end, and what each end makes of an order with an unfilled output. `checkWait` vouches for the wait. */
-const ENDS = {
-  over: ['missed', 'not_filled'],
-  unseen: ['excluded', 'unsupported'],
-  unfunded: ['excluded', 'withdrawn'],
-};
-
-export const isOver = (wait) => wait?.state in ENDS;
-
-function orderVerdict({ opening, fills, refund, withdrawal, wait }, terms) {
+/** The outcome table, in which `missed` is only a would-be miss. `checkWait` vouches for the end of the wait. */
+function rowOf({ opening, fills, refund, withdrawal, waitOverAt }, terms) {
   const fillOf = (index) => fills.find(({ outputIndex }) => outputIndex === index);
   const outputs = opening.outputs.map((_, index) => kindOfFill(fillOf(index), opening, terms));
   if (outputs.every((output) => output === 'on time')) return ['filled', 'on_time'];
   if (withdrawal) return ['excluded', 'withdrawn'];
   if (outputs.includes('lost')) return ['missed', 'filled_by_other'];
-  const isUnfilled = outputs.includes('unfilled');
-  // A refund is no miss if the settler has a fill on record, which may have been on time, or if nothing was deposited.
-  const isBlameless = wait?.unseen?.cause === 'no_log' || wait?.state === 'unfunded';
-  if (refund && (!isUnfilled || (isOver(wait) && !isBlameless))) return ['missed', 'refunded'];
-  if (isUnfilled) return ENDS[wait?.state] ?? ['pending', 'waiting'];
+  if (refund) return ['missed', 'refunded'];
+  if (outputs.includes('unfilled')) return waitOverAt ? ['missed', 'not_filled'] : ['pending', 'waiting'];
   if (outputs.includes('taken')) return ['neutral', 'taken_by_other'];
   if (outputs.includes('late')) return [terms.lateIsMiss ? 'missed' : 'neutral', 'filled_late'];
   return ['neutral', 'other_address'];
+}
+
+/** Whether a would-be miss rests on the lack of a fill. */
+export const isSilence = (order, { reason }) =>
+  ['refunded', 'not_filled'].includes(reason) && unfilledOutputs(order).length > 0;
+
+/** What the checks have made of a row. `checkMiss` vouches for what they found, and for their having passed it. */
+function afterChecks([outcome, reason], order) {
+  const { refusedFills, finding, passedChecksAt } = order;
+  if (outcome !== 'missed') return [outcome, reason];
+  if (refusedFills) return ['excluded', 'contradicted'];
+  const stands = finding && (['deposit', 'recipient'].includes(finding.check) || isSilence(order, { reason }));
+  if (stands) return ['excluded', finding.reason];
+  return passedChecksAt ? [outcome, reason] : ['pending', 'waiting'];
 }
 
 export const isTampered = ({ offer, submitted }) =>
@@ -75,18 +78,18 @@ function swapVerdict(swap, deadline) {
 
 export const isMiss = (outcome) => outcome === 'missed' || outcome === 'unfilled';
 
-function verdictOf([outcome, reason], { refusedFills, excusedBy }) {
-  if (isMiss(outcome) && refusedFills) return { outcome: 'excluded', reason: 'contradicted' };
-  return isMiss(outcome) && excusedBy ? { outcome: 'excluded', reason: 'excused' } : { outcome, reason };
-}
+const verdictOf = ([outcome, reason], { excusedBy }) =>
+  isMiss(outcome) && excusedBy ? { outcome: 'excluded', reason: 'excused' } : { outcome, reason };
 
 function judgeOrder(order, policy) {
   const { opening } = order;
   const terms = termsOf(order, policy);
   if (terms.exclusion) return { outcome: 'excluded', reason: terms.exclusion, places: new Map() };
   const destinations = [...new Set(opening.outputs.map(({ chain }) => chain))];
+  const [outcome, reason] = rowOf(order, terms);
   return {
-    ...verdictOf(orderVerdict(order, terms), order),
+    ...verdictOf(afterChecks([outcome, reason], order), order),
+    row: { outcome, reason },
     ...terms,
     solverId: terms.solver.solverId,
     startsAt: opening.at,

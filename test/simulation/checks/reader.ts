@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
 import { DAY, MINUTE } from '../../../shared/rules/time.ts';
 import { FOR_GOOD } from '../world/node.ts';
 import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
 import { isAccountedFor } from './answers.ts';
-import { unfilledOutputs } from './judge.ts';
 
-const nameOf = ({ outputHash, block }) => `the log of ${outputHash} in block ${block}`;
+const nameOf = ({ orderId, outputHash = orderId, block }) => `the log of ${outputHash} in block ${block}`;
 
 const isTooOld = ({ scheduler }, { at }) => at < scheduler.now + SKEW - 28 * DAY;
 
@@ -38,64 +38,28 @@ export function checkAllRead(world) {
   }
 }
 
-/** Whether nobody would have told Fillwatch of an output's fill, by `some` or by `every` version of what decides that. */
-function isUnseen({ records, scheduler, node }, { opening, wait }, { chain, hash }, by) {
-  if (!node) return false;
-  const lately = (name) => records.lately(name, chain, scheduler.now);
-  if (chain === node.chain)
-    return !hash || opening.at < Math.max(records.chains.get(chain).readFrom, wait.at - 28 * DAY);
-  const hasNoProgress = lately('chains')[by]((progress) => progress?.indexedTo === undefined);
-  return hasNoProgress && lately('evidence')[by]((evidence) => !evidence?.minutes.length);
-}
-
-/** No miss without asking the chain: what an order's new wait says of its outputs and inputs is what the chain says. */
-export function checkProof(world, id, order, { waitEndsAt }) {
-  const { node, scheduler, note } = world;
-  const { opening, wait, refund } = order;
-  const outputs = unfilledOutputs(order);
-  const asked = outputs.filter(({ chain, settlerHash }) => chain === node?.chain && settlerHash);
-  const logs = asked.flatMap(({ settlerHash }) => node.logsOf(id, settlerHash));
-  const isUnfunded = opening.inputSettler && opening.originChain === node?.chain && !node.deposits.has(id);
-
-  if (wait.state === 'log' || wait.unseen?.cause === 'no_log') {
-    assert.ok(logs.length > 0, `${id} waits for the log of a fill that was never made`);
-    const isGivenUp = wait.state === 'unseen';
-    assert.ok(!isGivenUp || scheduler.now + SKEW >= waitEndsAt + DAY, `The log of ${id} was given up too soon`);
-    return note(isGivenUp ? 'omitted log given up' : 'settler showed a fill with no log');
-  }
-  if (wait.state === 'unfunded') {
-    assert.ok(isUnfunded, `${id} is withdrawn, though its escrow took its inputs`);
-    return note('escrow showed no deposit');
-  }
-  if (refund || !['over', 'unseen'].includes(wait.state)) return undefined;
-  const by = wait.state === 'unseen' ? 'some' : 'every';
-  const isHidden = outputs.some((output) => isUnseen(world, order, output, by));
-  assert.equal(wait.state === 'unseen', isHidden, `${id} is wrong about what Fillwatch can see`);
-  if (isHidden) return note(wait.unseen.cause === 'unwatched' ? 'chain unwatched' : 'output unreadable');
-
-  const isFilled = logs.some(({ at, shownAt }) => at <= waitEndsAt && !shownAt);
-  assert.ok(!isFilled, `${id} is called unfilled, though its settler has the fill`);
-  assert.ok(!isUnfunded, `${id} is called unfilled, though its escrow never took its inputs`);
-  assert.ok(
-    asked.every(({ settlerHash }) => node.asked.has(settlerHash)),
-    `${id} was judged without asking its settler`,
-  );
-  return asked.length > 0 && note('settler confirmed a miss');
-}
-
-/** Each standstill that a chain's pulse gains is an answer that its node has just given. */
-export function checkStandstills({ node }, { id, before, after }) {
+/** Each standstill that a chain's pulse gains is of the newest block that its reader has seen. */
+export function checkStandstills({ node, records, scheduler }, { id, before, after }) {
   const isNew = ({ seenAt }) => !before?.standstills.some((known) => known.seenAt === seenAt);
   for (const { headAt, seenAt } of after.standstills.filter(isNew)) {
-    const isAnswer = (head) =>
-      head.headAt === headAt && seenAt >= head.at - SKEW && seenAt <= head.at + 2 * LONGEST_ATTEMPT;
-    assert.ok(id === node?.chain && node.heads.some(isAnswer), `${id} did not stand still`);
+    const isNewest = id === node?.chain && headAt === records.readers.get(id).headAt;
+    assert.ok(isNewest && Math.abs(seenAt - scheduler.now) <= LONGEST_ATTEMPT, `${id} did not stand still`);
   }
 }
 
-/** A run that found an old head, and has not failed, has told the chain's pulse. */
-export function checkRun({ records }, { id, after: { headAt, ranAt, failing } }) {
-  if (failing || !(ranAt - headAt > MINUTE)) return;
-  const isKnown = records.pulses.get(id)?.standstills.some((standstill) => standstill.headAt === headAt);
+/** A run's last save moves no place. By then it has told of a chain that stood still, and of a node that was down. */
+export function checkRun({ records, node, scheduler, note }, { id, before, after }) {
+  const { headAt, ranAt, place, turn } = after;
+  const isNamed = node.heads.some((at) => Math.abs(at - headAt) <= SKEW);
+  assert.ok(isNamed && !(headAt < before?.headAt), `The reader of ${id} is wrong about its newest block`);
+  if (!place || !isDeepStrictEqual(place, before?.place) || turn === before.turn) return;
+
+  if (node.isDownAt(ranAt - SKEW) && node.isDownAt(scheduler.now)) {
+    assert.ok(records.chains.get(id).isLagging, `The node of ${id} is down, and its reader is not behind`);
+    note('reader met a node that was down');
+  }
+  const earlier = records.ever('readers', id).findLast((reader) => reader.ranAt !== ranAt);
+  if (earlier.headAt !== headAt || ranAt - headAt <= MINUTE) return;
+  const isKnown = records.pulses.get(id)?.standstills.some((one) => one.headAt === headAt && one.seenAt >= ranAt);
   assert.ok(isKnown, `The standstill of ${id} was overlooked`);
 }

@@ -1,44 +1,32 @@
 import assert from 'node:assert/strict';
 import { SECOND } from '../../../shared/rules/time.ts';
-import { SKEW } from '../world/world.ts';
-import { isOver, judge } from './judge.ts';
-import { checkProof } from './reader.ts';
+import { LONGEST_ATTEMPT, SKEW } from '../world/world.ts';
+import { judge } from './judge.ts';
+import { isEscrowRead, PASSES, wasFunded } from './misses.ts';
 
-function checkOverdue({ scheduler }, id, before, after, subject) {
-  const [was, is] = [before?.wait?.overdueAt, after.wait?.overdueAt];
-  if (was) return assert.equal(is, was, `${id} was found overdue twice`);
+const isLagging = (progress) => progress?.isLagging;
+
+function checkOverdue(world, id, before, after, subject) {
+  const { records, scheduler } = world;
+  if (before?.overdueAt) return assert.equal(after.overdueAt, before.overdueAt, `${id} was found overdue twice`);
+  if (!after.overdueAt) return undefined;
   const mayBeOverdue = before?.verdict?.outcome === 'pending' && !after.backfilled;
-  return assert.ok(
-    !is || (mayBeOverdue && scheduler.now + SKEW >= subject.overdueFrom),
-    `${id} was found overdue too soon`,
-  );
+  assert.ok(mayBeOverdue && scheduler.now + SKEW >= subject.overdueFrom, `${id} was found overdue too soon`);
+  assert.ok(wasFunded(world, after, subject).includes(PASSES), `${id} is overdue, and not known to be funded in time`);
+  const isBehind = (chain) => records.lately('chains', chain, scheduler.now).every(isLagging);
+  return assert.ok(!subject.destinations.some(isBehind), `${id} is overdue while its reader is behind`);
 }
 
 function checkOrder(world, id, before, after, subject) {
-  const { records, scheduler, note } = world;
+  const { records, scheduler, policy, note } = world;
   checkOverdue(world, id, before, after, subject);
-  const [was, is] = [before?.wait, after.wait];
-  if (is?.state === was?.state && is?.chain === was?.chain) return;
-  assert.ok(!isOver(was), `The wait of ${id} began again`);
-
-  // Progress is read and not guarded, so a report that lands while the sweep is at work does not count.
-  const isBehind = (chain, by) =>
-    records
-      .lately('chains', chain, scheduler.now)
-      [by]((progress) => progress?.indexedTo < (after.refund ? subject.endsAt : subject.waitEndsAt));
-  if (is.state === 'indexer') {
-    const isWanted = subject.destinations.includes(is.chain) && isBehind(is.chain, 'some');
-    assert.ok(isWanted, `${id} waits for an indexer that is not behind`);
-    note(after.refund ? 'refund waits for its indexer' : 'order waits for its indexer');
-  }
-  checkProof(world, id, after, subject);
-  if (!isOver(is)) return;
-  for (const chain of is.unseen?.cause === 'no_log' ? [] : subject.destinations) {
-    assert.ok(!isBehind(chain, 'every'), `${id} was judged ahead of the indexer of ${chain}`);
-  }
-  if (after.refund) return;
+  if (before?.waitOverAt) assert.equal(after.waitOverAt, before.waitOverAt, `The wait of ${id} began again`);
+  if (before?.waitOverAt || !after.waitOverAt) return;
   assert.ok(scheduler.now + SKEW >= subject.dueAt, `The wait of ${id} was declared over too soon`);
-  assert.ok(is.overdueAt || after.backfilled, `${id} was judged, and never overdue`);
+  if (after.overdueAt || after.backfilled || judge(before, policy).row.outcome === 'missed') return;
+  const wasBehind = (chain) => records.since('chains', chain, subject.overdueFrom - LONGEST_ATTEMPT).some(isLagging);
+  if (subject.destinations.some(wasBehind)) note('lagging reader kept an order from being overdue');
+  else assert.ok(isEscrowRead(world, after), `${id} was judged, and never overdue`);
 }
 
 /** Silence on a leased stream is the maker's only if the venue's server is known to have outlived the deadline. */
@@ -53,7 +41,7 @@ function checkSwap({ records, scheduler }, id, { offer, venueLost }, { endsAt, d
   assert.ok(!venueLost || scheduler.now + SKEW >= leaseEnd, `The venue of ${id} was given up before its lease ran out`);
 }
 
-/** A sweep ends a wait only when it is due, and only where silence is evidence. */
+/** A sweep finds an order overdue, and ends a wait, only when that is due. */
 export function checkWait(world, { id, before, after }) {
   const subject = judge(after, world.policy);
   if (after.opening) checkOrder(world, id, before, after, subject);

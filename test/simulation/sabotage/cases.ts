@@ -1,6 +1,7 @@
 import { MailRefused } from '../../../shared/outbound/ports.ts';
 import { FOREVER } from '../../../shared/rules/time.ts';
 import { keyOf } from '../../../shared/store/table.ts';
+import { ESCROW } from '../world/node.ts';
 import { Unstorable } from '../world/table.ts';
 import {
   losesWrites,
@@ -12,6 +13,7 @@ import {
   only,
   withMailer,
   withNode,
+  withoutModel,
   withSettings,
   withTable,
 } from './parts.ts';
@@ -110,14 +112,6 @@ const RULES = [
       write: (actions) => table.write(actions).catch((error) => error instanceof Unstorable || Promise.reject(error)),
     })),
     /An answered fact is lost/,
-  ],
-  [
-    'a refund that waits for no indexer',
-    only(
-      'report',
-      misreads(/^chains/, () => ({ indexedTo: undefined })),
-    ),
-    /judged ahead of the indexer/,
   ],
   ['a late fill that is always a miss', withSettings({ lateIsMiss: true }), /terms of .* do not follow the policy/],
   ["an operator's policy that is never read", misreadsPolicy(() => undefined), /terms of .* do not follow the policy/],
@@ -224,6 +218,16 @@ const BLACKOUTS = [
     ),
     /The witnesses of/,
   ],
+  [
+    'an order that is a witness only if it was overdue',
+    only(
+      'report',
+      losesWrites(
+        ({ put }, actions) => put?.pk.startsWith('pulse#') && !actions.some((other) => other.put?.data.fills?.length),
+      ),
+    ),
+    /The witnesses of/,
+  ],
   ['a blackout that excuses nobody', only('sweep', withExcuses(false)), /judged a miss in a blackout/],
   ['a blackout that excuses a solver who is denied it', only('sweep', withExcuses(true)), /excused by no blackout/],
   [
@@ -248,6 +252,8 @@ const BLACKOUTS = [
   ],
 ];
 
+const isReader = (action) => keyOf(action).pk === 'readers';
+
 const NODES = [
   [
     'a node that leaves out a log',
@@ -260,25 +266,82 @@ const NODES = [
     /The reader skipped/,
   ],
   [
-    'a settler that has no records',
-    withNode((node) => ({ isFilled: (...args) => node.isFilled(...args).then(() => false) })),
-    /though its settler has the fill/,
+    'a reader that is never behind',
+    losesWrites(({ put }) => put?.data.isLagging && put.data.indexedTo !== put.data.readFrom),
+    /its reader is not behind/,
   ],
-  ['a settler that is never asked', withNode(() => ({ isFilled: async () => false })), /without asking its settler/],
   [
-    'an escrow that has every deposit',
-    withNode(() => ({ isDeposited: async () => true })),
-    /though its escrow never took/,
+    'a sweep that overlooks a lagging reader',
+    only(
+      'sweep',
+      misreads(/^chains/, () => ({ isLagging: undefined })),
+    ),
+    /overdue while its reader is behind/,
   ],
-  ['an escrow that has no deposit', withNode(() => ({ isDeposited: async () => false })), /though its escrow took/],
   [
     'a standstill that is not stored',
     only(
       'reader',
-      losesWrites(({ put }, actions) => actions.length === 1 && put?.pk.startsWith('pulse#')),
+      losesWrites(({ put }, actions) => put?.pk.startsWith('pulse#') && actions.some(isReader)),
     ),
     /standstill of .* was overlooked/,
   ],
 ];
 
-export const SABOTAGES = [...SERVICES, ...RULES, ...GIVING_WAY, ...BLACKOUTS, ...NODES];
+const forgetsEscrows = misreads(/^chains/, ({ settlers }) => ({ settlers: settlers?.filter((one) => one !== ESCROW) }));
+const takesEveryTransfer = withNode(() => ({ canTransfer: async () => true }));
+const hasNoRecords = withNode((node) => ({ isFilled: (...args) => node.isFilled(...args).then(() => false) }));
+
+const CHECKS = [
+  ['an escrow that is never looked at', forgetsEscrows, /"passes", not "deposit|not known to be funded in time/],
+  [
+    'a deposit that is never too late',
+    withSettings({ minWindowSeconds: 0 }),
+    /not "deposit: window_too_short|not known to be funded in time/,
+  ],
+  [
+    'a refund that waits for no indexer',
+    only(
+      'report',
+      misreads(/^chains/, () => ({ indexedTo: undefined })),
+    ),
+    /not "progress: waits/,
+  ],
+  [
+    'a chain that is always watched',
+    misreads(/^pulse#/, ({ latestFillAt = 1 }) => ({ latestFillAt })),
+    /not "visibility: unsupported/,
+  ],
+  ['a settler that has no records', hasNoRecords, /not "settler: waits/],
+  ['a settler that is never asked', withNode(() => ({ isFilled: async () => false })), /not "settler: waits/],
+  ['a token that takes every transfer', takesEveryTransfer, /"passes", not .*recipient: unfillable/],
+  [
+    'a token that takes no transfer',
+    withNode(() => ({ canTransfer: async () => false })),
+    /end in "recipient: unfillable"/,
+  ],
+  [
+    'a recipient that is never a contract',
+    only(
+      'reader',
+      withNode(() => ({ hasCode: async () => false })),
+    ),
+    /"passes", not .*recipient: destination_call/,
+  ],
+  ['an answer that is forgotten', misreads(/^order#/, () => ({ finding: undefined })), /did not stand/],
+];
+
+const PAUSE_STANDS = /filled all that it could, and its pause/;
+
+const PROMISE = [
+  ['an honest solver that answers for abandoned checkouts', withoutModel(forgetsEscrows), PAUSE_STANDS],
+  ['an honest solver that answers for blocked recipients', withoutModel(takesEveryTransfer), PAUSE_STANDS],
+  ['an honest solver that answers for a halt', withoutModel(withExcuses(false)), PAUSE_STANDS],
+  [
+    'an honest solver that answers for a missing log',
+    withoutModel(hasNoRecords),
+    /is the miss of a solver that filled/,
+  ],
+];
+
+export const SABOTAGES = [...SERVICES, ...RULES, ...GIVING_WAY, ...BLACKOUTS, ...NODES, ...CHECKS, ...PROMISE];

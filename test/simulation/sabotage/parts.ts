@@ -58,3 +58,5 @@ export const losesWrites = (isLost) =>
       if (kept.length > 0) await table.write(kept);
     },
   }));
+/** The model of the rules would catch the fault first. Without it, only what is checked apart from it can. */
+export const withoutModel = (sabotage) => ({ ...sabotage, skipsModel: true });

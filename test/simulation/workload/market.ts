@@ -1,7 +1,7 @@
 import { deploymentPolicy } from '../../../shared/contract/policy.ts';
 import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { orderIdOf } from '../world/names.ts';
-import { ESCROW, SETTLER, settlerHashOf } from '../world/node.ts';
+import { ESCROW, SETTLER, settlerHashOf, TOKEN, USER } from '../world/node.ts';
 
 export const CHAINS = ['eip155:42161', 'eip155:8453'];
 export const VENUE_WEBHOOK = 'https://venue.example/hook';
@@ -16,7 +16,7 @@ export const SOLVERS = ['a', 'b', 'c'].map((solverId) => ({
 }));
 
 /** Small enough for a few dozen orders in a few minutes to bring pauses, trials, voids and suspensions. */
-export const policyOf = ({ pick, odds }) =>
+export const policyOf = ({ pick, odds }, isHonest) =>
   deploymentPolicy({
     orders: {
       evmWindowSeconds: 30,
@@ -24,7 +24,7 @@ export const policyOf = ({ pick, odds }) =>
       lateFillWaitSeconds: pick([15, 90]),
       reportGraceSeconds: 5,
       requireQuote: pick(['auto', 'auto', false]),
-      holdInBlackouts: odds(0.9),
+      holdInBlackouts: isHonest || odds(0.9),
       maxOverdue: pick([false, 1, 1, 2, 2, 3]),
       lateIsMiss: odds(0.2),
     },
@@ -61,7 +61,16 @@ export function layerOf({ pick, odds }) {
   return odds(0.15) ? {} : { orders: { ...orders, ...terms }, ...others, chains: { [pick(CHAINS)]: limits() } };
 }
 
-const outputOf = (chain, hash) => ({ chain, settler: SETTLER, hash, settlerHash: settlerHashOf(hash) });
+const outputOf = (chain, hash) => ({
+  chain,
+  settler: SETTLER,
+  hash,
+  settlerHash: settlerHashOf(hash),
+  token: TOKEN,
+  recipient: USER,
+});
+
+export const chainsOf = ({ pick }) => pick([[CHAINS[0]], [CHAINS[0]], [CHAINS[1]], CHAINS, [CHAINS[0], CHAINS[0]]]);
 
 export const exclusiveOrder = ({ address }, name, at, chains) => ({
   type: 'order.opened',
@@ -88,6 +97,12 @@ export const fillOf = ({ orderId }, outputIndex, at, filler) => ({
   filler,
 });
 
+export const depositOf = ({ orderId }, at, escrow = ESCROW) => ({ type: 'order.deposited', orderId, at, escrow });
+
+/** The user's deposit, in good time, if the order names an escrow. */
+export const fundingOf = ({ between }, opening) =>
+  opening.inputSettler ? [depositOf(opening, opening.at + between(-5 * SECOND, 5 * SECOND))] : [];
+
 export const byHash = ({ outputIndex, ...fill }, { outputs }) => ({ ...fill, outputHash: outputs[outputIndex].hash });
 
 function openingOf({ odds, pick }, solver, name, at, { chains, quoteRate }) {
@@ -110,8 +125,7 @@ function openingOf({ odds, pick }, solver, name, at, { chains, quoteRate }) {
 /** The facts of one simulated order, its opening first. `failRate` is how often its solver lets one down. */
 export function orderFacts(chance, solver, name, at, { failRate, quoteRate }) {
   const { odds, pick, between } = chance;
-  const chains = pick([[CHAINS[0]], [CHAINS[0]], [CHAINS[1]], CHAINS, [CHAINS[0], CHAINS[0]]]);
-  const opening = openingOf(chance, solver, name, at, { chains, quoteRate });
+  const opening = openingOf(chance, solver, name, at, { chains: chainsOf(chance), quoteRate });
   const { orderId } = opening;
 
   const fails = odds(failRate);
@@ -129,6 +143,7 @@ export function orderFacts(chance, solver, name, at, { failRate, quoteRate }) {
   const sometimes = (probability, fact) => (odds(probability) ? [{ orderId, ...fact }] : []);
   return [
     opening,
+    ...fundingOf(chance, opening),
     ...fills,
     ...sometimes(0.03, { type: 'output.filled', at: soon, filler: solver.address, outputHash: 'of no output' }),
     ...sometimes(fails ? 0.4 : 0, { type: 'order.refunded', at: at + between(0, pick([1, 1, 5]) * MINUTE) }),

@@ -4,7 +4,7 @@ import { CHAINS, exclusiveOrder, fillOf, SOLVERS, withQuote } from './market.ts'
 /**
  * A span in which one chain has no fills. After a `halt` it works again, after `unreported` the fills of the span are
  * reported late, and a `dead` chain never fills again. A chain that is `flapping` halts four times over.
- * If the chain has a `node`, that may stand still meanwhile.
+ * If the chain has a `node`, that may stand still meanwhile. If it `isToldAfterwards`, the venue reports its orders only at its end.
  */
 export function outageOf({ pick, between, odds }, start, node) {
   const kind = odds(0.1) ? 'flapping' : pick(['halt', 'halt', 'unreported', 'dead']);
@@ -12,7 +12,15 @@ export function outageOf({ pick, between, odds }, start, node) {
   const length = { flapping: 4 * FLAP, dead: DAY }[kind] ?? between(2 * MINUTE, pick([4, 14]) * MINUTE);
   const standsStill = node && odds(0.5);
   const chain = standsStill ? node.chain : pick(CHAINS);
-  return { kind, chain, standsStill, from, to: from + length, lateBy: pick([0, 0, 11 * MINUTE]) };
+  return {
+    kind,
+    chain,
+    standsStill,
+    from,
+    to: from + length,
+    lateBy: pick([0, 0, 11 * MINUTE]),
+    isToldAfterwards: kind === 'halt' && odds(0.3),
+  };
 }
 
 const FLAP = 4 * MINUTE;

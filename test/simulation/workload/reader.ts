@@ -18,7 +18,6 @@ async function run(world) {
   if (world.node.readers++ > 0) world.note('readers overlapped');
   await world.invoke('reader', (context) => readChains(context, { connect: context.connect }));
   world.node.readers--;
-  world.node.ranAt = world.scheduler.now;
 }
 
 /** A run each minute, for as long as a burst's orders last. Between bursts there is none, so it has to catch up. */
@@ -26,6 +25,10 @@ export function planReader(world, start) {
   const { scheduler, plot, chance, faults, node } = world;
   // Deeper than the newest place that the reader keeps to go back to.
   if (plot.odds(0.4)) scheduler.at(start + 20 * MINUTE, () => node.reorganise(20 * MINUTE));
+  if (plot.odds(0.2)) {
+    const from = start + plot.between(0, BURST);
+    node.downtimes.push({ from, to: from + plot.between(2 * MINUTE, 10 * MINUTE) });
+  }
   const first = Math.ceil(start / MINUTE) * MINUTE;
   for (let minute = first; minute <= first + BURST + 3 * MINUTE; minute += MINUTE) {
     scheduler.at(minute + chance.between(0, SECOND), () => {
@@ -52,7 +55,7 @@ export async function letReaderCatchUp(world) {
     await run(world);
     await scheduler.sleep(MINUTE);
     // A log that is omitted for good is looked for for a day.
-    const waits = pending().map(({ wait }) => wait?.state);
+    const waits = pending().map(({ waiting }) => waiting.state);
     if (runs > 1 && waits.length > 0 && waits.every((state) => state === 'log')) await scheduler.sleep(12 * HOUR);
   }
 }

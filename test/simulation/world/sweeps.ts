@@ -1,21 +1,26 @@
 import assert from 'node:assert/strict';
-import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
+import { DAY, MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
 
 /** Several times what any run needs. */
 const MOST_SWEEPS = 500;
 
+/** When a sweep next has something to do for an order that waits in one of a chain's queues, at this place. */
+function releaseOf(queue, at, { indexedTo, isLagging }) {
+  const isRead = !(indexedTo < at);
+  if (queue === 'answer') return at + DAY;
+  if (isRead || (queue === 'reader' && !isLagging)) return 0;
+  return queue === 'escrow' ? at + DAY : Number.POSITIVE_INFINITY;
+}
+
 /** When the committed items next give a sweep something to do. */
-function nextDueAt({ storage, scheduler, node }) {
+function nextDueAt({ storage, records }) {
   let first = Number.POSITIVE_INFINITY;
-  for (const { sparseKey, sparseSort, data } of storage.items.values()) {
-    const [, queue, chain] = sparseKey?.match(/^(due|held)#(.*)/) ?? [];
-    if (!queue) continue;
+  for (const { sparseKey, sparseSort } of storage.items.values()) {
+    const [, kind, queue, chain] = sparseKey?.match(/^(due|held)#(?:(\w+)#)?(.*)/) ?? [];
+    if (!kind) continue;
     const at = Number.parseInt(sparseSort, 10);
-    if (queue === 'due') first = Math.min(first, at);
-    // Between a reader's runs, a sweep can do nothing for an order that waits for its answer.
-    else if (data.wait.state !== 'indexer' && scheduler.now > node.ranAt + MINUTE) continue;
-    else if (!(storage.read({ pk: 'chains', sk: chain })?.data.indexedTo < at)) return scheduler.now;
+    first = Math.min(first, kind === 'due' ? at : releaseOf(queue, at, records.chains.get(chain)));
   }
   return first;
 }
