@@ -3,7 +3,7 @@ import { sweep } from '../../shared/usecases/sweep/sweep.ts';
 import { ARBITRUM, BASE, eventsOf, HOUR, MINUTE, randomHex, repeat } from '../support/events.ts';
 import { atMost, exactly, figure, timed } from './figures.ts';
 import { clientOf, instanceOn, newTable } from './instance.ts';
-import { meter } from './meter.ts';
+import { countItemsRead, meter } from './meter.ts';
 
 const OPERATOR = { key: { id: 'bench' }, note: 'A benchmark' };
 const toChains = (first) => ({ outputs: repeat(32, (i) => ({ chain: first + i })) });
@@ -67,24 +67,12 @@ async function* idleSweep(endpoint) {
   const { solvers: restricted } = await fw.call('/restrictions');
   yield exactly('solvers paused, of 2,000 on three chains', restricted.length, 200);
 
-  const { table } = fw.context;
-  let read = 0;
-  const [get, query] = [table.get.bind(table), table.query.bind(table)];
-  table.get = (keys) => {
-    read += keys.length;
-    return get(keys);
-  };
-  table.query = async (range) => {
-    const page = await query(range);
-    read += Math.max(1, page.items.length);
-    return page;
-  };
+  const itemsRead = countItemsRead(fw.context.table);
   // Most of an hour: some work is done once in one, and the count of active solvers goes round.
   const reads = [];
   for (let minute = 0; minute < 50; minute++) {
-    [fw.context.clock.at, read] = [fw.context.clock.at + 60_000, 0];
-    await sweep(fw.context);
-    reads.push(read);
+    fw.context.clock.at += 60_000;
+    reads.push(await itemsRead(() => sweep(fw.context)));
   }
   yield atMost('a sweep with nothing due among them, the worst of 50', Math.max(...reads), 500, 'items read');
 }

@@ -47,7 +47,14 @@ export async function instanceOn(client, tableName, role = 'venue') {
       const inputAmount = '1234567890123456789012';
       const quoted = { chain, token: randomHex(20), amount: inputAmount };
       const outputs = [
-        { ...quoted, hasCall: false, settler: randomHex(20), hash: randomHex(32), settlerHash: randomHex(32) },
+        {
+          ...quoted,
+          hasCall: false,
+          recipient: randomHex(20),
+          settler: randomHex(20),
+          hash: randomHex(32),
+          settlerHash: randomHex(32),
+        },
       ];
       const order = events.open(chain, { txHash: randomHex(32), inputAmount, inputSettler: randomHex(20), outputs });
       const quote = { inputAmount, quoteId: randomUUID(), exclusiveFor: address, outputs: [quoted] };

@@ -4,6 +4,7 @@ import { backtest } from './backtest.ts';
 import { badDays } from './bad-days.ts';
 import { bounds } from './bounds.ts';
 import { budgets } from './budgets.ts';
+import { checks } from './checks.ts';
 import { client } from './client.ts';
 import { coldImport } from './cold-import.ts';
 import { contention } from './contention.ts';
@@ -25,6 +26,7 @@ const PARTS = {
   incident,
   makers,
   reader,
+  checks,
   days: badDays,
   load,
   scale,

@@ -52,3 +52,23 @@ export function meter(client) {
     return { roundTrips: finished, mostWritten: Math.max(0, ...sharedWrites.values()), restrictionsWritten, ...used };
   };
 }
+
+/** Counts the items that some work reads from a table. A query that finds nothing counts as one. */
+export function countItemsRead(table) {
+  let read = 0;
+  const [get, query] = [table.get.bind(table), table.query.bind(table)];
+  table.get = (keys) => {
+    read += keys.length;
+    return get(keys);
+  };
+  table.query = async (range) => {
+    const page = await query(range);
+    read += Math.max(1, page.items.length);
+    return page;
+  };
+  return async function itemsRead(work) {
+    read = 0;
+    await work();
+    return read;
+  };
+}
