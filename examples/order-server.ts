@@ -5,13 +5,13 @@ import { Hono } from 'hono';
 
 /**
  * `feesBps` stands for the solvers' prices, and `quoted` for a database. Each chain has a reader, so fills need no code
- * here. `escrows` names, by chain id, the input settler that users deposit with: an order that they never fund is then
- * withdrawn by itself. Leave a chain out if its orders are gasless or use The Compact.
+ * here. `escrows` names, by chain id, the input settler that users deposit with: an order that they fund late, or never,
+ * is then no miss. Leave a chain out only if its orders are gasless or use The Compact.
  */
 export function orderServer(
   { gate, reporter }: VenueClient,
   feesBps: Map<string, bigint>,
-  escrows = new Map<string, string>(),
+  escrows: Map<string, string>,
 ): Hono {
   const quoted = new Map<string, { order: StandardOrder; quote: Opening['quote'] }>();
   const app = new Hono();

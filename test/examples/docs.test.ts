@@ -5,7 +5,7 @@ import { pad } from 'viem';
 import { expect, onTestFinished, test } from 'vitest';
 import { outputOf, standardOrderOf } from '../shared/client/support.ts';
 import { SETTLER, startAnvil } from '../support/anvil.ts';
-import { MINUTE, randomHex } from '../support/events.ts';
+import { MINUTE, RIVAL, randomHex } from '../support/events.ts';
 import { startFillwatch } from '../support/fillwatch.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -36,7 +36,7 @@ test('first-steps.ts prints what its comment says', async () => {
   expect(read('examples/first-steps.ts')).toContain(`); // ${stdout}`);
 });
 
-test("the guide's short way gets an order judged from a real node's log", async () => {
+test("the guide's short way gets orders judged from a real node's logs, and an unfunded one is no miss", async () => {
   const [, command, code] = /^## The short way$.*?```sh\n([^`]*)```.*?```js\n(.*?)```/ms.exec(
     read('docs/integration.md'),
   );
@@ -60,21 +60,32 @@ test("the guide's short way gets an order judged from a real node's log", async 
   const run = (...args) => promisify(execFile)(args[0], args.slice(1), { env });
   await run('/bin/sh', '-c', command.replace('npx fillwatch', `"${process.execPath}" --import tsx cli/main.ts`));
 
-  const [orderId, output, at] = [
+  const [orderId, unfundedId, output, at] = [
+    randomHex(32),
     randomHex(32),
     outputOf({ chainId: 31337, settler: pad(outputSettler.address) }),
     fillwatch.now(),
   ];
   const outputs = [{ chain: 31337, token: output.token, amount: output.amount }];
   const quote = { solverId: 'acme', issuedAt: at, expiresAt: at + 5 * MINUTE, inputAmount: '1000', outputs };
+  const order = standardOrderOf([output], { originChainId: 31337 });
   const use = `
     console.log(pickWinner(31337, [{ quoteId: 'q', solverId: 'acme', amount: '990' }]));
-    await reportOrder(...${JSON.stringify([orderId, standardOrderOf([output]), quote])});
+    for (const id of ${JSON.stringify([orderId, unfundedId])}) await reportOrder(id, ...${JSON.stringify([order, quote])});
     await fillwatch.close();`;
   await fillwatch.admin('PUT', '/solvers/acme', { policy: { orders: { evmWindowSeconds: 5 * MINUTE } } });
   expect((await run(process.execPath, '--import', 'tsx', '--input-type=module', '-e', code + use)).stdout).toBe('q\n');
+  await inputSettler.send('open', orderId);
   await outputSettler.send('fill', orderId, output, pad(acme.address));
   await node.mine({ blocks: 3 });
   await fillwatch.wait(3 * MINUTE);
-  expect(await acme.get(`/orders/${orderId}`)).toMatchObject({ reason: 'on_time' });
+  expect(await acme.get(`/orders/${orderId}`)).toMatchObject({ reason: 'on_time', deposits: [{}] });
+
+  // The user fills the other order himself once the window is over, and never deposits.
+  await fillwatch.wait(4 * MINUTE);
+  await node.setNextBlockTimestamp({ timestamp: BigInt(fillwatch.now()) });
+  await outputSettler.send('fill', unfundedId, output, pad(RIVAL));
+  await node.mine({ blocks: 3 });
+  await fillwatch.wait(3 * MINUTE);
+  expect(await acme.get(`/orders/${unfundedId}`)).toMatchObject({ reason: 'withdrawn', fills: [{ own: false }] });
 });

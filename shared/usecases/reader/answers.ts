@@ -3,6 +3,7 @@ import { type Block, NodeFailure } from '../../outbound/chain-node.ts';
 import { ASKED_ABOUT } from '../../rules/checks/questions.ts';
 import { type Address, hasAddressForm } from '../../rules/ids.ts';
 import type { Answer, AskedOrder } from '../../rules/orders/steps.ts';
+import { SECOND } from '../../rules/time.ts';
 import { type AskState, OutOfTime, stateNear } from './calls.ts';
 import { fail, type Run } from './run.ts';
 
@@ -51,6 +52,9 @@ export class Answers {
     } catch (error) {
       if (error instanceof NodeFailure) {
         fail(this.#run, `${error.message}, when it was asked about an order (eth_call, eth_getCode)`);
+        // The chain's progress may be current, and its orders are held all the same.
+        const { metrics, clock } = this.#run.context;
+        metrics.add('IndexerLag', Math.round((clock.now() - order.waiting.since) / SECOND));
       } else if (!(error instanceof OutOfTime)) throw error;
       const isRefusal = error instanceof NodeFailure && (error.kind === 'refused' || error.kind === 'reverted');
       this.#refusalsLeft = isRefusal ? this.#refusalsLeft - 1 : 0;

@@ -108,11 +108,13 @@ describe.each([
   }
   const unsupported = (words) => ({ reason: 'unsupported', check, explanation: expect.stringContaining(words) });
 
-  test('waits and says so, until the node answers', async () => {
+  test("waits, says so and raises the indexer's alarm, until the node answers", async () => {
     const { fillwatch, chain, order } = await held();
     const explanation = expect.stringContaining(check);
     expect(await order.read()).toMatchObject({ reason: 'waiting', waitsFor: check, check, explanation });
     expect(await chain.reader()).toMatchObject({ state: 'failing', cause: expect.stringContaining(method) });
+    await fillwatch.wait(9 * MINUTE);
+    expect(Math.max(...fillwatch.metrics.IndexerLag.slice(-2))).toBeGreaterThan(10 * MINUTE);
     chain.fault = undefined;
     await fillwatch.wait(MINUTE);
     expect(await order.reason()).toBe('not_filled');
