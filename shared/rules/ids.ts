@@ -11,7 +11,7 @@ export type Segment = Normalised<'segment'>;
 
 /**
  * No chain begins like this, since a CAIP-2 namespace has at most 8 characters. It has a chain's form all the same, so
- * that 0.3.0 takes it for a chain that nobody quotes to, and not for damage.
+ * that 0.3.0, which runs on during a deployment, takes it for a chain that nobody quotes to and not for damage.
  */
 const SEGMENT_PREFIX = 'in-segment:';
 export type SegmentKey = `${typeof SEGMENT_PREFIX}${string}`;

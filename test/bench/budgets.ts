@@ -23,10 +23,11 @@ export async function* budgets(endpoint) {
   const busy = await fw.solver('busy');
   for (const wait of [...Array(27).fill(DAY), ...Array(49).fill(HOUR)]) {
     await fw.wait(wait);
-    await fw.send(busy.filled(1), busy.filled(1, ARBITRUM, LARGE));
+    const large = { ...busy.open(), ...LARGE };
+    await fw.send(busy.filled(1), large, busy.fill(large));
   }
   async function costPerOrder(batch, fields = {}) {
-    const orders = repeat(100, () => busy.open(ARBITRUM, fields));
+    const orders = repeat(100, () => ({ ...busy.open(), ...fields }));
     const { writeUnits, readUnits } = await measure(async () => {
       for (const events of [orders, orders.map(busy.fill)]) {
         for (let i = 0; i < events.length; i += batch) await fw.send(events.slice(i, i + batch));
