@@ -1,12 +1,11 @@
-import type { Chain, ScopeKey } from '../../shared/rules/ids.ts';
+import { type Chain, narrowScopes, type ScopeKey, type Segment } from '../../shared/rules/ids.ts';
 import { makerStatus } from '../../shared/rules/makers/status.ts';
 import { destinationsOf } from '../../shared/rules/orders/order.ts';
-import { ownerOf } from '../../shared/rules/orders/terms.ts';
 import { type Restriction, restrictionOfScopes } from '../../shared/rules/selection/restriction.ts';
 import { givesWay, type SkipReason, select, skipReason } from '../../shared/rules/selection/selection.ts';
 import { DAY } from '../../shared/rules/time.ts';
-import { type Registrations, registrantIn } from './addresses.ts';
-import type { Deal, History } from './history.ts';
+import { ownerIn, type Registrations } from '../history/addresses.ts';
+import type { Deal, History } from '../history/load.ts';
 import type { MemoryLedger } from './ledger.ts';
 
 /** The moment at which a deal was given to its solver, and so the moment at which a pause would have stopped that. */
@@ -25,7 +24,7 @@ export function awardsOf({ deals }: History, registrations: Registrations): Awar
     const { event } = start;
     if (event.type === 'swap.offered') awards.push({ deal, solverId: event.solverId, at: first.heardAt });
     if (event.type !== 'order.opened') continue;
-    const solverId = ownerOf(event, registrantIn(start, registrations));
+    const solverId = ownerIn(start, registrations);
     const quotedAt = event.quote && event.quote.solverId === solverId ? event.quote.issuedAt : event.at;
     if (solverId !== undefined) awards.push({ deal, solverId, at: Math.min(quotedAt, first.heardAt) });
   }
@@ -52,29 +51,33 @@ export class Auctioneer {
     }
     const chains = destinationsOf(event);
     for (const chain of chains) this.#lastWins.set(chain, (this.#lastWins.get(chain) ?? new Map()).set(solverId, at));
-    const restriction = this.#restrictionOf(solverId, ['solver', ...chains]);
-    const reason = skipReason(restriction, chains, at);
+    const scopes = narrowScopes(chains, event.segment);
+    const restriction = this.#restrictionOf(solverId, ['solver', ...scopes]);
+    const reason = skipReason(restriction, scopes, at);
     return (
       reason ??
-      (givesWay(restriction, chains, at) && this.#losesToRival(restriction, chains, at) ? 'overdue' : undefined)
+      (givesWay(restriction, chains, at) && this.#losesToRival(restriction, chains, event.segment, at)
+        ? 'overdue'
+        : undefined)
     );
   }
 
   /** Whether a solver that gives way loses to a rival. Since it really won, its price is taken to be the best. */
-  #losesToRival(own: Restriction, destinationChains: Chain[], at: number): boolean {
+  #losesToRival(own: Restriction, destinationChains: Chain[], segment: Segment | undefined, at: number): boolean {
+    const scopes = narrowScopes(destinationChains, segment);
     const restrictions = new Map([[own.solverId, own]]);
     for (const solverId of this.#lastWins.get(destinationChains[0] as Chain)?.keys() ?? []) {
       if (!destinationChains.every((chain) => (this.#lastWins.get(chain)?.get(solverId) ?? 0) > at - QUOTES_FOR))
         continue;
-      const rival = this.#restrictionOf(solverId, ['solver', ...destinationChains]);
+      const rival = this.#restrictionOf(solverId, ['solver', ...scopes]);
       // A rival that is neither skipped nor giving way would have won.
-      if (!skipReason(rival, destinationChains, at) && !givesWay(rival, destinationChains, at)) return true;
+      if (!skipReason(rival, scopes, at) && !givesWay(rival, destinationChains, at)) return true;
       restrictions.set(solverId, rival);
     }
     // On a tie the first wins.
     const quotes = [...restrictions.keys()].map((solverId) => ({ quoteId: solverId, solverId, amount: 1n }));
     return (
-      select({ destinationChains, swapType: 'exact-input', quotes }, { restrictions, blackouts: [], now: at })
+      select({ destinationChains, segment, swapType: 'exact-input', quotes }, { restrictions, blackouts: [], now: at })
         .winner !== own.solverId
     );
   }

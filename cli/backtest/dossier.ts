@@ -2,7 +2,7 @@ import type { OfferedSwap } from '../../shared/rules/makers/swap.ts';
 import type { OpenedOrder } from '../../shared/rules/orders/order.ts';
 import { type Place, placeOf } from '../../shared/rules/orders/wait.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
-import type { Deal } from './history.ts';
+import type { Deal } from '../history/load.ts';
 import type { MemoryLedger } from './ledger.ts';
 
 /** What one replay knows of a deal, until nothing can change it any more. */

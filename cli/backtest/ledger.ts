@@ -7,7 +7,7 @@ import type { Order } from '../../shared/rules/orders/order.ts';
 import { type Policy, type PolicyWithChains, policyFor } from '../../shared/rules/policy.ts';
 import type { Progress } from '../../shared/rules/progress.ts';
 import type { Conditions, Decision, Scope } from '../../shared/rules/scopes/scope.ts';
-import { newScope, nothingToTell } from '../../shared/rules/scopes/scope.ts';
+import { NO_MINUTES } from '../../shared/rules/unfilled/minutes.ts';
 import type { Pulse } from '../../shared/rules/unfilled/pulse.ts';
 
 /** The rules' ledger on plain maps: one policy for every solver, always enforced, with no incidents and no readers. */
@@ -63,7 +63,6 @@ export class MemoryLedger implements Ledger {
   progress = (chain: Chain) => this.#progress.get(chain);
   putIndexedTo = (chain: Chain, indexedTo: number) => this.#progress.set(chain, { indexedTo });
   pulse = (chain: Chain) => this.pulses.get(chain);
-  putPulse = (pulse: Pulse) => this.pulses.set(pulse.chain, pulse);
   chainList = (solverId: string) => this.#chainLists.get(solverId);
   deleteScope = (solverId: string, chain: Chain) => this.scopes.get(solverId)?.delete(chain);
   scope = (solverId: string, key: ScopeKey) => this.scopes.get(solverId)?.get(key);
@@ -74,6 +73,10 @@ export class MemoryLedger implements Ledger {
     if (opening && order.verdict.outcome === 'missed')
       this.missed.push({ orderId, openedAt: opening.at, at: this.now });
     this.orders.set(orderId, order);
+  }
+
+  putPulse(pulse: Pulse): void {
+    this.pulses.set(pulse.chain, pulse);
   }
 
   putChainList(list: ChainList): void {
@@ -91,11 +94,13 @@ export class MemoryLedger implements Ledger {
   }
 }
 
-/** A ledger that only judges deals. It keeps no counts, and of a scope only whether its solver's quotes are reported. */
+/** A ledger that only judges deals, and keeps no counts. */
 export class UncountedLedger extends MemoryLedger {
-  override putDecision({ scope: { solverId, key, quotesReported } }: Decision): void {
-    if (quotesReported && !this.scope(solverId, key)) {
-      super.putDecision(nothingToTell({ ...newScope(solverId, key), quotesReported }));
-    }
+  override putDecision(): void {}
+
+  /** Somebody else would have had its orders. So their fills show that a chain works, and their failures show nothing. */
+  override putPulse(pulse: Pulse): void {
+    const { filled = NO_MINUTES, latestFillAt } = this.pulse(pulse.chain) ?? {};
+    if (pulse.filled !== filled || pulse.latestFillAt !== latestFillAt) super.putPulse(pulse);
   }
 }

@@ -27,6 +27,7 @@ small { font-size: 13px; font-weight: 400; color: var(--quiet); margin-left: 8px
 .warnings { margin: 18px 0 }
 .warnings section { border-left: 4px solid var(--misses); padding: 10px 16px 6px; background: var(--card) }
 .warnings h2 { margin: 0 }
+.doubt { margin: -4px 0 10px; padding-left: 10px; border-left: 4px solid var(--misses); font-size: 13px }
 .totals b { font-size: 16px }
 .meter { display: block; height: 6px; margin-top: 4px; border-radius: 3px; background: var(--track); overflow: hidden }
 .meter i { display: block; height: 100% }
@@ -45,13 +46,13 @@ code { background: var(--track); color: var(--ink); border-radius: 4px; padding:
 .chain { background: var(--chain); fill: var(--chain) }
 .trial { background: var(--trial); fill: var(--trial) }
 .solver { margin-bottom: 12px }
-.row { display: grid; grid-template-columns: 90px minmax(0, 1fr) 380px; gap: 0 14px; align-items: center; margin-bottom: 5px }
+.row { display: grid; grid-template-columns: 90px minmax(0, 1fr) 430px; gap: 0 14px; align-items: center; margin-bottom: 5px }
 .head { align-items: end }
 .traffic { display: block; width: 100%; height: 52px }
 .track { display: block; width: 100%; height: 28px; background: var(--track) }
 .axis { position: relative; height: 18px; font-size: 12px; color: var(--quiet) }
 .axis span { position: absolute; transform: translateX(-50%); white-space: nowrap }
-.figures { display: grid; grid-template-columns: 52px 1fr 74px 66px; gap: 8px; align-items: end; text-align: right; font-size: 13px }
+.figures { display: grid; grid-template-columns: 52px 1fr 48px 74px 66px; gap: 8px; align-items: end; text-align: right; font-size: 13px }
 .head .figures { color: var(--quiet); font-size: 12px; line-height: 1.25 }
 summary { cursor: pointer; font-size: 13px }
 .scroll { overflow: auto; max-height: 340px; margin-top: 8px }

@@ -30,7 +30,7 @@ const LEGEND = {
   misses: 'Missed',
   other: 'Neither',
   whole: 'Paused or suspended',
-  chain: 'Paused on a chain',
+  chain: 'Paused on a chain or in a segment',
   trial: 'On trial',
 };
 
@@ -62,7 +62,7 @@ export async function reportPage(report: Report, title: string): Promise<string>
 would have done: each bar stands for ${durationInWords((span.to - span.from) / STEPS)}, and is as tall as the share of
 that time for which the solver was paused or on trial. Times are UTC. The solvers that are most affected come first.</p>
 <p class="legend">${Object.entries(LEGEND).map(([kind, label]) => html`<span><i class="${kind}"></i>${label}</span>`)}</p>
-${bySolver(report).map((runs) => solverCard(runs, span))}
+${bySolver(report).map((runs) => solverCard(runs, span, report))}
 </main>
 </body>
 </html>
@@ -70,14 +70,15 @@ ${bySolver(report).map((runs) => solverCard(runs, span))}
   return page.toString();
 }
 
-/** The solvers that the policies affect most come first. */
+/** The solvers that the policies affect most come first: those that lose fills and misses, or are paused. */
 function bySolver({ policies }: Report): Run[][] {
   const runs = new Map<string, Run[]>();
   for (const { name, solvers } of policies) {
     for (const solver of solvers)
       runs.set(solver.solverId, [...(runs.get(solver.solverId) ?? []), { policy: name, solver }]);
   }
-  const effect = (of: Run[]) => of.reduce((sum, { solver }) => sum + solver.turnedAway + solver.pauses, 0);
+  const effect = (of: Run[]) =>
+    of.reduce((sum, { solver }) => sum + solver.missesPrevented + solver.fillsLost + solver.pauses, 0);
   return [...runs.values()].sort((a, b) => effect(b) - effect(a));
 }
 
@@ -103,17 +104,20 @@ function policyCard(policy: PolicyReport, report: Report) {
   </section>`;
 }
 
-function solverCard(runs: Run[], span: Span) {
+function solverCard(runs: Run[], span: Span, { history }: Report) {
   const [first] = runs;
   if (!first) return '';
-  const { solverId, deals, fills, misses, excluded, excludedBy, timeline } = first.solver;
+  const { solverId, deals, fills, misses, excluded, excludedBy, neutralBy, timeline } = first.solver;
   const exclusions = excluded > 0 ? `, ${grouped(excluded)} excluded (${byReason(excludedBy)})` : '';
-  const outcomes = `${plural(deals, 'deal')}: ${grouped(fills)} filled, ${grouped(misses)} missed${exclusions}`;
+  const neutrals = Object.keys(neutralBy).length > 0 ? `, ${byReason(neutralBy)}` : '';
+  const outcomes = `${plural(deals, 'deal')}: ${grouped(fills)} filled, ${grouped(misses)} missed${neutrals}${exclusions}`;
   // A policy with other windows judges the same orders differently.
   const judgedBy =
     runs.some(({ solver }) => solver.misses !== misses || solver.fills !== fills || solver.excluded !== excluded) &&
     `, as ${first.policy} judges them`;
+  const unattributed = history.unattributed.find((other) => other.solverId === solverId);
   return html`<section class="card solver"><h3>${solverId} <small>${outcomes}${judgedBy}</small></h3>
+    ${unattributed && html`<p class="doubt">${plural(unattributed.fills, 'fill')} could not be attributed, and may be its own. See the warnings.</p>`}
     <div class="row head"><span></span><div>${traffic(timeline)}</div>
       <div class="figures" aria-hidden="true">${Object.keys(COLUMNS).map((heading) => html`<span>${heading}</span>`)}</div></div>
     ${runs.map(({ policy, solver }) => html`<div class="row"><h4>${policy}</h4>${policyTrack(solver.timeline, span)}${figures(solver)}</div>`)}
@@ -125,6 +129,7 @@ function solverCard(runs: Run[], span: Span) {
 const COLUMNS: Record<string, (of: Figures) => string> = {
   Pauses: (of) => grouped(of.pauses),
   'Time paused': pausedFor,
+  'Gave way': (of) => grouped(of.gaveWay),
   'Misses prevented': (of) => grouped(of.missesPrevented),
   'Good fills lost': (of) => grouped(of.fillsLost),
 };

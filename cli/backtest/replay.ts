@@ -1,18 +1,17 @@
 import { applyEvent } from '../../shared/rules/apply.ts';
-import type { Event } from '../../shared/rules/facts.ts';
+import { excuseGiven } from '../../shared/rules/checks/excuse.ts';
 import { decide, type Ledger } from '../../shared/rules/ledger.ts';
 import { rejudgeSwap } from '../../shared/rules/makers/apply-swap.ts';
 import { BY_OPERATOR } from '../../shared/rules/operator/excuse.ts';
 import { rejudgeOrder } from '../../shared/rules/orders/rejudge.ts';
-import { ownerOf } from '../../shared/rules/orders/terms.ts';
 import type { PolicyWithChains } from '../../shared/rules/policy.ts';
 import { nothingToTell } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
+import { type Registrations, registrantsAt } from '../history/addresses.ts';
+import type { Deal, Fact, History } from '../history/load.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
-import { type Registrations, registrantsAt } from './addresses.ts';
 import { Auctioneer, type Award, awardsOf } from './awards.ts';
 import { type Dossier, recordOf } from './dossier.ts';
-import type { Deal, Fact, History } from './history.ts';
 import { MemoryLedger, UncountedLedger } from './ledger.ts';
 import { Score } from './score.ts';
 import { Sweeper } from './sweeper.ts';
@@ -59,7 +58,6 @@ class Replay {
     const won = new MemoryLedger(policy, (decision, before) => this.#score.decided(decision, before, won.now));
     this.#won = won;
     this.#auctioneer = new Auctioneer(won);
-    // Somebody else would have had an order that was turned away, so its fills still show that their chains work.
     this.#turnedAway = new UncountedLedger(policy, () => {}, won.pulses);
     this.#sweeper = new Sweeper([won, this.#turnedAway], (dossier) => this.#countIfFinal(dossier));
     this.#dossiers = history.deals.map(() => undefined);
@@ -101,24 +99,13 @@ class Replay {
     const dossier = this.#dossiers[deal.index] ?? this.#open(deal);
     const { ledger } = dossier;
     ledger.registrantOf = registrantOf;
-    this.#score.applied(fact, applyEvent(ledger, this.#withQuoteRequired(event, registrantOf), ledger !== this.#won));
-    if (fact === deal.start && fact.excused) excuse(dossier);
+    // An order that is taken as imported is never overdue. One that is excused may never have been funded.
+    const isImported = ledger !== this.#won || deal.start?.excused === true;
+    this.#score.applied(fact, applyEvent(ledger, event, isImported));
+    if (fact === deal.start && fact.excused) excuse(dossier, fact);
     this.#sweeper.watch(dossier);
     dossier.isComplete = fact === deal.last;
     this.#countIfFinal(dossier);
-  }
-
-  /**
-   * A quote shows that the venue reports quotes, whichever ledger has its order. A line's own `false` is overruled,
-   * since it may only tell of the policy under which the history was recorded.
-   */
-  #withQuoteRequired(event: Event, registrantOf: Ledger['registrantOf']): Event {
-    if (event.type !== 'order.opened' || event.quoteRequired) return event;
-    const owner = ownerOf(event, event.exclusiveFor && registrantOf(event.exclusiveFor));
-    if (owner === undefined || owner === event.quote?.solverId) return event;
-    const sides = [this.#won, this.#turnedAway];
-    const quoteRequired = sides.some((ledger) => ledger.scope(owner, 'solver')?.quotesReported);
-    return { ...event, quoteRequired };
   }
 
   #countIfFinal(dossier: Dossier): void {
@@ -135,10 +122,11 @@ class Replay {
   }
 }
 
-function excuse(dossier: Dossier): void {
-  const record = recordOf(dossier);
-  if (!record) return;
-  const excused = { ...record, excusedBy: BY_OPERATOR };
-  if ('opening' in excused) rejudgeOrder(dossier.ledger, excused, false);
-  else rejudgeSwap(dossier.ledger, excused, false);
+function excuse(dossier: Dossier, { excused }: Fact): void {
+  const [record, { ledger }] = [recordOf(dossier), dossier];
+  if (record && 'offer' in record) rejudgeSwap(ledger, { ...record, excusedBy: BY_OPERATOR }, false);
+  else if (record) {
+    const excusedBy = excuseGiven(ledger, record, excused === 'blackout');
+    if (excusedBy) rejudgeOrder(ledger, { ...record, excusedBy }, false);
+  }
 }

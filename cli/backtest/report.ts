@@ -3,10 +3,12 @@ import type { PolicyWithChains } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { evidenceView, scopeKeyView } from '../../shared/views/pause.ts';
 import { explainPause } from '../../shared/views/words.ts';
+import { type Registrations, registrationsOf, unknownSolvers } from '../history/addresses.ts';
+import { unattributedFills } from '../history/attribution.ts';
+import type { History } from '../history/load.ts';
 import { partiesTo } from '../history/parties.ts';
+import { markQuoteRequired } from '../history/quotes.ts';
 import type { ProgressLine } from '../terminal/progress.ts';
-import { type Registrations, registrationsOf, unknownSolvers } from './addresses.ts';
-import type { History } from './history.ts';
 import { replay } from './replay.ts';
 import type { Score, SolverScore } from './score.ts';
 import { merged, timeCovered } from './spans.ts';
@@ -54,6 +56,7 @@ export function backtestOf(
 ) {
   const { facts, deals, from, to } = history;
   const registrations = registrationsOf(facts, addresses, infer);
+  markQuoteRequired(facts, registrations);
   const scores = replay(
     history,
     registrations,
@@ -77,6 +80,8 @@ export function backtestOf(
       unknownSolvers: unknownSolvers(facts, addresses),
       alikeSolvers: alikeSolvers(facts),
       ignored: history.ignored,
+      misdated: history.misdated,
+      unattributed: unattributedFills(facts, registrations),
       ...lines,
     },
     addresses: [...registrations].map(([address, registration]) => ({ address, ...registration })),

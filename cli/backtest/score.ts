@@ -6,7 +6,7 @@ import type { Pause } from '../../shared/rules/pauses/pause.ts';
 import type { Decision, Scope } from '../../shared/rules/scopes/scope.ts';
 import type { SkipReason } from '../../shared/rules/selection/selection.ts';
 import type { Blackout } from '../../shared/rules/unfilled/blackout.ts';
-import type { Fact, History } from './history.ts';
+import type { Fact, History } from '../history/load.ts';
 
 /** The history is cut into this many equal steps for the timeline. */
 export const STEPS = 120;

@@ -79,7 +79,7 @@ export function policyTrack({ pauses, trials }: Timeline, span: Span) {
     from: Date.parse(startedAt),
     to: endedAt ? Date.parse(endedAt) : span.to,
   }));
-  const whole = heightsOf(pauses.filter(({ scope }) => scope !== 'chain').map(spanOf));
+  const whole = heightsOf(pauses.filter(({ scope }) => scope === 'solver' || scope === 'maker').map(spanOf));
   const paused = heightsOf(pauses.map(spanOf));
   const restricted = heightsOf([...pauses.map(spanOf), ...onTrial]);
   const above = (heights: number[], lower: number[]) => heights.map((height, i) => height - (lower[i] ?? 0));

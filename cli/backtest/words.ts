@@ -1,8 +1,10 @@
+import { spellAddress } from '../../shared/contract/address.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
 import { DEFAULT_POLICY, type Policy } from '../../shared/rules/policy.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { settingsOf } from '../../shared/views/policy.ts';
 import { durationInWords, grouped, plural } from '../../shared/views/words.ts';
+import { misdatedInWords } from '../history/load.ts';
 import { ignoredInWords } from '../history/read.ts';
 import { when } from '../terminal/tables.ts';
 import type { Figures, PolicyReport, Report } from './report.ts';
@@ -24,10 +26,12 @@ export function comparedSettings({ policies }: Report, policy: Policy): { text: 
     [...settingsOf(settings)].filter(([name, value]) => value !== DEFAULTS.get(name)).map(([name]) => name),
   );
   const own = settingsOf(policy);
-  return (changed.length > 0 ? [...new Set(changed)] : MAIN_SETTINGS).map((name) => ({
-    text: `${name} = ${own.get(name) ?? 'unset'}`,
-    isDefault: own.get(name) === DEFAULTS.get(name),
-  }));
+  return (changed.length > 0 ? [...new Set(changed)] : MAIN_SETTINGS).map((name) => {
+    // A chain inherits what it does not set.
+    const general = name.replace(/^chains\.[^.]+\./, '');
+    const value = own.get(name) ?? own.get(general);
+    return { text: `${name} = ${value ?? 'unset'}`, isDefault: value === DEFAULTS.get(general) };
+  });
 }
 
 /** Why the total time paused can be longer than the history. */
@@ -77,11 +81,22 @@ function warningsOnPolicy({ name, settings, solvers }: PolicyReport, swaps: numb
   ].flatMap((text) => (text ? `The policy ${name} ${text}` : []));
 }
 
-/** Whatever may make a bad solver look good. */
+function unattributedInWords({ solverId, fills, fillers }: Report['history']['unattributed'][number]): string {
+  const addresses = fillers.map(({ address, chain, fills }) => `${spellAddress(address, chain)} (${grouped(fills)})`);
+  return (
+    `${plural(fills, 'fill')} of the orders of ${solverId} could not be attributed, and ` +
+    `${fills === 1 ? "is taken for a rival's" : "are taken for rivals'"}: ${some(addresses)}. ` +
+    `If an address is its own, the figures of ${solverId} are wrong, and so are the totals. Name it with --addresses.`
+  );
+}
+
+/** Whatever may make a bad solver look good, or a good one bad. */
 export function warningsOn({ history, policies }: Report): string[] {
-  const { ignored, unowned, orders, swaps, unknownSolvers } = history;
+  const { ignored, unowned, orders, swaps, unknownSolvers, misdated } = history;
   const alike = history.alikeSolvers.map((ids) => ids.join(' and '));
   return [
+    ...history.unattributed.map(unattributedInWords),
+    misdated !== null && misdatedInWords(misdated),
     ...policies.flatMap((policy) => warningsOnPolicy(policy, swaps)),
     2 * unowned > orders && `Most orders are nobody's, and are excluded: ${grouped(unowned)} of ${grouped(orders)}.`,
     ignored.length > 0 && ignoredInWords(ignored),

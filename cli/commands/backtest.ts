@@ -7,13 +7,13 @@ import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
-import { readAddressFile } from '../backtest/addresses.ts';
-import { loadHistory } from '../backtest/history.ts';
 import { reportPage } from '../backtest/page.ts';
 import { backtestOf, type NamedPolicy } from '../backtest/report.ts';
 import { reportLines } from '../backtest/terminal.ts';
 import { warningsOn } from '../backtest/words.ts';
+import { readAddressFile } from '../history/addresses.ts';
 import { inUtc } from '../history/cells.ts';
+import { loadHistory } from '../history/load.ts';
 import { type Format, fileFailure, remark, show } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 

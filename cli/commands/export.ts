@@ -6,6 +6,7 @@ import { parse } from '../../shared/contract/parse.ts';
 import type { SolverSummary } from '../../shared/contract/reliability-answers.ts';
 import { time } from '../../shared/contract/time.ts';
 import { Refusal } from '../../shared/errors.ts';
+import type { Policy } from '../../shared/rules/policy.ts';
 import { plural } from '../../shared/views/words.ts';
 import { eventsOfOrder, eventsOfSwap, type Rebuilt } from '../history/rebuild.ts';
 import { HEADER, rowOf } from '../history/rows.ts';
@@ -51,10 +52,14 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
       }
     };
     for (const solverId of solverIds) {
+      const { limits } = await connection.call<{ limits: Policy }>(
+        'GET',
+        path`/api/v1/solvers/${solverId}/reliability`,
+      );
       for await (const order of every<OrderAnswer>(path`/solvers/${solverId}/orders`, { from, to })) {
         progress.at('Exporting orders', ++counts.orders);
         if (isTable) lines.push({ at: Date.parse(order.openedAt), text: rowOf(order) });
-        else keep(eventsOfOrder(order));
+        else keep(eventsOfOrder(order, limits));
       }
       if (isTable) continue;
       for await (const swap of every<SwapAnswer>(path`/solvers/${solverId}/swaps`, { from, to })) {
@@ -76,4 +81,6 @@ export async function exportEvents(options: ExportOptions): Promise<void> {
   remark(
     "An export holds no pauses, incidents, streams, indexers' progress, transactions, or orders that are nobody's.",
   );
+  if (from !== undefined)
+    remark('--from goes by the opening, so later corrections to orders that were opened before it are not here.');
 }

@@ -5,9 +5,12 @@ import { Reporter } from '../../shared/client/reporter.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
 import { plural } from '../../shared/views/words.ts';
-import { Annotated } from '../history/annotations.ts';
-import { partiesTo } from '../history/parties.ts';
-import { ignoredInWords, readHistory } from '../history/read.ts';
+import type { Registrations } from '../history/addresses.ts';
+import { excuse, latestStatements, registerAddresses } from '../history/annotations.ts';
+import { type Fact, type History, loadHistory, misdatedInWords } from '../history/load.ts';
+import { markQuoteRequired } from '../history/quotes.ts';
+import { ignoredInWords } from '../history/read.ts';
+import { refuseUnregistered, registeredIn } from '../history/unregistered.ts';
 import { connect, type Remote, refusedWith } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { type ProgressLine, withProgress } from '../terminal/progress.ts';
@@ -17,22 +20,19 @@ interface ImportOptions extends Remote {
   utc?: boolean;
   live?: boolean;
   eventsOnly?: boolean;
+  infer: boolean;
 }
 
-interface Unsent {
-  number: number;
-  at: number;
-  text: string;
-  isStart: boolean;
-  refused: boolean;
-}
+/** Each fact's event as it was written. */
+type Texts = Map<Fact, string>;
 
 type Summary = ReturnType<typeof emptySummary>;
 
-const emptySummary = (events: number, backfill: boolean, ignored: string[]) => ({
-  events,
+const emptySummary = ({ facts, ignored, misdated }: History, backfill: boolean) => ({
+  events: facts.length,
   backfill,
   ignored,
+  misdated,
   recorded: 0,
   duplicates: 0,
   conflicts: 0,
@@ -60,30 +60,29 @@ const NOT_ALL_RECORDED = 2;
 export async function importEvents(file: string, options: ImportOptions): Promise<void> {
   const connection = connect(options, 'venue');
   const summary = await withProgress(async (progress) => {
-    const lines: Unsent[] = [];
-    const annotated = new Annotated();
-    const ignored = await readHistory({ path: file, utc: options.utc }, progress, (line, json) => {
-      const { number, event, refused = false } = line;
-      const text = JSON.stringify(json);
-      lines.push({ number, at: event.at, text, isStart: partiesTo(event).deal?.isStart ?? false, refused });
-      if (!options.eventsOnly) annotated.add(line);
-    });
-    lines.sort((a, b) => Number(a.refused) - Number(b.refused) || a.at - b.at);
-    const hint =
-      "This file registers addresses or excuses misses, which takes an operator's key, or give --events-only.";
-    const operator = annotated.isEmpty ? undefined : connect(options, 'operator', hint);
-    await operator?.call('GET', '/api/v1/admin/shadow').catch((error) => {
-      throw refusedWith(error, 403) ? new Refusal(403, [hint, 'No event was sent.']) : error;
-    });
+    const texts: Texts = new Map();
+    const history = await loadHistory({ path: file, utc: options.utc }, undefined, progress, (fact, json) =>
+      texts.set(fact, JSON.stringify(json)),
+    );
+    const { facts } = history;
+    const statements = latestStatements(options.eventsOnly ? [] : facts);
+    const isAnnotated = statements.size > 0 || (!options.eventsOnly && facts.some(isExcused));
+    const operator = isAnnotated ? await connectOperator(options) : undefined;
     await refuseIfAhead(
       connection,
-      lines.reduce((latest, line) => (line.at >= latest.at ? line : latest)),
+      facts.reduce((latest, fact) => (fact.event.at >= latest.event.at ? fact : latest)),
     );
 
-    const summary = emptySummary(lines.length, !options.live, ignored);
-    if (operator) summary.addressesRegistered = await annotated.registerAddresses(operator);
-    await send(connection, lines, summary, progress);
-    if (operator && summary.undelivered === 0) summary.excused = await annotated.excuse(operator);
+    const registered = await registeredIn(connection, facts);
+    const known: Registrations = new Map(registered);
+    for (const [address, { registeredTo }] of statements)
+      known.set(address, { solverId: registeredTo, basis: 'stated' });
+    if (options.infer) refuseUnregistered(facts, known);
+    markQuoteRequired(facts, known);
+
+    const summary = emptySummary(history, !options.live);
+    if (operator) summary.addressesRegistered = await registerAddresses(operator, statements, registered);
+    await send({ connection, operator }, facts, texts, summary, progress);
     return summary;
   });
   if (summary.undelivered > 0) process.exitCode = 1;
@@ -91,12 +90,23 @@ export async function importEvents(file: string, options: ImportOptions): Promis
   show(options, summary, summaryLines);
 }
 
+const isExcused = (fact: Fact) => Boolean(fact.excused) && fact === fact.deal?.start;
+
+async function connectOperator(options: Remote): Promise<Connection> {
+  const hint = "This file registers addresses or excuses misses, which takes an operator's key, or give --events-only.";
+  const operator = connect(options, 'operator', hint);
+  await operator.call('GET', '/api/v1/admin/shadow').catch((error) => {
+    throw refusedWith(error, 403) ? new Refusal(403, [hint, 'No event was sent.']) : error;
+  });
+  return operator;
+}
+
 /**
  * Only the service knows its clock. It is asked about the latest event in a request that also holds one dated in the
  * year 4000, which makes it refuse the whole request and store nothing.
  */
-async function refuseIfAhead(connection: Connection, latest: Unsent): Promise<void> {
-  const events = [new Date(latest.at), new Date('4000-01-01')].map((at) => ({
+async function refuseIfAhead(connection: Connection, latest: Fact): Promise<void> {
+  const events = [new Date(latest.event.at), new Date('4000-01-01')].map((at) => ({
     type: 'order.refunded',
     orderId: '-',
     at,
@@ -109,7 +119,13 @@ async function refuseIfAhead(connection: Connection, latest: Unsent): Promise<vo
   });
 }
 
-async function send(connection: Connection, lines: Unsent[], summary: Summary, progress: ProgressLine): Promise<void> {
+async function send(
+  { connection, operator }: { connection: Connection; operator?: Connection },
+  lines: readonly Fact[],
+  texts: Texts,
+  summary: Summary,
+  progress: ProgressLine,
+): Promise<void> {
   let [answered, failed] = [0, false];
   const reporter: Reporter = new Reporter(connection, {
     backfill: summary.backfill,
@@ -126,7 +142,7 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
       } else if (failures === 1) remark(`${error.message} Trying again for up to a minute.`);
     },
   });
-  const count = (line: Unsent, receipt: Receipt) => {
+  const count = (line: Fact, receipt: Receipt) => {
     if (!isStored(receipt)) {
       if (!failed) summary.problems.push({ line: line.number, message: receipt.message });
       failed = true;
@@ -138,7 +154,7 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
       return;
     }
     summary[COUNT_OF[receipt.status]]++;
-    if (line.isStart && receipt.status === 'recorded' && receipt.reason === 'no_solver') summary.unowned++;
+    if (line === line.deal?.start && receipt.status === 'recorded' && receipt.reason === 'no_solver') summary.unowned++;
     if (receipt.status === 'conflict' && summary.conflicts <= PROBLEMS_NAMED) {
       summary.problems.push({ line: line.number, message: receipt.message ?? '' });
     }
@@ -146,7 +162,13 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
   for (const line of lines) {
     await reporter.room();
     if (failed) break;
-    void reporter.report(JSON.parse(line.text)).then((receipt) => count(line, receipt));
+    const quoteRequired = line.event.type === 'order.opened' ? line.event.quoteRequired : undefined;
+    const event = { ...JSON.parse(texts.get(line) as string), quoteRequired };
+    const counted = reporter.report(event).then((receipt) => count(line, receipt));
+    if (!operator || !isExcused(line)) continue;
+    // Before its other facts, so that it is never a miss, not even for a moment, nor taken for evidence of a blackout.
+    await counted;
+    if (!failed && (await excuse(operator, line))) summary.excused++;
   }
   await reporter.flush();
   await reporter.close();
@@ -154,10 +176,11 @@ async function send(connection: Connection, lines: Unsent[], summary: Summary, p
 }
 
 function summaryLines(summary: Summary): string[] {
-  const { events, backfill, ignored, recorded, undelivered, unowned, problems } = summary;
+  const { events, backfill, ignored, misdated, recorded, undelivered, unowned, problems } = summary;
   const remarks = [
     ...problems.map(({ line, message }) => `Line ${line}: ${message}`),
     ignored.length > 0 && ignoredInWords(ignored),
+    misdated !== null && misdatedInWords(misdated),
     undelivered > 0 && 'The import stopped early. Run it again: what is already recorded counts once.',
     unowned > 0 &&
       `${plural(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,

@@ -5,6 +5,8 @@ import type { Reading } from './read.ts';
 
 /** No request could carry a longer one. */
 const LONGEST_LINE = 1_000_000;
+/** An event is four levels deep. Whatever walks or sends a far deeper one would run out of stack. */
+const DEEPEST = 100;
 const TIME_FIELDS = new Set(['at', 'fillDeadline', 'exclusiveUntil', 'issuedAt', 'expiresAt']);
 
 export async function readJsonLines(bytes: AsyncIterable<Uint8Array>, reading: Reading): Promise<void> {
@@ -40,13 +42,20 @@ const withTimesInUtc = (field: string, value: unknown) =>
 
 function jsonOf(text: string, utc: boolean): object {
   if (text.length > LONGEST_LINE) throw new Refusal(400, 'is longer than 1 MB');
+  // Trimming also drops the byte order marks of files that were joined together.
+  const trimmed = text.trim();
   let json: unknown;
   try {
-    // Trimming also drops the byte order marks of files that were joined together.
-    json = JSON.parse(text.trim(), utc ? withTimesInUtc : undefined);
+    json = JSON.parse(trimmed);
   } catch (error) {
     throw new Refusal(400, `is not JSON: ${(error as Error).message}`);
   }
   if (typeof json !== 'object' || json === null || Array.isArray(json)) throw new Refusal(400, 'must be a JSON object');
-  return json;
+  if (isDeeperThan(DEEPEST, json)) throw new Refusal(400, `is nested more than ${DEEPEST} levels deep`);
+  return utc ? JSON.parse(trimmed, withTimesInUtc) : json;
 }
+
+const isDeeperThan = (levels: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner)));

@@ -19,16 +19,21 @@ import { readTable } from './table.ts';
 const annotations = z.object({
   /** The solver that the event's exclusive address, or its filler, belonged to. */
   registeredTo: optional(solverId),
-  /** On an opening or an offer: an operator or an incident excused it. */
-  excused: optional(z.boolean()),
+  /** On a fill: the filler was not the solver's own, whatever the history may suggest. */
+  rival: optional(z.boolean()),
+  /** On an opening or an offer: it is no miss. A blackout's excuse holds only under a policy that has blackouts. */
+  excused: optional(z.union([z.boolean(), z.literal('blackout')], 'must be true, false or "blackout"')),
   /** On a fill: it was answered `conflict`, so it must come after the facts that stood, whatever its date. */
   refused: optional(z.boolean()),
 });
 export type Annotations = z.output<typeof annotations>;
 
-export interface Line extends Annotations {
+const ANNOTATIONS = Object.keys(annotations.shape);
+
+export interface Line {
   number: number;
   event: Event;
+  annotations?: Annotations;
 }
 
 export interface HistoryFile {
@@ -118,13 +123,15 @@ async function unzipped(stream: Readable): Promise<Readable> {
 function lineOf(json: object, number: number, ignored: Set<string>): Line {
   const event = parse(compiledEvent, json, 'event');
   noteIgnored(json, event, '', ignored);
-  return 'registeredTo' in json || 'excused' in json || 'refused' in json
-    ? { number, event, ...parse(annotations, json) }
-    : { number, event };
+  return {
+    number,
+    event,
+    annotations: ANNOTATIONS.some((field) => field in json) ? parse(annotations, json) : undefined,
+  };
 }
 
 /** A transaction is read, though only its hash is kept. */
-const READ_BESIDE = new Set([...Object.keys(annotations.shape), 'transaction']);
+const READ_BESIDE = new Set([...ANNOTATIONS, 'transaction']);
 
 /** A misspelt field changes what an event means without making it wrong, so whatever parsing dropped is named. */
 function noteIgnored(json: object, parsed: object, prefix: string, ignored: Set<string>): void {

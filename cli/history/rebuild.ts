@@ -1,8 +1,10 @@
 import type { EventInput } from '../../shared/contract/events.ts';
 import type { SwapAnswer } from '../../shared/contract/maker-answers.ts';
 import type { OrderAnswer } from '../../shared/contract/order-answers.ts';
+import { ANSWERED_CHECKS } from '../../shared/rules/checks/result.ts';
 import type { SwapEvent } from '../../shared/rules/makers/facts.ts';
 import type { OrderEvent } from '../../shared/rules/orders/facts.ts';
+import type { Policy } from '../../shared/rules/policy.ts';
 import type { Annotations } from './read.ts';
 
 export type Rebuilt = EventInput & Annotations & { at: string };
@@ -16,16 +18,17 @@ const eventsOf = <Types extends Rebuilt['type']>(
 const ifAny = <Fact, Fields>(fact: Fact | null, fieldsOf: (fact: Fact) => Fields) => (fact ? [fieldsOf(fact)] : []);
 
 /** The events that an order's record was made from, and what the service knew beside them where that decided. */
-export function eventsOfOrder(order: OrderAnswer): Rebuilt[] {
+export function eventsOfOrder(order: OrderAnswer, limits: Policy): Rebuilt[] {
   const { orderId, solverId, opening, fills, refusedFill, refund, withdrawal } = order;
   const registrantOf = (filler: string) => (filler === opening.exclusiveFor ? undefined : (solverId ?? undefined));
   return eventsOf<Exclude<OrderEvent['type'], 'order.deposited'>>({
-    'order.opened': [openingOf(order)],
+    'order.opened': [openingOf(order, limits)],
     'output.filled': [
       ...fills.map(({ recordedAt, own, ...fill }) => ({
         orderId,
         ...fill,
         registeredTo: own ? registrantOf(fill.filler) : undefined,
+        rival: !own || undefined,
       })),
       ...ifAny(refusedFill, ({ recordedAt, ...fill }) => ({
         orderId,
@@ -39,24 +42,32 @@ export function eventsOfOrder(order: OrderAnswer): Rebuilt[] {
   });
 }
 
-function openingOf({ orderId, solverId, reason, excusedBy, heldBy, opening, withdrawal }: OrderAnswer) {
+/** What kept an order from being a miss, or still does, where its events alone would not. */
+export function excuseOf({ reason, check, excusedBy, heldBy, opening }: OrderAnswer): true | 'blackout' | undefined {
+  const isOverChainLimit = reason === 'unsupported' && opening.outputCount === opening.outputs.length;
+  const wasChecked = ANSWERED_CHECKS.some((name) => name === check);
+  if (heldBy || wasChecked || isOverChainLimit) return true;
+  return excusedBy === 'blackout' ? excusedBy : excusedBy !== null || undefined;
+}
+
+function openingOf(order: OrderAnswer, limits: Policy) {
+  const { orderId, solverId, reason, opening } = order;
   const { recordedAt, outputs: kept, outputCount, ...opened } = opening;
   const { exclusiveFor, quote } = opened;
   const outputs = kept.map(({ filled, hasCall, ...output }) => ({ ...output, hasCall: hasCall || undefined }));
   // Only the first outputs of an oversized order are kept. Their number is all that decides it.
   const more = outputs.slice(-1).flatMap((last) => Array<typeof last>(outputCount - kept.length).fill(last));
   const isQuoted = quote?.solverId === solverId;
-  // These exclusions rest on what this service learnt beside the events. Another service would count a miss.
-  const isUnproven = (reason === 'unsupported' && more.length === 0) || (reason === 'withdrawn' && !withdrawal);
-  const isBlameless = excusedBy || heldBy || isUnproven;
+  // Under `requireQuote: false` nothing asked whether quotes were being reported, so a backtest of another policy must.
+  const wasAsked = !isQuoted && limits.orders.requireQuote !== false;
   return {
     orderId,
     ...opened,
     outputs: [...outputs, ...more],
-    quoteRequired: isQuoted ? undefined : reason === 'no_quote',
+    quoteRequired: reason === 'no_quote' || (wasAsked ? false : undefined),
     registeredTo:
       exclusiveFor && !(isQuoted && quote?.exclusiveFor === exclusiveFor) ? (solverId ?? undefined) : undefined,
-    excused: isBlameless ? true : undefined,
+    excused: excuseOf(order),
   };
 }
 

@@ -7,6 +7,8 @@ import { COLUMNS, type Column, eventsOfRow, missingColumns } from './rows.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const LONGEST_ROW = 1_000_000;
+/** More than a spreadsheet has. */
+const MOST_COLUMNS = 20_000;
 /** A title and an export's details may stand above the header. */
 const MOST_TITLE_LINES = 20;
 
@@ -19,6 +21,7 @@ export async function readTable(bytes: Readable, reading: Reading, head: string)
   let columns: (Column | undefined)[] | undefined;
   try {
     for await (const { record, info } of rowsOf(bytes, head)) {
+      if (record.length === MOST_COLUMNS) throw new Refusal(400, `The row on line ${info.lines} has too many cells.`);
       first ??= record;
       if (columns) readRow(record, columns, info.lines, reading);
       else if (record.filter(columnNamed).length > 1) columns = readHeader(record, reading);
@@ -26,6 +29,8 @@ export async function readTable(bytes: Readable, reading: Reading, head: string)
     }
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
+    if (error.code === 'CSV_MAX_RECORD_SIZE')
+      throw new Refusal(400, `The row on line ${error.lines} is longer than 1 MB.`);
     throw new Refusal(400, `The table is not well-formed CSV. ${error.message.slice(0, 200)}`);
   }
   if (first && !columns) readHeader(first, reading);
@@ -42,6 +47,8 @@ function rowsOf(bytes: Readable, head: string): AsyncIterable<{ record: string[]
     relax_column_count: true,
     skip_records_with_empty_values: true,
     max_record_size: LONGEST_ROW,
+    // Separators do not count towards that size, so any further ones are taken as the last cell's text.
+    ignore_last_delimiters: MOST_COLUMNS,
     info: true,
   });
   // A failure reaches whoever reads the pipeline's last stream.

@@ -37,6 +37,7 @@ export function addHistoryCommands(program: Command): void {
   remote(program, 'import <file>', 'check JSON Lines or CSV, gzipped or not, then send it; - for standard input')
     .option('--utc', 'read times that have no offset as UTC')
     .option('--live', 'let the events pause solvers now; by default they are only counted')
+    .option('--no-infer', "take unregistered addresses for rivals', even those that seem to be a solver's own")
     .option('--events-only', "ignore the file's registeredTo and excused fields")
     .addHelpText('after', '\nIt exits with 2 if some events were ignored as conflicts or as too old.')
     .addHelpText('after', examples('import market.jsonl'))

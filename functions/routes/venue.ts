@@ -5,11 +5,13 @@ import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared
 import { makerAnswer, swapAnswer } from '../../shared/contract/maker-answers.ts';
 import { orderAnswer } from '../../shared/contract/order-answers.ts';
 import { pauseAnswer } from '../../shared/contract/pause-answers.ts';
+import { identityAnswer } from '../../shared/contract/registration.ts';
 import { reliabilityAnswer, solverSummary } from '../../shared/contract/reliability-answers.ts';
 import { id, solverId } from '../../shared/contract/scalars.ts';
 import { selectRequest } from '../../shared/contract/selection.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { findKey } from '../../shared/usecases/access/keys.ts';
+import { listAddresses } from '../../shared/usecases/accounts/addresses.ts';
 import { readLastLook } from '../../shared/usecases/accounts/last-look.ts';
 import type { Context } from '../../shared/usecases/context.ts';
 import { listOrders, listPauses, listSwaps, readOrder, readSwap } from '../../shared/usecases/records/records.ts';
@@ -100,6 +102,14 @@ export const venueEndpoints = [
     query: pageQuery,
     answer: listOf(pauseAnswer),
     handle: async ({ context, params, query }) => asList(await listPauses(context, params.solverId, query)),
+  }),
+  endpoint({
+    method: 'GET',
+    path: '/api/v1/solvers/{solverId}/addresses',
+    summary: "A solver's addresses",
+    params: ofSolver,
+    answer: listOf(identityAnswer),
+    handle: async ({ context, params }) => asList({ data: await listAddresses(context, params.solverId) }),
   }),
   endpoint({
     method: 'GET',

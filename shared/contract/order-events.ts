@@ -79,7 +79,7 @@ const orderOpened = z
       }),
     ),
     quoteRequired: optional(z.boolean()).describe(
-      'for imported history: what `requireQuote: "auto"` came to at the time',
+      'for imported history: what `requireQuote: "auto"` came to at the time. With it, a quote changes nothing for later orders',
     ),
   })
   .superRefine(({ outputs, quote }, context) => {

@@ -3,6 +3,7 @@ import type { OrderAnswer } from '../contract/order-answers.ts';
 import type { PauseAnswer } from '../contract/pause-answers.ts';
 import { Refusal } from '../errors.ts';
 import type { PauseRef } from '../outbound/ports.ts';
+import { excuseGiven } from '../rules/checks/excuse.ts';
 import { chainOf, type ScopeFields, type ScopeKey, scopeKeyFrom, segmentOf } from '../rules/ids.ts';
 import { decide } from '../rules/ledger.ts';
 import { rejudgeSwap } from '../rules/makers/apply-swap.ts';
@@ -118,14 +119,21 @@ const notExcusable = (what: string, outcome: string) =>
   new Refusal(409, `This ${what} is ${outcome}, so there is nothing to excuse.`);
 
 /** A pending order is excused in advance: it still counts if it is filled. */
-export async function excuseOrder(context: Context, orderId: string, operator: Reasoned): Promise<OrderAnswer> {
+export async function excuseOrder(
+  context: Context,
+  orderId: string,
+  operator: Reasoned,
+  forBlackout = false,
+): Promise<OrderAnswer> {
   await withLedger(context, (ledger, tx) => {
     const order = ledger.order(orderId);
     if (!order?.opening) throw new Refusal(404, 'orderId: no such order has been opened');
     const { outcome } = order.verdict;
     if (outcome !== 'missed' && outcome !== 'pending') throw notExcusable('order', outcome);
     if (order.excusedBy) throw notExcusable('order', 'already excused');
-    rejudgeOrder(ledger, { ...order, excusedBy: BY_OPERATOR }, false);
+    const excusedBy = excuseGiven(ledger, order, forBlackout);
+    if (!excusedBy) throw new Refusal(409, "forBlackout: orders.holdInBlackouts is false for this order's solver");
+    rejudgeOrder(ledger, { ...order, excusedBy }, false);
     audit(context, tx, operator, 'order.excuse', { solverId: order.terms.solverId, orderId });
   });
   return readOrder(context, orderId);

@@ -3,6 +3,7 @@ import { noteRequest, passTrialRequest, pauseRequest } from '../../../shared/con
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
 import { swapAnswer } from '../../../shared/contract/maker-answers.ts';
 import { orderAnswer } from '../../../shared/contract/order-answers.ts';
+import { optional } from '../../../shared/contract/parse.ts';
 import { pauseAnswer, solversPauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import { id, label, solverId } from '../../../shared/contract/scalars.ts';
 import { scopeKeyFrom } from '../../../shared/rules/ids.ts';
@@ -64,9 +65,12 @@ export const overrideEndpoints = [
     method: 'POST',
     path: '/api/v1/admin/excused-orders',
     summary: 'Excuse one missed or pending order',
-    body: noteRequest.extend({ orderId: id }),
+    body: noteRequest.extend({
+      orderId: id,
+      forBlackout: optional(z.boolean()).describe("for imported history: record the excuse as a blackout's"),
+    }),
     answer: orderAnswer,
-    handle: ({ context, key, body }) => excuseOrder(context, body.orderId, { key, note: body.note }),
+    handle: ({ context, key, body }) => excuseOrder(context, body.orderId, { key, note: body.note }, body.forBlackout),
   }),
   endpoint({
     method: 'POST',

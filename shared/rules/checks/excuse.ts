@@ -1,4 +1,5 @@
 import type { Ledger } from '../ledger.ts';
+import { BY_OPERATOR, type Excuse } from '../operator/excuse.ts';
 import { type Exposure, excuses, spanAt } from '../operator/incident.ts';
 import { type CountedOrder, destinationsOf, type OpenedOrder } from '../orders/order.ts';
 import { touches } from '../unfilled/blackout.ts';
@@ -25,4 +26,10 @@ export function excuseOf(
     .flatMap((chain) => blackoutsFor(ledger, chain, order))
     .find((candidate) => touches(candidate, exposure));
   return blackout && { excusedBy: { type: 'blackout' }, excusedFor: spanAt(blackout, ledger.now) };
+}
+
+/** The excuse that is given by hand, or that a history carries. A blackout's holds only for a solver that has blackouts. */
+export function excuseGiven(ledger: Ledger, { terms }: OpenedOrder, forBlackout: boolean): Excuse | undefined {
+  if (!forBlackout) return BY_OPERATOR;
+  return ledger.conditionsOf(terms.solverId).policy.orders.holdInBlackouts ? { type: 'blackout' } : undefined;
 }

@@ -122,7 +122,9 @@ function open(
     hasRoom: fits(),
     hasRoomForSegment: fits(opening.segment),
   });
-  if (owner !== undefined && !isQuoted && reported.exclusiveFor && reported.quote?.solverId === owner) {
+  // History says nothing of how the venue reports now, and a table's quotes are even made up.
+  const isHistory = backfill || quoteRequired !== undefined;
+  if (owner !== undefined && !isQuoted && !isHistory && reported.exclusiveFor && reported.quote?.solverId === owner) {
     decide(ledger, owner, 'solver', (scope) => nothingToTell({ ...scope, quotesReported: true }));
   }
 

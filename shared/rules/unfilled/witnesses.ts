@@ -44,6 +44,16 @@ export function joinStreaks(ledger: Ledger, order: CountedOrder): void {
   }
 }
 
+const isFunded = (ledger: Ledger, order: CountedOrder): boolean =>
+  order.finding?.check !== 'deposit' && checkDeposit(ledger, order).type === 'passed';
+
+/**
+ * An imported order that was refunded inside its window had its outcome then. One that came with an excuse may never have
+ * been funded, and no reader is asked about it.
+ */
+const isSetAside = ({ refund, terms, excusedBy }: CountedOrder): boolean =>
+  (refund !== undefined && refund.at <= terms.windowEndsAt) || excusedBy?.type === 'operator';
+
 /**
  * What happened makes a witness, and not when Fillwatch heard of it. So an order that has just had its outcome is one
  * too, if it was never found overdue. Says whether it became one.
@@ -55,8 +65,7 @@ export function witnessByOutcome(ledger: Ledger, order: CountedOrder): boolean {
   const timely = fills.filter(({ at }) => at <= windowEndsAt + LATE_AFTER);
   const chains = chainsOf(unfilledOutputs({ opening, fills: timely })).slice(0, PULSES_AN_EVENT);
   if (chains.length === 0 || (withdrawal && withdrawal.at <= windowEndsAt)) return false;
-  if (!order.backfilled && (order.finding?.check === 'deposit' || checkDeposit(ledger, order).type !== 'passed'))
-    return false;
+  if (order.backfilled ? isSetAside(order) : !isFunded(ledger, order)) return false;
 
   const witness = witnessOf(order);
   for (const chain of chains) {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { comparedSettings, notesOn } from '../../../cli/backtest/words.ts';
+import { comparedSettings, notesOn, warningsOn } from '../../../cli/backtest/words.ts';
+import { DEFAULT_POLICY } from '../../../shared/rules/policy.ts';
 import { ARBITRUM, BASE, DAY, eventsOf, HOUR, iso, MINUTE, RIVAL, repeat } from '../../support/events.ts';
 import { replayed } from './replayed.ts';
 
@@ -25,6 +26,13 @@ describe('orders', () => {
     expect(solver.timeline.pauses).toMatchObject([{ scope: 'chain', chain: ARBITRUM, reason: 'recent_misses' }]);
   });
 
+  it("turns away only a paused segment's orders", async () => {
+    const large = { segment: 'large' };
+    const later = [at(2).filled(2, BASE, large), at(2).filled(5)];
+    const solver = await acme([at(0).filled(100), at(1).missed(3, ARBITRUM, large), later]);
+    expect(solver).toMatchObject({ fillsLost: 2, timeline: { pauses: [{ scope: 'segment', segment: 'large' }] } });
+  });
+
   it('holds the orders that it turns away to the limit on chains too', async () => {
     const spread = repeat(210, (i) => at(10 + 10 * i).filled(1, 1000 + i));
     const solver = await acme([at(0).missed(3), spread]);
@@ -37,6 +45,9 @@ describe('orders', () => {
     expect(report.solvers.acme.timeline.pauses).toMatchObject([{ scope: 'chain', chain: BASE }]);
     expect(comparedSettings(report, report.policies[0].settings)).toEqual([
       { text: `chains.${BASE}.pauses.extraMisses = 0`, isDefault: false },
+    ]);
+    expect(comparedSettings(report, DEFAULT_POLICY)).toEqual([
+      { text: `chains.${BASE}.pauses.extraMisses = 2`, isDefault: true },
     ]);
   });
 
@@ -112,11 +123,31 @@ describe('facts that turn out wrong', () => {
   });
 
   it('requires a quote once one has been seen, in an order that was turned away too', async () => {
-    const unquoted = (seconds, count) =>
-      at(seconds).missed(count, ARBITRUM, { quote: undefined, quoteRequired: false });
+    const unquoted = (seconds, count) => at(seconds).missed(count, ARBITRUM, { quote: undefined });
     const history = [unquoted(0, 3), at(1).filled(1), unquoted(2, 1), unquoted(2 * HOUR, 1)];
     expect(await acme(history)).toMatchObject({ deals: 6, misses: 3, fillsLost: 1 });
     expect(await acme(history, { policy: { orders: { requireQuote: false } } })).toMatchObject({ misses: 5 });
+  });
+
+  it('believes a line that says no quote was required', async () => {
+    const unquoted = at(1).missed(1, ARBITRUM, { quote: undefined, quoteRequired: false });
+    expect(await acme([at(0).filled(1), unquoted])).toMatchObject({ misses: 1 });
+  });
+
+  it('ignores a refund dated 0, as the service does, and warns of it and of a fill from another time zone', async () => {
+    const [late, zoned] = [at(0).open(), at(0).open()];
+    const history = [
+      late,
+      at(0).fill(late, { at: T + 90 }),
+      at(-T).refund(late),
+      zoned,
+      at(0).fill(zoned, { at: T - HOUR }),
+    ];
+    const report = await replayed(history);
+    expect(report.totals).toMatchObject({ deals: 2, fills: 1, misses: 0 });
+    expect(warningsOn(report)).toEqual([
+      expect.stringMatching(/before their opening or offer: 2, the first on line 3/),
+    ]);
   });
 });
 
@@ -135,10 +166,15 @@ describe('blackouts and giving way', () => {
     const report = await replayed(history, { until: T + DAY });
     expect(report.totals).toMatchObject({ pauses: 0, misses: 0, excused: 6 });
     expect(notesOn(report)).toContainEqual(
-      expect.stringMatching(/1 blackout: Arbitrum from .* 00:01:00 UTC to .* 00:17:00 UTC/),
+      expect.stringMatching(/1 blackout: Arbitrum from .* 00:00:00 UTC to .* 00:17:00 UTC/),
     );
     const policy = { orders: { holdInBlackouts: false } };
     expect((await replayed(history, { until: T + DAY, policy })).totals).toMatchObject({ pauses: 4, misses: 6 });
+  });
+
+  it('takes no order for a witness that was turned away', async () => {
+    const history = [at(0).missed(3), silent(at(10 * MINUTE)), other(10 * MINUTE).open()];
+    expect((await replayed(history, { until: T + DAY })).solvers.other).toMatchObject({ misses: 1 });
   });
 
   it('has a solver give way only to a rival that has won on the chain in the last day', async () => {
@@ -224,6 +260,15 @@ describe('addresses', () => {
     const addresses = new Map([[ADDRESS, { solverId: 'acme', basis: 'stated' }]]);
     expect(await acme(filledBy(RIVAL, 3, 10), { addresses })).toMatchObject({ deals: 3, fills: 0 });
     expect((await replayed(at(0).filled(3), { infer: false })).history.unowned).toBe(3);
+  });
+
+  it("guesses nothing from fills that are said to be a rival's, and does not doubt them", async () => {
+    const history = filledBy(RIVAL, 3, 10).map(([order, fill]) => [order, { ...fill, rival: true }]);
+    expect(await replayed(history)).toMatchObject({
+      addresses: [],
+      totals: { fills: 0 },
+      history: { unattributed: [] },
+    });
   });
 
   it('follows an address that a history says changed hands', async () => {

@@ -1,5 +1,5 @@
-import { loadHistory } from '../../../cli/backtest/history.ts';
 import { backtestOf } from '../../../cli/backtest/report.ts';
+import { loadHistory } from '../../../cli/history/load.ts';
 import { deploymentPolicy } from '../../../shared/contract/policy.ts';
 import { historyFile } from '../command.ts';
 

@@ -55,6 +55,21 @@ describe('a table of orders', () => {
     expect((await read(local, { utc: true })).policies).toEqual((await read(TABLE)).policies);
   });
 
+  it('takes a fill that is dated a few minutes before its opening for a fill', async () => {
+    expect((await read(TABLE.replace(iso(START + 302), iso(START + 10)))).totals).toMatchObject({ fills: 10 });
+  });
+
+  it('refuses a quote that is dated hours after its opening', async () => {
+    const table = `order_id,opened_at,origin_chain,destination_chain,solver,quoted_at\no,${START},1,1,a,${START + 7200}`;
+    expect(await refusal(table)).toMatch(/line 2: quoted_at: .* after opened_at/);
+  });
+
+  it('refuses a row of 200 million commas', async () => {
+    const commas = gzipSync(','.repeat(1_000_000));
+    const file = Buffer.concat([gzipSync(`${HEADER}\n`), ...repeat(200, () => commas)]);
+    expect(await refusal(file)).toBe('The row on line 2 is longer than 1 MB.');
+  });
+
   it("gives an order from Across's id for Solana the longer window", async () => {
     const row = (origin) => `o${origin},${START},${origin},8453,7,,,,,${START + 100},${RIVAL}`;
     const reasonFrom = async (origin) => (await read(`${HEADER}\n${row(origin)}`)).totals.misses;
@@ -79,8 +94,14 @@ describe('a table of orders', () => {
     ['0x00', '', /line 2: order_id: is empty/],
     [`,${OWN}\n`, ',\n', /line 2: filler: is empty/],
     [`,${OWN}\n`, '\n', /line 2: has 10 cells, where the header has 11$/],
+    [',,2027-01-04T09:00:02', ',1970-01-01 00:00:00,2027-01-04T09:00:02', /line 2: refunded_at: .* is no real date/],
+    [',,2027-01-04T09:00:02', ',2106-02-07 06:28:15,2027-01-04T09:00:02', /line 2: refunded_at: .* is no real date/],
+    [iso(START), '0', /line 2: opened_at: .* is no real date/],
+    [iso(START + 360), '1970-01-01 03:00:00', /line 3: exclusive_until: .* is no real date/],
+    [iso(START + 2), iso(START - 7198), /line 2: filled_at: .* before its order's opened_at.*time zone$/],
+    ['café', ','.repeat(30_000), /^The row on line 2 has too many cells.$/],
     ['café', '"open', /not well-formed CSV/],
-  ])('names the cause if %s becomes %s', async (clean, changed, cause) => {
+  ])('names the cause of mistake %# in %s', async (clean, changed, cause) => {
     expect(await refusal(TABLE.replace(clean, changed), { utc: true })).toMatch(cause);
   });
 });

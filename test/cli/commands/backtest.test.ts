@@ -4,6 +4,7 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { reportPage } from '../../../cli/backtest/page.ts';
 import { simulateMarket } from '../../../cli/history/market.ts';
 import { event } from '../../../shared/contract/events.ts';
 import { command } from '../../support/build.ts';
@@ -18,6 +19,7 @@ const marketOf = (events, more = {}) => [
 ];
 const market = marketOf(3000);
 const ADDRESS = `0x${'a1'.repeat(20)}`;
+const USER = `0x${'cd'.repeat(20)}`;
 const acme = eventsOf('acme', ADDRESS, () => Date.parse(END) / 1000);
 const cli = shell();
 
@@ -109,6 +111,30 @@ describe('backtest', () => {
       expect.stringMatching(/neither a fill nor a miss: acme \(of 4: 3 filled_late\)/),
       expect.stringMatching(/letter case.*: Acme and acme\.$/),
     ]);
+  });
+
+  it('says whose fills it could not attribute, in the terminal, the JSON and the page', async () => {
+    const orders = repeat(3, () => acme.open(ARBITRUM, { exclusiveFor: undefined }));
+    const file = historyFile(orders.map((order) => [order, acme.fill(order, { at: order.at + 100 })]));
+    const page = scratch('report.html');
+    const { history, warnings } = await cli.json('backtest', file, '--html', page);
+    expect(history.unattributed).toMatchObject([{ solverId: 'acme', fills: 3, fillers: [{ address: ADDRESS }] }]);
+    const said = /3 fills of the orders of acme could not be attributed.*0xa1a1/;
+    for (const text of [warnings[0], await cli.ok('backtest', file), readFileSync(page, 'utf8')])
+      expect(text).toMatch(said);
+
+    const addresses = new Map([[ADDRESS, { solverId: 'acme', basis: 'stated' }]]);
+    expect(await replayed(file, { addresses })).toMatchObject({ totals: { misses: 0 }, history: { unattributed: [] } });
+  });
+
+  it('puts a solver that was paused above one that only gave way with its late fills', async () => {
+    const start = Date.parse(END) / 1000;
+    const slow = eventsOf('slow', RIVAL, () => start);
+    const late = repeat(40, (i) => slow.open(BASE, { at: start + 20 * i }));
+    const fills = late.map((order) => slow.fill(order, { at: order.at + 300 }));
+    const report = await replayed([acme.missed(3), eventsOf('quick', USER, () => start).filled(1, BASE), late, fills]);
+    expect(report.solvers.slow.gaveWay).toBeGreaterThan(10);
+    expect((await reportPage(report, 'title')).match(/(?<=<h3>)\w+/g)[0]).toBe('acme');
   });
 
   it('takes addresses from a file, in any spelling', async () => {
@@ -246,6 +272,8 @@ describe('a history as people save it', () => {
       /line 20: .*\nStopped after 20 bad lines.*JSON Lines/,
     );
     expect(await refusal('{'.repeat(5_000_000))).toContain('line 1: is longer than 1 MB');
+    const nested = `${lines[0].slice(0, -1)},"extra":${'['.repeat(100_000)}${']'.repeat(100_000)}}`;
+    expect(await refusal(nested)).toContain('line 1: is nested more than 100 levels deep');
     expect(await refusal(Buffer.from(lines[0], 'utf16le'))).toContain('in UTF-8');
     for (const empty of ['', '\n', gzipSync('')]) expect(await refusal(empty)).toContain('holds no events');
   });

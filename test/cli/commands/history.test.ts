@@ -56,7 +56,7 @@ describe('import', () => {
     const acme = eventsOf('acme', randomHex(20), service.now);
     const [opened, fill] = acme.filled(1);
     const file = historyFile(opened, fill, fill, { ...fill, filler: RIVAL }, acme.offer({ at: START - 29 * DAY }));
-    const { code, stdout } = await venueOf(service).run('import', file, '--json');
+    const { code, stdout } = await venueOf(service).run('import', file, '--json', '--no-infer');
     expect(code).toBe(2);
     expect(JSON.parse(stdout)).toMatchObject({ recorded: 2, duplicates: 1, conflicts: 1, tooOld: 1, unowned: 1 });
     expect(JSON.parse(stdout).problems).toEqual([{ line: 4, message: expect.stringContaining('filler was') }]);
@@ -81,6 +81,41 @@ describe('import', () => {
     expect(await venueOf(service).refused('import', file)).toContain('--events-only');
     expect(await operatorOf(service).refused('import', file)).toContain('registered to another solver than other');
     expect(await venueOf(service).json('import', file, '--events-only')).toMatchObject({ recorded: 2 });
+  });
+
+  const COLUMNS =
+    'order_id,opened_at,origin_chain,destination_chain,solver,exclusive_for,exclusive_until,filled_at,filler';
+  const tableOf = (rows) => scratch('orders.csv', [COLUMNS, ...rows].join('\n'));
+  const filledAfter = (seconds) =>
+    tableOf(repeat(3, (i) => [i, START - HOUR, 1, 42161, 'acme', '', '', START - HOUR + seconds, RIVAL]));
+
+  it.each([
+    ['fills on time', 20, { fills: 3, misses: 0 }],
+    ['always fills late', 100, { fills: 0, misses: 0 }],
+  ])('stops at an unregistered address that %s, and gives a command that registers it', async (_, after, counts) => {
+    const [service, file] = [await startFillwatch(), filledAfter(after)];
+    const said = await venueOf(service).refused('import', file);
+    expect(service.metrics.EventsRecorded).toBeUndefined();
+    await operatorOf(service).ok(.../^ +fillwatch (.*)/m.exec(said)[1].split(' '));
+    await venueOf(service).ok('import', file);
+    expect((await service.venue('GET', '/solvers/acme/reliability')).solver).toMatchObject({ orders: 3, ...counts });
+  });
+
+  it("goes on if told that such an address is a rival's, and stops at one that would own orders", async () => {
+    const service = await startFillwatch();
+    await venueOf(service).ok('import', filledAfter(20), '--no-infer');
+    expect(await service.venue('GET', '/orders/0')).toMatchObject({ reason: 'taken_by_other' });
+    const exclusive = historyFile(eventsOf('other', RIVAL, service.now).open());
+    expect(await venueOf(service).refused('import', exclusive)).toContain(`addresses add other ${RIVAL}`);
+  });
+
+  it.each([[[]], [['--live']]])('requires quotes as a backtest does, and of no live order: %j', async (options) => {
+    const service = await startFillwatch();
+    const acme = await service.solver();
+    const row = (id, solver) => [id, START - HOUR + id, 1, 42161, solver, acme.address, START, '', ''];
+    await venueOf(service).ok('import', tableOf([row(1, 'acme'), row(2, '')]), ...options);
+    expect(await service.venue('GET', '/orders/2')).toMatchObject({ reason: 'no_quote' });
+    expect(await service.report(acme.open(ARBITRUM, { quote: undefined }))).toMatchObject([{ reason: 'waiting' }]);
   });
 });
 
@@ -194,8 +229,7 @@ describe('export', () => {
     const count = (...outcomes) => expected.filter(({ outcome }) => outcomes.includes(outcome)).length;
     expect((await replayed(file, { until: START + HOUR })).totals).toMatchObject({
       deals: expected.length,
-      // The replay hears of the unquoted order after the quoted ones, where the service heard of it first.
-      fills: count('filled') - 1,
+      fills: count('filled'),
       misses: count('missed', 'unfilled'),
     });
   });
@@ -241,7 +275,7 @@ describe('export', () => {
     expect(data.map(({ orderId }) => orderId).sort()).toEqual(ids.toSorted());
   });
 
-  it('blames nobody after an import for orders that a blackout has excused', async () => {
+  it("carries a blackout's excuse, which holds unless the policy has no blackouts", async () => {
     const [source, target] = [await startFillwatch(), await startFillwatch()];
     const [acme, other] = [await source.solver(), await source.solver('other')];
     await source.report([acme, other].map((solver) => [solver.open(), solver.open(BASE)]));
@@ -253,10 +287,39 @@ describe('export', () => {
 
     const file = scratch('history.jsonl');
     await venueOf(source).ok('export', '--out', file);
-    await target.wait(2 * HOUR);
+    // By then the target can find no blackout for itself.
+    await target.wait(3 * DAY);
     await operatorOf(target).ok('import', file);
     await target.wait(HOUR);
     expect(await reasons(target)).toEqual(['excused', 'excused', 'on_time']);
+    expect(await venueOf(target).ok('export')).toBe(readFileSync(file, 'utf8'));
+
+    const policy = { orders: { holdInBlackouts: false } };
+    const strict = await startFillwatch({ policy });
+    await strict.wait(2 * HOUR);
+    await operatorOf(strict).ok('import', file);
+    await strict.wait(HOUR);
+    expect(await reasons(strict)).toEqual(['not_filled', 'not_filled', 'on_time']);
+    expect((await replayed(file, { policy })).totals.misses).toBe(4);
+  });
+
+  it('writes a table that can be read back, whatever dates the service was given', async () => {
+    const service = await startFillwatch();
+    const acme = await service.solver();
+    const order = acme.open();
+    await service.report(order, acme.fill(order, { at: START - 2 * HOUR }));
+    const file = scratch('orders.csv');
+    await venueOf(service).ok('export', '--out', file);
+    expect((await replayed(file)).totals).toMatchObject({ fills: 1 });
+  });
+
+  it('leaves it to a backtest whether quotes were required, if the service never asked', async () => {
+    const service = await startFillwatch({ policy: { orders: { requireQuote: false } } });
+    const acme = await service.solver();
+    await service.report(acme.filled(1), acme.missed(1, ARBITRUM, { quote: undefined }));
+    const file = scratch('history.jsonl');
+    await venueOf(service).ok('export', '--out', file);
+    expect((await replayed(file)).solvers.acme.excludedBy).toEqual({ no_quote: 1 });
   });
 
   it('reads every page, and only the solver and the span that are asked for', async () => {

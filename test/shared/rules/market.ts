@@ -48,7 +48,7 @@ export function market(override = {}) {
         report('output.filled', { at: instant(at + after), filler, outputIndex }),
       deposit: (after, chain = ORIGIN, escrow = ESCROW) =>
         report('order.deposited', { at: instant(at + after), chain, escrow }),
-      refund: () => report('order.refunded', { at: ledger.now }),
+      refund: (after) => report('order.refunded', { at: after === undefined ? ledger.now : instant(at + after) }),
       withdraw: (after) => report('order.withdrawn', { at: instant(at + after) }),
       /** The reader of that chain answers what it is asked, a question at a time. */
       answer(answers, chain = BASE) {

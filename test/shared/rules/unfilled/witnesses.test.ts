@@ -14,6 +14,8 @@ test.each([
   ['withdrawn after its window', 1, {}, (order) => order.withdraw(61)],
   ['withdrawn inside its window', 0, {}, (order) => order.withdraw(60)],
   ['imported, and judged by a sweep', 1, { backfill: true }, (_, m) => m.sweepAt(3700)],
+  ['imported with a refund after its window', 1, { backfill: true }, (order) => order.refund(61)],
+  ['imported with a refund inside its window', 0, { backfill: true }, (order) => order.refund(60)],
   ['never funded', 0, { inputSettler: ESCROW }, (order) => order.refund()],
   ['funded, and refunded', 1, { inputSettler: ESCROW }, (order) => [order.deposit(5), order.refund()]],
   ['over 48 hours old', 0, { at: -2 * A_DAY }, (order) => order.refund()],

@@ -5,10 +5,11 @@ import { solverId as solverIdSchema } from '../../shared/contract/scalars.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readJsonFile } from '../../shared/json-file.ts';
 import type { Address } from '../../shared/rules/ids.ts';
-import { windowEnd } from '../../shared/rules/orders/terms.ts';
+import { ownerOf, windowEnd } from '../../shared/rules/orders/terms.ts';
 import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
-import { partiesTo } from '../history/parties.ts';
-import type { Deal, Fact } from './history.ts';
+import type { Deal, Fact } from './load.ts';
+import { partiesTo } from './parties.ts';
+import { Votes } from './votes.ts';
 
 // Registrations are not events, and a replay cannot judge without them.
 
@@ -19,11 +20,19 @@ export interface Registration {
 }
 export type Registrations = Map<Address, Registration>;
 
-/** The solver that a line's exclusive address, or its filler, belongs to. */
-export function registrantIn({ event, registeredTo }: Fact, registrations: Registrations): string | undefined {
+/** The solver that a line's exclusive address, or its filler, belongs to. No guess overrules a line's own word. */
+export function registrantIn({ event, registeredTo, rival }: Fact, registrations: Registrations): string | undefined {
   const { address } = partiesTo(event);
-  return address && (registeredTo ?? registrations.get(address)?.solverId);
+  const known = address && registrations.get(address);
+  return address && (registeredTo ?? (rival && known?.basis !== 'stated' ? undefined : known?.solverId));
 }
+
+/** Whose order a line opens. */
+export const ownerIn = (fact: Fact, registrations: Registrations): string | undefined =>
+  fact.event.type === 'order.opened' ? ownerOf(fact.event, registrantIn(fact, registrations)) : undefined;
+
+export const statedSolvers = (registrations: Registrations): Set<string> =>
+  new Set([...registrations.values()].filter(({ basis }) => basis === 'stated').map(({ solverId }) => solverId));
 
 /** Whose each address is as a line is read. The line itself may say so of its own. */
 export const registrantsAt = (fact: Fact, registrations: Registrations) => (address: Address) =>
@@ -82,12 +91,12 @@ export function registrationsOf(facts: readonly Fact[], given: Registrations, in
   );
   if (!infer) return known;
 
-  const statedSolvers = new Set([...known.values()].map(({ solverId }) => solverId));
+  const stated = statedSolvers(known);
   const { quoted, exclusive } = exclusiveVotes(facts);
   register('quotes', quoted.majorities());
   register(
     'fills',
-    usualFillers(facts).filter(([, solverId]) => !statedSolvers.has(solverId)),
+    usualFillers(facts).filter(([, solverId]) => !stated.has(solverId)),
   );
   register(
     'unnamed',
@@ -117,26 +126,11 @@ function exclusiveVotes(facts: readonly Fact[]) {
 function usualFillers(facts: readonly Fact[]): [Address, string][] {
   const fillers = new Votes<string, Address>();
   const served = new Votes<Address, string | undefined>();
-  /** The outputs that have had a fill, of orders that have further lines. */
-  const seen = new Map<Deal, Set<number | string | undefined>>();
-  for (const fact of facts) {
-    const { event: fill, deal } = fact;
-    const opening = deal?.start?.event;
-    if (!deal || fill.type !== 'output.filled' || opening?.type !== 'order.opened') continue;
-    if (opening.exclusiveFor || !opening.quote) {
-      served.add(fill.filler, undefined);
-      continue;
-    }
-    const [output, earlier] = [fill.outputIndex ?? fill.outputHash, seen.get(deal)];
-    if (earlier?.has(output)) continue;
-    if (fact !== deal.last) seen.set(deal, (earlier ?? new Set()).add(output));
-    const { solverId } = opening.quote;
-    const windowEndsAt = windowEnd(opening, opening.quote, DEFAULT_POLICY.orders) ?? 0;
-    served.add(fill.filler, solverId);
-    const filled = opening.outputs.find(({ hash }, index) =>
-      fill.outputHash ? hash === fill.outputHash : index === fill.outputIndex,
-    );
-    if (fill.at <= windowEndsAt) fillers.add(`${solverId} ${filled?.chain}`, fill.filler);
+  for (const { fill, opening, chain, rival } of distinctFills(facts)) {
+    const quote = opening.exclusiveFor || rival ? undefined : opening.quote;
+    served.add(fill.filler, quote?.solverId);
+    if (quote && fill.at <= (windowEnd(opening, quote, DEFAULT_POLICY.orders) ?? 0))
+      fillers.add(`${quote.solverId} ${chain}`, fill.filler);
   }
   const servedSolver = served.majorities();
   return [...fillers.majorities()].flatMap(([route, address]) => {
@@ -145,25 +139,18 @@ function usualFillers(facts: readonly Fact[]): [Address, string][] {
   });
 }
 
-class Votes<Question, Choice> {
-  readonly #counts = new Map<Question, Map<Choice, number>>();
-
-  add(question: Question, choice: Choice): void {
-    const counts = this.#counts.get(question) ?? new Map<Choice, number>();
-    this.#counts.set(question, counts.set(choice, (counts.get(choice) ?? 0) + 1));
-  }
-
-  has(question: Question): boolean {
-    return this.#counts.has(question);
-  }
-
-  /** The questions on which one choice has more than half of the votes. */
-  majorities(): Map<Question, Choice> {
-    const decided = new Map<Question, Choice>();
-    for (const [question, counts] of this.#counts) {
-      const total = [...counts.values()].reduce((sum, count) => sum + count);
-      for (const [choice, count] of counts) if (2 * count > total) decided.set(question, choice);
-    }
-    return decided;
+/** The first fill of each output of each opened order. */
+export function* distinctFills(facts: readonly Fact[]) {
+  /** The outputs that have had a fill, of orders that have further lines. */
+  const seen = new Map<Deal, Set<number>>();
+  for (const fact of facts) {
+    const { event: fill, deal, rival } = fact;
+    const opening = deal?.start?.event;
+    if (!deal || fill.type !== 'output.filled' || opening?.type !== 'order.opened') continue;
+    const index = fill.outputIndex ?? opening.outputs.findIndex(({ hash }) => hash === fill.outputHash);
+    const [chain, earlier] = [opening.outputs[index]?.chain, seen.get(deal)];
+    if (!chain || earlier?.has(index)) continue;
+    if (fact !== deal.last) seen.set(deal, (earlier ?? new Set()).add(index));
+    yield { fill, opening, chain, rival };
   }
 }

@@ -1,5 +1,5 @@
 import type { Event } from '../../shared/rules/facts.ts';
-import type { Deal } from './history.ts';
+import type { Deal } from './load.ts';
 
 /** A whole history is held in memory, so its events share what they repeat, and drop evidence that decides nothing. */
 export function compact(event: Event, deal: Deal | undefined): void {
