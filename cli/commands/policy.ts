@@ -3,13 +3,18 @@ import type { List } from '../../shared/contract/lists.ts';
 import type { PolicyAnswer, PolicyChangeAnswer, PreviewAnswer } from '../../shared/contract/policy-answers.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
-import { admin, adminList, listCommand, type Noted, PAGE_SIZE, type Remote } from '../remote/service.ts';
+import { admin, adminList, listCommand, type Noted, PAGE_SIZE, type Remote, reportDamaged } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { table, when } from '../terminal/tables.ts';
 
 export async function showPolicy(options: Remote & { layer?: boolean }): Promise<void> {
   const answer = await admin<PolicyAnswer>(options, 'GET', '/policy');
   for (const text of answer.ignored) remark(`Ignored: ${text}.`);
+  if (answer.damaged) {
+    reportDamaged(answer.damaged);
+    // An empty layer that is saved and set again would erase the one that mending brings back.
+    if (options.layer) return;
+  }
   if (options.layer) return show({ json: true }, answer.policy, () => []);
   show(options, answer, ({ settings }) =>
     table(settings, {

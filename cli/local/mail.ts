@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { iso } from '../../shared/contract/time.ts';
 import type { Mailer } from '../../shared/outbound/ports.ts';
+import { keyed } from '../../shared/store/key-pattern.ts';
 import type { Kind } from '../../shared/store/kind.ts';
 import { getPage, type PageRequest } from '../../shared/store/page.ts';
 import { getRange, within } from '../../shared/store/read.ts';
@@ -21,7 +22,7 @@ const keptMail = sentMail.extend({ id: z.string() });
 const PARTITION = 'local-mail';
 
 const mails: Kind<z.infer<typeof keptMail>, { id: string }> = {
-  key: ({ id }) => ({ pk: PARTITION, sk: id }),
+  key: keyed(PARTITION, '{id}'),
   schema: stored(keptMail),
 };
 

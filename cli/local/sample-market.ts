@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { readChain } from '../../shared/contract/chain.ts';
 import type { Event } from '../../shared/rules/facts.ts';
 import { DAY, HOUR, MINUTE } from '../../shared/rules/time.ts';
+import { keyed } from '../../shared/store/key-pattern.ts';
 import type { Kind } from '../../shared/store/kind.ts';
-import { alone, flag, instant } from '../../shared/store/kinds/fields.ts';
+import { flag, instant } from '../../shared/store/kinds/fields.ts';
 import { getOne } from '../../shared/store/read.ts';
 import type { Store } from '../../shared/store/store.ts';
 import { stored } from '../../shared/store/stored.ts';
@@ -31,7 +32,7 @@ const [ARBITRUM, BASE, OPTIMISM] = [readChain(42161), readChain(8453), readChain
 const OUTAGE_AGO = 6 * DAY + 8 * HOUR;
 
 const market: Kind<{ at: number; played?: true }, object> = {
-  key: () => alone('sample-market'),
+  key: keyed('sample-market'),
   schema: stored(z.object({ at: instant, played: flag })),
 };
 

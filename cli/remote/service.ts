@@ -49,12 +49,16 @@ export const path = (parts: TemplateStringsArray, ...ids: string[]): string =>
 export const refusedWith = (error: unknown, status: number): error is FillwatchError =>
   error instanceof FillwatchError && error.status === status;
 
-/** A page's items. If damage kept any off it, the answer is incomplete: the command says so, and exits with 1. */
-export function itemsOf<Item>({ data, damaged = [] }: List<Item>): Item[] {
-  for (const name of damaged) {
+/** An answer that damage kept something out of is incomplete: the command says so, and exits with 1. */
+export function reportDamaged(items: readonly string[] = []): void {
+  for (const name of items) {
     remark(`Something is left out, because the stored item ${name} is damaged. An operator can run: fillwatch mend`);
     process.exitCode = 1;
   }
+}
+
+export function itemsOf<Item>({ data, damaged }: List<Item>): Item[] {
+  reportDamaged(damaged);
   return data;
 }
 

@@ -20,6 +20,10 @@ export const policyAnswer = z.object({
     .array(settingAnswer)
     .describe('where each value comes from: the general ones, then those of single chains'),
   ignored: z.array(z.string()).describe('the layers that a deployment has made impossible, and why'),
+  damaged: z
+    .array(z.string())
+    .optional()
+    .describe("the stored item with the operator's layer, while it cannot be read and `policy` is empty"),
 });
 export type PolicyAnswer = z.infer<typeof policyAnswer>;
 

@@ -8,19 +8,28 @@ export function noteDamage(store: Store, { key, message }: CorruptItem): void {
   store.log.error('A stored item is damaged. Mend it with: fillwatch mend PK SK', { ...key, cause: message });
 }
 
-/** An item's value for a reader that changes nothing. A damaged one gives its kind's stand-in, or else throws. */
+/** An item's value. A damaged one reads as its kind says, or else throws. */
 export function readValue<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, item: Item | undefined) {
+  const now = store.clock.now();
   try {
-    return item && decode(kind, item, store.clock.now());
+    return item && decode(kind, item, now);
   } catch (error) {
     if (!(error instanceof CorruptItem)) throw error;
     noteDamage(store, error);
-    if (!kind.standIn) throw error;
-    return kind.standIn(error.key);
+    return inPlaceOf(error, kind, now);
   }
 }
 
-/** For what a reader can do without. The store has raised the alarm by the time that this sees the error. */
+export function inPlaceOf<Value extends Id, Id>(damage: CorruptItem, kind: Kind<Value, Id>, now: number) {
+  if (!kind.whenDamaged?.readsAs) throw damage;
+  return kind.whenDamaged.readsAs(damage.key, now);
+}
+
+/** An item's value as it is stored. A damaged one throws, whatever its kind reads as. */
+export const readStored = <Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, item: Item | undefined) =>
+  readValue<Value, Id>(store, { ...kind, whenDamaged: undefined }, item);
+
+/** For the rare work that can do without an item which its other readers need. The alarm still rings. */
 export function unlessDamaged<Value>(read: () => Value, onDamage?: (name: string) => void): Value | undefined {
   try {
     return read();
@@ -30,11 +39,3 @@ export function unlessDamaged<Value>(read: () => Value, onDamage?: (name: string
     return undefined;
   }
 }
-
-/** The value of one item among many, where a damaged one is left out so that the others can be shown. */
-export const readable = <Value extends Id, Id>(
-  store: Store,
-  kind: Kind<Value, Id>,
-  item: Item | undefined,
-  onDamage?: (name: string) => void,
-): Value | undefined => unlessDamaged(() => readValue(store, kind, item), onDamage);

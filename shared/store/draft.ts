@@ -1,3 +1,4 @@
+import { inPlaceOf } from './damage.ts';
 import { CorruptItem, decode, encode, type Kind, type Replaced } from './kind.ts';
 import { type Item, type Key, keyText, MAX_ACTIONS } from './table.ts';
 
@@ -11,7 +12,7 @@ export interface Tx {
   /** Writes under a key that is known to be new, which saves reading it first. */
   create<Value extends Id, Id>(kind: Kind<Value, Id>, value: NoInfer<Value>): void;
   delete<Value extends Id, Id>(kind: Kind<Value, Id>, id: NoInfer<Id>): void;
-  /** Deletes an item that cannot be read, so that the task can put another in its place. No other call overwrites one. */
+  /** Deletes an item that cannot be read, whatever its kind says, so that mending can put another in its place. */
   discardDamaged<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key): Item | undefined;
   /** How many more items the task can guard or write, and still fit one transaction. */
   room(): number;
@@ -49,7 +50,8 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
   const missing = new Map<string, Key>();
   const written = new Map<string, Write>();
 
-  function stored<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, text: string, guard: boolean): unknown {
+  /** An item's value, or the error that says why it has none. */
+  function stored<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, text: string): unknown {
     const entry = loaded.get(text);
     if (!entry) missing.set(text, key);
     if (!entry?.item) return undefined;
@@ -59,8 +61,7 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
     } catch (error) {
       if (!(error instanceof CorruptItem)) throw error;
       entry.damage = error;
-      if (guard || !kind.standIn) throw error;
-      return kind.standIn(key);
+      return error;
     }
   }
 
@@ -75,39 +76,45 @@ export function draft<Result>(tasks: readonly Task<Result>[], loaded: Loaded, no
     const writes = new Map<string, Write>();
     const effects: (() => void)[] = [];
     const write = (entry: Write) => writes.set(keyText(entry.key), entry);
-    function read<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, guard: boolean) {
+    function look<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, guard: boolean) {
       const text = keyText(key);
       const pending = writes.get(text) ?? written.get(text);
       // What an earlier task wrote holds only if that task commits, so even a peek at it ties the two together.
       if (pending || guard) guarded.set(text, key);
       if (!pending) reads.push(key);
-      return (pending ? pending.value : stored(kind, key, text, guard)) as Value | undefined;
+      return (pending ? pending.value : stored(kind, key, text)) as Value | CorruptItem | undefined;
+    }
+    function read<Value extends Id, Id>(kind: Kind<Value, Id>, key: Key, guard: boolean) {
+      const found = look(kind, key, guard);
+      return found instanceof CorruptItem ? inPlaceOf(found, kind, now) : found;
+    }
+    /** Whether to write `value`: it must differ from the item, and a damaged item's kind must allow it. */
+    function shouldWrite<Value extends Id, Id>(kind: Kind<Value, Id>, id: Id, value: Value | undefined) {
+      const found = look(kind, kind.key(id), true);
+      if (!(found instanceof CorruptItem)) return found !== value;
+      if (!kind.whenDamaged?.writes) throw found;
+      return kind.whenDamaged.writes === 'replace';
     }
     const tx: Tx = {
       now,
       get: (kind, id) => read(kind, kind.key(id), true),
       peek: (kind, id) => read(kind, kind.key(id), false),
       put(kind, value) {
-        if (tx.get(kind, value) !== value) tx.create(kind, value);
+        if (shouldWrite(kind, value, value)) tx.create(kind, value);
       },
       create(kind, value) {
         const key = kind.key(value);
         write({ key, value, encode: (rev) => encode(kind, value, rev, replacedAt(key)) });
       },
       delete(kind, id) {
-        if (tx.get(kind, id) !== undefined) write({ key: kind.key(id), value: undefined });
+        if (shouldWrite(kind, id, undefined)) write({ key: kind.key(id), value: undefined });
       },
       discardDamaged(kind, key) {
-        try {
-          read(kind, key, true);
-          return undefined;
-        } catch (error) {
-          if (!(error instanceof CorruptItem)) throw error;
-          const item = loaded.get(keyText(key))?.item;
-          loaded.set(keyText(key), { item });
-          write({ key, value: undefined });
-          return item;
-        }
+        if (!(look(kind, key, true) instanceof CorruptItem)) return undefined;
+        const item = loaded.get(keyText(key))?.item;
+        loaded.set(keyText(key), { item });
+        write({ key, value: undefined });
+        return item;
       },
       room: () => MAX_ACTIONS - new Set([...guarded.keys(), ...writes.keys()]).size,
       afterCommit: (effect) => effects.push(effect),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { SECOND } from '../rules/time.ts';
+import type { KeyOf } from './key-pattern.ts';
 import type { Stored } from './stored.ts';
 import { type Item, type Key, keyText } from './table.ts';
 import { rememberUnknown, restoreUnknown } from './unknown-fields.ts';
@@ -17,16 +18,31 @@ export interface IndexPlace {
   sort: string;
 }
 
+/**
+ * What follows when an item of a kind cannot be read. The alarm always rings. Unless the kind says otherwise, reading or
+ * writing the item fails, and a read of many items leaves it out.
+ */
+export interface WhenDamaged<Value> {
+  /** What reads get in its place. Undefined reads as absent. */
+  readsAs?(key: Key, now: number): Value | undefined;
+  /** A write does nothing, and leaves the item to be mended; or it takes the item's place, and no mending is needed. */
+  writes?: 'skip' | 'replace';
+  /** A read of many fails too, since the other items would be taken for all that there are. */
+  failsTheRest?: true;
+}
+
+/** For a kind that it is safe to do without, so that its damage stops nothing else. */
+export const DISPENSABLE: WhenDamaged<never> = { readsAs: () => undefined, writes: 'skip' };
+
 /** One kind of stored thing: where it lives, what it must look like, and where the indexes show it. */
 export interface Kind<Value extends Id, Id> {
-  key(id: Id): Key;
+  key: KeyOf<Id>;
   schema: Stored<Value>;
   /** From version 1 onwards, applied as an item is read. A new optional field needs none. */
   upgrades?: readonly Upgrade[];
   /** Fields that are not stored a second time, since the key spells them. */
   fromKey?(key: Key): Partial<Value>;
-  /** What those who only read take a damaged item for, if many depend on it. It is never written. */
-  standIn?(key: Key): Value;
+  whenDamaged?: WhenDamaged<Value>;
   expiresAt?(value: Value): number | undefined;
   list?(value: Value): IndexPlace | undefined;
   sparse?(value: Value): IndexPlace | undefined;
@@ -37,7 +53,7 @@ export const versionOf = ({ upgrades = [] }: { upgrades?: readonly Upgrade[] }):
 /** An item's name in messages. */
 export const nameOf = ({ pk, sk }: Key): string => `${pk} / ${sk}`;
 
-/** A stored item that this version of Fillwatch cannot read. Only mending overwrites it. */
+/** A stored item that this version of Fillwatch cannot read. */
 export class CorruptItem extends Error {
   readonly key: Key;
   readonly item: string;

@@ -1,4 +1,4 @@
-import { readable } from './damage.ts';
+import { readStored, unlessDamaged } from './damage.ts';
 import type { Kind } from './kind.ts';
 import { sizeOf } from './limits.ts';
 import { itemsAt, type Scan, scan, sortKeyOf } from './read.ts';
@@ -23,7 +23,10 @@ const LARGEST_READ = 1000;
 /** A page of large values ends early. As an answer it may be twice this, and Lambda sends 6 MB at most. */
 export const PAGE_BYTES = 1024 * 1024;
 
-/** One page of a range, newest first. It reads on to the next match, so that a cursor leads to something. */
+/**
+ * One page of a range, newest first. It names the damaged items that it leaves out.
+ * It reads on to the next match, so that a cursor leads to something.
+ */
 export async function getPage<Value extends Id, Id>(
   store: Store,
   kind: Kind<Value, Id>,
@@ -34,13 +37,14 @@ export async function getPage<Value extends Id, Id>(
   const data: Value[] = [];
   const damaged: string[] = [];
   const page = (cursor?: string) => ({ data, cursor, ...(damaged.length > 0 && { damaged }) });
+  const leaveOut = (name: string) => damaged.length < request.limit && damaged.push(name);
   let { cursor } = request;
   let bytes = 0;
   for (let searched = 0, size = request.limit + 1; searched < MOST_SEARCHED; size = Math.min(4 * size, LARGEST_READ)) {
     const positions = await scan(store, { ...range, descending: true, cursor }, size);
     const items = await itemsAt(store, range.index, positions);
     for (const [i, position] of positions.entries()) {
-      const value = readable(store, kind, items[i], (name) => damaged.length < request.limit && damaged.push(name));
+      const value = unlessDamaged(() => readStored(store, kind, items[i]), leaveOut);
       if (value !== undefined && keep(value)) {
         if (data.length === request.limit || bytes >= PAGE_BYTES) return page(cursor);
         data.push(value);

@@ -1,6 +1,6 @@
 import { unavailable } from '../errors.ts';
 import { FOREVER, sortable } from '../rules/time.ts';
-import { readable, readValue } from './damage.ts';
+import { readStored, readValue, unlessDamaged } from './damage.ts';
 import type { Kind } from './kind.ts';
 import { backOff, type Store } from './store.ts';
 import {
@@ -38,19 +38,35 @@ export async function getItems(store: Store, keys: readonly Key[]): Promise<Map<
 
 export const getItem = async (store: Store, key: Key) => (await getItems(store, [key])).get(keyText(key));
 
-/** The values at these keys, in their order; undefined where there is none. */
+/** The values of many items. One whose read fails is left out, so that it does not hide the others. */
+export function readValues<Value extends Id, Id>(
+  store: Store,
+  kind: Kind<Value, Id>,
+  items: readonly (Item | undefined)[],
+): Value[] {
+  return items.flatMap((item) => {
+    const read = () => readValue(store, kind, item);
+    return (kind.whenDamaged?.failsTheRest ? read() : unlessDamaged(read)) ?? [];
+  });
+}
+
+/** Those of these items that exist, in any order. */
 export async function getAll<Value extends Id, Id>(
   store: Store,
   kind: Kind<Value, Id>,
-  keys: readonly Key[],
-): Promise<(Value | undefined)[]> {
-  const items = await getItems(store, keys);
-  return keys.map((key) => readValue(store, kind, items.get(keyText(key))));
+  ids: readonly NoInfer<Id>[],
+): Promise<Value[]> {
+  const items = await getItems(store, ids.map(kind.key));
+  return readValues(store, kind, [...items.values()]);
 }
 
 export async function getOne<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, id: Id) {
   return readValue(store, kind, await getItem(store, kind.key(id)));
 }
+
+/** Throws on a damaged item, whatever its kind reads as: for a sweep, which postpones it, and the check, which names it. */
+export const getStored = async <Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, key: Key) =>
+  readStored(store, kind, await getItem(store, key));
 
 /** Sort keys are printable ASCII, so these two enclose them all. */
 const FIRST = ' ';
@@ -110,27 +126,8 @@ export async function itemsAt(
   return positions.map((position) => items.get(keyText(position)));
 }
 
-const itemsIn = async (store: Store, range: Scan) =>
-  itemsAt(store, range.index, await scan(store, range, Number.POSITIVE_INFINITY));
-
-/** Everything in a range that is small by its nature, such as one solver's scopes. One damaged item fails it. */
+/** Everything in a range that is small by its nature, such as one solver's scopes. */
 export async function getRange<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, range: Scan) {
-  const values = (await itemsIn(store, range)).map((item) => readValue(store, kind, item));
-  return values.filter((value) => value !== undefined);
-}
-
-/** The same for a range of things that are independent, such as chains. It leaves out the damaged ones. */
-export async function getReadable<Value extends Id, Id>(store: Store, kind: Kind<Value, Id>, range: Scan) {
-  const values = (await itemsIn(store, range)).map((item) => readable(store, kind, item));
-  return values.filter((value) => value !== undefined);
-}
-
-/** Those of these items that exist and can be read, in any order. */
-export async function getUndamaged<Value extends Id, Id>(
-  store: Store,
-  kind: Kind<Value, Id>,
-  ids: readonly NoInfer<Id>[],
-): Promise<Value[]> {
-  const items = await getItems(store, ids.map(kind.key));
-  return [...items.values()].map((item) => readable(store, kind, item)).filter((value) => value !== undefined);
+  const positions = await scan(store, range, Number.POSITIVE_INFINITY);
+  return readValues(store, kind, await itemsAt(store, range.index, positions));
 }

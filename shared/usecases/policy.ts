@@ -4,17 +4,19 @@ import { Refusal } from '../errors.ts';
 import type { Chain } from '../rules/ids.ts';
 import { chainsIn, DEFAULT_POLICY, effectivePolicy, type Layers, type PolicyLayer } from '../rules/policy.ts';
 import { FOREVER } from '../rules/time.ts';
-import { unlessDamaged } from '../store/damage.ts';
 import type { Tx } from '../store/draft.ts';
 import { dueEntries } from '../store/drain.ts';
+import { nameOf } from '../store/kind.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../store/kinds/accounts.ts';
 import { AUDIT, auditEntries } from '../store/kinds/audit.ts';
 import { solverIdOf } from '../store/kinds/fields.ts';
 import { venueSettings, type Watch, watches } from '../store/kinds/venue.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../store/page.ts';
 import { QUEUES } from '../store/queues.ts';
-import { getReadable, getUndamaged, within } from '../store/read.ts';
+import { getAll, getOne, getRange, within } from '../store/read.ts';
+import type { Key } from '../store/table.ts';
 import { transact, transactAll } from '../store/transact.ts';
+import { mendCommand } from '../views/commands.ts';
 import { changesOf, ignoredLayers, ignoredOverride, settingViews } from '../views/policy.ts';
 import { audit, type Operator } from './audit.ts';
 import { warnOfUnknownChains } from './chains/unknown.ts';
@@ -27,11 +29,13 @@ const ACTION = 'policy.set';
 /** Of the lines in a refusal or a notice. */
 export const MOST_NAMED = 100;
 
-/** For the operator, who must not be shown damaged settings as none. */
-export const readLayers = (context: Context): Promise<Layers> =>
-  transact(context, (tx) => ({ deployment: context.policy, operator: tx.get(venueSettings, {})?.policy }));
+/** `damaged` is the key of the item with the operator's layer, while that cannot be read. The layer is then absent. */
+export async function readLayers(context: Context): Promise<Layers & { damaged?: Key }> {
+  const { policy, isDamaged } = (await getOne(context, venueSettings, {})) ?? {};
+  return { deployment: context.policy, operator: policy, damaged: isDamaged && venueSettings.key({}) };
+}
 
-export const readAllAccounts = (context: Context): Promise<Account[]> => getReadable(context, accounts, ALL_ACCOUNTS);
+export const readAllAccounts = (context: Context): Promise<Account[]> => getRange(context, accounts, ALL_ACCOUNTS);
 
 export const ignoredOf = (layers: Layers, { solverId, policy }: Account): string[] =>
   policy ? ignoredOverride({ ...layers, solver: policy }, solverId) : [];
@@ -48,10 +52,10 @@ export const isNewDeployment = (context: Context, watch: Watch | undefined): boo
 export async function readIgnored(context: Context): Promise<string[]> {
   const { operator, watch } = await transact(context, (tx) => ({
     operator: tx.peek(venueSettings, {})?.policy,
-    watch: unlessDamaged(() => tx.peek(watches, {})),
+    watch: tx.peek(watches, {}),
   }));
   const misfits = (watch?.deployed?.misfits ?? []).map((solverId) => ({ solverId }));
-  const solvers = isNewDeployment(context, watch) ? readAllAccounts(context) : getUndamaged(context, accounts, misfits);
+  const solvers = isNewDeployment(context, watch) ? readAllAccounts(context) : getAll(context, accounts, misfits);
   return ignoredIn({ deployment: context.policy, operator }, await solvers);
 }
 
@@ -59,12 +63,15 @@ export async function readPolicy(context: Context): Promise<PolicyAnswer> {
   const [layers, ignored] = await Promise.all([readLayers(context), readIgnored(context)]);
   const onChains = chainsIn(layers).flatMap((chain) => settingViews(layers, chain).filter((setting) => setting.chain));
   const settings = [...settingViews(layers, 'solver'), ...onChains];
-  return { policy: layers.operator ?? {}, effective: effectivePolicy(layers), settings, ignored };
+  const damaged = layers.damaged && [nameOf(layers.damaged)];
+  return { policy: layers.operator ?? {}, effective: effectivePolicy(layers), settings, ignored, damaged };
 }
 
 /** What setting this layer would change. It refuses one that does not fit, or that makes a solver's limits impossible. */
 export async function previewPolicy(context: Context, policy: PolicyLayer): Promise<PreviewAnswer> {
   const [layers, solvers] = await Promise.all([readLayers(context), readAllAccounts(context)]);
+  if (layers.damaged)
+    throw new Refusal(409, `The operator's layer is damaged. First run: ${mendCommand(layers.damaged)}`);
   // Limits that a deployment has already made impossible must not block every other change.
   const fitting = solvers.filter((account) => ignoredOf(layers, account).length === 0);
   const objections = ignoredIn({ ...layers, operator: policy }, fitting);

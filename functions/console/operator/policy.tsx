@@ -17,12 +17,13 @@ import {
   readLayers,
   setPolicy,
 } from '../../../shared/usecases/policy.ts';
+import { mendCommand } from '../../../shared/views/commands.ts';
 import { settingsOf, settingViews } from '../../../shared/views/policy.ts';
 import { plural, someOf } from '../../../shared/views/words.ts';
 import { ChainField } from '../ui/chain-field.tsx';
 import { Form, NoteField } from '../ui/form.tsx';
 import { Time } from '../ui/format.tsx';
-import { Card, Heading } from '../ui/parts.tsx';
+import { Card, Copyable, Heading } from '../ui/parts.tsx';
 import { askFirst } from '../ui/question.tsx';
 import { Pager, Table } from '../ui/table.tsx';
 import { withQuery } from '../visit/paths.ts';
@@ -86,6 +87,14 @@ async function page(visit: OperatorVisit) {
   const body = (
     <>
       <Heading title="Policy">A change needs no deployment. By itself it starts, ends and voids no pause.</Heading>
+      {layers.damaged && (
+        <Card
+          title="The operator's layer is damaged"
+          about="Until it is mended, the deployment's policy decides, new pauses are not enforced, and no setting can be changed."
+        >
+          <Copyable>{mendCommand(layers.damaged)}</Copyable>
+        </Card>
+      )}
       {[...ignored.map((text) => `Ignored: ${text}.`), ...warnings].map(Warning)}
       <Card title="Chains with limits of their own" about="They apply to that chain's scope alone.">
         <p class="links">

@@ -2,6 +2,7 @@ import type { ScopeKey } from '../ids.ts';
 import type { StreamRestriction } from '../makers/streams.ts';
 import { type Era, isEnforced } from '../operator/shadow.ts';
 import type { Scope } from '../scopes/scope.ts';
+import { FOREVER } from '../time.ts';
 import { type GivingWay, givingWayOf } from '../unfilled/giving-way.ts';
 
 export interface ScopeRestriction {
@@ -47,8 +48,16 @@ export function restrictionOfScopes(solverId: string, scopes: readonly Scope[]):
   };
 }
 
+/** What a damaged restriction reads as. Every client knows how to honour it, and it binds in whichever era is running. */
+export const pausedWithoutEnd = (solverId: string): StoredRestriction => ({
+  solverId,
+  scopes: (['solver', 'maker'] as const).map((scope) => ({ scope, era: 0, pausedUntil: FOREVER })),
+});
+
 /** Shadow mode lifts pauses, trials and giving way. It leaves tampering and lost streams as they are. */
 export function enforced({ givesWay, ...stored }: StoredRestriction, era: Era): Restriction {
-  const scopes = stored.scopes.filter((part) => isEnforced(part.era, era)).map(({ era: _, ...part }) => part);
+  const scopes = stored.scopes
+    .filter((part) => isEnforced(part.pausedUntil === FOREVER ? era : part.era, era))
+    .map(({ era: _, ...part }) => part);
   return givesWay && era !== 'shadow' ? { ...stored, scopes, givesWay } : { ...stored, scopes };
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import type { PolicyOverride } from '../../rules/policy.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { inIndex } from '../read.ts';
 import { stored } from '../stored.ts';
-import { flag, instant, solverPartition, webhook } from './fields.ts';
+import { flag, instant, SOLVER, webhook } from './fields.ts';
 import { policyOverride } from './policy.ts';
 
 const account = z.object({
@@ -26,7 +27,7 @@ export const ALL_ACCOUNTS = inIndex('list', SOLVERS);
 export const accountsWithEmail = (email: string) => `email#${email.toLowerCase()}`;
 
 export const accounts: Kind<Account, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'account' }),
+  key: keyed(SOLVER, 'account'),
   schema: stored(account),
   list: ({ createdAt }) => byTime(SOLVERS, createdAt),
   sparse: ({ email, createdAt }) => (email ? byTime(accountsWithEmail(email), createdAt) : undefined),

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { alone, era, instant } from './fields.ts';
+import { era, instant } from './fields.ts';
 import { voidCause } from './pauses.ts';
 
 const amendment = z.object({
@@ -21,7 +22,7 @@ export const BACKLOG_PREFIX = 'amendments#';
 
 /** The amendments that one change had no room for in its transaction. */
 export const backlogs: Kind<z.infer<typeof backlog>, { id: string }> = {
-  key: ({ id }) => alone(BACKLOG_PREFIX + id),
+  key: keyed(`${BACKLOG_PREFIX}{id}`),
   schema: stored(backlog),
   sparse: ({ at }) => dueIn(QUEUES.backlogs, at),
 };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { instant } from './fields.ts';
@@ -19,6 +20,7 @@ export type AuditEntry = z.infer<typeof auditEntry>;
 export const AUDIT = 'audit';
 
 export const auditEntries: Kind<AuditEntry, { id: string }> = {
-  key: ({ id }) => ({ pk: AUDIT, sk: id }),
+  key: keyed(AUDIT, '{id}'),
   schema: stored(auditEntry),
+  whenDamaged: { failsTheRest: true },
 };

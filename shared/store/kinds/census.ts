@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { alone, chain, count } from './fields.ts';
+import { chain, count } from './fields.ts';
 
 /** `paused` counts the solvers that were paused on all chains, and not on this one by itself. */
 const solversByChain = z.array(z.object({ chain, solvers: count, paused: count.optional() }));
@@ -15,4 +16,4 @@ const census = z.object({
 export type Census = z.infer<typeof census>;
 
 /** How many solvers are active on each chain, where they are too many to count in one sweep. */
-export const censuses: Kind<Census, object> = { key: () => alone('census'), schema: stored(census) };
+export const censuses: Kind<Census, object> = { key: keyed('census'), schema: stored(census) };

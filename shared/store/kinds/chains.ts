@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { address, alone, chain, flag, instant } from './fields.ts';
+import { address, chain, flag, instant } from './fields.ts';
 
 const progress = z.object({
   chain,
@@ -37,15 +38,17 @@ export const sentBack = (progress: ChainProgress | undefined, startAt: number, n
 export const CHAINS = 'chains';
 
 export const chainProgress: Kind<ChainProgress, { chain: Chain }> = {
-  key: ({ chain }) => ({ pk: CHAINS, sk: chain }),
+  key: keyed(CHAINS, '{chain}'),
   schema: stored(progress),
   // As if nothing of the chain had been read: its orders wait, and their facts are still recorded.
-  standIn: ({ sk }) => ({ chain: sk as Chain, indexedTo: 0, reportedAt: 0, isLagging: true, isDamaged: true }),
+  whenDamaged: {
+    readsAs: ({ sk }) => ({ chain: sk as Chain, indexedTo: 0, reportedAt: 0, isLagging: true, isDamaged: true }),
+  },
 };
 
 /** Exists while any chain has a reader, so that a decision need not look at every chain. Each sweep sees to it. */
 export const readersInUse: Kind<{ since: number }, object> = {
-  key: () => alone('readers-in-use'),
+  key: keyed('readers-in-use'),
   schema: stored(z.object({ since: instant })),
-  standIn: () => ({ since: 0 }),
+  whenDamaged: { readsAs: () => ({ since: 0 }) },
 };

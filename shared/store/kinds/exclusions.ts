@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { RECORDS_KEPT } from '../../rules/time.ts';
-import type { Kind } from '../kind.ts';
+import { keyed } from '../key-pattern.ts';
+import { DISPENSABLE, type Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { count, flag, instant, solverPartition } from './fields.ts';
+import { count, flag, instant, SOLVER } from './fields.ts';
 
 const excluded = z.object({
   solverId: z.string(),
@@ -21,10 +22,11 @@ export const SUSPECT_EXCLUSIONS = 'suspect-exclusions';
 
 /** Apart from the solver's scope, so that an order which is not excluded neither reads nor writes it. */
 export const exclusions: Kind<Exclusions, Pick<Exclusions, 'solverId' | 'of'>> = {
-  key: ({ solverId, of }) => ({ pk: solverPartition(solverId), sk: `excluded#${of}` }),
+  key: keyed(SOLVER, 'excluded#{of}'),
   schema: stored(excluded),
   expiresAt: ({ counts }) => Math.max(0, ...counts.map(({ start }) => start)) + RECORDS_KEPT,
   list: ({ dueAt, cleared }) =>
     dueAt === undefined ? undefined : { partition: SUSPECT_EXCLUSIONS, sort: cleared ? '1' : '0' },
   sparse: ({ dueAt }) => dueIn(QUEUES.exclusions, dueAt),
+  whenDamaged: DISPENSABLE,
 };

@@ -39,10 +39,10 @@ export const entry = z.object({ number: count, step: instant, trial: count.optio
 
 export const webhook = z.object({ url: z.string(), secret: z.string(), format: z.literal('text').optional() });
 
-/** The key of an item that is alone in its partition. */
-export const alone = (pk: string) => ({ pk, sk: '-' });
+/** The pattern of a solver's partition. */
+export const SOLVER = 'solver#{solverId}';
 
-export const solverPartition = (solverId: string) => `solver#${solverId}`;
+export const solverPartition = (solverId: string) => SOLVER.replace('{solverId}', () => solverId);
 
 /** Whose partition a key is in. */
 export const solverIdOf = ({ pk }: { pk: string }) => pk.slice(solverPartition('').length);

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { formatFromMarker } from '../upgrades.ts';
-import { alone, count, instant } from './fields.ts';
+import { count, instant } from './fields.ts';
 
 /** The last entry that a step has dealt with. */
 const cursor = z.string().optional();
@@ -25,9 +26,9 @@ const tableFormat = z.object({
 export type TableFormat = z.infer<typeof tableFormat>;
 
 export const tableFormats: Kind<TableFormat, object> = {
-  key: () => alone('last-looks-copied'),
+  key: keyed('last-looks-copied'),
   schema: stored(tableFormat),
   upgrades: [formatFromMarker],
   // Nothing is upgraded until it is mended, which removes it. The upgrade then runs again, and does no harm.
-  standIn: () => ({ format: Number.POSITIVE_INFINITY }),
+  whenDamaged: { readsAs: () => ({ format: Number.POSITIVE_INFINITY }) },
 };

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { withTodaysSpellings } from '../upgrades.ts';
-import { alone, chain, count, instant } from './fields.ts';
+import { chain, count, instant } from './fields.ts';
 
 const incident = z.object({
   id: z.string(),
@@ -16,7 +17,7 @@ export type IncidentInForce = z.infer<typeof incident>;
 
 /** The incidents that can still excuse something, in one item, so that a decision reads them with one key. */
 export const incidentsInForce: Kind<{ incidents: readonly IncidentInForce[] }, object> = {
-  key: () => alone('incidents-in-force'),
+  key: keyed('incidents-in-force'),
   schema: stored(z.object({ incidents: z.array(incident) })),
   upgrades: [withTodaysSpellings],
 };
@@ -47,7 +48,7 @@ export const INCIDENTS = 'incidents';
 
 /** Ids sort by time. */
 export const incidents: Kind<IncidentRecord, { id: string }> = {
-  key: ({ id }) => ({ pk: INCIDENTS, sk: id }),
+  key: keyed(INCIDENTS, '{id}'),
   schema: stored(record),
   upgrades: [withTodaysSpellings],
   sparse: ({ dueAt }) => dueIn(QUEUES.incidents, dueAt),

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { ROLES } from '../../contract/roles.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { alone, instant } from './fields.ts';
+import { instant } from './fields.ts';
 
 const apiKey = z.object({
   id: z.string(),
@@ -19,7 +20,7 @@ export const KEYS = 'keys';
 export const keysOf = (solverId: string) => `keys#${solverId}`;
 
 export const apiKeys: Kind<ApiKey, { id: string }> = {
-  key: ({ id }) => alone(`key#${id}`),
+  key: keyed('key#{id}'),
   schema: stored(apiKey),
   list: ({ createdAt }) => byTime(KEYS, createdAt),
   sparse: ({ solverId, createdAt }) => (solverId === undefined ? undefined : byTime(keysOf(solverId), createdAt)),

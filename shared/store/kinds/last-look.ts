@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { LastLookSettings } from '../../rules/makers/swap.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { count } from './fields.ts';
@@ -9,7 +10,7 @@ export const LAST_LOOKS = 'last-looks';
 
 /** A copy of the part of an account's policy that the last look needs. Most accounts have none. */
 export const lastLookOverrides: Kind<Partial<LastLookSettings> & { solverId: string }, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: LAST_LOOKS, sk: `solver#${solverId}` }),
+  key: keyed(LAST_LOOKS, 'solver#{solverId}'),
   schema: stored(
     z.object({
       solverId: z.string(),

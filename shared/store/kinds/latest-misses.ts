@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { RECORDS_KEPT } from '../../rules/time.ts';
-import type { Kind } from '../kind.ts';
+import { keyed } from '../key-pattern.ts';
+import { DISPENSABLE, type Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { latestMissWithWindow } from '../upgrades.ts';
-import { count, instant, solverPartition } from './fields.ts';
+import { count, instant, SOLVER } from './fields.ts';
 
 const latestMiss = z.object({
   solverId: z.string(),
@@ -17,9 +18,10 @@ export const LATEST_MISSES = 'latest-misses';
 
 /** When a solver's newest missed order was opened, or its newest unfilled swap offered, to within a minute. */
 export const latestMisses: Kind<z.infer<typeof latestMiss>, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'latest-miss' }),
+  key: keyed(SOLVER, 'latest-miss'),
   schema: stored(latestMiss),
   upgrades: [latestMissWithWindow],
   expiresAt: ({ at }) => at + RECORDS_KEPT,
   list: ({ at }) => byTime(LATEST_MISSES, at),
+  whenDamaged: DISPENSABLE,
 };

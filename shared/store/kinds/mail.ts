@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
-import { alone, count, instant, solverPartition } from './fields.ts';
+import { count, instant, SOLVER } from './fields.ts';
 
 const told = z.array(z.object({ id: z.string(), endsAt: instant })).optional();
 
@@ -26,9 +27,11 @@ export type Mailbox = z.infer<typeof mailbox>;
 export const UNTOLD_KEPT = 200;
 
 export const mailboxes: Kind<Mailbox, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'mailbox' }),
+  key: keyed(SOLVER, 'mailbox'),
   schema: stored(mailbox),
   sparse: ({ dueAt }) => dueIn(QUEUES.mail, dueAt),
+  // A pause can still be lifted, but none starts that the solver would not be told of.
+  whenDamaged: { readsAs: () => undefined },
 };
 
 const suppression = z.object({ email: z.string(), cause: z.enum(['bounce', 'complaint']), at: instant });
@@ -38,7 +41,7 @@ export const SUPPRESSIONS = 'suppressions';
 
 /** Addresses that get no more mail. */
 export const suppressions: Kind<Suppression, { email: string }> = {
-  key: ({ email }) => alone(`suppressed#${email.toLowerCase()}`),
+  key: keyed('suppressed#{email}', '-', (email) => email.toLowerCase()),
   schema: stored(suppression),
   list: ({ at }) => byTime(SUPPRESSIONS, at),
 };

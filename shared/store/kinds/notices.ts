@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { noticeType } from '../../contract/webhooks.ts';
 import { PAUSE_REASONS } from '../../rules/pauses/pause.ts';
 import { DAY } from '../../rules/time.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { withTodaysSpellings } from '../upgrades.ts';
-import { count, instant, scopeKey, solverPartition } from './fields.ts';
+import { count, instant, SOLVER, scopeKey } from './fields.ts';
 import { evidence } from './pauses.ts';
 
 /** A recipient of notices is a solver, by its id, or the venue. No solver can have this id. */
@@ -58,7 +59,7 @@ export type Outbox = z.infer<typeof outbox>;
 export const OUTBOX_PREFIX = 'outbox#';
 
 export const outboxes: Kind<Outbox, { solverId: string; id: string }> = {
-  key: ({ solverId, id }) => ({ pk: solverPartition(solverId), sk: OUTBOX_PREFIX + id }),
+  key: keyed(SOLVER, `${OUTBOX_PREFIX}{id}`),
   schema: stored(outbox),
   upgrades: [withTodaysSpellings],
   expiresAt: ({ createdAt, dueAt }) => (dueAt === undefined ? createdAt + 7 * DAY : undefined),
@@ -80,6 +81,8 @@ const receiver = z.object({
 
 /** What is known of the server behind a recipient's webhook. */
 export const receivers: Kind<z.infer<typeof receiver>, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'receiver' }),
+  key: keyed(SOLVER, 'receiver'),
   schema: stored(receiver),
+  // The next post finds out again all that it held.
+  whenDamaged: { readsAs: () => undefined, writes: 'replace' },
 };

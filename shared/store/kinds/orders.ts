@@ -6,12 +6,13 @@ import { ORDER_OUTCOMES, ORDER_REASONS } from '../../rules/orders/outcome.ts';
 import { EXCLUSIONS } from '../../rules/orders/terms.ts';
 import { type Place, placeOf, QUESTIONS } from '../../rules/orders/wait.ts';
 import { RECORDS_KEPT, sortable } from '../../rules/time.ts';
+import { keyed } from '../key-pattern.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { chainQueueOf, judgeQueueOf, overdueQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
 import { orderWithChecks, orderWithWait, withTodaysSpellings } from '../upgrades.ts';
-import { absent, address, alone, amount, chain, count, entry, excuse, flag, instant, segment } from './fields.ts';
+import { absent, address, amount, chain, count, entry, excuse, flag, instant, segment } from './fields.ts';
 
 const recorded = { at: instant, recordedAt: instant, txHash: z.string().optional() };
 
@@ -131,7 +132,7 @@ export const keptUntil = (facts: readonly ({ recordedAt: number } | undefined)[]
   Math.max(waitOverAt, ...facts.map((fact) => fact?.recordedAt ?? 0)) + RECORDS_KEPT;
 
 export const orders: Kind<Order, { orderId: string }> = {
-  key: ({ orderId }) => alone(ORDER_PREFIX + orderId),
+  key: keyed(`${ORDER_PREFIX}{orderId}`),
   fromKey: (key) => ({ orderId: orderIdOf(key) }),
   schema: stored(z.union([opened, z.object({ ...early, opening: absent })])),
   upgrades: [orderWithWait, withTodaysSpellings, orderWithChecks],

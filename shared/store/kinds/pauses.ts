@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import type { VoidCause } from '../../rules/pauses/correction.ts';
 import { PAUSE_REASONS, type Pause } from '../../rules/pauses/pause.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { pauseWithPeriod, withTodaysSpellings } from '../upgrades.ts';
-import { count, era, excuse, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
+import { count, era, excuse, flag, instant, mark, SOLVER, scopeKey } from './fields.ts';
 
 export interface PauseRecord extends Pause {
   /** The operator's words, on a pause that one started. */
@@ -41,7 +42,7 @@ export const PAUSES = 'pauses';
 export const voidedByIncident = (id: string) => `voided#${id}`;
 
 export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
-  key: ({ solverId, id }) => ({ pk: solverPartition(solverId), sk: PAUSE_PREFIX + id }),
+  key: keyed(SOLVER, `${PAUSE_PREFIX}{id}`),
   schema: stored(
     z.object({
       id: z.string(),
@@ -67,4 +68,5 @@ export const pauses: Kind<PauseRecord, { solverId: string; id: string }> = {
     voidedBy?.excusedBy?.type === 'incident'
       ? byTime(voidedByIncident(voidedBy.excusedBy.id), startedAt)
       : dueIn(QUEUES.timers, dueAt),
+  whenDamaged: { failsTheRest: true },
 };

@@ -2,13 +2,14 @@ import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
 import { HOUR, MINUTE, RECORDS_KEPT } from '../../rules/time.ts';
 import type { PastBlackout } from '../../rules/unfilled/blackout.ts';
-import type { Pulse } from '../../rules/unfilled/pulse.ts';
-import type { Kind } from '../kind.ts';
+import { afterDamage, type Pulse } from '../../rules/unfilled/pulse.ts';
+import { keyed } from '../key-pattern.ts';
+import { DISPENSABLE, type Kind } from '../kind.ts';
 import { byTime, dueIn, QUEUES } from '../queues.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
 import { blackoutsWithFirstWitness, pulseWithBoundedGrowth, pulseWithMinutes } from '../upgrades.ts';
-import { alone, chain, count, flag, instant } from './fields.ts';
+import { chain, count, flag, instant } from './fields.ts';
 
 /** Pulses by the hour of their latest news, so that the index is written once an hour. */
 export const PULSES = 'pulses';
@@ -40,7 +41,7 @@ const PULSE_PREFIX = 'pulse#';
 export const pulseChainOf = ({ pk }: Key) => pk.slice(PULSE_PREFIX.length) as Chain;
 
 export const pulses: Kind<Pulse, { chain: Chain }> = {
-  key: ({ chain }) => alone(PULSE_PREFIX + chain),
+  key: keyed(`${PULSE_PREFIX}{chain}`),
   schema: stored(
     z.object({
       chain,
@@ -60,6 +61,8 @@ export const pulses: Kind<Pulse, { chain: Chain }> = {
   expiresAt: (pulse) => latestNewsAt(pulse) + 2 * RECORDS_KEPT,
   list: (pulse) => byTime(PULSES, Math.floor(latestNewsAt(pulse) / HOUR) * HOUR),
   sparse: ({ dueAt }) => dueIn(QUEUES.blackouts, dueAt),
+  // All of a chain's solvers share it, and waiting for an operator to mend it would leave them all without blackouts.
+  whenDamaged: { readsAs: (key, now) => afterDamage(pulseChainOf(key), now), writes: 'replace' },
 };
 
 const blackout = z.object({
@@ -74,8 +77,9 @@ const blackout = z.object({
 
 /** A chain's latest blackouts, for people to read. No decision depends on it, and only sweeps write it. */
 export const blackoutHistories: Kind<{ chain: Chain; blackouts: readonly PastBlackout[] }, { chain: Chain }> = {
-  key: ({ chain }) => alone(`blackouts#${chain}`),
+  key: keyed('blackouts#{chain}'),
   schema: stored(z.object({ chain, blackouts: z.array(blackout) })),
   upgrades: [blackoutsWithFirstWitness],
   expiresAt: ({ blackouts }) => Math.max(0, ...blackouts.map(({ to }) => to)) + 2 * RECORDS_KEPT,
+  whenDamaged: DISPENSABLE,
 };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Chain } from '../../rules/ids.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { readerAtItsStart } from '../upgrades.ts';
@@ -40,7 +41,7 @@ export const READERS = 'readers';
 
 /** Apart from the chain's progress, which every due order reads. */
 export const readers: Kind<Reader, { chain: Chain }> = {
-  key: ({ chain }) => ({ pk: READERS, sk: chain }),
+  key: keyed(READERS, '{chain}'),
   schema: stored(reader),
   upgrades: [readerAtItsStart],
 };

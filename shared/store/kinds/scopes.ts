@@ -4,10 +4,11 @@ import { PAUSE_REASONS } from '../../rules/pauses/pause.ts';
 import type { Step } from '../../rules/scopes/counts.ts';
 import type { Scope } from '../../rules/scopes/scope.ts';
 import { HOUR, sortable } from '../../rules/time.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
 import { scopeWithoutSilence } from '../upgrades.ts';
-import { count, era, flag, instant, mark, scopeKey, solverPartition } from './fields.ts';
+import { count, era, flag, instant, mark, SOLVER, scopeKey } from './fields.ts';
 
 const NO_STEP = { start: 0, end: 0 };
 const lengthOf = ({ start, end }: typeof NO_STEP) => end - start;
@@ -71,7 +72,7 @@ export const CHAIN_SCOPES = 'chain-scopes';
 export const TRIALS = 'trials';
 
 export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
-  key: ({ solverId, key }) => ({ pk: solverPartition(solverId), sk: SCOPE_PREFIX + key }),
+  key: keyed(SOLVER, `${SCOPE_PREFIX}{key}`),
   schema: stored(
     z.object({
       solverId: z.string(),
@@ -111,4 +112,5 @@ export const scopes: Kind<Scope, { solverId: string; key: ScopeKey }> = {
     chainOf(key) && { partition: CHAIN_SCOPES, sort: sortable(lastCountedAt - (lastCountedAt % HOUR)) },
   sparse: ({ trial, running }) =>
     trial && !running && trial.era !== 'shadow' ? { partition: TRIALS, sort: sortable(trial.era) } : undefined,
+  whenDamaged: { failsTheRest: true },
 };

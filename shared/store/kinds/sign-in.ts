@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import type { Kind } from '../kind.ts';
+import { keyed } from '../key-pattern.ts';
+import { DISPENSABLE, type Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { alone, count, instant, solverPartition } from './fields.ts';
+import { count, instant, SOLVER } from './fields.ts';
 
 /** A solver's email address at one time. Whatever carries it stops working when that address changes. */
 const tenure = z.object({ solverId: z.string(), email: z.string(), changes: count });
@@ -19,16 +20,17 @@ export type Link = z.infer<typeof link>;
 
 /** Emailed links that are not used yet. */
 export const links: Kind<Link, { hash: string }> = {
-  key: ({ hash }) => alone(`link#${hash}`),
+  key: keyed('link#{hash}'),
   schema: stored(link),
   expiresAt: ({ expiresAt }) => expiresAt,
+  whenDamaged: DISPENSABLE,
 };
 
 const quota = z.object({ name: z.string(), takenUntil: z.array(instant) });
 
 /** One instant for each link email that still counts against a limit, earliest first. */
 export const linkQuotas: Kind<z.infer<typeof quota>, { name: string }> = {
-  key: ({ name }) => alone(`link-quota#${name}`),
+  key: keyed('link-quota#{name}'),
   schema: stored(quota),
   expiresAt: ({ takenUntil }) => takenUntil.at(-1),
 };
@@ -37,17 +39,19 @@ const solverSession = tenure.extend({ hash: z.string(), expiresAt: instant });
 export type SolverSession = z.infer<typeof solverSession>;
 
 export const solverSessions: Kind<SolverSession, { hash: string }> = {
-  key: ({ hash }) => alone(`solver-session#${hash}`),
+  key: keyed('solver-session#{hash}'),
   schema: stored(solverSession),
   expiresAt: ({ expiresAt }) => expiresAt,
+  whenDamaged: DISPENSABLE,
 };
 
 const operatorSession = z.object({ hash: z.string(), keyId: z.string(), keyCreatedAt: instant, expiresAt: instant });
 
 export const operatorSessions: Kind<z.infer<typeof operatorSession>, { hash: string }> = {
-  key: ({ hash }) => alone(`operator-session#${hash}`),
+  key: keyed('operator-session#{hash}'),
   schema: stored(operatorSession),
   expiresAt: ({ expiresAt }) => expiresAt,
+  whenDamaged: DISPENSABLE,
 };
 
 const emailChange = z.object({
@@ -60,12 +64,14 @@ const emailChange = z.object({
 
 /** Counted, so that going back to an earlier address does not revive its sessions and links. */
 export const emailChanges: Kind<z.infer<typeof emailChange>, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'email-changes' }),
+  key: keyed(SOLVER, 'email-changes'),
   schema: stored(emailChange),
 };
 
 /** Absent: sign-up is open. */
 export const signUpSwitch: Kind<{ open: boolean }, object> = {
-  key: () => alone('sign-up'),
+  key: keyed('sign-up'),
   schema: stored(z.object({ open: z.boolean() })),
+  // The sign-in page reads it, and must still let solvers in.
+  whenDamaged: { readsAs: () => ({ open: false }) },
 };

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { liveUntil, type Presence, type Stream } from '../../rules/makers/streams.ts';
 import { FOREVER, RECORDS_KEPT } from '../../rules/time.ts';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { alone, count, instant, solverPartition } from './fields.ts';
+import { count, instant, SOLVER } from './fields.ts';
 
 export const streams: Kind<Stream, { solverId: string; streamId: string }> = {
-  key: ({ solverId, streamId }) => alone(`stream#${solverId}#${streamId}`),
+  key: keyed('stream#{solverId}#{streamId}'),
   schema: stored(
     z.object({
       solverId: z.string(),
@@ -26,7 +27,7 @@ export const streams: Kind<Stream, { solverId: string; streamId: string }> = {
 };
 
 export const presences: Kind<Presence, { solverId: string }> = {
-  key: ({ solverId }) => ({ pk: solverPartition(solverId), sk: 'presence' }),
+  key: keyed(SOLVER, 'presence'),
   schema: stored(
     z.object({
       solverId: z.string(),

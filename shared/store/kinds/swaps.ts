@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { type OfferedSwap, SWAP_OUTCOMES, SWAP_REASONS, type Swap } from '../../rules/makers/swap.ts';
+import { keyed } from '../key-pattern.ts';
 import type { IndexPlace, Kind } from '../kind.ts';
 import { judgeQueueOf } from '../queues.ts';
 import { stored } from '../stored.ts';
 import type { Key } from '../table.ts';
-import { absent, alone, count, entry, excuse, flag, instant } from './fields.ts';
+import { absent, count, entry, excuse, flag, instant } from './fields.ts';
 import { excusesOf, inSequence, keptUntil } from './orders.ts';
 
 const recorded = { at: instant, recordedAt: instant };
@@ -54,7 +55,7 @@ export const swapsOf = (solverId: string) => `swaps#${solverId}`;
 export const unfilledOf = (solverId: string) => `unfilled#${solverId}`;
 
 export const swaps: Kind<Swap, { swapId: string }> = {
-  key: ({ swapId }) => alone(SWAP_PREFIX + swapId),
+  key: keyed(`${SWAP_PREFIX}{swapId}`),
   fromKey: (key) => ({ swapId: swapIdOf(key) }),
   schema: stored(z.union([offered, z.object({ ...early, offer: absent })])),
   expiresAt(swap) {

@@ -1,23 +1,24 @@
 import * as z from 'zod';
+import { keyed } from '../key-pattern.ts';
 import type { Kind } from '../kind.ts';
 import { stored } from '../stored.ts';
-import { alone, chain, instant, webhook } from './fields.ts';
+import { chain, flag, instant, webhook } from './fields.ts';
 import { policyLayer } from './policy.ts';
 
 const settings = z.object({
   policy: policyLayer.optional(),
   webhook: webhook.optional(),
+  /** Set only on the value that a damaged item reads as. It is never stored. */
+  isDamaged: flag,
 });
 export type VenueSettings = z.infer<typeof settings>;
 
-/** What damaged settings read as, since every report needs them. */
-export const UNREADABLE_SETTINGS: VenueSettings = {};
-
 /** To the venue what an account is to a solver. As one item, a decision gets the webhook with the policy. */
 export const venueSettings: Kind<VenueSettings, object> = {
-  key: () => alone('venue'),
+  key: keyed('venue'),
   schema: stored(settings),
-  standIn: () => UNREADABLE_SETTINGS,
+  // Every report needs it, so the deployment's policy decides meanwhile.
+  whenDamaged: { readsAs: () => ({ isDamaged: true }) },
 };
 
 const watch = z.object({
@@ -29,4 +30,9 @@ const watch = z.object({
 export type Watch = z.infer<typeof watch>;
 
 /** What sweeps have told the venue, so that they tell it once. */
-export const watches: Kind<Watch, object> = { key: () => alone('watch'), schema: stored(watch) };
+export const watches: Kind<Watch, object> = {
+  key: keyed('watch'),
+  schema: stored(watch),
+  // Nothing is told until it is mended, since telling writes it.
+  whenDamaged: { readsAs: () => undefined },
+};

@@ -4,7 +4,7 @@ import type { Tx } from '../../store/draft.ts';
 import { type Account, accounts, accountsWithEmail } from '../../store/kinds/accounts.ts';
 import { scopes } from '../../store/kinds/scopes.ts';
 import { emailChanges } from '../../store/kinds/sign-in.ts';
-import { getAll, getReadable, inIndex } from '../../store/read.ts';
+import { getAll, getRange, inIndex } from '../../store/read.ts';
 import { transact, transactAll, valuesOf } from '../../store/transact.ts';
 import type { Context, PortalContext } from '../context.ts';
 import { issueLink, limitAddress, spentLink, takeLink } from './links.ts';
@@ -13,7 +13,7 @@ import { accountAt, openSolverSession } from './sessions.ts';
 /** The solvers that an address signs in to, oldest first. The index may lag, so the accounts have the last word. */
 export async function listSolversAt(context: Context, email: string): Promise<Account[]> {
   const partition = accountsWithEmail(email);
-  const listed = await getReadable(context, accounts, inIndex('sparse', partition));
+  const listed = await getRange(context, accounts, inIndex('sparse', partition));
   return listed.filter((account) => account.email && accountsWithEmail(account.email) === partition);
 }
 
@@ -39,10 +39,8 @@ export async function confirmForAll(context: Context, email: string): Promise<vo
 /** Solvers that signed themselves up and have had no order or swap. Anyone can make any number of them. */
 async function areNewcomers(context: Context, solvers: readonly Account[]): Promise<boolean> {
   if (!solvers.every(({ signedUp }) => signedUp)) return false;
-  const keys = solvers.flatMap(({ solverId }) =>
-    (['solver', 'maker'] as const).map((key) => scopes.key({ solverId, key })),
-  );
-  return (await getAll(context, scopes, keys)).every((scope) => scope === undefined);
+  const ids = solvers.flatMap(({ solverId }) => (['solver', 'maker'] as const).map((key) => ({ solverId, key })));
+  return (await getAll(context, scopes, ids)).length === 0;
 }
 
 /** Well above what storing a link and handing it to SES take. */

@@ -3,9 +3,9 @@ import type { IdentityAnswer, UnownedAnswer } from '../../contract/registration.
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import type { Address, Chain } from '../../rules/ids.ts';
-import { isEnforced } from '../../rules/operator/shadow.ts';
 import type { Order } from '../../rules/orders/order.ts';
-import { unlessDamaged } from '../../store/damage.ts';
+import { enforced } from '../../rules/selection/restriction.ts';
+import { FOREVER } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import {
   REGISTERED,
@@ -21,7 +21,7 @@ import { solverPartition } from '../../store/kinds/fields.ts';
 import { orders, ordersOf } from '../../store/kinds/orders.ts';
 import { storedRestrictions } from '../../store/kinds/restrictions.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getOne, getRange, getUndamaged, inIndex, within } from '../../store/read.ts';
+import { getAll, getOne, getRange, inIndex, within } from '../../store/read.ts';
 import { newRevision } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { timeInWords } from '../../views/words.ts';
@@ -60,7 +60,7 @@ export const checkClaim = (context: Context, address: Address): Promise<void> =>
   transact(context, (tx) => requireFree(tx, address));
 
 function markSighting(tx: Tx, address: Address, registered: true | undefined): void {
-  const seen = unlessDamaged(() => tx.peek(sightings, { address }));
+  const seen = tx.peek(sightings, { address });
   if (seen) tx.put(sightings, { ...seen, registered });
 }
 
@@ -90,7 +90,8 @@ export const addAddress = (
 /** When the last of a solver's enforced pauses ends, if any is running. */
 function pausedUntil(context: Context, tx: Tx, solverId: string): number | undefined {
   const { era } = conditionsOf(context, tx, solverId);
-  const binding = tx.get(storedRestrictions, { solverId })?.scopes.filter((scope) => isEnforced(scope.era, era)) ?? [];
+  const stored = tx.get(storedRestrictions, { solverId });
+  const binding = stored ? enforced(stored, era).scopes : [];
   const end = Math.max(...binding.map(({ pausedUntil = 0 }) => pausedUntil));
   return end > tx.now ? end : undefined;
 }
@@ -124,6 +125,7 @@ async function withRemovable<Result>(
     const until = operator ? undefined : pausedUntil(context, tx, solverId);
     const refusal = (why: string) =>
       new Refusal(409, `An address stays with its solver ${why}, or ask the venue's operator to remove it.`);
+    if (until === FOREVER) throw refusal('while it is skipped everywhere. Try again once it is not');
     if (until !== undefined) throw refusal(`during a pause or a suspension. Try again at ${timeInWords(until)}`);
     if (overdueId !== undefined)
       throw refusal(`while an overdue order is pending, as ${overdueId} is. Try again once that is filled or judged`);
@@ -181,7 +183,7 @@ export async function readRegistrants(
   context: Context,
   addresses: readonly Address[],
 ): Promise<(string | undefined)[]> {
-  const found = await getUndamaged(
+  const found = await getAll(
     context,
     registrations,
     addresses.map((address) => ({ address })),

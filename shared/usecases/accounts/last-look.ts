@@ -4,7 +4,7 @@ import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { LAST_LOOKS, lastLookOverrides } from '../../store/kinds/last-look.ts';
 import { venueSettings } from '../../store/kinds/venue.ts';
-import { getOne, getReadable, getUndamaged, within } from '../../store/read.ts';
+import { getAll, getOne, getRange, within } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 
 /** Whoever changes an account's policy calls this afterwards, in the same task. */
@@ -17,7 +17,7 @@ export function copyLastLookOverride(tx: Tx, solverId: string): void {
 /** What a client needs to judge any maker's reply as the service will. */
 export async function readLastLook(context: Context): Promise<LastLookAnswer> {
   const [overrides, venue] = await Promise.all([
-    getReadable(context, lastLookOverrides, within(LAST_LOOKS)),
+    getRange(context, lastLookOverrides, within(LAST_LOOKS)),
     getOne(context, venueSettings, {}),
   ]);
   const settingsOf = (solver?: PolicyOverride) => {
@@ -25,7 +25,7 @@ export async function readLastLook(context: Context): Promise<LastLookAnswer> {
     return { swapTimeoutSeconds: breaker.swapTimeoutSeconds, makerSigner: breaker.makerSigner };
   };
   // Only the whole override shows whether it fits the layers under it.
-  const owners = await getUndamaged(context, accounts, overrides);
+  const owners = await getAll(context, accounts, overrides);
   const makers = owners.map(({ solverId, policy }) => ({ solverId, ...settingsOf(policy) }));
   // Items come in any order, and the answer's ETag must not change with it.
   return { ...settingsOf(), makers: makers.sort((a, b) => (a.solverId < b.solverId ? -1 : 1)) };

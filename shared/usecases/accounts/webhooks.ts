@@ -10,7 +10,7 @@ import { solverPartition } from '../../store/kinds/fields.ts';
 import { type Notice, OUTBOX_PREFIX, outboxes, receivers, VENUE } from '../../store/kinds/notices.ts';
 import { venueSettings } from '../../store/kinds/venue.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getReadable, within } from '../../store/read.ts';
+import { getRange, within } from '../../store/read.ts';
 import { newTimedId } from '../../store/store.ts';
 import { transact, transactAll, valuesOf } from '../../store/transact.ts';
 import { deliveryViews } from '../../views/notice.ts';
@@ -81,7 +81,7 @@ async function releaseNotices(context: Context, recipient: string): Promise<void
   const now = context.clock.now();
   // A notice is retried for a day, and its last attempt may be put off by another.
   const from = OUTBOX_PREFIX + sortable(now - 2 * RETRIED_FOR);
-  const recent = await getReadable(context, outboxes, { ...outboxesOf(recipient), from });
+  const recent = await getRange(context, outboxes, { ...outboxesOf(recipient), from });
   const tasks = recent
     .filter(({ dueAt = now }) => dueAt > now)
     .map((id) => (tx: Tx) => {

@@ -3,13 +3,12 @@ import { isoOrNull } from '../../contract/time.ts';
 import type { Chain } from '../../rules/ids.ts';
 import type { Blackout } from '../../rules/unfilled/blackout.ts';
 import { blackoutNowOn, historyOf, type Pulse } from '../../rules/unfilled/pulse.ts';
-import { unlessDamaged } from '../../store/damage.ts';
 import { excusesOf } from '../../store/kinds/orders.ts';
 import { blackoutHistories, PULSES, pulseChainOf, pulses } from '../../store/kinds/pulses.ts';
 import { ANNOUNCEMENT_PREFIX, announcements, RESTRICTIONS } from '../../store/kinds/restrictions.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
 import { QUEUES } from '../../store/queues.ts';
-import { getReadable, getUndamaged, inIndex, scan, within } from '../../store/read.ts';
+import { getOne, getRange, inIndex, scan, within } from '../../store/read.ts';
 import { blackoutView, hoursView } from '../../views/blackout.ts';
 import type { Context } from '../context.ts';
 import { withLedger } from '../ledger/ledger.ts';
@@ -28,7 +27,7 @@ export async function listPulses(context: Context, { limit, cursor }: PageReques
 
 /** Null for a chain that has had neither a fill nor an overdue order. */
 export async function readPulse(context: Context, chain: Chain): Promise<PulseAnswer | null> {
-  const [pulse] = await getUndamaged(context, pulses, [{ chain }]);
+  const pulse = await getOne(context, pulses, { chain });
   return pulse ? pulseView(context, pulse) : null;
 }
 
@@ -42,7 +41,7 @@ export const readBlackouts = (context: Context, chains: readonly Chain[]): Promi
  */
 export async function listBlackouts(context: Context): Promise<Blackout[]> {
   const [announced, due] = await Promise.all([
-    getReadable(context, announcements, within(RESTRICTIONS, ANNOUNCEMENT_PREFIX)),
+    getRange(context, announcements, within(RESTRICTIONS, ANNOUNCEMENT_PREFIX)),
     scan(context, inIndex('sparse', QUEUES.blackouts), MOST_BLACKOUTS),
   ]);
   return readBlackouts(context, [...new Set([...announced.map(({ chain }) => chain), ...due.map(pulseChainOf)])]);
@@ -52,7 +51,7 @@ async function pulseView(context: Context, pulse: Pulse): Promise<PulseAnswer> {
   const [{ chain }, now] = [pulse, context.clock.now()];
   // Only sweeps write the history, and a fill may have ended a blackout since the last one.
   const blackouts = await withLedger(context, (ledger, tx) =>
-    historyOf(ledger, pulse, unlessDamaged(() => tx.peek(blackoutHistories, pulse))?.blackouts ?? []),
+    historyOf(ledger, pulse, tx.peek(blackoutHistories, pulse)?.blackouts ?? []),
   );
   const shown = blackouts.slice(-BLACKOUTS_SHOWN).reverse();
   const witnesses = shown.flatMap(({ solverIds }) => solverIds.map((solverId) => ({ solverId })));

@@ -7,7 +7,7 @@ import { CHAINS, type ChainProgress, chainProgress } from '../../store/kinds/cha
 import { PULSES, pulses } from '../../store/kinds/pulses.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
 import { getPage } from '../../store/page.ts';
-import { during, getReadable, within } from '../../store/read.ts';
+import { during, getRange, within } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
 import { indexerState, readerState, UNWATCHED } from '../../views/chain-state.ts';
 import { audit, type Operator } from '../audit.ts';
@@ -17,7 +17,7 @@ import type { Context } from '../context.ts';
 const MOST_UNWATCHED = 200;
 
 export const readChainProgress = (context: Context): Promise<ChainProgress[]> =>
-  getReadable(context, chainProgress, within(CHAINS));
+  getRange(context, chainProgress, within(CHAINS));
 
 export const lagSecondsOf = (indexedTo: number | undefined, now: number): number =>
   Math.max(0, Math.round((now - (indexedTo ?? now)) / SECOND));
@@ -27,7 +27,7 @@ export async function listChains(context: Context): Promise<ChainAnswer[]> {
   const now = context.clock.now();
   const [progresses, allReaders] = await Promise.all([
     readChainProgress(context),
-    getReadable(context, readers, within(READERS)),
+    getRange(context, readers, within(READERS)),
   ]);
   // A deployment with no reader has its fills reported by the venue, and judges orders to any chain.
   const unwatched = allReaders.length > 0 ? await listUnfilled(context) : [];

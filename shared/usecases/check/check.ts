@@ -1,11 +1,14 @@
 import type { Finding } from '../../contract/check.ts';
 import { causeInWords } from '../../errors.ts';
-import { CorruptItem } from '../../store/kind.ts';
+import { CorruptItem, type Kind } from '../../store/kind.ts';
 import { lastSweeps } from '../../store/kinds/check.ts';
+import { incidentsInForce } from '../../store/kinds/incidents.ts';
 import type { ApiKey } from '../../store/kinds/keys.ts';
 import { VENUE } from '../../store/kinds/notices.ts';
-import { storedRestrictions } from '../../store/kinds/restrictions.ts';
-import { getOne, inIndex, scan, within } from '../../store/read.ts';
+import { shadowSwitches, storedRestrictions } from '../../store/kinds/restrictions.ts';
+import { signUpSwitch } from '../../store/kinds/sign-in.ts';
+import { venueSettings } from '../../store/kinds/venue.ts';
+import { getOne, getStored, inIndex, scan, within } from '../../store/read.ts';
 import { mendCommand } from '../../views/commands.ts';
 import { explainMostlyExcluded } from '../../views/exclusions.ts';
 import {
@@ -81,6 +84,19 @@ const CHECKS = {
   mail: async ({ mailer }) => mailFound(await mailer.isInSandbox?.()),
 } satisfies Partial<Record<Finding['name'], Check>>;
 
+const storedOf =
+  <Value extends object>(kind: Kind<Value, object>) =>
+  (context: PortalContext) =>
+    getStored(context, kind, kind.key({}));
+
+/** The items that checks rest on. Other reads carry on while one is damaged, and these throw, so the operator is told. */
+const RESTS_ON: Partial<Record<Finding['name'], (context: PortalContext) => Promise<unknown>>> = {
+  policy: storedOf(venueSettings),
+  incident: storedOf(incidentsInForce),
+  shadow: storedOf(shadowSwitches),
+  'sign-up': storedOf(signUpSwitch),
+};
+
 /**
  * Whether the deployment is doing its job, as opposed to how its solvers behave. The Overview, the API and the command
  * all show this list. A check that cannot be made has failed, and does not stop the others.
@@ -88,7 +104,10 @@ const CHECKS = {
 export async function runChecks(context: PortalContext, key: ApiKey): Promise<Finding[]> {
   const checks = Object.entries(CHECKS) as [Finding['name'], Check][];
   const findings = checks.map(async ([name, check]) => {
-    const found = await check(context, key).catch((error) => unchecked(context, name, error));
+    const found = await Promise.all([check(context, key), RESTS_ON[name]?.(context)]).then(
+      ([found]) => found,
+      (error) => unchecked(context, name, error),
+    );
     return [found].flat().map((one) => ({ name, ...one }));
   });
   return (await Promise.all(findings)).flat();

@@ -4,7 +4,7 @@ import { MINUTE } from '../../rules/time.ts';
 import { type Exclusions, exclusions, SUSPECT_EXCLUSIONS } from '../../store/kinds/exclusions.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { ordersOf } from '../../store/kinds/orders.ts';
-import { during, getAll, getUndamaged, inIndex, scan } from '../../store/read.ts';
+import { during, getAll, getStored, inIndex, scan } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { MostlyExcluded } from '../../views/exclusions.ts';
@@ -38,15 +38,13 @@ async function compare(context: Context, { solverId, counts }: Exclusions): Prom
 export async function listMostlyExcluded(context: Context): Promise<MostlyExcluded[]> {
   const entries = await scan(context, inIndex('list', SUSPECT_EXCLUSIONS), MOST_SOLVERS);
   const ids = entries.map((entry) => ({ solverId: solverIdOf(entry), of: 'orders' as const }));
-  const compared = await Promise.all(
-    (await getUndamaged(context, exclusions, ids)).map((one) => compare(context, one)),
-  );
+  const compared = await Promise.all((await getAll(context, exclusions, ids)).map((one) => compare(context, one)));
   return compared.filter((one) => one !== undefined).sort((a, b) => a.solverId.localeCompare(b.solverId));
 }
 
 /** The sweep's part: it rings the alarm, and comes back for as long as the solver has enough suspect orders. */
 export async function reviewExclusions(context: Context, key: Key): Promise<void> {
-  const [stored] = await getAll(context, exclusions, [key]);
+  const stored = await getStored(context, exclusions, key);
   if (stored?.dueAt === undefined || context.clock.now() < stored.dueAt) return;
   const found = await compare(context, stored);
   if (found) {

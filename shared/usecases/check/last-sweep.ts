@@ -3,10 +3,9 @@ import { lastSweeps } from '../../store/kinds/check.ts';
 import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
 
-/** Records that a sweep has finished. A damaged record is simply replaced, since the new one says all there is. */
+/** Records that a sweep has finished. */
 export const noteSweep = (context: Context, failures: readonly unknown[] = []): Promise<void> =>
   transact(context, (tx) => {
-    tx.discardDamaged(lastSweeps, lastSweeps.key({}));
     const error = failures.length > 0 ? causeInWords(failures[0]) : undefined;
-    tx.put(lastSweeps, { ...tx.get(lastSweeps, {}), at: tx.now, error });
+    tx.put(lastSweeps, { at: tx.now, error });
   });

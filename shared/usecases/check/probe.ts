@@ -2,7 +2,7 @@ import type { ProbeAnswer } from '../../contract/check.ts';
 import { causeInWords, Refusal } from '../../errors.ts';
 import { SECOND } from '../../rules/time.ts';
 import { type Attempt, type Probe, probes } from '../../store/kinds/check.ts';
-import { getAll, getOne } from '../../store/read.ts';
+import { getOne, getStored } from '../../store/read.ts';
 import { newId } from '../../store/store.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
@@ -42,7 +42,7 @@ const change = (context: Context, id: string, fields: Partial<Probe>, isWanted =
 
 /** The sweep's part. A failure is the probe's result, and rings no alarm: the operator is watching. */
 export async function runProbe(context: SweepContext, key: Key): Promise<void> {
-  const [probe] = await getAll(context, probes, [key]);
+  const probe = await getStored(context, probes, key);
   if (!probe) return;
   const { id, email } = probe;
   if (!(await change(context, id, { takenAt: context.clock.now() }, ({ takenAt }) => takenAt === undefined))) return;

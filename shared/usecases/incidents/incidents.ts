@@ -14,7 +14,7 @@ import {
 } from '../../store/kinds/incidents.ts';
 import { excusesOf } from '../../store/kinds/orders.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
-import { getOne, getUndamaged, within } from '../../store/read.ts';
+import { getAll, getOne, within } from '../../store/read.ts';
 import { newTimedId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { audit, type Operator } from '../audit.ts';
@@ -135,14 +135,13 @@ export async function listIncidents(context: Context, request: PageRequest): Pro
   return { ...page, data: await Promise.all(page.data.map((record) => countedView(context, record))) };
 }
 
-const readInForce = async (context: Context) =>
-  (await getUndamaged(context, incidentsInForce, [{}]))[0]?.incidents ?? [];
+const readInForce = async (context: Context) => (await getAll(context, incidentsInForce, [{}]))[0]?.incidents ?? [];
 
 /** Those that have begun and not ended, newest first. */
 export async function listOpenIncidents(context: Context): Promise<IncidentAnswer[]> {
   const now = context.clock.now();
   const open = (await readInForce(context)).filter(({ from, to = FOREVER }) => from <= now && now < to);
-  const records = (await getUndamaged(context, incidents, open)).toSorted((a, b) => b.createdAt - a.createdAt);
+  const records = (await getAll(context, incidents, open)).toSorted((a, b) => b.createdAt - a.createdAt);
   return Promise.all(records.map((record) => countedView(context, record)));
 }
 

@@ -6,7 +6,7 @@ import { isPending } from '../../rules/orders/order.ts';
 import type { Decision } from '../../rules/scopes/scope.ts';
 import { SECOND } from '../../rules/time.ts';
 import { isOrderKey, orderIdOf, orders } from '../../store/kinds/orders.ts';
-import { getUndamaged, inIndex, scan } from '../../store/read.ts';
+import { getAll, inIndex, scan } from '../../store/read.ts';
 import { transactAll } from '../../store/transact.ts';
 import { doubtsAbout, overlapsInWords } from '../../views/incident.ts';
 import { scopeKeyView } from '../../views/pause.ts';
@@ -75,7 +75,7 @@ async function countWaiting(context: Context, incident: Incident): Promise<numbe
   const limit = Math.ceil(MOST_WAITING / queues.length);
   const entries = await Promise.all(queues.map((queue) => scan(context, inIndex('sparse', queue), limit)));
   const ids = entries.flat().flatMap((key) => (isOrderKey(key) ? { orderId: orderIdOf(key) } : []));
-  const found = await getUndamaged(context, orders, ids);
+  const found = await getAll(context, orders, ids);
   return found.filter((order) => isPending(order) && excuses(incident, exposureOf(order))).length;
 }
 

@@ -5,7 +5,7 @@ import type { Conditions } from '../../rules/scopes/scope.ts';
 import type { Tx } from '../../store/draft.ts';
 import { accounts } from '../../store/kinds/accounts.ts';
 import { shadowSwitches } from '../../store/kinds/restrictions.ts';
-import { UNREADABLE_SETTINGS, venueSettings } from '../../store/kinds/venue.ts';
+import { venueSettings } from '../../store/kinds/venue.ts';
 import type { Context } from '../context.ts';
 
 export const layersOf = (context: Context, tx: Tx, solverId: string | undefined): Layers => ({
@@ -23,7 +23,7 @@ export function conditionsOf(
 ): Conditions {
   const policy = policyFor(layersOf(context, tx, solverId), key);
   // While the operator's policy is damaged, pauses are not enforced, since that policy might not have made them.
-  const binds = solverId !== undefined && tx.peek(venueSettings, {}) !== UNREADABLE_SETTINGS;
+  const binds = solverId !== undefined && !tx.peek(venueSettings, {})?.isDamaged;
   return {
     now: tx.now,
     policy,

@@ -1,7 +1,6 @@
 import type { Swap } from '../../rules/makers/swap.ts';
 import { suspectAmong, withExcluded } from '../../rules/operator/exclusions.ts';
 import type { Order } from '../../rules/orders/order.ts';
-import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import { type Exclusions, exclusions } from '../../store/kinds/exclusions.ts';
 
@@ -9,18 +8,16 @@ type Verdict = { outcome: string; reason: string } | undefined;
 
 const exclusionIn = (verdict: Verdict) => (verdict?.outcome === 'excluded' ? verdict.reason : undefined);
 
-/** Carries a change of verdict into the solver's counts. A damaged item here must not keep anything from being judged. */
+/** Carries a change of verdict into the solver's counts. */
 function recount(tx: Tx, id: Pick<Exclusions, 'solverId' | 'of'>, at: number, before: Verdict, after: Verdict): void {
   const [was, is] = [exclusionIn(before), exclusionIn(after)];
   if (was === is) return;
-  unlessDamaged(() => {
-    const stored = tx.get(exclusions, id);
-    let counts = stored?.counts ?? [];
-    if (was) counts = withExcluded(counts, { at, reason: was, change: -1 }, tx.now);
-    if (is) counts = withExcluded(counts, { at, reason: is, change: 1 }, tx.now);
-    const isSuspect = id.of === 'orders' && suspectAmong(counts, tx.now);
-    tx.put(exclusions, { ...stored, ...id, counts, dueAt: stored?.dueAt ?? (isSuspect ? tx.now : undefined) });
-  });
+  const stored = tx.get(exclusions, id);
+  let counts = stored?.counts ?? [];
+  if (was) counts = withExcluded(counts, { at, reason: was, change: -1 }, tx.now);
+  if (is) counts = withExcluded(counts, { at, reason: is, change: 1 }, tx.now);
+  const isSuspect = id.of === 'orders' && suspectAmong(counts, tx.now);
+  tx.put(exclusions, { ...stored, ...id, counts, dueAt: stored?.dueAt ?? (isSuspect ? tx.now : undefined) });
 }
 
 export function noteExcludedOrder(tx: Tx, order: Order, before: Order | undefined): void {

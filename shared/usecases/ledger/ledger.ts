@@ -1,6 +1,5 @@
 import type { Ledger } from '../../rules/ledger.ts';
 import { isEnforced } from '../../rules/operator/shadow.ts';
-import { afterDamage } from '../../rules/unfilled/pulse.ts';
 import { unlessDamaged } from '../../store/damage.ts';
 import type { Task, Tx } from '../../store/draft.ts';
 import { registrations } from '../../store/kinds/addresses.ts';
@@ -61,17 +60,8 @@ function ledgerOf(context: Context, tx: Tx, notices: Notices, history: PauseHist
     conditionsOf: (solverId, key) => conditionsOf(context, tx, solverId, key),
     registrantOf: (address) => tx.peek(registrations, { address })?.solverId,
     incidents: () => tx.peek(incidentsInForce, {})?.incidents ?? [],
-    // A damaged pulse is read as a new one, and then replaced. All of a chain's solvers share it, and waiting for an
-    // operator to mend it would leave them all without blackouts.
-    pulse: (chain) => (unlessDamaged(() => [tx.peek(pulses, { chain })]) ?? [afterDamage(chain, now)])[0],
+    pulse: (chain) => tx.peek(pulses, { chain }),
     putPulse(pulse) {
-      const key = pulses.key(pulse);
-      if (tx.discardDamaged(pulses, key)) {
-        tx.afterCommit(() => {
-          context.metrics.add('DamagedItems');
-          context.log.error("A chain's pulse was damaged, and has started afresh", { ...key });
-        });
-      }
       announce(tx, tx.get(pulses, pulse), pulse);
       tx.put(pulses, pulse);
     },

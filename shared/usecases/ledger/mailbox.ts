@@ -1,5 +1,4 @@
 import type { Pause } from '../../rules/pauses/pause.ts';
-import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import { mailboxes, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
 
@@ -17,6 +16,6 @@ export function reviewMail(tx: Tx, solverId: string): void {
 
 /** A pause is voided or ended early. If an email gave its end, the next sweep sees whether another may say so. */
 export function reviewToldPause(tx: Tx, solverId: string, pauseId: string): void {
-  const mailbox = unlessDamaged(() => tx.get(mailboxes, { solverId }));
+  const mailbox = tx.get(mailboxes, { solverId });
   if (mailbox?.told?.some(({ id }) => id === pauseId)) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
 }

@@ -3,7 +3,7 @@ import type { Change } from '../../rules/scopes/change.ts';
 import type { Tx } from '../../store/draft.ts';
 import { type Amendment, backlogs } from '../../store/kinds/amendments.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
-import { getAll } from '../../store/read.ts';
+import { getStored } from '../../store/read.ts';
 import { newTimedId } from '../../store/store.ts';
 import type { Key } from '../../store/table.ts';
 import { transact, transactAll, valuesOf } from '../../store/transact.ts';
@@ -85,7 +85,7 @@ export type PauseHistory = ReturnType<typeof pauseHistoryOf>;
 
 /** Makes the amendments that a task had no room for. */
 export async function workOffBacklog(context: Context, key: Key): Promise<void> {
-  const [backlog] = await getAll(context, backlogs, [key]);
+  const backlog = await getStored(context, backlogs, key);
   if (!backlog) return;
   const tasks = backlog.amendments.map((amendment) => (tx: Tx) => amend(tx, amendment, backlog.at));
   valuesOf(await transactAll(context, tasks));

@@ -3,7 +3,6 @@ import { type Presence, restrictionOfStreams } from '../../rules/makers/streams.
 import type { Scope } from '../../rules/scopes/scope.ts';
 import { isEmpty, restrictionOfScopes, type StoredRestriction } from '../../rules/selection/restriction.ts';
 import type { Pulse } from '../../rules/unfilled/pulse.ts';
-import { unlessDamaged } from '../../store/damage.ts';
 import type { Tx } from '../../store/draft.ts';
 import { announcements, storedRestrictions } from '../../store/kinds/restrictions.ts';
 
@@ -40,22 +39,19 @@ export function restrictStreams(tx: Tx, before: Presence | undefined, presence: 
   changeRestriction(tx, presence.solverId, (restriction) => ({ ...restriction, streams }));
 }
 
-/** A damaged restriction is left as it is. It keeps its solver out, and mending makes it anew from the scopes. */
-export const changeRestriction = (
+export function changeRestriction(
   tx: Tx,
   solverId: string,
   change: (restriction: StoredRestriction) => StoredRestriction,
-) =>
-  unlessDamaged(() => {
-    const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
-    if (isEmpty(restriction)) tx.delete(storedRestrictions, restriction);
-    else tx.put(storedRestrictions, restriction);
-  });
+): void {
+  const restriction = change(tx.get(storedRestrictions, { solverId }) ?? { solverId, scopes: [] });
+  if (isEmpty(restriction)) tx.delete(storedRestrictions, restriction);
+  else tx.put(storedRestrictions, restriction);
+}
 
 /** Selection learns of a chain's announced blackout from the same query as of the restrictions. */
 export function announce(tx: Tx, before: Pulse | undefined, { chain, announced }: Pulse): void {
   if (announced?.to === before?.announced?.to) return;
-  unlessDamaged(() =>
-    announced ? tx.put(announcements, { chain, until: announced.to }) : tx.delete(announcements, { chain }),
-  );
+  if (announced) tx.put(announcements, { chain, until: announced.to });
+  else tx.delete(announcements, { chain });
 }

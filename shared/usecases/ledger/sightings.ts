@@ -11,17 +11,16 @@ import { registrations, type Sighting, sightings } from '../../store/kinds/addre
  * Lists for the operator the addresses that nobody has registered: that of a new order or else of its quote, and one
  * that has just filled a solver's order as someone else.
  */
-export const noteUnownedAddress = (tx: Tx, order: OpenedOrder, before?: Order): void =>
-  unlessDamaged(() => {
-    const { opening, terms, fills } = order;
-    const isUnowned = (address?: Address) =>
-      address !== undefined && address !== ZERO_ADDRESS && !tx.peek(registrations, { address });
-    const named = !before?.opening && [opening.exclusiveFor, opening.quote?.exclusiveFor].find(isUnowned);
-    if (named) note(tx, named, order);
-    const newFills = terms.solverId === undefined ? [] : fills.slice(before?.opening ? before.fills.length : 0);
-    const fill = newFills.find((fill) => !isOwn(fill, order) && isUnowned(fill.filler));
-    if (fill) note(tx, fill.filler, order, fill);
-  });
+export function noteUnownedAddress(tx: Tx, order: OpenedOrder, before?: Order): void {
+  const { opening, terms, fills } = order;
+  const isUnowned = (address?: Address) =>
+    address !== undefined && address !== ZERO_ADDRESS && unlessDamaged(() => !tx.peek(registrations, { address }));
+  const named = !before?.opening && [opening.exclusiveFor, opening.quote?.exclusiveFor].find(isUnowned);
+  if (named) note(tx, named, order);
+  const newFills = terms.solverId === undefined ? [] : fills.slice(before?.opening ? before.fills.length : 0);
+  const fill = newFills.find((fill) => !isOwn(fill, order) && isUnowned(fill.filler));
+  if (fill) note(tx, fill.filler, order, fill);
+}
 
 /** Anyone can open an order to any address. A fill of a solver's order hints at whose it is, and a quote says so. */
 const weightOf = ({ namedInQuote, filledFor }: Sighting) => (namedInQuote ? 2 : filledFor ? 1 : 0);

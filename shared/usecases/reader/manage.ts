@@ -8,7 +8,7 @@ import { SECOND } from '../../rules/time.ts';
 import { type ChainProgress, chainProgress, readersInUse, sentBack } from '../../store/kinds/chains.ts';
 import { READERS, type Reader, readers } from '../../store/kinds/readers.ts';
 import { rpcEndpoints } from '../../store/kinds/rpc-endpoints.ts';
-import { getOne, getReadable, within } from '../../store/read.ts';
+import { getOne, getRange, within } from '../../store/read.ts';
 import { newId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
 import { readerState } from '../../views/chain-state.ts';
@@ -40,7 +40,7 @@ const readerView = (reader: Reader, progress: ChainProgress | undefined, now: nu
 });
 
 export async function listReaders(context: Context): Promise<ReaderAnswer[]> {
-  const [all, chains] = await Promise.all([getReadable(context, readers, within(READERS)), readChainProgress(context)]);
+  const [all, chains] = await Promise.all([getRange(context, readers, within(READERS)), readChainProgress(context)]);
   const progressOf = ({ chain }: Reader) => chains.find((progress) => progress.chain === chain);
   return all.map((reader) => readerView(reader, progressOf(reader), context.clock.now()));
 }

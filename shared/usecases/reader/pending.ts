@@ -2,11 +2,10 @@ import type { Chain } from '../../rules/ids.ts';
 import { destinationsOf, originsOf } from '../../rules/orders/order.ts';
 import { CHAIN_QUEUES } from '../../rules/orders/wait.ts';
 import { FOREVER } from '../../rules/time.ts';
-import { readable } from '../../store/damage.ts';
 import { drain } from '../../store/drain.ts';
-import { isOrderKey, orders } from '../../store/kinds/orders.ts';
+import { isOrderKey, orderIdOf, orders } from '../../store/kinds/orders.ts';
 import { chainQueueOf, QUEUES } from '../../store/queues.ts';
-import { itemsAt } from '../../store/read.ts';
+import { getAll } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { readChainProgress } from '../chains/progress.ts';
 import type { Context } from '../context.ts';
@@ -25,8 +24,8 @@ export async function pendingQueues(context: Context): Promise<string[]> {
 export async function earliestPending(context: Context, chain: Chain): Promise<number> {
   let earliest = context.clock.now();
   async function search(keys: readonly Key[]) {
-    for (const item of await itemsAt(context, 'sparse', keys.filter(isOrderKey))) {
-      const opening = readable(context, orders, item)?.opening;
+    const ids = keys.filter(isOrderKey).map((key) => ({ orderId: orderIdOf(key) }));
+    for (const { opening } of await getAll(context, orders, ids)) {
       if (opening && [...originsOf(opening), ...destinationsOf(opening)].includes(chain)) {
         earliest = Math.min(earliest, opening.at);
       }

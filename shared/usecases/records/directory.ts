@@ -1,6 +1,6 @@
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
 import { getPage, type Page } from '../../store/page.ts';
-import { getUndamaged, scan } from '../../store/read.ts';
+import { getAll, scan } from '../../store/read.ts';
 import type { Context } from '../context.ts';
 
 /** Counting reads an index entry for each, and anyone can sign up. */
@@ -11,7 +11,7 @@ export const countSolvers = async (context: Context): Promise<number> =>
 
 /** The names of those of these solvers that have one, by id. */
 export async function readNames(context: Context, of: readonly { solverId: string }[]): Promise<Map<string, string>> {
-  const found = await getUndamaged(context, accounts, of);
+  const found = await getAll(context, accounts, of);
   return new Map(found.flatMap((account) => (account.name ? [[account.solverId, account.name]] : [])));
 }
 

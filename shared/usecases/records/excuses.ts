@@ -6,7 +6,7 @@ import { FOREVER } from '../../rules/time.ts';
 import { touches } from '../../rules/unfilled/blackout.ts';
 import { incidents, incidentsInForce } from '../../store/kinds/incidents.ts';
 import { blackoutHistories } from '../../store/kinds/pulses.ts';
-import { during, getUndamaged, scan } from '../../store/read.ts';
+import { during, getAll, scan } from '../../store/read.ts';
 import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
 
@@ -27,12 +27,12 @@ export async function withCurrentExcuses(context: Context, list: readonly Opened
     ({ excusedBy, excusedFor }) => (excusedBy?.type === 'blackout' && excusedFor?.chain) || [],
   );
   const [histories, [inForce]] = await Promise.all([
-    getUndamaged(
+    getAll(
       context,
       blackoutHistories,
       chains.map((chain) => ({ chain })),
     ),
-    getUndamaged(context, incidentsInForce, list.some(({ excusedBy }) => excusedBy?.type === 'incident') ? [{}] : []),
+    getAll(context, incidentsInForce, list.some(({ excusedBy }) => excusedBy?.type === 'incident') ? [{}] : []),
   ]);
   return list.map((order) => {
     const { excusedBy, excusedFor, opening, terms } = order;
@@ -51,7 +51,7 @@ export async function withCurrentExcuses(context: Context, list: readonly Opened
 export async function swapViews(context: Context, list: readonly Swap[]): Promise<SwapAnswer[]> {
   const offered = list.flatMap((swap) => (swap.offer ? swap : []));
   const named = offered.flatMap(({ excusedBy }) => (excusedBy?.type === 'incident' ? excusedBy : []));
-  const found = await getUndamaged(context, incidents, named);
+  const found = await getAll(context, incidents, named);
   const spans = new Map(found.map((incident) => [incident.id, spanAt(incident, context.clock.now())]));
   return offered.map((swap) =>
     swapView(swap, swap.excusedBy?.type === 'incident' ? spans.get(swap.excusedBy.id) : undefined),

@@ -12,7 +12,7 @@ import { presences } from '../../store/kinds/streams.ts';
 import { venueSettings } from '../../store/kinds/venue.ts';
 import { sizeOf } from '../../store/limits.ts';
 import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/page.ts';
-import { getAll, getOne, getRange, getUndamaged, within } from '../../store/read.ts';
+import { getAll, getOne, getRange, within } from '../../store/read.ts';
 import { reliabilityView } from '../../views/reliability.ts';
 import type { Context } from '../context.ts';
 import { readRestriction, readShadowSwitches } from '../restrictions.ts';
@@ -43,7 +43,7 @@ async function reliabilityWith(
     ),
     itsAccount,
     getOne(context, presences, { solverId }),
-    getUndamaged(context, exclusions, [
+    getAll(context, exclusions, [
       { solverId, of: 'orders' },
       { solverId, of: 'swaps' },
     ]),
@@ -54,11 +54,8 @@ async function reliabilityWith(
   const current = stored.map(
     (scope) => endPauseIfDue(scope, { ...conditions, policy: policyFor(layers, scope.key) }).scope,
   );
-  const keys = current.flatMap((scope) =>
-    scope.running ? pauses.key({ solverId, id: pauseId(scope, scope.running) }) : [],
-  );
-  const records = await getAll(context, pauses, keys);
-  const running = records.filter((pause) => pause !== undefined);
+  const ids = current.flatMap((scope) => (scope.running ? { solverId, id: pauseId(scope, scope.running) } : []));
+  const running = await getAll(context, pauses, ids);
   return reliabilityView(
     { solverId, name: account?.name, scopes: current, restriction, running, presence, excluded },
     conditions,

@@ -3,7 +3,7 @@ import { Refusal } from '../../errors.ts';
 import type { Ledger } from '../../rules/ledger.ts';
 import { RECHECK_AFTER } from '../../rules/time.ts';
 import { type IncidentRecord, incidents, type Review } from '../../store/kinds/incidents.ts';
-import { getAll } from '../../store/read.ts';
+import { getStored } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { Context } from '../context.ts';
@@ -12,7 +12,7 @@ import { applyToEach } from '../ledger/ledger.ts';
 
 /** Makes a pass over the misses already judged, a page at a time, and saves its place. */
 export async function reviewIncident(context: Context, key: Key, deadline: number): Promise<void> {
-  let [incident] = await getAll(context, incidents, [key]);
+  let incident = await getStored(context, incidents, key);
   if (incident?.dueAt === undefined || incident.dueAt > context.clock.now()) return;
   const { solverCursor, list, cursor } = incident.review;
 

@@ -10,7 +10,7 @@ import { accounts } from '../../store/kinds/accounts.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Mailbox, mailboxes, suppressions, UNTOLD_KEPT } from '../../store/kinds/mail.ts';
 import { type PauseRecord, pauses } from '../../store/kinds/pauses.ts';
-import { getOne } from '../../store/read.ts';
+import { getStored } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import { type Lifted, pauseEmail } from '../../views/pause-email.ts';
@@ -54,7 +54,7 @@ export async function sendPauseMail(context: SweepContext, key: Key): Promise<vo
 
 /** The alarm comes before the claim is cleared, so that a crash in between cannot lose it. */
 async function alarmIfAbandoned(context: SweepContext, solverId: string): Promise<number | undefined> {
-  const sending = (await getOne(context, mailboxes, { solverId }))?.sending;
+  const sending = (await getStored(context, mailboxes, mailboxes.key({ solverId })))?.sending;
   if (!sending || context.clock.now() < sending.at + CLAIM_ABANDONED) return undefined;
   context.metrics.add('MailUncertain');
   context.log.error('A pause email may not have been sent', { solverId });

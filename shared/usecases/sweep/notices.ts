@@ -1,7 +1,7 @@
 import { type Due, dueEntries, postpone, retryAt } from '../../store/drain.ts';
 import { solverIdOf } from '../../store/kinds/fields.ts';
 import { type Notice, outboxes, receivers } from '../../store/kinds/notices.ts';
-import { getAll } from '../../store/read.ts';
+import { getStored } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { SweepContext } from '../context.ts';
@@ -35,7 +35,7 @@ export async function deliverNotices(context: SweepContext, due: Due, deadline: 
 }
 
 async function emptyOutbox(context: SweepContext, key: Key, courier: Courier, deadline: number): Promise<void> {
-  const [outbox] = await getAll(context, outboxes, [key]);
+  const outbox = await getStored(context, outboxes, key);
   if (outbox?.dueAt === undefined || context.clock.now() < outbox.dueAt) return;
 
   const heldUntil = courier.heldUntil();

@@ -1,6 +1,6 @@
 import { MINUTE } from '../../rules/time.ts';
 import { pauses } from '../../store/kinds/pauses.ts';
-import { getAll } from '../../store/read.ts';
+import { getStored } from '../../store/read.ts';
 import type { Key } from '../../store/table.ts';
 import { transact } from '../../store/transact.ts';
 import type { SweepContext } from '../context.ts';
@@ -11,7 +11,7 @@ const TIMER_OVERDUE = 2 * MINUTE;
 
 /** Sets a new pause's timer, or does the work of one that was lost. */
 export async function tendPause(context: SweepContext, key: Key): Promise<void> {
-  const [pause] = await getAll(context, pauses, [key]);
+  const pause = await getStored(context, pauses, key);
   if (pause?.dueAt === undefined) return;
   const ref = { solverId: pause.solverId, pauseId: pause.id };
   const now = context.clock.now();

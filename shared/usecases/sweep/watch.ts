@@ -2,7 +2,7 @@ import type { Chain } from '../../rules/ids.ts';
 import { HOUR, MINUTE } from '../../rules/time.ts';
 import { type ChainProgress, furthestRead } from '../../store/kinds/chains.ts';
 import { type Watch, watches } from '../../store/kinds/venue.ts';
-import { getUndamaged } from '../../store/read.ts';
+import { getOne } from '../../store/read.ts';
 import { transact } from '../../store/transact.ts';
 import { LONGEST_LAG } from '../../views/chain-state.ts';
 import type { Context } from '../context.ts';
@@ -60,6 +60,8 @@ const watchChains = (context: Context, chains: readonly ChainProgress[]) =>
 
 async function watchDeployment(context: Context): Promise<void> {
   const [layers, solvers] = await Promise.all([readLayers(context), readAllAccounts(context)]);
+  // The venue's webhook is in the same item, so the venue is told once that is mended.
+  if (layers.damaged) return;
   const misfits = solvers.filter((account) => ignoredOf(layers, account).length > 0).slice(0, MOST_NAMED);
   const ignored = ignoredIn(layers, misfits);
   const deployed = { hash: hashOfPolicy(context.policy), misfits: misfits.map(({ solverId }) => solverId) };
@@ -81,7 +83,7 @@ export async function watchForVenue(context: Context, chains: readonly ChainProg
 }
 
 export async function nextWatchAt(context: Context, chains: readonly ChainProgress[]): Promise<number[]> {
-  const [watch = NOTHING_TOLD] = await getUndamaged(context, watches, [{}]);
+  const watch = (await getOne(context, watches, {})) ?? NOTHING_TOLD;
   const now = context.clock.now();
   return isNewDeployment(context, watch) ? [now] : nextNotices(watch, chains, now).map(({ dueAt }) => dueAt);
 }

@@ -4,7 +4,7 @@ import type { Tx } from '../../store/draft.ts';
 import { chainProgress, sentBack } from '../../store/kinds/chains.ts';
 import type { UpgradeStep } from '../../store/kinds/format.ts';
 import { READERS, readers } from '../../store/kinds/readers.ts';
-import { getReadable, within } from '../../store/read.ts';
+import { getRange, within } from '../../store/read.ts';
 import { newId } from '../../store/store.ts';
 import type { Context } from '../context.ts';
 import type { Commit } from './step.ts';
@@ -23,6 +23,6 @@ export async function rereadDeposits(context: Context, commit: Commit): Promise<
       tx.put(readers, { ...reader, startAt, place: undefined, seen: undefined, trail: [], turn: newId(context) });
       tx.put(chainProgress, { ...progress, ...sentBack(progress, startAt, tx.now) });
     };
-  await commit((await getReadable(context, readers, within(READERS))).map(goBack));
+  await commit((await getRange(context, readers, within(READERS))).map(goBack));
   return [];
 }

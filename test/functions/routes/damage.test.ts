@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { KINDS, kindOf } from '../../../shared/usecases/mend/mend.ts';
+import { MENDABLE, remedyFor } from '../../../shared/usecases/mend/remedies.ts';
 import { venueOf } from '../../shared/client/support.ts';
 import { damage, scopeKey } from '../../support/damage.ts';
 import { ARBITRUM, BASE, HOUR, MINUTE } from '../../support/events.ts';
@@ -118,6 +118,17 @@ test('the answer says which events failed, stores the rest, and lets no progress
   expect((await fw.admin('GET', '/chains')).data).toMatchObject([{ chain: ARBITRUM, lagSeconds: 1 }]);
 });
 
+test('a damaged restriction binds in a later era too, but not in shadow mode', async () => {
+  const { fw, sick } = await start();
+  await fw.report(sick.missed(3));
+  await damage(fw.context, RESTRICTION);
+  const skippedIf = async (enabled) => {
+    await fw.admin('PUT', '/shadow', { enabled, note: 'x' });
+    return sick.skipped();
+  };
+  expect([await skippedIf(true), await skippedIf(false)]).toEqual([null, 'paused']);
+});
+
 test('a list names the damaged orders that it leaves out', async () => {
   const { fw, sick } = await start();
   const [known, unreadable] = [sick.open(), sick.open(BASE)];
@@ -228,7 +239,7 @@ test('whichever item of a busy service is damaged, another solver is served, and
     const keys = new Map();
     const write = fw.context.table.write.bind(fw.context.table);
     fw.context.table.write = (actions) => {
-      for (const { put } of actions) if (put && kindOf(put)) keys.set(kindOf(put), { pk: put.pk, sk: put.sk });
+      for (const { put } of actions) if (put) keys.set(remedyFor(put), { pk: put.pk, sk: put.sk });
       return write(actions);
     };
     await fw.admin('PUT', '/solvers/sick', { policy: { breaker: { swapTimeoutSeconds: 5 } } });
@@ -265,9 +276,8 @@ test('mending knows every kind of item by its key', async () => {
     (file) => import(`../../../shared/store/kinds/${file.replace('.ts', '')}.ts`),
   );
   const kinds = (await Promise.all(files)).flatMap(Object.entries).filter(([, value]) => value?.key && value.schema);
-  const anyId = new Proxy({}, { get: () => 'x' });
-  for (const [name, kind] of kinds) expect(kindOf(kind.key(anyId)) === kind, name).toBe(true);
-  expect(KINDS).toHaveLength(kinds.length);
+  for (const [name, kind] of kinds) expect(remedyFor(kind.key.pattern)?.name).toBe(name);
+  expect(MENDABLE).toHaveLength(kinds.length);
 });
 
 test('a fill that damage keeps out undoes the miss that its order already is, and a refund makes no new one', async () => {

@@ -2,11 +2,13 @@ import { expect, test } from 'vitest';
 import { deploymentPolicy } from '../../../shared/contract/policy.ts';
 import { venueSettings } from '../../../shared/store/kinds/venue.ts';
 import { chainLimitsInWords } from '../../../shared/views/policy.ts';
+import { damage } from '../../support/damage.ts';
 import { ARBITRUM, BASE, iso, MINUTE } from '../../support/events.ts';
 import { START, startFillwatch } from '../../support/fillwatch.ts';
 import { startReceiver } from '../../support/receiver.ts';
 import { onBothTables } from '../../support/tables.ts';
 import { listenAsVenue } from '../../support/venue-webhook.ts';
+import { operatorOf } from '../console/visitor.ts';
 
 const note = 'Agreed on Monday';
 const tryPolicy = (fw, policy) => fw.call(fw.keys.operator, 'PUT', '/api/v1/admin/policy', { policy, note });
@@ -126,7 +128,23 @@ test('while the policy is damaged, reports are taken and no new pause binds', as
   await fw.context.table.write([{ put: { ...venueSettings.key({}), v: 1, rev: 1, data: { policy: 7 } } }]);
   await fw.report(acme.missed(3));
   expect([(await acme.pauses('chain'))[0].enforced, await acme.skipped()]).toEqual([false, null]);
-  expect((await fw.call(fw.keys.operator, 'GET', '/api/v1/admin/policy')).status).toBe(500);
+});
+
+test('while the policy is damaged, whatever shows it says so, and it cannot be changed', async () => {
+  const fw = await startFillwatch();
+  await setPolicy(fw, { trials: { slots: 7 } });
+  await damage(fw.context, venueSettings.key({}), ({ data }) => Object.assign(data, { webhook: 7 }));
+  const mend = "fillwatch mend 'venue' '-'";
+  expect(await fw.admin('GET', '/policy')).toMatchObject({ damaged: ['venue / -'] });
+  const page = await (await operatorOf(fw)).get('/console/operator/policy');
+  expect(page).toMatchObject({ status: 200, text: expect.stringContaining(mend) });
+  expect(JSON.stringify(await fw.admin('GET', '/check'))).toContain(mend);
+  const { body } = await fw.call(fw.keys.operator, 'PUT', '/api/v1/admin/policy', { policy: {}, note: 'x' });
+  expect(body).toMatchObject({ statusCode: 409, message: expect.stringContaining(mend) });
+
+  await fw.admin('POST', '/mend', { ...venueSettings.key({}), note: 'x' });
+  const { policy, damaged } = await fw.admin('GET', '/policy');
+  expect([policy, damaged]).toEqual([{ trials: { slots: 7 } }, undefined]);
 });
 
 test('a solver gives way at the limit of that chain alone, and is told', async () => {

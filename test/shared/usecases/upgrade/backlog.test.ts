@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { sortable } from '../../../../shared/rules/time.ts';
 import { uniqueSort } from '../../../../shared/store/kind.ts';
 import { tableFormats } from '../../../../shared/store/kinds/format.ts';
-import { orders } from '../../../../shared/store/kinds/orders.ts';
+import { orderIdOf, orders } from '../../../../shared/store/kinds/orders.ts';
 import { LevelTable } from '../../../../shared/store/level-table.ts';
 import { judgeQueueOf } from '../../../../shared/store/queues.ts';
 import { getAll, getOne } from '../../../../shared/store/read.ts';
@@ -91,7 +91,9 @@ async function open(items, latency = 0) {
   async function store(more) {
     for (let i = 0; i < more.length; i += 100)
       await stored.write(more.slice(i, i + 100).map((put) => ({ put, rev: undefined })));
-    state.orderIds.push(...more.filter(({ pk }) => pk.startsWith('order#')).map(({ pk, sk }) => ({ pk, sk })));
+    state.orderIds.push(
+      ...more.filter(({ pk }) => pk.startsWith('order#')).map((key) => ({ orderId: orderIdOf(key) })),
+    );
   }
   await store(items);
   async function pending() {
