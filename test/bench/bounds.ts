@@ -23,7 +23,7 @@ async function* widestEvents(endpoint) {
   const singly = async (events) => {
     for (const event of events) trips.push((await measure(() => fw.send(event))).roundTrips);
   };
-  const misses = (count) => acme.missed(count, BASE, toChains(1000));
+  const misses = (count) => acme.missed(count, BASE, { ...toChains(1000), segment: 'large' });
 
   await setShadow(fw.context, { enabled: true }, OPERATOR);
   await singly(misses(3));
@@ -37,7 +37,7 @@ async function* widestEvents(endpoint) {
     await singly(other.missed(1, BASE, toChains(2000)));
   }
   await singly(repeat(32, (outputIndex) => ({ ...other.fill(first), outputIndex })));
-  yield atMost('one event to 32 chains: 33 pauses replaced, 132 voided', Math.max(...trips), 4, 'round trips');
+  yield atMost('one event to 32 chains: 34 pauses replaced, 132 voided', Math.max(...trips), 4, 'round trips');
 
   const empty = { ...acme.open(), outputs: repeat(340_000, () => ({})) };
   let refusal = '';

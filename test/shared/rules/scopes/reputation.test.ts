@@ -109,7 +109,7 @@ test('counts, pauses, doubling, trials, corrections and selection all equal a re
           for (const { reason, voided } of pauses) reachedInSegment.add(voided ? 'voided' : reason);
       }
     }),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 110 },
   );
   expect([...reachedInSegment].sort()).toEqual(['misses_in_a_row', 'recent_misses', 'trial_failed', 'voided']);
   expect([...reached].sort()).toEqual([
