@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { auditEntries } from '../../../shared/store/kinds/audit.ts';
+import { venueSettings } from '../../../shared/store/kinds/venue.ts';
 import { damage } from '../../support/damage.ts';
 import { MINUTE } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
@@ -30,6 +31,17 @@ test('put-back does not guess the latest change from a damaged history', async (
   expect((await fillwatch.admin('GET', '/policy')).policy).toEqual({ trials: { slots: 6 } });
   await operator.run('policy', 'put-back', first.id, '--note', 'Too many');
   expect((await fillwatch.admin('GET', '/policy')).policy).toEqual({});
+});
+
+test('a damaged layer is not printed as an empty one', async () => {
+  const fillwatch = await startFillwatch();
+  await fillwatch.admin('PUT', '/policy', { policy: { trials: { slots: 5 } }, note: 'More slots' });
+  await damage(fillwatch.context, venueSettings.key({}));
+  expect(await operatorOf(fillwatch).run('policy', 'show', '--layer')).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('venue / - is damaged'),
+  });
 });
 
 test("the venue's webhook is set and tested, and all pauses are listed", async () => {
