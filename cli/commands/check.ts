@@ -6,14 +6,14 @@ import { parse } from '../../shared/contract/parse.ts';
 import { email as emailAddress } from '../../shared/contract/scalars.ts';
 import { SECOND } from '../../shared/rules/time.ts';
 import { failed } from '../../shared/views/findings.ts';
-import { PROBE_PATIENCE } from '../../shared/views/probe.ts';
+import { PROBE_TIMEOUT } from '../../shared/views/probe.ts';
 import { connect, path, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';
 import { type ProgressLine, withProgress } from '../terminal/progress.ts';
 import { table } from '../terminal/tables.ts';
 
 /** The service gives up on each of its two waits first, unless its clock stands still. */
-const LONGEST_WAIT = 2 * PROBE_PATIENCE + 30 * SECOND;
+const LONGEST_WAIT = 2 * PROBE_TIMEOUT + 30 * SECOND;
 
 export async function check(options: Remote & { email?: string }): Promise<void> {
   const email = parse(emailAddress.optional(), options.email, '--email');

@@ -40,7 +40,7 @@ export function readAuction(input: AuctionInput): Auction {
     const plain = readPlain(input);
     if (plain) return plain;
   } catch {
-    // The schema names the field.
+    // Input that is not valid goes on to the schema, whose error names the field.
   }
   return refusing(() => parse(selectRequest, asSent(input), 'auction'));
 }

@@ -4,9 +4,9 @@ import type { Receipt } from './receipts.ts';
 export interface Queued extends Encoded {
   receipt: Promise<Receipt>;
   answer(receipt: Receipt): void;
-  /** It was not taken, and lets the events behind it go first until `dueAt`. Times are `performance.now()`. */
+  /** Set after a failed attempt. Later events may go ahead of it until `dueAt`. Times are `performance.now()`. */
   retry?: { since: number; failedAt: number; dueAt: number; tries: number; failures: number };
-  /** Progress that would pass dropped fills lets the events behind it go first, until those fills have been sent again. */
+  /** Set on a `chain.indexed` that must wait for dropped fills to be sent again. Later events may go ahead of it. */
   resending?: 'awaited' | 'over';
 }
 

@@ -57,7 +57,7 @@ function plainReply(input: FillwatchEvent): Encoded | undefined {
     const bytes = REPLY_BYTES + Buffer.byteLength(JSON.stringify(swapId)) + (transaction?.length ?? 0);
     return { event: { type, swapId, at: read.at / SECOND, transaction }, bytes, read };
   } catch {
-    // The schema names the field.
+    // Input that is not valid goes on to the schema, whose error names the field.
     return undefined;
   }
 }

@@ -156,7 +156,7 @@ export class Connection {
       .flat()
       .map((message) => message.replaceAll(this.#key, '[key]'));
     const own = errorAnswer.loose().safeParse(answer).data;
-    // A stranger's answer at an address that has worked is an outage. At one that never has, it may be a wrong URL.
+    // An answer that is not Fillwatch's means an outage if this URL has worked before. Otherwise the URL may be wrong.
     const transient = status === 408 || status === 429 || status >= 500 || (!own && this.hasWorked);
     const wait = retryAfterMs(headers.get('retry-after'));
     const code = own?.code as ErrorCode | undefined;

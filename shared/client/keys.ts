@@ -8,7 +8,7 @@ import type { Connection } from './http.ts';
 /** How long after its last verification a key is accepted without Fillwatch. */
 const GRACE = DAY;
 /** How long a maker whose key is known is kept waiting for Fillwatch. */
-const PATIENCE = 2 * SECOND;
+const LONGEST_WAIT = 2 * SECOND;
 /** An answer that comes too late for its maker still counts for the next time, so a slow Fillwatch can revoke a key. */
 const LISTENED_FOR = 15 * SECOND;
 const KEYS_KEPT = 10_000;
@@ -39,7 +39,7 @@ export class KeyVerifier {
     });
     if (!known) return asked;
     const answered = asked.catch((error) => (refusesTheVenue(error) ? Promise.reject(error) : known));
-    return Promise.race([answered, sleep(PATIENCE, known, { ref: false })]);
+    return Promise.race([answered, sleep(LONGEST_WAIT, known, { ref: false })]);
   }
 
   async #ask(key: string, signal: AbortSignal | undefined): Promise<string | undefined> {

@@ -39,7 +39,7 @@ const VALID = '0x1626ba7e'.padEnd(66, '0');
 
 const wrong = (more = '') => new Refusal(401, `signature: is not this account's signature of this message${more}`);
 
-/** Resolves if the account signed the message. `rpcUrl` is asked for only when ECDSA does not settle it. */
+/** Resolves if the account signed the message. `rpcUrl` is asked for only when ECDSA alone cannot tell. */
 export async function checkSignature(signed: Signed, rpcUrl: () => Promise<string | undefined>): Promise<void> {
   const { account, chain, signature } = signed;
   const isSolana = chain.startsWith('solana:');

@@ -9,7 +9,7 @@ import { backOff, newRevision, type Store } from './store.ts';
 import { type Action, type Key, keyOf, keyText, type Revision, revisionOf, WriteConflict } from './table.ts';
 
 /** API Gateway gives up after 30 s, and the caller should hear 503 first. */
-export const PATIENCE = 20 * SECOND;
+export const WRITE_TIMEOUT = 20 * SECOND;
 /** An event needs three loads at most. Many more mean a task that reads a different key every time it runs. */
 const MOST_LOADS = 10;
 
@@ -26,7 +26,7 @@ interface Job<Result> {
 export async function transactAll<Result>(
   store: Store,
   tasks: readonly Task<Result>[],
-  deadline = store.clock.elapsed() + PATIENCE,
+  deadline = store.clock.elapsed() + WRITE_TIMEOUT,
 ): Promise<PromiseSettledResult<Result>[]> {
   const results = new Array<PromiseSettledResult<Result>>(tasks.length);
   const jobs = tasks.map(

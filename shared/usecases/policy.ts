@@ -26,7 +26,7 @@ import { tellVenue } from './ledger/notices.ts';
 import { hashOf } from './secrets.ts';
 
 const ACTION = 'policy.set';
-/** Of the lines in a refusal or a notice. */
+/** The most lines that a refusal or a notice lists. */
 export const MOST_NAMED = 100;
 
 /** `damaged` is the key of the item with the operator's layer, while that cannot be read. The layer is then absent. */
@@ -95,7 +95,7 @@ export async function setPolicy(context: Context, policy: PolicyLayer, operator:
   });
   if (policy.email?.cap !== before.email?.cap) {
     const waiting = await dueEntries(context, { queue: QUEUES.mail, by: FOREVER }, Number.POSITIVE_INFINITY);
-    // If one fails, its mail only keeps the time that it had.
+    // A failure here is harmless: that solver's mail is still sent, at the time that the old cap gave it.
     const tasks = waiting.map((key) => (tx: Tx) => reviewMail(tx, solverIdOf(key)));
     await transactAll(context, tasks);
   }

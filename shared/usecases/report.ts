@@ -8,7 +8,7 @@ import { rejudgeOrder } from '../rules/orders/rejudge.ts';
 import type { Tx } from '../store/draft.ts';
 import { CorruptItem } from '../store/kind.ts';
 import { orders } from '../store/kinds/orders.ts';
-import { PATIENCE, transactAll, transactPastDamage } from '../store/transact.ts';
+import { transactAll, transactPastDamage, WRITE_TIMEOUT } from '../store/transact.ts';
 import type { Context } from './context.ts';
 import { onLedger, pastDamagedScopes } from './ledger/ledger.ts';
 
@@ -22,14 +22,14 @@ const WITHHELD = { status: 'failed', message: 'is not stored, since an earlier f
  */
 export async function report(context: Context, events: readonly Event[], backfill = false): Promise<EventResult[]> {
   refuseAhead(events, context.clock.now());
-  const deadline = context.clock.elapsed() + PATIENCE;
+  const deadline = context.clock.elapsed() + WRITE_TIMEOUT;
   const results = new Array<Result>(events.length).fill(WITHHELD);
   async function record(isWanted: (event: Event) => boolean): Promise<void> {
     const wanted = [...events.entries()].filter(([, event]) => isWanted(event));
     const tasks = wanted.map(([, event]) => recording(context, event, backfill));
-    const settled = await transactAll(context, tasks, deadline);
+    const outcomes = await transactAll(context, tasks, deadline);
     for (const [n, [i, event]] of wanted.entries()) {
-      const result = settled[n] as PromiseSettledResult<EventResult>;
+      const result = outcomes[n] as PromiseSettledResult<EventResult>;
       results[i] = result.status === 'fulfilled' ? result.value : await failureOf(context, event, result.reason);
     }
   }

@@ -8,7 +8,7 @@ import { type Found, failed, LOOK_AT_SWEEP, ok } from './findings.ts';
 import { durationInWords, timeInWords } from './words.ts';
 
 /** A sweep starts each minute and may take most of one. Scheduler is precise to a minute. */
-export const PROBE_PATIENCE = 3 * MINUTE;
+export const PROBE_TIMEOUT = 3 * MINUTE;
 
 export function probeEmail({ email, askedAt }: Probe, site: Site): Mail {
   const subject = 'Fillwatch can send mail';
@@ -40,10 +40,10 @@ function timerFound({ timer, firedAt }: Probe, isLate: boolean): Found | undefin
 export function probeView(probe: Probe, isSuppressed: boolean, now: number): ProbeAnswer {
   const { id, askedAt, mail, timer } = probe;
   const asked = { id, askedAt: iso(askedAt) };
-  const isLate = now - (timer?.at ?? askedAt) >= PROBE_PATIENCE;
+  const isLate = now - (timer?.at ?? askedAt) >= PROBE_TIMEOUT;
   if (!mail) {
     if (!isLate) return { ...asked, waitsFor: 'sweep', checks: [] };
-    const message = `No sweep sent the email or set the timer within ${durationInWords(PROBE_PATIENCE)}. ${LOOK_AT_SWEEP}`;
+    const message = `No sweep sent the email or set the timer within ${durationInWords(PROBE_TIMEOUT)}. ${LOOK_AT_SWEEP}`;
     return { ...asked, waitsFor: null, checks: [{ name: 'sweep', ...failed('Sweep stopped', message) }] };
   }
   const fired = timerFound(probe, isLate);

@@ -80,7 +80,7 @@ const DAYS = [
   ],
   ['a halt while Fillwatch is down too', 0, 0, { ...halting, isDown: isHalted }],
   ['a halt, one best solver, progress stalled', 0, 0, { ...halting, ranked: true, indexed: stalledProgress }],
-  ['a halt, and the venue stops quoting', 0, 0, { ...halting, heedsBlackouts: true }],
+  ['a halt, and the venue stops quoting', 0, 0, { ...halting, stopsQuoting: true }],
   [
     'a stranger opens 20 unquoted orders',
     0,
@@ -130,7 +130,7 @@ export async function* badDays() {
       limit: `≤ ${paused}, ${standing}, 0`,
       met,
     };
-    if (day.heedsBlackouts) {
+    if (day.stopsQuoting) {
       const shutFor = Math.max(BACK, ...harm.refusedAt) - BACK;
       yield atMost(
         '  it stays shut after the halt for',

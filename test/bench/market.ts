@@ -22,7 +22,7 @@ const OPERATOR = { key: { id: 'bench' } };
  * - `reportedAt(at, chain)`: when a fill of that date is reported.
  * - `indexed(now)`: the chains whose progress is reported each minute.
  * - `isDown(now)`: Fillwatch neither answers nor sweeps. The venue keeps its events, and selects on what it last knew.
- * - `heedsBlackouts`: the venue takes no order to a chain with an announced blackout.
+ * - `stopsQuoting`: the venue takes no order to a chain with an announced blackout.
  * - `prelude(solvers, report, wait)`: anything that happens first.
  */
 export async function playMarket(day, policy, seed) {
@@ -62,7 +62,7 @@ export async function playMarket(day, policy, seed) {
     if (!isDown(elapsed())) standings = await readStandings(context);
     const request = { destinationChains: [chain], segment, swapType: 'exact-input', quotes };
     const { winner, blackouts } = select(request, { ...standings, now: context.clock.now() });
-    if (day.heedsBlackouts && blackouts.length > 0) return harm.refusedAt.push(elapsed());
+    if (day.stopsQuoting && blackouts.length > 0) return harm.refusedAt.push(elapsed());
     const won = quotes.find(({ quoteId }) => quoteId === winner);
     harm.auctions++;
     if (isLarge) harm.large++;

@@ -121,7 +121,7 @@ export function compareOffers(recorded: Offer, reported: Offer): Repeat {
   return compareFacts('The offer', recorded, { ...reported, streamId });
 }
 
-/** Of the signatures only the maker's tells two replies apart. An unreadable reply counts as a tampered one. */
+/** In comparing two replies, only the maker's own signature matters. An unreadable reply counts as a tampered one. */
 export function compareReplies(recorded: Submission, reported: Submission, makerSigner: number | undefined): Repeat {
   const alike = (reply: Submission) => ({
     at: reply.at,

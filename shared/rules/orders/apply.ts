@@ -30,7 +30,7 @@ export function applyOrderEvent(ledger: Ledger, event: OrderEvent, backfill: boo
   const order = orderOf(ledger, event.orderId);
   const { next, repeat } = withFact(ledger, order, event, backfill);
   if (next === order) return repeat;
-  // Before the judgement, since the fill may end a blackout that would have excused the order.
+  // Fills are noted before the order is judged, since a fill may end a blackout that would have excused the order.
   if (next.opening) noteFills(ledger, next, next.fills.slice(order.opening ? order.fills.length : 0));
   keep(ledger, next, !backfill);
   return repeat;
@@ -122,7 +122,7 @@ function open(
     hasRoom: fits(),
     hasRoomForSegment: fits(opening.segment),
   });
-  // History says nothing of how the venue reports now, and a table's quotes are even made up.
+  // Imported orders do not show that the venue reports quotes now: they are old, and a CSV import invents their quotes.
   const isHistory = backfill || quoteRequired !== undefined;
   if (owner !== undefined && !isQuoted && !isHistory && reported.exclusiveFor && reported.quote?.solverId === owner) {
     decide(ledger, owner, 'solver', (scope) => nothingToTell({ ...scope, quotesReported: true }));

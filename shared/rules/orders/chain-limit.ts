@@ -7,7 +7,7 @@ import { MAX_OUTPUTS } from './terms.ts';
 // A segment takes a place as a chain does.
 
 export const MAX_CHAINS = 200;
-/** A chain for each output, and a segment. */
+/** The most places that one order can need: a chain for each output, and a segment. */
 const MOST_FOR_AN_ORDER = MAX_OUTPUTS + 1;
 /** Twice as long as an order's record is kept, so that no correction needs the scope any more. */
 const IDLE_FOR = 60 * DAY;

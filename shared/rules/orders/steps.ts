@@ -33,7 +33,10 @@ export function judgeWaiting(ledger: Ledger, orderId: string): void {
   );
 }
 
-/** Only an order that is waiting for its escrow knows that it has lost that reader, so this is kept before it moves on. */
+/**
+ * The finding for an order whose origin's reader went away while the order waited for it. Only the state `escrow` shows
+ * that there was such a reader, so the finding has to be stored before the order's state changes.
+ */
 function lostDeposit(ledger: Ledger, order: CountedOrder): Finding | undefined {
   const result = order.waiting?.state === 'escrow' ? checkDeposit(ledger, order) : undefined;
   return result?.type === 'found' && result.finding.cause ? result.finding : undefined;

@@ -49,9 +49,9 @@ export interface OwnerFacts {
   solverId: string | undefined;
   /** One of its exclusive orders has come with its quote. */
   quotesReported: boolean;
-  /** The order's chains do not take it past its limit. */
+  /** The order's chains do not take the solver past its limit of scopes. */
   hasRoom: boolean;
-  /** Nor does its segment, beside them. */
+  /** The solver has room for the order's segment as well as for its chains. */
   hasRoomForSegment: boolean;
 }
 

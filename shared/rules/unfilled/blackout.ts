@@ -102,8 +102,8 @@ export function uncovered(span: Span, covers: readonly Span[]): Span[] {
 export type PastBlackout = Blackout & { isUndone?: true };
 
 /**
- * Brings a chain's history of blackouts up to date with those that follow from its evidence now. One that has lost
- * evidence keeps its start, and is not taken for undone. Oldest first.
+ * Brings a chain's history of blackouts up to date with those that follow from its evidence now. A blackout whose
+ * evidence has been dropped keeps its start, and is not marked `isUndone`. Oldest first.
  */
 export function withBlackouts(
   history: readonly PastBlackout[],

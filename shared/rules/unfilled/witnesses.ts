@@ -55,8 +55,8 @@ const isSetAside = ({ refund, terms, excusedBy }: CountedOrder): boolean =>
   (refund !== undefined && refund.at <= terms.windowEndsAt) || excusedBy?.type === 'operator';
 
 /**
- * What happened makes a witness, and not when Fillwatch heard of it. So an order that has just had its outcome is one
- * too, if it was never found overdue. Says whether it became one.
+ * An order that went unfilled through its window is a witness even if its outcome was reported before any sweep found
+ * it overdue. This records such an order, and says whether it became a witness.
  */
 export function witnessByOutcome(ledger: Ledger, order: CountedOrder): boolean {
   const { opening, terms, fills, withdrawal } = order;

@@ -83,6 +83,6 @@ const receiver = z.object({
 export const receivers: Kind<z.infer<typeof receiver>, { solverId: string }> = {
   key: keyed(SOLVER, 'receiver'),
   schema: stored(receiver),
-  // The next post finds out again all that it held.
+  // The next post to the webhook finds out again whether it is gone or busy.
   whenDamaged: { readsAs: () => undefined, writes: 'replace' },
 };

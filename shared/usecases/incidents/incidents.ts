@@ -38,7 +38,7 @@ const incidentView = (incident: IncidentRecord, now: number, excused = 0): Incid
   declaredBy: incident.declaredBy ?? 'operator',
   createdAt: iso(incident.createdAt),
   state: now < incident.from ? 'upcoming' : now < (incident.to ?? FOREVER) ? 'open' : 'ended',
-  // The review's count outlives the orders.
+  // Excused orders expire and leave the index, so the count that the review stored is used once it is the larger.
   excused: Math.max(excused, incident.review.excused),
   progress: {
     state: incident.dueAt === undefined ? 'done' : incident.review.pass === 1 ? 'applying' : 'rechecking',

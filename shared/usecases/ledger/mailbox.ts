@@ -14,7 +14,7 @@ export function reviewMail(tx: Tx, solverId: string): void {
   if (mailbox?.dueAt !== undefined) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });
 }
 
-/** A pause is voided or ended early. If an email gave its end, the next sweep sees whether another may say so. */
+/** For a pause that is voided or ended early. If the solver was emailed its end, the next sweep may send a correction. */
 export function reviewToldPause(tx: Tx, solverId: string, pauseId: string): void {
   const mailbox = tx.get(mailboxes, { solverId });
   if (mailbox?.told?.some(({ id }) => id === pauseId)) tx.put(mailboxes, { ...mailbox, dueAt: tx.now });

@@ -37,7 +37,7 @@ export async function rebuildScope(context: Context, item: Item): Promise<Scope>
     .map(({ id, number, startedAt, endsAt, era, released, reason }): StandingPause => {
       return { id, number, startedAt, endsAt, era: released ? 'shadow' : era, reason, periodFrom: empty.restart };
     });
-  // One that ran out while its scope was damaged has yet to be ended, which starts its trial.
+  // A pause that ran out while its scope was damaged is rebuilt as running, so that ending it starts its trial.
   const unfinished = history.findLast(({ dueAt }) => dueAt !== undefined);
   const running = standing.slice(-1).find(({ id }) => id === unfinished?.id);
   const ended = standing.filter((pause) => pause !== running).slice(-PAUSES_KEPT);

@@ -33,7 +33,7 @@ export class Answers {
     return this.#refusalsLeft <= 0;
   }
 
-  /** Asks each order's question, until the answers are over. */
+  /** Asks each order's question, until the node has failed or the run's time is up. */
   async to(orders: readonly AskedOrder[]): Promise<[AskedOrder, Answer][]> {
     const answers: [AskedOrder, Answer][] = [];
     const ask = async (order: AskedOrder): Promise<[AskedOrder, Answer]> => [order, await this.#orNone(order)];
@@ -52,7 +52,7 @@ export class Answers {
     } catch (error) {
       if (error instanceof NodeFailure) {
         fail(this.#run, `${error.message}, when it was asked about an order (eth_call, eth_getCode)`);
-        // The chain's progress may be current, and its orders are held all the same.
+        // This order waits even if the chain has been read up to now, so its wait is reported as lag, for the alarm.
         const { metrics, clock } = this.#run.context;
         metrics.add('IndexerLag', Math.round((clock.now() - order.waiting.since) / SECOND));
       } else if (!(error instanceof OutOfTime)) throw error;

@@ -97,7 +97,7 @@ async function check(node: ChainNode, chain: Chain, settlers: readonly Address[]
     await Promise.all([
       needed('logs (eth_getLogs)', checkLogs(node, settlers, head)),
       needed('code (eth_getCode)', checkCode(node, chain, settlers)),
-      // A settler is no token, but its refusal shows that the node runs calls.
+      // Asking a settler for a token transfer reverts, and that is enough to show that the node runs calls.
       ...settlers.slice(0, 1).map((to) =>
         needed(
           'calls (eth_call)',

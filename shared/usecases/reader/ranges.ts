@@ -60,7 +60,7 @@ export class LogRanges {
       } catch (error) {
         if (!(error instanceof NodeFailure) || error.kind === 'limited') throw error;
         if (blocks === 1) {
-          // Width was not the cause.
+          // Even one block is refused, so the range was not too wide, and the earlier width is restored.
           this.width = before;
           this.tryWider();
           throw error;

@@ -74,8 +74,8 @@ export async function courierFor(context: SweepContext, recipient: string, deadl
   }
 
   /**
-   * They have had no attempt to back off from, so they wait for half as long as the receiver has been failing. That is
-   * sooner than the notice that failed, which therefore cannot hold them up if the fault is its own.
+   * When to try the notices that were not posted because an earlier one failed. They wait for half as long as the
+   * receiver has been failing. So they come due before the failed notice does, and one bad notice cannot block them.
    */
   function heldUntil(): number {
     if (hasTakenAny || !isResting()) return 0;

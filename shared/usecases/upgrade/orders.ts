@@ -5,7 +5,7 @@ import { noteFailure } from '../../rules/unfilled/pulse.ts';
 
 // What becomes of the orders that 0.2.0 left pending.
 
-/** As it is read, a held order is marked to be excused. So ending its wait makes no miss. */
+/** Reading an order that 0.2.0 held marks it as excused, so ending its wait makes no miss. */
 export const endHold = (ledger: Ledger, order: OpenedOrder) =>
   rejudgeOrder(ledger, { ...order, waitOverAt: ledger.now, passedChecksAt: ledger.now }, false);
 

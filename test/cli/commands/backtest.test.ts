@@ -52,7 +52,7 @@ describe('simulate', () => {
     expect(solvers['sim-dead-1'].missesPrevented).toBeGreaterThan(solvers['sim-dead-1'].misses / 2);
   });
 
-  it('stops quietly when its reader does', async () => {
+  it('stops without an error when its output is closed', async () => {
     const child = start(['simulate', '--events', '100000000']);
     await once(child.stdout, 'data');
     child.stdout.destroy();

@@ -7,7 +7,7 @@ import { CHANGED, OFFERED, SIGNED, transactionOf } from '../../support/transacti
 import { down, startProxy, venueOf } from './support.ts';
 
 const TAMPERED = 'Market maker is not available (status: offline)';
-const PATIENT = 60_000;
+const LONG_TIMEOUT = 60_000;
 
 async function start({ policy, account, started = true } = {}) {
   const fillwatch = await startFillwatch({ policy });
@@ -20,7 +20,7 @@ async function start({ policy, account, started = true } = {}) {
     void venue.reporter.report(offer);
     return offer;
   }
-  const look = ({ swapId, at }, transaction = SIGNED, after = 0, ms = PATIENT) =>
+  const look = ({ swapId, at }, transaction = SIGNED, after = 0, ms = LONG_TIMEOUT) =>
     venue.lastLook({ swapId, at: at + after, transaction }, ms);
   const sync = () => venue.reporter.flush().then(() => venue.gate.refresh());
   return { fillwatch, acme, proxy, venue, offered, look, sync };
@@ -58,8 +58,8 @@ test('the client and the service agree on any offer and replies, under any setti
       const transaction = Buffer.from(transactionOf({ version, signedBy }), 'base64');
       if (spoil !== undefined) transaction[spoil % transaction.length] ^= 0x41;
       const returned = { swapId: offer.swapId, at: offer.at + after, transaction };
-      const verdict = await stranger.lastLook(returned, PATIENT);
-      expect(await cutOff.lastLook(returned, PATIENT)).toBe(verdict);
+      const verdict = await stranger.lastLook(returned, LONG_TIMEOUT);
+      expect(await cutOff.lastLook(returned, LONG_TIMEOUT)).toBe(verdict);
       seen.add(verdict);
     }
   };
