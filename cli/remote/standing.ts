@@ -1,5 +1,6 @@
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
+import { blameInBlackout, ENDS_BY_ITSELF, noFillSince } from '../../shared/views/blackout.ts';
 import { excludedInWords } from '../../shared/views/exclusions.ts';
 import { chainLimitsInWords, limitsOn } from '../../shared/views/policy.ts';
 import {
@@ -76,6 +77,11 @@ export function statusLines(report: ReliabilityAnswer): string[] {
     }),
     ...chainLimitsInWords(limits),
     ...(report.skips.length > 0 ? ['', ...standingInWords(report, ['solver'])] : []),
+    ...chains.flatMap(({ chain, blackout }) => {
+      if (!blackout) return [];
+      const since = noFillSince({ chain, from: Date.parse(blackout.from) });
+      return ['', `${since}. ${blameInBlackout(limits.orders)} ${ENDS_BY_ITSELF}`];
+    }),
     ...chains.flatMap(({ chain, overdue, nextTriedAt }) =>
       nextTriedAt ? ['', explainGivingWay(chain, overdue, Date.parse(nextTriedAt))] : [],
     ),

@@ -5,6 +5,12 @@ import { count, instant, recorded, text } from './answer-fields.ts';
 
 const onChain = { ...recorded, txHash: text };
 
+const span = z.object({
+  chain: text,
+  from: instant,
+  to: instant.nullable().describe('null if it is not known to have ended'),
+});
+
 export const orderAnswer = z.object({
   orderId: z.string(),
   solverId: text,
@@ -26,10 +32,11 @@ export const orderAnswer = z.object({
   check: z.enum(CHECK_NAMES).nullable().describe('the check before a miss that has excluded it, or is holding it'),
   overdueAt: instant.nullable().describe('when a sweep found it overdue'),
   excusedBy: text.describe('the id of an incident, "blackout" or "operator"'),
-  excusedFor: z
-    .object({ chain: text, from: instant, to: instant.nullable().describe('null if it is not known to have ended') })
+  excusedFor: span.nullable().describe('that incident or blackout'),
+  coveredBy: span
+    .extend({ by: z.string().describe('the id of an incident, or "blackout"') })
     .nullable()
-    .describe('that incident or blackout'),
+    .describe('for a pending order, what would excuse it if it were judged now'),
   backfilled: z.boolean(),
   opening: z.object({
     ...onChain,

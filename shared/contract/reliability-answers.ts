@@ -45,6 +45,13 @@ export const reliabilityAnswer = z.object({
       overdue: count.describe('its streak: orders found overdue since it last had one filled on time here'),
       givesWay: z.boolean().describe('its quotes here win only if no other is left'),
       nextTriedAt: instant.nullable().describe('when its rest ends, while it gives way'),
+      blackout: z
+        .object({
+          from: instant,
+          to: instant.describe('its end, unless a fill comes first or more orders go unfilled'),
+        })
+        .nullable()
+        .describe('the one that the chain is in, announced or not'),
     }),
   ),
   segments: z.array(scopeAnswer.extend({ segment: z.string() })),

@@ -7,7 +7,7 @@ import { hasMinute } from '../rules/unfilled/minutes.ts';
 import { type Pulse, SHOWN_FOR } from '../rules/unfilled/pulse.ts';
 import { durationInWords, plural, timeInWords } from './words.ts';
 
-// Every page, command and notice tells of a running blackout in these words.
+// The pages and the command tell of a running blackout in the same words.
 
 /** A blackout begins with the minute of the last fill, so its seconds would mislead. */
 export const noFillSince = ({ chain, from }: { chain: string; from: number }): string =>
@@ -50,7 +50,7 @@ export function blackoutView(
 ): BlackoutAnswer {
   const { chain, from, to, solverIds, stoodStill, isUndone } = blackout;
   const isOver = to <= now;
-  const cause = causeOfBlackout(blackout);
+  const span = isOver ? `from ${timeInWords(from)} to ${timeInWords(to)}` : `since ${timeInWords(from)}`;
   const undone = isUndone ? ' Fills that were reported later have undone it.' : '';
   return {
     from: iso(from),
@@ -59,8 +59,6 @@ export function blackoutView(
     witnesses: solverIds.map((solverId) => ({ solverId, name: names.get(solverId) ?? null })),
     stoodStill,
     excused,
-    explanation: isOver
-      ? `No fill was seen on ${chainName(chain)} from ${timeInWords(from)} to ${timeInWords(to)}, and ${cause}.${undone}`
-      : `${noFillSince(blackout)}, and ${cause}. ${ENDS_BY_ITSELF}`,
+    explanation: `No fill was seen on ${chainName(chain)} ${span}, and ${causeOfBlackout(blackout)}.${undone}`,
   };
 }

@@ -66,7 +66,7 @@ function textOf(notice: Told): string {
     case 'gives_way':
       return `Solver ${solverId} has left ${plural(orders, 'order')} overdue on ${where}, so other solvers may win there until ${time(notice.until)} or its next fill on time`;
     case 'blackout_started':
-      return `${where} has been in a blackout since ${time(notice.from)}: nothing is filled there, and orders of ${someOf(witnesses)} are overdue`;
+      return `${where} has been in a blackout since ${time(notice.from)}: nothing is filled there, and orders of ${someOf(witnesses)} are overdue; misses there are excused, and it ends by itself with the next fill`;
     case 'blackout_ended':
       return `The blackout of ${where} is over, and lasted from ${time(notice.from)} to ${time(notice.to)}`;
     case 'chain_behind':

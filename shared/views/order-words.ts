@@ -1,10 +1,12 @@
 import { chainName } from '../contract/chain-names.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
+import type { Cover } from '../rules/checks/excuse.ts';
 import { ANSWERED_WITHIN, type Finding, type UnsupportedCause } from '../rules/checks/result.ts';
 import { MAX_CHAINS } from '../rules/orders/chain-limit.ts';
 import { type CountedOrder, findingOf, isCounted, type OpenedOrder, toBeReadTo } from '../rules/orders/order.ts';
 import type { OrderReason } from '../rules/orders/outcome.ts';
 import { MAX_OUTPUTS } from '../rules/orders/terms.ts';
+import { ENDS_BY_ITSELF, noFillSince } from './blackout.ts';
 import { spanInWords, timeInWords } from './words.ts';
 
 const ORDER_EXPLANATIONS: Record<Exclude<OrderReason, 'excused' | 'unsupported'>, string> = {
@@ -99,7 +101,19 @@ function explainWait(order: CountedOrder): string | undefined {
   }
 }
 
-export function explainOrder(order: OpenedOrder): string {
+/** Of the incident or blackout that would excuse a pending order, if it were judged now. */
+function explainCover({ excusedBy, excusedFor }: Cover): string {
+  const { chain, from, to } = excusedFor;
+  const blame = 'so the solver is not blamed. If the order goes unfilled, it is excused.';
+  if (excusedBy.type === 'incident') {
+    const end = to === undefined ? " The venue's operator decides when the incident ends." : '';
+    return `It lies in an incident ${spanInWords(excusedFor)}, ${blame}${end}`;
+  }
+  if (to !== undefined || !chain) return `It lies in a blackout ${spanInWords(excusedFor)}, ${blame}`;
+  return `${noFillSince({ chain, from })}, ${blame} ${ENDS_BY_ITSELF}`;
+}
+
+export function explainOrder(order: OpenedOrder, cover?: Cover): string {
   const { outcome, reason } = order.verdict;
   const finding = findingOf(order);
   if (finding) return `${explainFinding(finding)} So it does not count against the solver.`;
@@ -112,7 +126,8 @@ export function explainOrder(order: OpenedOrder): string {
   if (reason === 'filled_late' && outcome === 'missed') {
     return 'The solver filled it after the window, which this venue counts as a miss.';
   }
-  return (isCounted(order) && explainWait(order)) || ORDER_EXPLANATIONS[reason];
+  const wait = isCounted(order) ? explainWait(order) : undefined;
+  return cover ? [explainCover(cover), wait ?? []].flat().join(' ') : (wait ?? ORDER_EXPLANATIONS[reason]);
 }
 
 export const segmentInWords = ({ segment, opening }: OrderAnswer): string | null =>

@@ -1,6 +1,7 @@
 import { chainOfAddress, spellAddress } from '../contract/address.ts';
 import type { OrderAnswer } from '../contract/order-answers.ts';
 import { iso, isoOrNull } from '../contract/time.ts';
+import type { Cover } from '../rules/checks/excuse.ts';
 import { type Address, type Chain, hasAddressForm } from '../rules/ids.ts';
 import { nameOfExcuse } from '../rules/operator/excuse.ts';
 import {
@@ -63,7 +64,13 @@ const CHECK_OF_REASON: Partial<Record<OrderReason, OrderAnswer['check']>> = {
   excused: 'excuse',
 };
 
-export function orderView(order: OpenedOrder): OrderAnswer {
+const spanView = ({ chain, from, to }: Cover['excusedFor']) => ({
+  chain: chain ?? null,
+  from: iso(from),
+  to: isoOrNull(to),
+});
+
+export function orderView(order: OpenedOrder, cover?: Cover): OrderAnswer {
   const { opening, terms, verdict, excusedFor, withdrawal } = order;
   const refused = order.refusedFills?.[0] ?? order.strayFill;
   const unfilled = unfilledOutputs(order);
@@ -73,7 +80,7 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     orderId: order.orderId,
     solverId: terms.solverId ?? null,
     ...verdict,
-    explanation: explainOrder(order),
+    explanation: explainOrder(order, cover),
     openedAt: iso(opening.at),
     windowEndsAt: isoOrNull(terms.windowEndsAt),
     waitEndsAt: terms.exclusion ? null : iso(terms.waitEndsAt),
@@ -82,9 +89,8 @@ export function orderView(order: OpenedOrder): OrderAnswer {
     ...checkView(order),
     overdueAt: isoOrNull(order.overdueAt),
     excusedBy: order.excusedBy ? nameOfExcuse(order.excusedBy) : null,
-    excusedFor: excusedFor
-      ? { chain: excusedFor.chain ?? null, from: iso(excusedFor.from), to: isoOrNull(excusedFor.to) }
-      : null,
+    excusedFor: excusedFor ? spanView(excusedFor) : null,
+    coveredBy: cover ? { by: nameOfExcuse(cover.excusedBy), ...spanView(cover.excusedFor) } : null,
     backfilled: order.backfilled ?? false,
     opening: {
       ...onChainView(opening),

@@ -13,6 +13,7 @@ import { missesInARow } from '../rules/scopes/runs.ts';
 import { type Conditions, newScope, type Scope, statusOf } from '../rules/scopes/scope.ts';
 import type { Restriction } from '../rules/selection/restriction.ts';
 import { skipsOf } from '../rules/selection/skips.ts';
+import type { Blackout } from '../rules/unfilled/blackout.ts';
 import { isGivingWay } from '../rules/unfilled/giving-way.ts';
 import type { Exclusions } from '../store/kinds/exclusions.ts';
 import type { PauseRecord } from '../store/kinds/pauses.ts';
@@ -29,6 +30,7 @@ export interface Standing {
   running: readonly PauseRecord[];
   presence: Presence | undefined;
   excluded: readonly Exclusions[];
+  blackouts: readonly Blackout[];
 }
 
 /** `conditions.policy` is the solver's effective policy, with its `chains`. */
@@ -45,6 +47,10 @@ export function reliabilityView(standing: Standing, conditions: Conditions): Rel
       horizon,
       conditions.now,
     );
+  const blackoutOn = (key: ScopeKey) => {
+    const blackout = standing.blackouts.find(({ chain }) => chain === key);
+    return blackout ? { from: iso(blackout.from), to: iso(blackout.to) } : null;
+  };
   const on = (key: ScopeKey) => ({ ...conditions, policy: policyFor({ deployment: conditions.policy }, key) });
   const solver = scopeAt('solver') ?? newScope(solverId, 'solver');
   const maker = makerStandingView(scopeAt('maker') ?? newScope(solverId, 'maker'), presence, restriction, conditions);
@@ -64,6 +70,7 @@ export function reliabilityView(standing: Standing, conditions: Conditions): Rel
         chain: scope.key,
         ...scopeView(scope, pauseOf(scope.key), on(scope.key)),
         ...streakView(scope, restriction, conditions.now),
+        blackout: blackoutOn(scope.key),
       })),
     segments: scopes.flatMap((scope) => {
       const segment = segmentOf(scope.key);

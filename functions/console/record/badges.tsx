@@ -27,8 +27,8 @@ export const OutcomeBadge = (verdict: Verdict) => (
 
 export const NotEnforced = () => <Badge tone="calm">Not enforced</Badge>;
 
-export function StatusBadge({ scope }: { scope: ScopeAnswer & { givesWay?: boolean } }) {
-  const { status, pause, trial, givesWay } = scope;
+export function StatusBadge({ scope }: { scope: ScopeAnswer & { givesWay?: boolean; blackout?: object | null } }) {
+  const { status, pause, trial, givesWay, blackout } = scope;
   const isEnforced = (pause ?? trial)?.enforced;
   const label = `${status === 'paused' ? 'Paused' : 'On trial'}${isEnforced ? '' : ', not enforced'}`;
   return (
@@ -36,6 +36,7 @@ export function StatusBadge({ scope }: { scope: ScopeAnswer & { givesWay?: boole
       {status !== 'active' && <Badge tone={!isEnforced ? 'calm' : pause ? 'bad' : 'warn'}>{label}</Badge>}
       {givesWay && !pause?.enforced && <Badge tone="warn">Giving way</Badge>}
       {status === 'active' && !givesWay && <Badge tone="good">Active</Badge>}
+      {blackout && <Badge tone="calm">Blackout</Badge>}
     </span>
   );
 }

@@ -3,6 +3,7 @@ import type { PauseAnswer } from '../../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer } from '../../../shared/contract/reliability-answers.ts';
 import { type ScopeFields, scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import { DAY, SECOND } from '../../../shared/rules/time.ts';
+import { blameInBlackout, ENDS_BY_ITSELF, noFillSince } from '../../../shared/views/blackout.ts';
 import { limitsOn } from '../../../shared/views/policy.ts';
 import { isSkipped, type NamedScope, namedScopesOf, runningPauses } from '../../../shared/views/standing.ts';
 import { durationInWords, moreScopes, plural } from '../../../shared/views/words.ts';
@@ -103,6 +104,27 @@ function GivingWayBanner(scope: NamedScope, { limits }: ReliabilityAnswer, base:
   );
 }
 
+/** Everybody's orders go overdue in a blackout, so this takes the place of the banner for giving way. */
+function BlackoutBanner(scope: NamedScope, report: ReliabilityAnswer, base: string) {
+  const { name, chain, blackout } = scope;
+  if (!chain || !blackout) return null;
+  return (
+    <Banner tone="calm" title={`Blackout on ${name}`}>
+      <p class="lead">{noFillSince({ chain, from: Date.parse(blackout.from) })}.</p>
+      <p>
+        {blameInBlackout(report.limits.orders)} {ENDS_BY_ITSELF}
+      </p>
+      {scope.nextTriedAt && (
+        <p>
+          Like any solver with overdue orders, it gives way there: until <Time at={scope.nextTriedAt} /> UTC or its next
+          fill on time, its quotes to {name} win only if no other is left.
+        </p>
+      )}
+      <a href={withQuery(`${base}/orders`, { chain })}>See the orders</a>
+    </Banner>
+  );
+}
+
 /** A solver may have 200 chains, and the Standing table lists them. */
 function firstOf<Item extends ScopeFields>(items: readonly Item[], banner: (item: Item) => Child, what: string) {
   const rest = items.slice(BANNERS_OF_A_KIND);
@@ -125,12 +147,14 @@ export function Banners({
   );
   const isNarrow = ({ chain, segment }: PauseAnswer) => Number(Boolean(chain ?? segment));
   const pauses = runningPauses(report).toSorted((a, b) => isNarrow(a) - isNarrow(b));
-  const givingWay = scopes.filter((scope) => isSkipped(report, 'overdue', scopeKeyFrom(scope)));
+  const givingWay = scopes.filter((scope) => !scope.blackout && isSkipped(report, 'overdue', scopeKeyFrom(scope)));
+  const blackouts = scopes.filter(({ blackout }) => blackout);
   const trials = scopes.filter(({ trial }) => trial);
   return (
     <>
       {firstOf(pauses, (pause) => PauseBanner({ pause, base, now }), 'paused')}
       {children}
+      {firstOf(blackouts, (scope) => BlackoutBanner(scope, report, base), 'in a blackout')}
       {firstOf(givingWay, (scope) => GivingWayBanner(scope, report, base, now), 'giving way')}
       {firstOf(trials, (scope) => TrialBanner(scope, report), 'on trial')}
       {firstOf(passed, TrialPassed, 'passed a trial')}

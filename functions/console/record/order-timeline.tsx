@@ -30,8 +30,9 @@ export function refusalOf({ refusedFill, opening }: OrderAnswer): string | undef
     : `It names output ${outputIndex ?? outputHash}, which this order does not have.`;
 }
 
-function waitDetail({ heldBy, excusedBy, outcome, opening }: OrderAnswer): string {
-  if (excusedBy || outcome === 'excluded') return 'The order does not count against the solver, whatever is unfilled.';
+function waitDetail({ heldBy, excusedBy, coveredBy, outcome, opening }: OrderAnswer): string {
+  if (excusedBy || coveredBy || outcome === 'excluded')
+    return 'The order does not count against the solver, whatever is unfilled.';
   if (heldBy) return `It is not judged while it waits for ${chainName(heldBy)}.`;
   const unfilled = opening.outputs.flatMap(({ chain, filled }, i) =>
     filled ? [] : `output ${i} on ${chainName(chain)}`,

@@ -59,6 +59,12 @@ const SKIPPED: Record<Skip['reason'], string> = {
   overdue: 'Skipped unless no other quote is left',
 };
 
+/** Whether a blackout excuses whatever the scope misses now. A scope that is no chain needs one on all its chains. */
+function isExcused(scope: NamedScope, { chains, limits }: ReliabilityAnswer): boolean {
+  const places = scope.chain ? [scope] : chains;
+  return limits.orders.holdInBlackouts && places.length > 0 && places.every(({ blackout }) => blackout);
+}
+
 interface OutlookProps {
   scope: NamedScope;
   report: ReliabilityAnswer;
@@ -90,6 +96,8 @@ function Outlook({ scope, report, obstacles, now }: OutlookProps) {
       </>
     );
   }
+  if ((!whole || whole === 'overdue') && isExcused(scope, report))
+    return <span class="muted">Misses are excused in the blackout</span>;
   if (skipped) return skipped;
   if (report.solver.trial?.enforced) return <span class="muted">One miss fails the trial on all chains</span>;
   const room = roomForMisses(scope, limits);
@@ -99,8 +107,8 @@ function Outlook({ scope, report, obstacles, now }: OutlookProps) {
 
 const SCOPES_UNFOLDED = 12;
 
-const concernOf = ({ chain, segment, pause, trial, givesWay, misses }: NamedScope) =>
-  [!chain && !segment, pause, trial, givesWay, misses > 0, true].findIndex(Boolean);
+const concernOf = ({ chain, segment, pause, trial, blackout, givesWay, misses }: NamedScope) =>
+  [!chain && !segment, pause, trial, blackout, givesWay, misses > 0, true].findIndex(Boolean);
 
 /** The solver's own scope, then the chains and segments in trouble. A long tail is folded away. */
 export function ScopesTable({ report, now }: { report: ReliabilityAnswer; now: number }) {

@@ -11,6 +11,17 @@ interface Props {
   headline?: string;
 }
 
+/** Only its first sentence is set large. */
+function Explanation({ text }: { text: string }) {
+  const [first, ...rest] = text.split(/(?<=\.) /);
+  return (
+    <>
+      <p class="lead">{first}</p>
+      {rest.length > 0 && <p>{rest.join(' ')}</p>}
+    </>
+  );
+}
+
 export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfilled }, headline }: Props) => (
   <Banner
     tone={OUTCOME_TONES[outcome]}
@@ -20,7 +31,7 @@ export const Verdict = ({ of: { outcome, reason, explanation, excusedBy, backfil
       </>
     }
   >
-    <p class="lead">{explanation}</p>
+    <Explanation text={explanation} />
     {excusedBy && outcome === 'pending' && <p>It is excused in advance, so it cannot count against the solver.</p>}
     {backfilled && <p>It was imported as history, so it is counted but starts no pause.</p>}
   </Banner>

@@ -12,11 +12,10 @@ export const exposureOf = ({ terms, opening }: CountedOrder): Exposure => ({
   to: terms.windowEndsAt,
 });
 
+export type Cover = Required<Pick<OpenedOrder, 'excusedBy' | 'excusedFor'>>;
+
 /** The incident or, failing that, the blackout that covers an order. */
-export function excuseOf(
-  ledger: Ledger,
-  order: CountedOrder,
-): Pick<OpenedOrder, 'excusedBy' | 'excusedFor'> | undefined {
+export function excuseOf(ledger: Ledger, order: CountedOrder): Cover | undefined {
   const { opening } = order;
   const exposure = exposureOf(order);
   const incident = ledger.incidents().find((candidate) => excuses(candidate, exposure));

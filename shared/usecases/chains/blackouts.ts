@@ -1,6 +1,7 @@
 import type { PulseAnswer } from '../../contract/blackouts.ts';
 import { isoOrNull } from '../../contract/time.ts';
 import type { Chain } from '../../rules/ids.ts';
+import { FOREVER } from '../../rules/time.ts';
 import type { Blackout } from '../../rules/unfilled/blackout.ts';
 import { blackoutNowOn, historyOf, type Pulse } from '../../rules/unfilled/pulse.ts';
 import { excusesOf } from '../../store/kinds/orders.ts';
@@ -49,10 +50,11 @@ export async function listBlackouts(context: Context): Promise<Blackout[]> {
 
 async function pulseView(context: Context, pulse: Pulse): Promise<PulseAnswer> {
   const [{ chain }, now] = [pulse, context.clock.now()];
-  // Only sweeps write the history, and a fill may have ended a blackout since the last one.
-  const blackouts = await withLedger(context, (ledger, tx) =>
-    historyOf(ledger, pulse, tx.peek(blackoutHistories, pulse)?.blackouts ?? []),
-  );
+  const blackouts = await withLedger(context, (ledger, tx) => {
+    const history = tx.peek(blackoutHistories, pulse)?.blackouts ?? [];
+    // Only sweeps write the history, so it lacks the news of a pulse that is due, such as the fill that ended a blackout.
+    return (pulse.dueAt ?? FOREVER) <= now ? historyOf(ledger, pulse, history) : history;
+  });
   const shown = blackouts.slice(-BLACKOUTS_SHOWN).reverse();
   const witnesses = shown.flatMap(({ solverIds }) => solverIds.map((solverId) => ({ solverId })));
   const names = await readNames(context, witnesses);

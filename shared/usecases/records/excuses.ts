@@ -1,14 +1,19 @@
 import type { SwapAnswer } from '../../contract/maker-answers.ts';
+import type { OrderAnswer } from '../../contract/order-answers.ts';
+import { excuseOf } from '../../rules/checks/excuse.ts';
 import type { Swap } from '../../rules/makers/swap.ts';
 import { spanAt } from '../../rules/operator/incident.ts';
-import type { OpenedOrder } from '../../rules/orders/order.ts';
+import { isCounted, type OpenedOrder } from '../../rules/orders/order.ts';
 import { FOREVER } from '../../rules/time.ts';
 import { touches } from '../../rules/unfilled/blackout.ts';
+import { unlessDamaged } from '../../store/damage.ts';
 import { incidents, incidentsInForce } from '../../store/kinds/incidents.ts';
 import { blackoutHistories } from '../../store/kinds/pulses.ts';
 import { during, getAll, scan } from '../../store/read.ts';
+import { orderView } from '../../views/order.ts';
 import { swapView } from '../../views/swap.ts';
 import type { Context } from '../context.ts';
+import { withLedger } from '../ledger/ledger.ts';
 
 export const MOST_EXCUSED = 10_000;
 
@@ -22,7 +27,7 @@ export async function countExcused(
 }
 
 /** An order keeps its incident or blackout as that stood when it was excused. This brings them up to date, where they are still known. */
-export async function withCurrentExcuses(context: Context, list: readonly OpenedOrder[]): Promise<OpenedOrder[]> {
+async function withCurrentExcuses(context: Context, list: readonly OpenedOrder[]): Promise<OpenedOrder[]> {
   const chains = list.flatMap(
     ({ excusedBy, excusedFor }) => (excusedBy?.type === 'blackout' && excusedFor?.chain) || [],
   );
@@ -45,6 +50,22 @@ export async function withCurrentExcuses(context: Context, list: readonly Opened
             ?.blackouts.find((blackout) => touches(blackout, exposure));
     return current ? { ...order, excusedFor: spanAt(current, context.clock.now()) } : order;
   });
+}
+
+/** What would excuse each order that is still pending, if it were judged now. The rule itself is asked. */
+const coversOf = (context: Context, list: readonly OpenedOrder[]) =>
+  withLedger(context, (ledger) =>
+    list.map((order) =>
+      isCounted(order) && order.verdict.outcome === 'pending' && !order.excusedBy
+        ? unlessDamaged(() => excuseOf(ledger, order))
+        : undefined,
+    ),
+  );
+
+/** These orders, each with the incident or blackout that has excused it or covers it. */
+export async function orderViews(context: Context, list: readonly OpenedOrder[]): Promise<OrderAnswer[]> {
+  const [current, covers] = await Promise.all([withCurrentExcuses(context, list), coversOf(context, list)]);
+  return current.map((order, i) => orderView(order, covers[i]));
 }
 
 /** Those of these swaps that have been offered, each with the incident that excuses it. */

@@ -12,21 +12,21 @@ import { PAUSE_PREFIX, pauses } from '../../store/kinds/pauses.ts';
 import { swaps, swapsOf, unfilledOf } from '../../store/kinds/swaps.ts';
 import { getPage, mapPage, type Page, type PageRequest } from '../../store/page.ts';
 import { during, getOne, within } from '../../store/read.ts';
-import { orderView, withoutRivalQuote } from '../../views/order.ts';
+import { withoutRivalQuote } from '../../views/order.ts';
 import { pauseView } from '../../views/pause.ts';
 import type { Context } from '../context.ts';
 import { readShadowSwitches } from '../restrictions.ts';
-import { swapViews, withCurrentExcuses } from './excuses.ts';
+import { orderViews, swapViews } from './excuses.ts';
 import { NotOnRecord } from './not-on-record.ts';
 
 /** With `solverId`, another solver's order is as unknown as one that was never opened. */
 export async function readOrder(context: Context, orderId: string, solverId?: string): Promise<OrderAnswer> {
   const order = await getOne(context, orders, { orderId });
-  if (!order?.opening || (solverId !== undefined && order.terms.solverId !== solverId)) {
+  const [answer] = await orderViews(context, order?.opening ? [order] : []);
+  if (!answer || (solverId !== undefined && answer.solverId !== solverId)) {
     throw new NotOnRecord('order', 'orderId: no such order has been opened, or its record has expired');
   }
-  const [current = order] = await withCurrentExcuses(context, [order]);
-  return solverId === undefined ? orderView(current) : withoutRivalQuote(orderView(current));
+  return solverId === undefined ? answer : withoutRivalQuote(answer);
 }
 
 export async function readSwap(context: Context, swapId: string, solverId?: string): Promise<SwapAnswer> {
@@ -53,11 +53,11 @@ export async function listOrders(context: Context, solverId: string, query: Orde
     (!chain || order.opening.outputs.some((output) => output.chain === chain));
   const range = rangeOf(ordersOf(solverId), outcome === 'missed' && missesOf(solverId), query);
   const page = await getPage(context, orders, range, query, keep);
-  const current = await withCurrentExcuses(
+  const answers = await orderViews(
     context,
     page.data.flatMap((order) => (order.opening ? order : [])),
   );
-  return { ...page, data: current.map((order) => withoutRivalQuote(orderView(order))) };
+  return { ...page, data: answers.map(withoutRivalQuote) };
 }
 
 export async function listSwaps(context: Context, solverId: string, query: SwapsQuery): Promise<Page<SwapAnswer>> {

@@ -1,7 +1,9 @@
 import type { ReliabilityAnswer, SolverSummary } from '../../contract/reliability-answers.ts';
+import { chainOf } from '../../rules/ids.ts';
 import { eraOf } from '../../rules/operator/shadow.ts';
 import { endPauseIfDue, pauseId } from '../../rules/pauses/pause.ts';
 import { effectivePolicy, policyFor } from '../../rules/policy.ts';
+import type { Blackout } from '../../rules/unfilled/blackout.ts';
 import { CorruptItem, uniqueSort } from '../../store/kind.ts';
 import { type Account, ALL_ACCOUNTS, accounts } from '../../store/kinds/accounts.ts';
 import { exclusions } from '../../store/kinds/exclusions.ts';
@@ -14,6 +16,7 @@ import { sizeOf } from '../../store/limits.ts';
 import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/page.ts';
 import { getAll, getOne, getRange, within } from '../../store/read.ts';
 import { reliabilityView } from '../../views/reliability.ts';
+import { listBlackouts, readBlackouts } from '../chains/blackouts.ts';
 import type { Context } from '../context.ts';
 import { readRestriction, readShadowSwitches } from '../restrictions.ts';
 
@@ -23,16 +26,17 @@ export const readScopes = (context: Context, solverId: string) =>
 /** What holds for every solver. */
 const readCommon = (context: Context) => Promise.all([readShadowSwitches(context), getOne(context, venueSettings, {})]);
 
-/** One round trip, and a second if a pause is running. A solver never seen before has a clean record. */
+/** Two round trips: the second is for its pauses and its chains' blackouts. A solver never seen before has a clean record. */
 export const readReliability = (context: Context, solverId: string): Promise<ReliabilityAnswer> =>
   reliabilityWith(context, solverId, getOne(context, accounts, { solverId }), readCommon(context));
 
-/** A list has the account at hand. A single report reads it alongside the rest. */
+/** A list has the account and every blackout at hand. A single report reads them alongside the rest. */
 async function reliabilityWith(
   context: Context,
   solverId: string,
   itsAccount: Account | Promise<Account | undefined>,
   common: ReturnType<typeof readCommon>,
+  allBlackouts?: readonly Blackout[],
 ): Promise<ReliabilityAnswer> {
   const [stored, restriction, account, presence, excluded, [shadow, venue]] = await Promise.all([
     readScopes(context, solverId),
@@ -55,9 +59,13 @@ async function reliabilityWith(
     (scope) => endPauseIfDue(scope, { ...conditions, policy: policyFor(layers, scope.key) }).scope,
   );
   const ids = current.flatMap((scope) => (scope.running ? { solverId, id: pauseId(scope, scope.running) } : []));
-  const running = await getAll(context, pauses, ids);
+  const chains = current.flatMap(({ key }) => chainOf(key) ?? []);
+  const [running, blackouts] = await Promise.all([
+    getAll(context, pauses, ids),
+    allBlackouts ?? readBlackouts(context, chains),
+  ]);
   return reliabilityView(
-    { solverId, name: account?.name, scopes: current, restriction, running, presence, excluded },
+    { solverId, name: account?.name, scopes: current, restriction, running, presence, excluded, blackouts },
     conditions,
   );
 }
@@ -73,12 +81,16 @@ const SOLVERS_AT_ONCE = 25;
 /** A solver with a damaged item is left out, and the page names the item. */
 export async function listSolvers(context: Context, request: PageRequest): Promise<Page<SolverSummary>> {
   const common = readCommon(context);
-  const [page] = await Promise.all([getPage(context, accounts, ALL_ACCOUNTS, request), common]);
+  const [page, blackouts] = await Promise.all([
+    getPage(context, accounts, ALL_ACCOUNTS, request),
+    listBlackouts(context),
+    common,
+  ]);
   const data: SolverSummary[] = [];
   const damaged = [...(page.damaged ?? [])];
   const pageTo = (cursor: string | undefined) => ({ data, cursor, ...(damaged.length > 0 && { damaged }) });
   const summarise = (account: Account) =>
-    reliabilityWith(context, account.solverId, account, common).then(summaryOf, (error) => {
+    reliabilityWith(context, account.solverId, account, common, blackouts).then(summaryOf, (error) => {
       if (!(error instanceof CorruptItem)) throw error;
       damaged.push(error.item);
     });

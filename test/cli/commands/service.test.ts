@@ -183,6 +183,9 @@ describe('operating', () => {
     expect(await cli.ok('status', 'acme')).toMatch(
       /Arbitrum .*gives way.*3 orders.*next tried at .* 00:05:00.*no pause/s,
     );
+    const excused = /Nobody has been seen to fill on Arbitrum since .* is not blamed.* ends by itself/;
+    expect(await cli.ok('status', 'acme')).toMatch(excused);
+    expect(await cli.ok('order', order.orderId)).toMatch(excused);
 
     await service.wait(30 * MINUTE);
     expect(await cli.ok('blackouts')).toMatch(

@@ -50,6 +50,15 @@ browserTest('a solver signs up, makes a key, registers an address, is paused, an
   for (const tab of ['Pauses', 'Orders', 'Swaps', 'Reputation']) await follow(tab);
   expect(await page.getByRole('img', { name: /20 filled and 3 missed in all, with a pause on 1 day/ }).count()).toBe(1);
 
+  const halted = solver.open(137);
+  await fillwatch.report(halted, (await fillwatch.solver()).open(137));
+  await fillwatch.wait(2 * MINUTE);
+  await follow('Reputation');
+  expect(await text()).toContain('Blackout on Polygon');
+  await follow('See the orders');
+  await follow(halted.orderId);
+  expect(await text()).toMatch(/seen to fill on Polygon since .* is not blamed.* ends by itself/s);
+
   await follow('Settings');
   await follow('Create another solver');
   await submit('Email me a link', { 'Solver name': 'Second' });

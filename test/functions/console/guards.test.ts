@@ -25,8 +25,11 @@ async function start() {
     areas.flatMap(({ prefix, routes }) =>
       routes.map(({ path, actions = {} }) => ({
         path:
-          `${prefix}${path}`.replace(':handle', '@acme').replace(':pauseId', pause.id).replace(':id', incident.id) +
-          (queries[path] ?? ''),
+          `${prefix}${path}`
+            .replace(':handle', '@acme')
+            .replace(':pauseId', pause.id)
+            .replace(':id', incident.id)
+            .replace(':chain', '42161') + (queries[path] ?? ''),
         actions: Object.keys(actions),
       })),
     );
