@@ -10,7 +10,7 @@ import { countItemsRead, meter } from './meter.ts';
 
 /** What the checks before a miss cost, and what the orders that they hold cost a sweep. */
 export async function* checks(endpoint) {
-  for (const part of [deposits, questions, waitingForAnswers]) {
+  for (const part of [deposits, questions, refusals, waitingForAnswers]) {
     const market = await withReader(endpoint);
     try {
       yield* part(market);
@@ -94,33 +94,39 @@ async function* questions({ fw, followed, minute }) {
   yield exactly('misses that those made', (await fw.call('/solvers/acme/reliability')).longTermMisses.misses, ORDERS);
 }
 
+const refusing =
+  (refused) =>
+  ({ method }) =>
+    method === refused ? { error: { code: -32601, message: 'Method not found' } } : undefined;
+
+async function* refusals({ fw, chain, followed, minute }) {
+  const acme = await fw.solver('acme');
+  await fw.send(repeat(100, () => followed(acme.open())));
+  for (const refused of ['eth_call', 'eth_getLogs']) {
+    chain.fault = refusing(refused);
+    const counts = [];
+    for (let i = 0; i < 30; i++) counts.push((await minute()).filter((method) => method === refused).length);
+    yield atMost(`a node that refuses ${refused}, the worst of 30 minutes`, Math.max(...counts), 10, 'such calls');
+  }
+}
+
 async function* waitingForAnswers({ fw, chain, followed, minute }) {
-  const refuse = (refused) => {
-    chain.fault = ({ method }) => (method === refused ? { error: { code: -32601, message: 'No' } } : undefined);
-  };
   const solvers = await Promise.all(repeat(50, (i) => fw.solver(`solver-${i}`)));
   const orders = solvers.flatMap((solver) => repeat(400, () => followed(solver.open())));
   await fw.send(orders);
-  refuse('eth_call');
+  chain.fault = refusing('eth_call');
   // The blackout that they witness is over by then.
   for (let i = 0; i < 20; i++) await minute();
   let waiting = 0;
   for (const { orderId } of orders.filter((_, i) => i % 100 === 0)) {
     waiting += Number((await fw.call(`/orders/${orderId}`)).waitsFor === 'settler');
   }
-  yield exactly("of every hundredth of 20,000 orders, those waiting for the reader's answer", waiting, 200);
+  yield exactly('of every hundredth of 20,000 orders, those awaiting an answer', waiting, 200);
 
   const itemsRead = countItemsRead(fw.context.table);
   const reads = [];
   for (let i = 0; i < 5; i++) reads.push(await itemsRead(minute));
   yield atMost("a sweep and the reader's run meanwhile, the worst of 5", Math.max(...reads), 500, 'items read');
-
-  for (const refused of ['eth_call', 'eth_getLogs']) {
-    refuse(refused);
-    const counts = [];
-    for (let i = 0; i < 30; i++) counts.push((await minute()).filter((method) => method === refused).length);
-    yield atMost(`a node that refuses ${refused}, the worst of 30 minutes`, Math.max(...counts), 10, 'such calls');
-  }
 }
 
 async function* growingBlackout(endpoint) {

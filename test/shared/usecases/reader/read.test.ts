@@ -345,7 +345,7 @@ test('a chain whose blocks are three minutes behind the clock does not stand sti
   await fillwatch.wait(2 * MINUTE);
   const order = await chain.open();
   await fillwatch.wait(17 * MINUTE);
-  expect(await order.reason()).toBe('not_filled');
+  expect([await order.reason(), (await chain.reader()).state]).toEqual(['not_filled', 'current']);
 });
 
 test("an endpoint that is changed to another chain's is not read", async () => {
