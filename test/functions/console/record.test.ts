@@ -172,7 +172,7 @@ test('an excused order names its blackout from start to end, threatens no miss, 
   await fillwatch.wait(MINUTE);
 
   const text = await textAt(`/order?id=${order.orderId}`);
-  const [began, ended] = [from, from + 14 * MINUTE].map((at) => timeInWords(at * 1000));
+  const [began, ended] = [from - 15 * MINUTE, from + 14 * MINUTE].map((at) => timeInWords(at * 1000));
   expect(text).toContain(`excused by a blackout on Arbitrum from ${began} to ${ended}`);
   expect(text).not.toContain('makes the order a miss');
   const list = await visitor.get('/console/orders?reason=excused');
