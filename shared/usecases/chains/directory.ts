@@ -3,8 +3,8 @@ import type { Blackout } from '../../rules/unfilled/blackout.ts';
 import { PULSES, pulses } from '../../store/kinds/pulses.ts';
 import { getPage } from '../../store/page.ts';
 import { inIndex } from '../../store/read.ts';
+import { listBlackouts } from '../blackouts.ts';
 import type { Context } from '../context.ts';
-import { listBlackouts } from './blackouts.ts';
 import { listChains } from './progress.ts';
 
 /** Anyone can make up a chain, so of those that nobody reads only the ones with the latest news are listed. */

@@ -28,7 +28,7 @@ import { reachOf } from '../../views/incident.ts';
 import { timeInWords } from '../../views/words.ts';
 import { readSignUp } from '../access/sign-up.ts';
 import { readWebhook } from '../accounts/webhooks.ts';
-import { listBlackouts } from '../chains/blackouts.ts';
+import { listBlackouts } from '../blackouts.ts';
 import { listChains } from '../chains/progress.ts';
 import type { PortalContext } from '../context.ts';
 import { listOpenIncidents } from '../incidents/incidents.ts';

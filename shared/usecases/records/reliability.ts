@@ -16,7 +16,7 @@ import { sizeOf } from '../../store/limits.ts';
 import { getPage, PAGE_BYTES, type Page, type PageRequest } from '../../store/page.ts';
 import { getAll, getOne, getRange, within } from '../../store/read.ts';
 import { reliabilityView } from '../../views/reliability.ts';
-import { listBlackouts, readBlackouts } from '../chains/blackouts.ts';
+import { listBlackouts, readBlackouts } from '../blackouts.ts';
 import type { Context } from '../context.ts';
 import { readRestriction, readShadowSwitches } from '../restrictions.ts';
 

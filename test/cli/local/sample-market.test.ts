@@ -7,7 +7,7 @@ import { startServer } from '../../../cli/local/server.ts';
 import { welcome } from '../../../cli/local/welcome.ts';
 import { DEFAULT_POLICY } from '../../../shared/rules/policy.ts';
 import { DAY } from '../../../shared/rules/time.ts';
-import { listPulses } from '../../../shared/usecases/chains/blackouts.ts';
+import { listPulses } from '../../../shared/usecases/chains/pulses.ts';
 import { listPauses } from '../../../shared/usecases/records/records.ts';
 import { listSolvers } from '../../../shared/usecases/records/reliability.ts';
 import { visitorOf } from '../../functions/console/visitor.ts';

@@ -382,16 +382,16 @@ test('a call that times out is an error, and a range that does is narrowed', asy
   order.fill();
   fillwatch.context.clock.at += 60_000;
   const never = new Promise(() => {});
-  const impatient = (url) => rpcNode(url, { timeout: 20 });
+  const withShortTimeout = (url) => rpcNode(url, { timeout: 20 });
   chain.fault = () => never;
-  await readChains(fillwatch.context, { connect: impatient });
+  await readChains(fillwatch.context, { connect: withShortTimeout });
   expect((await chain.reader()).lastError.message).toBe('The RPC endpoint did not answer in time');
 
   const isWide = (from, to) => to - from > 2000;
   chain.fault = onLogs(({ fromBlock, toBlock }) => (isWide(fromBlock, toBlock) ? never : undefined));
   const connect = (url) => ({
     ...rpcNode(url),
-    logs: (filter, from, to) => (isWide(from, to) ? impatient : rpcNode)(url).logs(filter, from, to),
+    logs: (filter, from, to) => (isWide(from, to) ? withShortTimeout : rpcNode)(url).logs(filter, from, to),
   });
   await readChains(fillwatch.context, { connect });
   expect(await order.reason()).toBe('on_time');

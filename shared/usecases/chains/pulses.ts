@@ -2,14 +2,11 @@ import type { PulseAnswer } from '../../contract/blackouts.ts';
 import { isoOrNull } from '../../contract/time.ts';
 import type { Chain } from '../../rules/ids.ts';
 import { FOREVER } from '../../rules/time.ts';
-import type { Blackout } from '../../rules/unfilled/blackout.ts';
-import { blackoutNowOn, historyOf, type Pulse } from '../../rules/unfilled/pulse.ts';
+import { historyOf, type Pulse } from '../../rules/unfilled/pulse.ts';
 import { excusesOf } from '../../store/kinds/orders.ts';
-import { blackoutHistories, PULSES, pulseChainOf, pulses } from '../../store/kinds/pulses.ts';
-import { ANNOUNCEMENT_PREFIX, announcements, RESTRICTIONS } from '../../store/kinds/restrictions.ts';
+import { blackoutHistories, PULSES, pulses } from '../../store/kinds/pulses.ts';
 import { getPage, type Page, type PageRequest } from '../../store/page.ts';
-import { QUEUES } from '../../store/queues.ts';
-import { getOne, getRange, inIndex, scan, within } from '../../store/read.ts';
+import { getOne, inIndex } from '../../store/read.ts';
 import { blackoutView, hoursView } from '../../views/blackout.ts';
 import type { Context } from '../context.ts';
 import { withLedger } from '../ledger/ledger.ts';
@@ -18,7 +15,6 @@ import { countExcused } from '../records/excuses.ts';
 
 const BLACKOUTS_SHOWN = 10;
 const MOST_CHAINS = 20;
-const MOST_BLACKOUTS = 200;
 
 /** Chains minute by minute, with their latest blackouts. Those with the latest news come first. */
 export async function listPulses(context: Context, { limit, cursor }: PageRequest): Promise<Page<PulseAnswer>> {
@@ -30,22 +26,6 @@ export async function listPulses(context: Context, { limit, cursor }: PageReques
 export async function readPulse(context: Context, chain: Chain): Promise<PulseAnswer | null> {
   const pulse = await getOne(context, pulses, { chain });
   return pulse ? pulseView(context, pulse) : null;
-}
-
-/** The blackouts that these chains are in, announced or not, as the rules see them. One round trip. */
-export const readBlackouts = (context: Context, chains: readonly Chain[]): Promise<Blackout[]> =>
-  withLedger(context, (ledger) => chains.flatMap((chain) => blackoutNowOn(ledger, chain) ?? []));
-
-/**
- * The same for every chain. A pulse is due for review for as long as its blackout lasts. That index may lag, so the
- * announcements, which cannot, are read too.
- */
-export async function listBlackouts(context: Context): Promise<Blackout[]> {
-  const [announced, due] = await Promise.all([
-    getRange(context, announcements, within(RESTRICTIONS, ANNOUNCEMENT_PREFIX)),
-    scan(context, inIndex('sparse', QUEUES.blackouts), MOST_BLACKOUTS),
-  ]);
-  return readBlackouts(context, [...new Set([...announced.map(({ chain }) => chain), ...due.map(pulseChainOf)])]);
 }
 
 async function pulseView(context: Context, pulse: Pulse): Promise<PulseAnswer> {
