@@ -48,6 +48,7 @@ test('every link between the docs leads to a page and a heading', () => {
     );
   const pages = [
     'README.md',
+    'CHANGELOG.md',
     ...readdirSync('docs')
       .filter((name) => name.endsWith('.md'))
       .map((name) => join('docs', name)),
