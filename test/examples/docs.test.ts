@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { pad } from 'viem';
 import { expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_POLICY } from '../../shared/rules/policy.ts';
 import { outputOf, standardOrderOf } from '../shared/client/support.ts';
 import { SETTLER, startAnvil } from '../support/anvil.ts';
 import { MINUTE, RIVAL, randomHex } from '../support/events.ts';
@@ -14,6 +15,11 @@ test("all TypeScript on the client's page is an example, whole", () => {
   const blocks = [...read('docs/client.md').matchAll(/^```ts\n(?:\/\/ )?(.*)\n([\s\S]*?)^```$/gm)];
   expect(blocks).not.toEqual([]);
   for (const [, path, code] of blocks) expect(code, path).toBe(read(path));
+});
+
+test("the rules' page shows the default policy", () => {
+  const [, shown] = /^These are the defaults\..*?```json\n(.*?)```/ms.exec(read('docs/rules.md'));
+  expect(DEFAULT_POLICY).toEqual(JSON.parse(shown));
 });
 
 test("the guide's requests get the answers that it shows", async () => {
