@@ -5,6 +5,7 @@ import { createTable } from '../../shared/aws/create-table.ts';
 import { DynamoTable, dynamoClient } from '../../shared/aws/dynamo-table.ts';
 import { createKey } from '../../shared/usecases/access/keys.ts';
 import { addAddress } from '../../shared/usecases/accounts/addresses.ts';
+import { upgradeTable } from '../../shared/usecases/upgrade/upgrade.ts';
 import { contextOn } from '../support/context.ts';
 import { ARBITRUM, eventsOf, randomHex } from '../support/events.ts';
 
@@ -27,6 +28,8 @@ export async function newTable(endpoint) {
 export async function instanceOn(client, tableName, role = 'venue') {
   const local = contextOn(new DynamoTable(client, tableName), { policy: { breaker: { enabled: true } } });
   const { context, now } = local;
+  // A table that has solvers before its first sweep would be taken for an earlier release's, and gone through again.
+  await upgradeTable(context);
   const app = createService(context);
   const { key } = await createKey(context, { role });
 
