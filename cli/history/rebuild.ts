@@ -43,11 +43,19 @@ export function eventsOfOrder(order: OrderAnswer, limits: Policy): Rebuilt[] {
 }
 
 /** What kept an order from being a miss, or still does, where its events alone would not. */
-export function excuseOf({ reason, check, excusedBy, heldBy, opening }: OrderAnswer): true | 'blackout' | undefined {
+export function excuseOf({
+  reason,
+  check,
+  excusedBy,
+  coveredBy,
+  heldBy,
+  opening,
+}: OrderAnswer): true | 'blackout' | undefined {
   const isOverChainLimit = reason === 'unsupported' && opening.outputCount === opening.outputs.length;
   const wasChecked = ANSWERED_CHECKS.some((name) => name === check);
   if (heldBy || wasChecked || isOverChainLimit) return true;
-  return excusedBy === 'blackout' ? excusedBy : excusedBy !== null || undefined;
+  const by = excusedBy ?? coveredBy?.by;
+  return by === 'blackout' ? by : by !== undefined || undefined;
 }
 
 function openingOf(order: OrderAnswer, limits: Policy) {

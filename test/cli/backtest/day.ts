@@ -11,7 +11,7 @@ const SPELLS = {
   calm: ['filled', 'early', 'late', 'otherAddress', 'beaten', 'lost', 'withdrawn', 'unquoted', 'call', 'filled'],
   rough: ['filled', 'silent', 'refunded', 'refundedAtOnce', 'late', 'veryLate', 'lost', 'contradicted', 'filled'],
   halt: ['silent', 'refunded', 'veryLate', 'silent'],
-  incident: ['silent', 'lost', 'refunded', 'filled'],
+  incident: ['lost', 'filled', 'silent', 'refunded'],
   // Nobody fills, and only one solver is at fault. The others' orders must not pass for a blackout.
   unfunded: ['unfunded', 'fundedLate', 'blamed'],
   refunds: ['refundedAtOnce'],

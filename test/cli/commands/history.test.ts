@@ -303,6 +303,13 @@ describe('export', () => {
     expect((await replayed(file, { policy })).totals.misses).toBe(4);
   });
 
+  it('excuses an order that an incident covers while it is still pending', async () => {
+    const service = await startFillwatch();
+    await service.report((await service.solver()).open());
+    await service.admin('POST', '/incidents', { from: iso(START - MINUTE), note: 'Ours' });
+    expect(JSON.parse(await venueOf(service).ok('export'))).toMatchObject({ excused: true });
+  });
+
   it('writes a table that can be read back, whatever dates the service was given', async () => {
     const service = await startFillwatch();
     const acme = await service.solver();
