@@ -1,6 +1,7 @@
 import { fstatSync } from 'node:fs';
 import { access, constants, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { parse } from '../../shared/contract/parse.ts';
 import { deploymentPolicy } from '../../shared/contract/policy.ts';
 import { time } from '../../shared/contract/time.ts';
@@ -36,6 +37,8 @@ export async function backtest(file: string, options: BacktestOptions): Promise<
   const addresses = options.addresses === undefined ? new Map() : readAddressFile(options.addresses);
   if (html !== undefined) await checkPagePath(html, [file, ...paths, options.addresses ?? '']);
 
+  // The history is most of the heap, which V8 would let grow to several times that before it collects any garbage.
+  setFlagsFromString('--heap-growing-percent=25');
   const report = await withProgress(async (progress) =>
     backtestOf(await loadHistory({ path: file, utc }, until, progress), policies, { addresses, infer }, progress),
   );

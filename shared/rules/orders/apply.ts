@@ -49,7 +49,7 @@ function withFact(
   switch (event.type) {
     case 'order.opened': {
       const { type, orderId, quoteRequired, ...reported } = event;
-      const opening = { ...reported, recordedAt };
+      const opening = { recordedAt, ...reported };
       if (order.opening) return { next: order, repeat: repeatOfOpening(order.opening, opening) };
       return { next: open(ledger, order, opening, quoteRequired, backfill) };
     }
@@ -86,7 +86,7 @@ const withStray = (order: OpenedOrder, fill: RecordedFill): OpenedOrder =>
   !order.strayFill && isOwn(fill, order) && withFill(order, fill).isStray ? { ...order, strayFill: fill } : order;
 
 function recordedFill(ledger: Ledger, { type, orderId, fromLog, ...fill }: FilledEvent): RecordedFill {
-  return { ...fill, recordedAt: ledger.now, fillerSolverId: ledger.registrantOf(fill.filler) };
+  return { recordedAt: ledger.now, fillerSolverId: ledger.registrantOf(fill.filler), ...fill };
 }
 
 /**
@@ -140,6 +140,7 @@ function open(
     }
   }
   const opened = withEarlyFills({
+    waiting: undefined,
     ...early,
     opening,
     terms,

@@ -91,6 +91,16 @@ export function newScope(solverId: string, key: ScopeKey): Scope {
     runs: runsFrom(1),
     pauseCount: 0,
     ended: [],
+    // V8 copies an object many times faster if the copy gains no field, and a backtest copies scopes millions of times.
+    longTerm: undefined,
+    lastFilledNumber: undefined,
+    pending: undefined,
+    streak: undefined,
+    slowReports: undefined,
+    gaveWayAt: undefined,
+    running: undefined,
+    trial: undefined,
+    trialPassedAt: undefined,
   };
 }
 
