@@ -101,6 +101,10 @@ const EXPECTED = [
   'failed trial fell with its cause',
   'correction outside a period',
   'trial started',
+  ...PAUSE_REASONS.filter((reason) => reason !== 'fill_rate').map((reason) => `segment paused for ${reason}`),
+  "segment's pause voided",
+  'quote skipped for its segment alone',
+  'solver competed outside its paused segment',
 
   ...noticeType.options.filter((type) => type !== 'test' && type !== 'signed_up').map((type) => `notice ${type}`),
   'notice delivered again',

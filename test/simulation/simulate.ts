@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { segmentKey } from '../../shared/rules/ids.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
 import { checkCommit } from './checks/commit.ts';
 import { checkEmails, checkNotices } from './checks/messages.ts';
@@ -6,7 +7,7 @@ import { checkNobodyBlamed } from './checks/promise.ts';
 import { checkAllRead } from './checks/reader.ts';
 import { Records } from './checks/records.ts';
 import { checkAtRest, checkReports } from './checks/rest.ts';
-import { CHAINS, exclusiveOrder, fillOf, policyOf, SOLVERS, withQuote } from './workload/market.ts';
+import { CHAINS, exclusiveOrder, fillOf, policyOf, SEGMENTS, SOLVERS, withQuote } from './workload/market.ts';
 import { enrolSolvers, planOperator } from './workload/operator.ts';
 import { enrolReader, letReaderCatchUp, planReader } from './workload/reader.ts';
 import { BURST, indexedByVenue, planBurst } from './workload/traffic.ts';
@@ -95,13 +96,16 @@ async function storm(world) {
 
 /** Nobody is stuck: a solver that connects and fills its orders is active again, and wins. */
 async function recover(world) {
-  const { scheduler, policy } = world;
+  const { scheduler, policy, records } = world;
   await scheduler.sleep(SECOND);
   const at = scheduler.now;
   const events = SOLVERS.flatMap((solver) => {
     const { solverId, address } = solver;
-    const orders = Array.from({ length: policy.trials.fillsToPass }, (_, i) =>
-      withQuote(exclusiveOrder(solver, `last-${solverId}${i}`, at, CHAINS), solver),
+    const onTrial = SEGMENTS.filter((segment) => records.scopes.get(`${solverId}/${segmentKey(segment)}`)?.trial);
+    const orders = (onTrial.length > 0 ? onTrial : [undefined]).flatMap((segment, round) =>
+      Array.from({ length: policy.trials.fillsToPass }, (_, i) =>
+        withQuote(exclusiveOrder(solver, `last-${solverId}${round}${i}`, at, CHAINS, segment), solver),
+      ),
     );
     return [
       { type: 'stream.connected', solverId, streamId: `last-${solverId}`, at },
@@ -113,7 +117,7 @@ async function recover(world) {
   assert.deepEqual([skipped, blackouts], [[], []], 'A solver or a chain is stuck');
   // With nothing skipped, they might still all be giving way.
   assert.ok(
-    [...world.records.restrictions.values()].every(({ givesWay }) => !givesWay),
+    [...records.restrictions.values()].every(({ givesWay }) => !givesWay),
     'A solver still gives way',
   );
   await checkReports(world);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { isSegmentKey } from '../../../shared/rules/ids.ts';
 import { CHAINS } from '../workload/market.ts';
 import { checkAnnouncement, checkExcuse, checkPulse, followEvidence } from './blackouts.ts';
 import { checkCorrections } from './corrections.ts';
@@ -96,6 +97,10 @@ function checkScope(world, { name, scope, subjects, written, policies, changes, 
   const { records, policy } = world;
   underSome(policies, (own) => checkCounts(world, name, scope, subjects, own));
   checkHistory(world, name, scope);
+  assert.ok(
+    CHAINS.includes(scope.key) || !(scope.streak || scope.slowReports),
+    `${name} is no chain, and has a streak`,
+  );
   for (const { evidence } of started) {
     assert.ok(!records.backfilled.has(evidence.orderId ?? evidence.swapId), `Backfilled history paused ${name}`);
   }
@@ -138,6 +143,9 @@ function remember({ records, scheduler: { now }, note }, { name, id, before, aft
     if (after.sending) records.claims.push({ solverId: id, pauseIds: after.sending.pauseIds, at: now });
   }
   if (name === 'pauses' && !before) note(`pause for ${after.reason}`);
+  if (name === 'pauses' && !before && isSegmentKey(after.scope)) note(`segment paused for ${after.reason}`);
+  if (name === 'pauses' && after.voidedAt && !before?.voidedAt && isSegmentKey(after.scope))
+    note("segment's pause voided");
   if (name === 'pauses' && !before && after.era === 'shadow') note('pause in shadow mode');
   if (name === 'pauses' && before?.voidedAt !== after.voidedAt) {
     note(after.voidedAt < after.endsAt ? 'pause voided while running' : 'pause voided after its end');

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { segmentKey } from '../../../shared/rules/ids.ts';
 import { DAY } from '../../../shared/rules/time.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { SOLVERS } from '../workload/market.ts';
@@ -32,7 +33,16 @@ export async function checkReports(world) {
   for (const { solverId } of SOLVERS) {
     const { value: report } = await world.invoke('read', (context) => readReliability(context, solverId));
     assert.equal(report.maker.status, 'prod', `${solverId} is stuck as a maker`);
-    for (const { chain: key = 'solver', status, orders, misses, missesInARow } of [report.solver, ...report.chains]) {
+    const shown = new Map([
+      ['solver', report.solver],
+      ...report.chains.map((part) => [part.chain, part]),
+      ...report.segments.map((part) => [segmentKey(part.segment), part]),
+    ]);
+    for (const { solverId: owner, key, lastCountedAt } of world.records.scopes.values()) {
+      const isInUse = owner === solverId && key !== 'maker' && lastCountedAt > world.scheduler.now - DAY;
+      assert.ok(shown.has(key) || !isInUse, `The report of ${solverId} lacks ${key}`);
+    }
+    for (const [key, { status, orders, misses, missesInARow }] of shown) {
       assert.equal(status, 'active', `${solverId} is stuck on ${key}`);
       const scope = world.records.scopes.get(`${solverId}/${key}`);
       const subjects = subjectsOf(world, scope);

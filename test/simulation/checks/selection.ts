@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
+import { isSegmentKey } from '../../../shared/rules/ids.ts';
 import { DAY } from '../../../shared/rules/time.ts';
 import { SKEW } from '../world/world.ts';
+import { scopesFor } from './judge.ts';
 import { eraIn } from './records.ts';
 
 /** How a solver stands in an auction, before the others' quotes are looked at. */
-function standingOf(restriction, era, chains, now) {
+function standingOf(restriction, era, { destinationChains: chains, segment }, now) {
   const binding = (restriction?.scopes ?? []).filter((scope) => scope.era === era);
-  const forOrders = binding.filter(({ scope }) => scope === 'solver' || chains.includes(scope));
+  const forOrders = binding.filter(({ scope }) => scopesFor(chains, segment).includes(scope));
   const pauses = forOrders.filter(({ pausedUntil }) => now < pausedUntil);
   const { hadStream, liveUntil, endedAt = 0, tampered } = restriction?.streams ?? {};
   const isMaker = hadStream && now < Math.max(liveUntil, endedAt) + 28 * DAY;
@@ -24,19 +26,22 @@ function standingOf(restriction, era, chains, now) {
     fillsLate: givesWay.some(({ fillsLate }) => fillsLate),
     isLastResort:
       reasons.every((one) => one === 'paused' || one === 'trial_full') && pauses.every(({ byRule }) => byRule),
+    isBySegment: pauses.length > 0 && pauses.every(({ scope }) => isSegmentKey(scope)),
+    isSpared:
+      reasons.length === 0 && binding.some(({ scope, pausedUntil }) => isSegmentKey(scope) && now < pausedUntil),
     isRested: reasons.length === 0 && streaks.some(({ until }) => now >= until),
     isSlow: reasons.length === 0 && streaks.some(({ from }) => now < from),
   };
 }
 
 /** Each way in which a solver may have stood since the auction was asked for. */
-const standingsOf = ({ records }, solverId, chains, askedAt, now) =>
+const standingsOf = ({ records }, solverId, auction, askedAt, now) =>
   records
     .since('restrictions', solverId, askedAt)
     .flatMap((restriction) =>
       records
         .since('shadow', 'switches', askedAt)
-        .map((switches) => standingOf(restriction, eraIn(switches, solverId), chains, now)),
+        .map((switches) => standingOf(restriction, eraIn(switches, solverId), auction, now)),
     );
 
 /** Who competes on price: the first of these groups that has anybody in it. */
@@ -76,7 +81,7 @@ export function checkSelection(world, auction, askedAt, { winner, skipped, black
   const { destinationChains: chains, quotes, lastResort } = auction;
   const reasons = quotes.map(({ quoteId }) => skipped.find((skip) => skip.quoteId === quoteId)?.reason);
   const possible = [-SKEW, 0, SKEW].flatMap((skew) => {
-    const each = quotes.map(({ solverId }) => standingsOf(world, solverId, chains, askedAt, scheduler.now + skew));
+    const each = quotes.map(({ solverId }) => standingsOf(world, solverId, auction, askedAt, scheduler.now + skew));
     return combinations(each).map((standings) => competitionOf(standings, lastResort));
   });
   const match = possible.find(({ text }) => text === reasons.join());
@@ -85,6 +90,8 @@ export function checkSelection(world, auction, askedAt, { winner, skipped, black
   note(match.name);
   if (match.standings.some(({ isRested }) => isRested)) note('solver competed after its rest');
   if (match.standings.some(({ isSlow }) => isSlow)) note('slow reports put off giving way');
+  if (match.standings.some(({ isBySegment }) => isBySegment)) note('quote skipped for its segment alone');
+  if (match.standings.some(({ isSpared }) => isSpared)) note('solver competed outside its paused segment');
 
   const left = quotes.filter((_, i) => !reasons[i]);
   const best = left.toSorted((a, b) => Number(b.amount - a.amount))[0];

@@ -1,4 +1,5 @@
 import { MailRefused } from '../../../shared/outbound/ports.ts';
+import { isSegmentKey } from '../../../shared/rules/ids.ts';
 import { FOREVER } from '../../../shared/rules/time.ts';
 import { keyOf } from '../../../shared/store/table.ts';
 import { ESCROW } from '../world/node.ts';
@@ -331,6 +332,32 @@ const CHECKS = [
   ['an answer that is forgotten', misreads(/^order#/, () => ({ finding: undefined })), /did not stand/],
 ];
 
+const SEGMENTS = [
+  [
+    'a segment whose counts are lost',
+    losesWrites(({ put, rev }) => rev && put?.sk.startsWith('scope#in-segment')),
+    /in-segment.* differs? from the recount/,
+  ],
+  [
+    'a selection that overlooks segments',
+    only(
+      'select',
+      misreadsRestrictions(({ scopes }) => ({ scopes: scopes.filter(({ scope }) => !isSegmentKey(scope)) })),
+    ),
+    /A selection is stale or wrong/,
+  ],
+  [
+    "a segment's pause that binds every order",
+    only(
+      'select',
+      misreadsRestrictions(({ scopes }) => ({
+        scopes: scopes.map((part) => (isSegmentKey(part.scope) ? { ...part, scope: 'solver' } : part)),
+      })),
+    ),
+    /A selection is stale or wrong/,
+  ],
+];
+
 const PAUSE_STANDS = /filled all that it could, and its pause/;
 
 const PROMISE = [
@@ -344,4 +371,13 @@ const PROMISE = [
   ],
 ];
 
-export const SABOTAGES = [...SERVICES, ...RULES, ...GIVING_WAY, ...BLACKOUTS, ...NODES, ...CHECKS, ...PROMISE];
+export const SABOTAGES = [
+  ...SERVICES,
+  ...RULES,
+  ...GIVING_WAY,
+  ...BLACKOUTS,
+  ...NODES,
+  ...CHECKS,
+  ...SEGMENTS,
+  ...PROMISE,
+];

@@ -1,13 +1,13 @@
 import { MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { ESCROW, USER } from '../world/node.ts';
-import { CHAINS, chainsOf, exclusiveOrder, fillOf, fundingOf, SOLVERS, withQuote } from './market.ts';
+import { anySegment, CHAINS, chainsOf, exclusiveOrder, fillOf, fundingOf, SOLVERS, withQuote } from './market.ts';
 import { spoiltOrder } from './users.ts';
 
 // A market whose solvers fill every order that they can. It keeps within the limits that the rules state.
 
 export function honestFacts(chance, solver, name, at, { node }) {
   const { odds, pick, between } = chance;
-  const order = withQuote(exclusiveOrder(solver, name, at, chainsOf(chance)), solver);
+  const order = withQuote(exclusiveOrder(solver, name, at, chainsOf(chance), anySegment(chance)), solver);
   if (odds(0.5)) return spoiltOrder(chance, order, node);
   const opening = odds(0.5) ? { ...order, originChain: pick(CHAINS), inputSettler: ESCROW } : order;
   // A node gave a block time of 0.

@@ -4,6 +4,7 @@ import { orderIdOf } from '../world/names.ts';
 import { ESCROW, SETTLER, settlerHashOf, TOKEN, USER } from '../world/node.ts';
 
 export const CHAINS = ['eip155:42161', 'eip155:8453'];
+export const SEGMENTS = ['large', 'stable'];
 export const VENUE_WEBHOOK = 'https://venue.example/hook';
 const RIVAL = `0x${'e7'.repeat(20)}`;
 
@@ -72,13 +73,16 @@ const outputOf = (chain, hash) => ({
 
 export const chainsOf = ({ pick }) => pick([[CHAINS[0]], [CHAINS[0]], [CHAINS[1]], CHAINS, [CHAINS[0], CHAINS[0]]]);
 
-export const exclusiveOrder = ({ address }, name, at, chains) => ({
+export const anySegment = ({ odds }) => (odds(0.65) ? undefined : SEGMENTS[odds(0.8) ? 0 : 1]);
+
+export const exclusiveOrder = ({ address }, name, at, chains, segment) => ({
   type: 'order.opened',
   orderId: orderIdOf(name),
   at,
   originChain: 'eip155:1',
   fillDeadline: at + 60 * MINUTE,
   outputs: chains.map((chain, index) => outputOf(chain, `${name}.${index}`)),
+  segment,
   exclusiveFor: address,
   exclusiveUntil: at + 30 * SECOND,
 });
@@ -105,8 +109,8 @@ export const fundingOf = ({ between }, opening) =>
 
 export const byHash = ({ outputIndex, ...fill }, { outputs }) => ({ ...fill, outputHash: outputs[outputIndex].hash });
 
-function openingOf({ odds, pick }, solver, name, at, { chains, quoteRate }) {
-  const exclusive = exclusiveOrder(solver, name, at, chains);
+function openingOf({ odds, pick }, solver, name, at, { chains, segment, quoteRate }) {
+  const exclusive = exclusiveOrder(solver, name, at, chains, segment);
   const [first, second] = exclusive.outputs;
   // Two outputs that are the same in every field have one hash.
   if (first.chain === second?.chain && odds(0.5)) exclusive.outputs[1] = first;
@@ -122,13 +126,14 @@ function openingOf({ odds, pick }, solver, name, at, { chains, quoteRate }) {
   return odds(quoteRate) ? withQuote(exclusive, solver) : exclusive;
 }
 
-/** The facts of one simulated order, its opening first. `failRate` is how often its solver lets one down. */
+/** The facts of one simulated order, its opening first. `failRate` is how often its solver lets one down, and a large one fares worse. */
 export function orderFacts(chance, solver, name, at, { failRate, quoteRate }) {
   const { odds, pick, between } = chance;
-  const opening = openingOf(chance, solver, name, at, { chains: chainsOf(chance), quoteRate });
+  const segment = anySegment(chance);
+  const opening = openingOf(chance, solver, name, at, { chains: chainsOf(chance), segment, quoteRate });
   const { orderId } = opening;
 
-  const fails = odds(failRate);
+  const fails = odds(segment === 'large' ? Math.sqrt(failRate) : failRate);
   const [soon, late] = [at + between(0, 25 * SECOND), at + between(41 * SECOND, 3 * MINUTE)];
   const fills = opening.outputs.flatMap(({ hash }, output) => {
     const named = (fill) => (hash && odds(0.4) ? byHash(fill, opening) : fill);

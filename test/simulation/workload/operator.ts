@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import { MINUTE } from '../../../shared/rules/time.ts';
 import { VENUE } from '../../../shared/store/kinds/notices.ts';
 import { putAccount } from '../../../shared/usecases/accounts/accounts.ts';
@@ -17,7 +18,7 @@ import {
 import { setPolicy } from '../../../shared/usecases/policy.ts';
 import { setShadow } from '../../../shared/usecases/shadow.ts';
 import { upgradeTable } from '../../../shared/usecases/upgrade/upgrade.ts';
-import { CHAINS, layerOf, SOLVERS, VENUE_WEBHOOK } from './market.ts';
+import { CHAINS, layerOf, SEGMENTS, SOLVERS, VENUE_WEBHOOK } from './market.ts';
 import { BURST } from './traffic.ts';
 
 export const OPERATOR = { key: { id: 'simulation' }, note: 'simulated' };
@@ -45,6 +46,7 @@ function actionsOf({ scheduler: { now }, records }, { pick, between }) {
   const ref = pause && { solverId: pause.solverId, pauseId: pause.id };
   const { solverId } = pick(SOLVERS);
   const chain = pick([undefined, ...CHAINS]);
+  const where = pick([{ chain }, { chain }, { segment: pick(SEGMENTS) }]);
   const from = now - between(0, 3 * MINUTE);
   const span = { from, to: pick([from + MINUTE, from + 2 * MINUTE, now + BURST]), note: OPERATOR.note };
   return {
@@ -52,10 +54,10 @@ function actionsOf({ scheduler: { now }, records }, { pick, between }) {
       declareIncident(context, { ...span, chain, solverId: pick([undefined, solverId]) }, OPERATOR),
     'incident ended': incident && ((context) => endIncident(context, incident.id, undefined, OPERATOR)),
     'incident removed': incident && ((context) => removeIncident(context, incident.id, OPERATOR)),
-    'paused by hand': (context) => pauseByHand(context, { solverId, chain, seconds: between(10, 150) }, OPERATOR),
+    'paused by hand': (context) => pauseByHand(context, { solverId, ...where, seconds: between(10, 150) }, OPERATOR),
     'pause ended by hand': ref && ((context) => endPauseByHand(context, ref, OPERATOR)),
     'pause voided by hand': ref && ((context) => voidPauseByHand(context, ref, OPERATOR)),
-    'trial passed by hand': (context) => passTrialByHand(context, solverId, chain, OPERATOR),
+    'trial passed by hand': (context) => passTrialByHand(context, solverId, scopeKeyFrom(where), OPERATOR),
     'order excused by hand': order && ((context) => excuseOrder(context, order.orderId, OPERATOR)),
     'swap excused by hand': swap && ((context) => excuseSwap(context, swap.swapId, OPERATOR)),
     'indexer forgotten': (context) => forgetChainProgress(context, pick(CHAINS), OPERATOR),

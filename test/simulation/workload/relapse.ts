@@ -1,5 +1,5 @@
 import { SECOND } from '../../../shared/rules/time.ts';
-import { CHAINS, exclusiveOrder, SOLVERS, withQuote } from './market.ts';
+import { anySegment, CHAINS, exclusiveOrder, SOLVERS, withQuote } from './market.ts';
 import { send } from './venue.ts';
 
 /**
@@ -8,12 +8,12 @@ import { send } from './venue.ts';
  */
 export async function relapse(world, chance, name) {
   const { scheduler, policy } = world;
-  const [solver, chain] = [SOLVERS[2], chance.pick(CHAINS)];
+  const [solver, chain, segment] = [SOLVERS[2], chance.pick(CHAINS), anySegment(chance)];
   async function miss(count, round) {
     const orderIds = [];
     for (let i = 0; i < count; i++) {
       const at = scheduler.now;
-      const opening = withQuote(exclusiveOrder(solver, `${name}-${round}${i}`, at, [chain]), solver);
+      const opening = withQuote(exclusiveOrder(solver, `${name}-${round}${i}`, at, [chain], segment), solver);
       await send(world, [opening]);
       await send(world, [{ type: 'order.refunded', orderId: opening.orderId, at }]);
       orderIds.push(opening.orderId);

@@ -3,6 +3,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../../shared/rules/time.ts';
 import { ALWAYS_FAILS, FAILS_UNTIL_MENDED } from '../world/table.ts';
 import { honestFacts, honestOutageOf, honestOutageStories } from './honest.ts';
 import {
+  anySegment,
   byHash,
   CHAINS,
   chainsOf,
@@ -26,7 +27,11 @@ export const indexedByVenue = (node) => CHAINS.filter((chain) => chain !== node?
 /** Some orders fail through their users. */
 function mixedFacts(chance, solver, name, at, habit) {
   if (!chance.odds(habit.node ? 0.25 : 0.05)) return orderFacts(chance, solver, name, at, habit);
-  return spoiltOrder(chance, withQuote(exclusiveOrder(solver, name, at, chainsOf(chance)), solver), habit.node);
+  return spoiltOrder(
+    chance,
+    withQuote(exclusiveOrder(solver, name, at, chainsOf(chance), anySegment(chance)), solver),
+    habit.node,
+  );
 }
 
 const MIXED = { orderFacts: mixedFacts, outageOf, outageStories };

@@ -4,7 +4,7 @@ import { report } from '../../../shared/usecases/report.ts';
 import { selectQuote } from '../../../shared/usecases/restrictions.ts';
 import { checkAnswers } from '../checks/answers.ts';
 import { checkSelection } from '../checks/selection.ts';
-import { SOLVERS } from './market.ts';
+import { SEGMENTS, SOLVERS } from './market.ts';
 
 /** Sends a request again and again until it is answered, as the contract tells a venue to. What failed is set aside. */
 export async function send(world, events, backfill = false) {
@@ -27,6 +27,7 @@ export const auctionOf = (
   solvers = SOLVERS.slice(0, pick([1, 2, 2, 3])),
 ) => ({
   destinationChains,
+  segment: pick([undefined, SEGMENTS[0], ...SEGMENTS]),
   swapType: 'exact-input',
   quotes: solvers.map(({ solverId }) => ({ quoteId: solverId, solverId, amount: BigInt(between(1, 3)) })),
   lastResort: odds(0.4),
