@@ -67,6 +67,12 @@ function forgottenOver(world, order, chain, { recordedAt, isSure }) {
     .find(Boolean);
 }
 
+/** A chain's evidence as it may have been midway through a commit: with these witnesses, and before a fill undid them. */
+export function evidenceWith({ records }, chain, witnesses) {
+  const known = records.ever('evidence', chain).at(-1) ?? NO_EVIDENCE;
+  return { ...known, witnesses: [...known.witnesses, ...witnesses] };
+}
+
 /** Adds to a chain's evidence what a commit has brought: the fills of these `orders`, witnesses and standstills. */
 export function followEvidence(world, chain, { orders, witnesses: found, settledAt }) {
   const { records, scheduler, note } = world;
@@ -133,7 +139,7 @@ export function checkAnnouncement(world, chain, isReview) {
 }
 
 /** A would-be miss is excused exactly if it touches a blackout of a destination, and an excuse stands. */
-export function checkExcuse(world, { id, before, after }) {
+export function checkExcuse(world, { id, before, after }, midway) {
   const { records, policy, scheduler, note } = world;
   assert.ok(!before?.excusedBy || after.excusedBy, `The excuse of ${id} was taken back`);
   const order = judge(after, policy);
@@ -150,8 +156,9 @@ export function checkExcuse(world, { id, before, after }) {
 
   if (after.excusedBy?.type === 'blackout' && before?.excusedBy?.type !== 'blackout') {
     const { chain } = after.excusedFor;
-    const blackout = order.destinations.includes(chain) && overIt(chain, scheduler.now - LONGEST_ATTEMPT).find(Boolean);
-    assert.ok(blackout && !isDenied, `${id} is excused by no blackout`);
+    const now = scheduler.now - LONGEST_ATTEMPT;
+    const blackout = overIt(chain, now).find(Boolean) ?? blackoutOver(world, order, midway.get(chain), now);
+    assert.ok(blackout && order.destinations.includes(chain) && !isDenied, `${id} is excused by no blackout`);
     note(before?.verdict?.outcome === 'missed' ? 'blackout excused an earlier miss' : 'blackout excused an order');
     if (order.endsAt < blackout.openedAt) note('blackout reached back to the last fill');
     if (blackout.openedAt < scheduler.now - EVIDENCE_FOR) note('blackout stood after its evidence');

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { isSegmentKey } from '../../../shared/rules/ids.ts';
 import { CHAINS } from '../workload/market.ts';
-import { checkAnnouncement, checkExcuse, checkPulse, followEvidence } from './blackouts.ts';
+import { checkAnnouncement, checkExcuse, checkPulse, evidenceWith, followEvidence } from './blackouts.ts';
 import { checkCorrections } from './corrections.ts';
 import { checkSubject, factsOf } from './facts.ts';
 import { followStreak } from './giving-way.ts';
@@ -78,6 +78,7 @@ function stepOf(world, name, of) {
 /** Giving way and blackouts. */
 function checkUnfilled(world, steps, of, settledAt) {
   const orders = of('orders').map(({ after }) => after);
+  const midway = new Map();
   for (const chain of CHAINS) {
     const own = steps.filter(({ scope }) => scope.key === chain);
     const byOutcome = witnessesByOutcome(world, chain, of('orders'));
@@ -85,12 +86,14 @@ function checkUnfilled(world, steps, of, settledAt) {
       const limits = written ? policies.map(({ orders }) => orders.maxOverdue) : [];
       return followStreak(world, name, scope, subjects, { changes, limits });
     });
-    const isNews = followEvidence(world, chain, { orders, witnesses: [...joiners, ...byOutcome], settledAt });
+    midway.set(chain, evidenceWith(world, chain, byOutcome));
+    const witnesses = [...joiners, ...byOutcome.filter(({ isKept }) => isKept)];
+    const isNews = followEvidence(world, chain, { orders, witnesses, settledAt });
     if (!isNews && !of('pulses', 'announcements').some(({ id }) => id === chain)) continue;
     checkPulse(world, chain);
     checkAnnouncement(world, chain, !isNews && orders.length === 0);
   }
-  for (const change of of('orders')) checkExcuse(world, change);
+  for (const change of of('orders')) checkExcuse(world, change, midway);
 }
 
 function checkScope(world, { name, scope, subjects, written, policies, changes, started }) {

@@ -37,7 +37,7 @@ function mayHaveLongFailed({ records, scheduler }, chain, { solverId, startsAt }
   );
 }
 
-/** The witnesses that a commit's `changes` give a chain. Where it may have gone either way, the stored ones tell which. */
+/** The witnesses that a commit's `changes` may give a chain. One that could have gone either way `isKept` if it is stored. */
 export function witnessesByOutcome(world, chain, changes) {
   const { records, policy, note } = world;
   return changes.flatMap(({ before, after }) => {
@@ -52,8 +52,8 @@ export function witnessesByOutcome(world, chain, changes) {
     const isStored = records.pulses
       .get(chain)
       ?.witnesses.some((one) => one.solverId === solverId && one.from === startsAt && one.to === endsAt);
-    if (!answers.includes(true) || (answers.includes(false) && !isStored)) return [];
+    if (!answers.includes(true)) return [];
     if (isStored) note(after.backfilled ? 'imported order was a witness' : 'order was a witness by its outcome');
-    return witness;
+    return { ...witness, isKept: isStored || !answers.includes(false) };
   });
 }
