@@ -2,6 +2,7 @@ import { ZERO_ADDRESS } from '../../contract/address.ts';
 import { type Block, NodeFailure } from '../../outbound/chain-node.ts';
 import { ASKED_ABOUT } from '../../rules/checks/questions.ts';
 import { type Address, hasAddressForm } from '../../rules/ids.ts';
+import { toBeReadTo } from '../../rules/orders/order.ts';
 import type { Answer, AskedOrder } from '../../rules/orders/steps.ts';
 import { SECOND } from '../../rules/time.ts';
 import { type AskState, OutOfTime, stateNear } from './calls.ts';
@@ -18,6 +19,7 @@ const onEvm = (address: Address) => `0x${address.slice(-40)}` as Address;
 export class Answers {
   readonly #run: Run;
   readonly #head: Block;
+  readonly #place: Block;
   readonly #askState: AskState;
   #refusalsLeft = MOST_REFUSALS;
   #hasAnswered = false;
@@ -25,6 +27,7 @@ export class Answers {
   constructor(run: Run, head: Block, place: Block) {
     this.#run = run;
     this.#head = head;
+    this.#place = place;
     this.#askState = stateNear(head, place.number);
   }
 
@@ -64,6 +67,8 @@ export class Answers {
 
   async #wasFilled(order: AskedOrder): Promise<Answer> {
     const { orderId, opening, waiting } = order;
+    // The progress may be the venue's, or another run's. This run's node could then answer from before the fill.
+    if (this.#place.at < toBeReadTo(order)) return { type: 'none' };
     for (const output of ASKED_ABOUT.settler(order)) {
       const { chain, settler, settlerHash } = output;
       if (chain !== waiting.chain || !settler || !settlerHash) continue;

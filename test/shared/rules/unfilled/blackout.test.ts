@@ -48,6 +48,7 @@ test('witnesses count for 48 hours, and their blackout is then kept as it was', 
   const [before, after] = [1, 2].map((minute) => withinBounds(evidenceOf({ witnesses: both }), at(minute) + 48 * HOUR));
   expect([spans(blackoutsOf(before)), before.forgotten]).toEqual([[[-13.5, 20]], undefined]);
   expect([blackoutsOf(after), spans(after.forgotten)]).toEqual([[], [[-13.5, 20]]]);
+  expect(spans(withinBounds(after, at(0) + 1000 * HOUR).forgotten)).toEqual([[-13.5, 20]]);
 });
 
 test('thinning out the witnesses changes no blackout', () => {

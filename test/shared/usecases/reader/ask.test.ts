@@ -49,6 +49,19 @@ test('an order whose log is missing waits and says so, others do not, and the lo
   expect([await filled.reason(), questionsToSettler(chain)]).toEqual(['on_time', 2]);
 });
 
+test('a settler is not asked until the reader itself has read far enough, whoever reports progress', async () => {
+  const { fillwatch, chain } = await withReader();
+  const order = await chain.open();
+  chain.fault = on('eth_getLogs', refusal('unavailable'));
+  await fillwatch.wait(12 * MINUTE);
+  await fillwatch.report({ type: 'chain.indexed', chain: 42161, at: fillwatch.now() });
+  await fillwatch.wait(2 * MINUTE);
+  expect([await order.reason(), questionsToSettler(chain)]).toEqual(['waiting', 0]);
+  chain.fault = undefined;
+  await fillwatch.wait(3 * MINUTE);
+  expect(await order.reason()).toBe('not_filled');
+});
+
 test('a log that never appears makes no miss, even after a refund', async () => {
   const { fillwatch, chain } = await withReader();
   const order = await chain.open();
