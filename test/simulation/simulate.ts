@@ -34,10 +34,10 @@ export async function simulate(seed, options = {}) {
   if (!world.isHonest && plot.odds(0.15)) world.deniedExcuses = SOLVERS[1].solverId;
   if (plot.odds(world.isHonest ? 0.7 : 0.3)) world.node = new Node(world, plot.pick(CHAINS));
   world.hasNoIndexer = world.node && !world.isHonest && plot.odds(0.3);
-  world.storage.onCommit = (changes, settledAt) =>
+  world.storage.onCommit = (changes, committedAt) =>
     options.sabotage?.skipsModel
-      ? world.records.file(changes, scheduler.now, settledAt)
-      : world.require(() => checkCommit(world, changes, settledAt));
+      ? world.records.file(changes, scheduler.now, committedAt)
+      : world.require(() => checkCommit(world, changes, committedAt));
   try {
     await play(world, () => enrolSolvers(world));
     if (world.node) await play(world, () => enrolReader(world));

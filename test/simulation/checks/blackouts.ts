@@ -67,6 +67,20 @@ function forgottenOver(world, order, chain, { recordedAt, isSure }) {
     .find(Boolean);
 }
 
+/** A witness that is found over 48 hours late lies among forgotten fills. The orders that are waiting then get the doubt. */
+function doubtOver(world, order, chain, recordedAt) {
+  const versions = world.records.ever('evidence', chain);
+  return versions
+    .map(({ witnesses, minutes, standstills, at }, i) => {
+      const isYoung = ({ startsAt }) => startsAt > at - EVIDENCE_FOR;
+      const late = witnesses.slice(versions[i - 1]?.witnesses.length).filter((witness) => !isYoung(witness));
+      const kept = minutes.filter((minute) => minute >= minuteOf(at - EVIDENCE_FOR));
+      const evidence = { witnesses: [...late, ...witnesses.filter(isYoung)], minutes: kept, standstills };
+      return late.length > 0 && at >= recordedAt - SKEW && blackoutOver(world, order, evidence, 0);
+    })
+    .find(Boolean);
+}
+
 /** A chain's evidence as it may have been midway through a commit: with these witnesses, and before a fill undid them. */
 export function evidenceWith({ records }, chain, witnesses) {
   const known = records.ever('evidence', chain).at(-1) ?? NO_EVIDENCE;
@@ -74,7 +88,7 @@ export function evidenceWith({ records }, chain, witnesses) {
 }
 
 /** Adds to a chain's evidence what a commit has brought: the fills of these `orders`, witnesses and standstills. */
-export function followEvidence(world, chain, { orders, witnesses: found, settledAt }) {
+export function followEvidence(world, chain, { orders, witnesses: found, committedAt }) {
   const { records, scheduler, note } = world;
   const before = records.ever('evidence', chain).at(-1) ?? NO_EVIDENCE;
   const filled = orders.flatMap(({ opening, fills }) =>
@@ -92,7 +106,7 @@ export function followEvidence(world, chain, { orders, witnesses: found, settled
     standstills: [...before.standstills, ...standstills],
     at: scheduler.now,
   };
-  records.keep('evidence', chain, after, settledAt);
+  records.keep('evidence', chain, after, committedAt);
   const [was, is] = [before, after].map((evidence) => blackoutsAt(world, evidence, scheduler.now));
   if (is.length < was.length) note('blackout undone by a late fill');
   return true;
@@ -157,7 +171,10 @@ export function checkExcuse(world, { id, before, after }, midway) {
   if (after.excusedBy?.type === 'blackout' && before?.excusedBy?.type !== 'blackout') {
     const { chain } = after.excusedFor;
     const now = scheduler.now - LONGEST_ATTEMPT;
-    const blackout = overIt(chain, now).find(Boolean) ?? blackoutOver(world, order, midway.get(chain), now);
+    const blackout =
+      overIt(chain, now).find(Boolean) ??
+      blackoutOver(world, order, midway.get(chain), now) ??
+      doubtOver(world, order, chain, recordedAt);
     assert.ok(blackout && order.destinations.includes(chain) && !isDenied, `${id} is excused by no blackout`);
     note(before?.verdict?.outcome === 'missed' ? 'blackout excused an earlier miss' : 'blackout excused an order');
     if (order.endsAt < blackout.openedAt) note('blackout reached back to the last fill');

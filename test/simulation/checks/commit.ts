@@ -16,9 +16,9 @@ import { checkWait } from './waits.ts';
 import { witnessesByOutcome } from './witnesses.ts';
 
 /** What must hold after every commit. A pause's end wipes its scope's counts, so a check at the end would miss much. */
-export function checkCommit(world, written, settledAt) {
+export function checkCommit(world, written, committedAt) {
   const { records, policy, scheduler } = world;
-  const changes = records.file(written, scheduler.now, settledAt);
+  const changes = records.file(written, scheduler.now, committedAt);
   const of = (...names) => changes.filter(({ name }) => names.includes(name));
   for (const change of changes) remember(world, change);
 
@@ -42,7 +42,7 @@ export function checkCommit(world, written, settledAt) {
   }
   const steps = [...names].map((name) => stepOf(world, name, of));
   for (const step of steps) checkScope(world, step);
-  checkUnfilled(world, steps, of, settledAt);
+  checkUnfilled(world, steps, of, committedAt);
   for (const change of of('orders')) checkMiss(world, change);
 
   const solverIds = [
@@ -76,7 +76,7 @@ function stepOf(world, name, of) {
 }
 
 /** Giving way and blackouts. */
-function checkUnfilled(world, steps, of, settledAt) {
+function checkUnfilled(world, steps, of, committedAt) {
   const orders = of('orders').map(({ after }) => after);
   const midway = new Map();
   for (const chain of CHAINS) {
@@ -88,7 +88,7 @@ function checkUnfilled(world, steps, of, settledAt) {
     });
     midway.set(chain, evidenceWith(world, chain, byOutcome));
     const witnesses = [...joiners, ...byOutcome.filter(({ isKept }) => isKept)];
-    const isNews = followEvidence(world, chain, { orders, witnesses, settledAt });
+    const isNews = followEvidence(world, chain, { orders, witnesses, committedAt });
     if (!isNews && !of('pulses', 'announcements').some(({ id }) => id === chain)) continue;
     checkPulse(world, chain);
     checkAnnouncement(world, chain, !isNews && orders.length === 0);

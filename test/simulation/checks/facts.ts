@@ -103,11 +103,11 @@ function checkFacts({ records, scheduler }, id, before, after) {
   }
 }
 
-/** With `requireQuote` at "auto", an order needs its quote once an exclusive one of its solver's has come with one. */
+/** With `requireQuote` at "auto", an order needs its quote once an exclusive one of its solver's has come with one, live. */
 function checkQuote({ records, policy }, id, { opening, terms }, changes) {
   const solver = ownerOf(opening);
   const quoted = [...records.orders.values()].filter(
-    (other) => other.opening?.quote && other.opening.exclusiveFor === solver?.address,
+    (other) => !other.backfilled && other.opening?.quote && other.opening.exclusiveFor === solver?.address,
   );
   // A commit does not show in which order its own openings were recorded.
   const isEarlier = ({ orderId }) => !changes.some((change) => change.id === orderId && !change.before?.opening);

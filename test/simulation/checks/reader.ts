@@ -47,12 +47,12 @@ export function checkStandstills({ node, records, scheduler }, { id, before, aft
   }
 }
 
-/** A run's last save moves no place. By then it has told of a chain that stood still, and of a node that was down. */
+/** A run's last save moves no place, and does not go back. By then it has told of a chain that stood still, and of a node that was down. */
 export function checkRun({ records, node, scheduler, note }, { id, before, after }) {
-  const { headAt, ranAt, place, turn } = after;
+  const { headAt, ranAt, place, seen, turn } = after;
   const isNamed = node.heads.some((at) => Math.abs(at - headAt) <= SKEW);
   assert.ok(isNamed && !(headAt < before?.headAt), `The reader of ${id} is wrong about its newest block`);
-  if (!place || !isDeepStrictEqual(place, before?.place) || turn === before.turn) return;
+  if (!seen || !isDeepStrictEqual(place, before?.place) || turn === before.turn) return;
 
   if (node.isDownAt(ranAt - SKEW) && node.isDownAt(scheduler.now)) {
     assert.ok(records.chains.get(id).isLagging, `The node of ${id} is down, and its reader is not behind`);

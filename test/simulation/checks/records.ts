@@ -72,7 +72,7 @@ export class Records {
   }
 
   /** Files a commit, and returns its changes as `{ name, id, before, after }`. */
-  file(changes, now, settledAt) {
+  file(changes, now, committedAt) {
     return changes.flatMap(({ pk, sk, before: was, after: item }) => {
       const [name, , kind, idOf] = FILES.find(([, pattern]) => pattern.test(`${pk}/${sk}`)) ?? [];
       if (!name || !(item ?? was)) return [];
@@ -81,7 +81,7 @@ export class Records {
       const before = this[name].get(id);
       // A fill that is too old to be recorded starts its order's record afresh, if that has expired.
       if (before?.opening && !value.opening && !(was?.ttl * SECOND > now + SKEW && was.data.opening)) return [];
-      this.keep(name, id, item && value, settledAt);
+      this.keep(name, id, item && value, committedAt);
       if (item) this[name].set(id, value);
       else this[name].delete(id);
       return { name, id, before, after: item && value };
@@ -89,9 +89,9 @@ export class Records {
   }
 
   /** Adds a version of an item, or of what a model makes of the items. */
-  keep(name, id, value, settledAt) {
+  keep(name, id, value, committedAt) {
     const key = `${name}/${id}`;
-    this.#versions.set(key, [...(this.#versions.get(key) ?? []), { value, settledAt }]);
+    this.#versions.set(key, [...(this.#versions.get(key) ?? []), { value, committedAt }]);
   }
 
   /** Every version of an item. */
@@ -101,8 +101,8 @@ export class Records {
 
   /** The last version that every reader could see at an instant, and all that came after it. An absence is undefined. */
   since(name, id, instant) {
-    const all = [{ settledAt: 0 }, ...(this.#versions.get(`${name}/${id}`) ?? [])];
-    return all.slice(all.findLastIndex(({ settledAt }) => settledAt <= instant)).map(({ value }) => value);
+    const all = [{ committedAt: 0 }, ...(this.#versions.get(`${name}/${id}`) ?? [])];
+    return all.slice(all.findLastIndex(({ committedAt }) => committedAt <= instant)).map(({ value }) => value);
   }
 
   /** The versions that a commit which lands `now` may have read without a guard. */

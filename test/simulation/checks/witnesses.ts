@@ -18,6 +18,8 @@ function answersFor(world, chain, order) {
   const timely = fills.filter(({ at }) => at <= terms.endsAt + MINUTE);
   const isUnfilled = unfilledOutputs({ opening, fills: timely }).some((output) => output.chain === chain);
   if (!isUnfilled || withdrawal?.at <= terms.endsAt || order.finding?.check === 'deposit') return [false];
+  // An imported order had its outcome when it was refunded. One that an operator excused may never have been funded.
+  if (order.backfilled && (order.refund?.at <= terms.endsAt || order.excusedBy?.type === 'operator')) return [false];
   const instants = [scheduler.now - LONGEST_ATTEMPT, scheduler.now + SKEW];
   return wasFunded(world, order, terms).flatMap((answer) =>
     instants.map((now) => answer === PASSES && now > terms.endsAt),
