@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ignoresRevisions, SABOTAGES } from './sabotage/cases.ts';
 import { failuresOf, KNOWN_SEEDS, MOST_SEEDS } from './sabotage/search.ts';
-import { simulate } from './simulate.ts';
+import { simulate, TESTED_SEEDS } from './simulate.ts';
 
 /** Runs with nothing broken, by seed. Many cases share one. */
 const soundRuns = {};
@@ -11,6 +11,8 @@ test.each(SABOTAGES)('the simulation catches %s', async (name, sabotage, promise
   expect(failure, `${MOST_SEEDS} seeds did not notice`).toBeDefined();
   if (!KNOWN_SEEDS[name]?.includes(failure.seed))
     console.warn('This test had to search for its seed. Run: npm run simulation -- --sabotage');
+  // These have a test of their own with nothing broken.
+  if (TESTED_SEEDS.includes(failure.seed)) return;
   soundRuns[failure.seed] ??= simulate(failure.seed);
   await expect(soundRuns[failure.seed], 'the same seed, with nothing broken').resolves.toBeDefined();
 });

@@ -24,6 +24,9 @@ const HONEST_GAPS = [15 * MINUTE, HOUR];
 /** Faults go on for this long after the last burst, or through the next day's mail. */
 const AFTERMATHS = [3 * MINUTE, 10 * MINUTE, DAY + 10 * MINUTE];
 
+/** The seeds of `npm test`. `npm run simulation` runs more, and requires that between them they meet every fault and behaviour. */
+export const TESTED_SEEDS = Array.from({ length: 9 }, (_, i) => i + 1);
+
 /** Runs one seed, and returns how often each fault and each behaviour occurred. It rejects if a promise is broken. */
 export async function simulate(seed, options = {}) {
   const world = worldOf(seed, options);

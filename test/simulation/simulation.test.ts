@@ -1,11 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { simulate } from './simulate.ts';
-
-/** `npm run simulation` runs more, and requires that between them they meet every fault and behaviour. */
-const SEEDS = Array.from({ length: 12 }, (_, i) => i + 1);
+import { simulate, TESTED_SEEDS } from './simulate.ts';
 
 describe('under every fault', () => {
-  test.each(SEEDS)('seed %i keeps the promises', async (seed) => {
+  test.each(TESTED_SEEDS)('seed %i keeps the promises', async (seed) => {
     await expect(simulate(seed)).resolves.toHaveProperty('fact recorded');
   });
 
