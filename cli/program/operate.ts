@@ -30,7 +30,7 @@ export function addOperatorCommands(program: Command): void {
   addAccounts(group(program, 'accounts', "solvers' names, emails and own limits"));
   addAddresses(group(program, 'addresses', "solvers' addresses"));
   addChains(group(program, 'chains', 'how far each chain has been read'));
-  addReaders(group(program, 'readers', "read fills and refunds from a chain's Open Intents settlers"));
+  addReaders(group(program, 'readers', "read deposits, fills and refunds from a chain's Open Intents settlers"));
   listing(program, 'audit', 'list what operators have done').action(audit);
   override(program, 'mend <pk> <sk>', 'rebuild or remove a damaged item, which the log names')
     .addHelpText('after', examples('mend gates solver#steady --note "DamagedItems alarm"'))

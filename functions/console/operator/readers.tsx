@@ -60,7 +60,7 @@ export const readersRoute: Route<OperatorVisit> = {
         />
         <NoteField />
       </Form>,
-      "A reader takes a chain's fills and refunds from its Open Intents settlers, so the venue reports only orders. It takes the place of any reader that the chain has.",
+      "A reader takes a chain's deposits, fills and refunds from its Open Intents settlers, so the venue reports only orders. It takes the place of any reader that the chain has.",
     );
   },
   actions: {

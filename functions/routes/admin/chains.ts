@@ -66,7 +66,7 @@ export const chainEndpoints = [
   endpoint({
     method: 'PUT',
     path: '/api/v1/admin/chains/{chain}/reader',
-    summary: "Read a chain's fills and refunds from its Open Intents settlers",
+    summary: "Read a chain's deposits, fills and refunds from its Open Intents settlers",
     params: z.object({ chain }),
     body: readerRequest,
     answer: readerAnswer,
