@@ -18,7 +18,7 @@ const SPELLS = {
   unpayable: ['blocked', 'unseen', 'filled', 'silent', 'filled'],
 };
 
-/** Plays a simulated day through a service, with each fact reported as it happens. Nobody heeds a pause. */
+/** Plays a simulated day through a service, with each fact reported as it happens. Paused solvers go on winning. */
 export async function playDay(service, seed) {
   const dice = xoroshiro128plus(Math.imul(seed, 2_654_435_761));
   const between = (least, most) => uniformInt(dice, least, most);
