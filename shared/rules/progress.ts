@@ -5,6 +5,8 @@ export interface Progress {
   indexedTo?: number;
   settlers?: readonly Address[];
   readFrom?: number;
+  /** How far the reader itself has got. The venue's reports can take `indexedTo` further, and they hold no deposits. */
+  readTo?: number;
   /** The reader's latest run did not read as far as its node's confirmed block. */
   isLagging?: true;
   /** What is known of the chain cannot be read, so it may have a reader, and that may follow any settler. */

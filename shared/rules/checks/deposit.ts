@@ -21,9 +21,9 @@ export const checkDeposit: Check = (ledger, order) => {
   const lacking = originsOf(opening).filter((chain) => !deposits.some((deposit) => deposit.chain === chain));
   const followed = lacking.filter((chain) => follows(ledger.progress(chain), inputSettler));
   for (const chain of followed) {
-    const { indexedTo = 0, readFrom = 0 } = ledger.progress(chain) ?? {};
+    const { indexedTo = 0, readTo = indexedTo, readFrom = 0 } = ledger.progress(chain) ?? {};
     if (opening.at < readFrom) return unsupported('deposit', 'too_early', chain);
-    if (indexedTo >= terms.windowEndsAt) return found({ check: 'deposit', reason: 'withdrawn', chain });
+    if (readTo >= terms.windowEndsAt) return found({ check: 'deposit', reason: 'withdrawn', chain });
   }
   if (waiting?.state === 'escrow' && lacking.includes(waiting.chain) && !followed.includes(waiting.chain))
     return unsupported('deposit', 'stopped', waiting.chain);

@@ -109,13 +109,13 @@ export function placeOf(order: Order | undefined): Place | undefined {
 
 /** A sweep takes the orders of a chain's queue up to this place. Each of them then leaves that queue. */
 export function releasedUpTo(queue: ChainQueue, progress: Progress, now: number): number {
-  const { indexedTo = FOREVER, isLagging } = progress;
+  const { indexedTo = FOREVER, readTo = indexedTo, isLagging } = progress;
   const unansweredUpTo = hasReader(progress) ? now - ANSWERED_WITHIN : FOREVER;
   switch (queue) {
     case 'reader':
       return isLagging ? indexedTo : FOREVER;
     case 'escrow':
-      return Math.max(indexedTo, unansweredUpTo);
+      return Math.max(readTo, unansweredUpTo);
     case 'indexer':
       return indexedTo;
     case 'answer':

@@ -13,6 +13,8 @@ const progress = z.object({
   settlers: z.array(address).optional(),
   /** The reader has looked for no fill before this. Set with `settlers`. */
   readFrom: instant.optional(),
+  /** The progress that the reader alone has made. */
+  readTo: instant.optional(),
   isLagging: flag,
   /** Where it stood when its reader was last sent back, or when a first reader was set. */
   wasReadTo: instant.optional(),
@@ -28,9 +30,15 @@ export type ChainProgress = z.infer<typeof progress>;
 export const furthestRead = ({ indexedTo, wasReadTo = 0 }: ChainProgress): number | undefined =>
   indexedTo === undefined ? undefined : Math.max(indexedTo, wasReadTo);
 
+/** What is left of a chain's progress when the blocks after `at` have to be read again. */
+export const notPast = (progress: ChainProgress | undefined, at: number) => ({
+  indexedTo: Math.min(at, progress?.indexedTo ?? at),
+  readTo: Math.min(at, progress?.readTo ?? at),
+});
+
 /** A chain's progress once its reader has been sent back to `startAt`. */
 export const sentBack = (progress: ChainProgress | undefined, startAt: number, now: number) => ({
-  indexedTo: Math.min(startAt, progress?.indexedTo ?? startAt),
+  ...notPast(progress, startAt),
   wasReadTo: (progress && furthestRead(progress)) ?? now,
   isLagging: true as const,
 });

@@ -2,7 +2,7 @@ import type { Block } from '../../outbound/chain-node.ts';
 import { applyEvent } from '../../rules/apply.ts';
 import { SECOND } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
-import { chainProgress } from '../../store/kinds/chains.ts';
+import { chainProgress, notPast } from '../../store/kinds/chains.ts';
 import { type Reader, readers } from '../../store/kinds/readers.ts';
 import { newId } from '../../store/store.ts';
 import { transact } from '../../store/transact.ts';
@@ -45,9 +45,12 @@ export class Bookmark {
     const { chain } = this.reader;
     return this.save(
       { place },
-      onLedger(this.#context, (ledger) => {
+      onLedger(this.#context, (ledger, tx) => {
         // The next block may have been made in the same second.
-        applyEvent(ledger, { type: 'chain.indexed', chain, at: Math.min(place.at - SECOND, ledger.now) });
+        const at = Math.min(place.at - SECOND, ledger.now);
+        applyEvent(ledger, { type: 'chain.indexed', chain, at });
+        const progress = tx.get(chainProgress, { chain });
+        if (progress && at > (progress.readTo ?? 0)) tx.put(chainProgress, { ...progress, readTo: at });
       }),
     );
   }
@@ -67,7 +70,7 @@ export class Bookmark {
     const trail = this.reader.trail.filter(({ number }) => place && number <= place.number);
     return this.save({ place, trail, startAt: at, seen: undefined }, (tx) => {
       const progress = tx.get(chainProgress, this.reader);
-      if (progress) tx.put(chainProgress, { ...progress, indexedTo: Math.min(at - SECOND, progress.indexedTo ?? at) });
+      if (progress) tx.put(chainProgress, { ...progress, ...notPast(progress, at - SECOND) });
     });
   }
 }

@@ -147,6 +147,7 @@ export async function stopReader(context: Context, chain: Chain, operator: Opera
         ...progress,
         settlers: undefined,
         readFrom: undefined,
+        readTo: undefined,
         isLagging: undefined,
         isReaderStopped: true,
       });

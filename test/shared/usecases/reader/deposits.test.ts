@@ -97,7 +97,17 @@ test("an order waits while its origin's node is down", async () => {
   expect(await order.reason()).toBe('filled_by_other');
 });
 
-test('it is unsupported after 24 hours of that', async () => {
+test("the venue's own progress says nothing of deposits, so it waits for the reader all the same", async () => {
+  const { fillwatch, origin, order } = await heldForEscrow();
+  await fillwatch.report({ type: 'chain.indexed', chain: 1, at: fillwatch.now() });
+  await fillwatch.wait(MINUTE);
+  expect(await order.read()).toMatchObject({ reason: 'waiting', waitsFor: 'escrow' });
+  origin.fault = undefined;
+  await fillwatch.wait(2 * MINUTE);
+  expect(await order.reason()).toBe('filled_by_other');
+});
+
+test('it is unsupported after 24 hours with no node', async () => {
   const { fillwatch, order } = await heldForEscrow();
   await almostADay(fillwatch, 5);
   expect(await order.reason()).toBe('waiting');
