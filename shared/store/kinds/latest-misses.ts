@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { RECORDS_KEPT } from '../../rules/time.ts';
 import { keyed } from '../key-pattern.ts';
-import { DISPENSABLE, type Kind } from '../kind.ts';
+import type { Kind } from '../kind.ts';
 import { byTime } from '../queues.ts';
 import { stored } from '../stored.ts';
 import { latestMissWithWindow } from '../upgrades.ts';
@@ -23,5 +23,6 @@ export const latestMisses: Kind<z.infer<typeof latestMiss>, { solverId: string }
   upgrades: [latestMissWithWindow],
   expiresAt: ({ at }) => at + RECORDS_KEPT,
   list: ({ at }) => byTime(LATEST_MISSES, at),
-  whenDamaged: DISPENSABLE,
+  // A blackout finds the misses to excuse through it, so it cannot wait to be mended.
+  whenDamaged: { readsAs: () => undefined, writes: 'replace' },
 };

@@ -4,7 +4,8 @@ import { MINUTE } from '../../rules/time.ts';
 import type { Tx } from '../../store/draft.ts';
 import { latestMisses } from '../../store/kinds/latest-misses.ts';
 
-// Misses are indexed by solver. To show the latest of everybody's, it is enough to know which solvers missed last.
+// Misses are indexed by solver. To show the latest of everybody's, or to find those that a blackout may cover, it is
+// enough to know which solvers missed last.
 
 function noteMiss(tx: Tx, solverId: string, at: number, window = 0): void {
   const noted = tx.peek(latestMisses, { solverId });

@@ -1,6 +1,8 @@
 import { describe, expect, test, vi } from 'vitest';
 import { unavailable } from '../../../shared/errors.ts';
+import { latestMisses } from '../../../shared/store/kinds/latest-misses.ts';
 import { sweep } from '../../../shared/usecases/sweep/sweep.ts';
+import { damage } from '../../support/damage.ts';
 import { ARBITRUM, BASE, HOUR, iso, MINUTE, RIVAL, repeat } from '../../support/events.ts';
 import { startFillwatch } from '../../support/fillwatch.ts';
 import { onBothTables } from '../../support/tables.ts';
@@ -262,4 +264,18 @@ test('fills of a busy chain write its pulse about once a minute', async () => {
   }
   const committed = write.mock.calls.filter((_, i) => write.mock.settledResults[i].type === 'fulfilled');
   expect(committed.flat(2).filter((action) => (action.put ?? action.check)?.pk.startsWith('pulse#'))).toHaveLength(3);
+});
+
+test('a blackout reaches the misses of a solver whose note of its latest miss was damaged', async () => {
+  const { fw, a, b, reasons } = await start();
+  await fw.report(a.missed(1));
+  await damage(fw.context, latestMisses.key({ solverId: 'a' }));
+  await fw.wait(26 * HOUR);
+  const orders = [a.open(), b.open()];
+  await fw.report(orders[0]);
+  await fw.wait(12 * MINUTE);
+  expect(await reasons(orders[0])).toEqual(['not_filled']);
+  await fw.report(orders[1]);
+  await fw.wait(2 * MINUTE);
+  expect(await reasons(orders)).toEqual(['excused', 'excused']);
 });

@@ -262,7 +262,8 @@ test('whichever item of a busy service is damaged, another solver is served, and
     for (const path of ['/restrictions', '/solvers', '/solvers/acme/orders']) await fw.venue('GET', path);
     expect([await acme.skipped(), (await acme.chain()).orders], key.pk).toEqual([null, 1]);
 
-    if (!key.pk.startsWith('pulse#')) await mend(key);
+    // These have been replaced by now.
+    if (!['pulses', 'latestMisses'].includes(kind.name)) await mend(key);
     fw.logs.length = 0;
     await fw.report(sick.filled(1), sick.missed(1), sick.stream('disconnected'));
     await fw.wait(2 * HOUR);
