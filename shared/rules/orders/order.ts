@@ -78,7 +78,9 @@ export const isPending = (order: Order | undefined): order is CountedOrder =>
  */
 export const toBeReadTo = ({ refund, terms }: CountedOrder): number => (refund ? terms.windowEndsAt : terms.waitEndsAt);
 
-export const destinationsOf = ({ outputs }: Opening): Chain[] => [...new Set(outputs.map(({ chain }) => chain))];
+export const destinationsOf = ({ outputs }: Pick<Opening, 'outputs'>): Chain[] => [
+  ...new Set(outputs.map(({ chain }) => chain)),
+];
 
 export const originsOf = ({ originChain, otherOrigins = [] }: Opening): Chain[] => [originChain, ...otherOrigins];
 

@@ -1,7 +1,7 @@
 import { checkDeposit } from '../checks/deposit.ts';
 import type { Chain } from '../ids.ts';
 import { decide, type Ledger } from '../ledger.ts';
-import { type CountedOrder, unfilledOutputs } from '../orders/order.ts';
+import { type CountedOrder, destinationsOf, unfilledOutputs } from '../orders/order.ts';
 import { nothingToTell, type Scope } from '../scopes/scope.ts';
 import { MINUTE, timeOf } from '../time.ts';
 import { EVIDENCE_FOR, failingSince, WITNESS_FOR, type Witness } from './blackout.ts';
@@ -13,13 +13,14 @@ import { noteFailure, PULSES_AN_EVENT } from './pulse.ts';
 /** An output that was filled this soon after its window was only a little late. */
 const LATE_AFTER = MINUTE;
 
-const witnessOf = ({ opening, terms }: CountedOrder): Witness => ({
+export const witnessOf = ({ opening, terms }: CountedOrder): Witness => ({
   solverId: terms.solverId,
   from: opening.at,
   to: terms.windowEndsAt,
 });
 
-const chainsOf = (outputs: readonly { chain: Chain }[]): Chain[] => [...new Set(outputs.map(({ chain }) => chain))];
+const unfilledChains = (order: Pick<CountedOrder, 'opening' | 'fills'>): Chain[] =>
+  destinationsOf({ outputs: unfilledOutputs(order) });
 
 /** A solver that has long been failing says nothing about the chain, and nor does an order from before the evidence. */
 const isEvidence = ({ opening }: CountedOrder, failingFrom: number): boolean =>
@@ -35,7 +36,7 @@ const streakOn = (ledger: Ledger, chain: Chain, order: CountedOrder, scope: Scop
 
 /** An overdue order joins its solver's streak, and is a witness, on each chain where it is unfilled. */
 export function joinStreaks(ledger: Ledger, order: CountedOrder): void {
-  for (const chain of chainsOf(unfilledOutputs(order))) {
+  for (const chain of unfilledChains(order)) {
     decide(ledger, order.terms.solverId, chain, (scope) => {
       const streak = streakOn(ledger, chain, order, scope);
       noteFailure(ledger, chain, witnessOf(order), isEvidence(order, streak.firstAt));
@@ -63,7 +64,7 @@ export function witnessByOutcome(ledger: Ledger, order: CountedOrder): boolean {
   const { solverId, windowEndsAt } = terms;
   if (order.overdueAt !== undefined || ledger.now <= windowEndsAt) return false;
   const timely = fills.filter(({ at }) => at <= windowEndsAt + LATE_AFTER);
-  const chains = chainsOf(unfilledOutputs({ opening, fills: timely })).slice(0, PULSES_AN_EVENT);
+  const chains = unfilledChains({ opening, fills: timely }).slice(0, PULSES_AN_EVENT);
   if (chains.length === 0 || (withdrawal && withdrawal.at <= windowEndsAt)) return false;
   if (order.backfilled ? isSetAside(order) : !isFunded(ledger, order)) return false;
 
