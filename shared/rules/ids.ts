@@ -25,7 +25,7 @@ export const hasAddressForm = (text: string): text is Address => /^0x([0-9a-f]{4
 
 export const isEvm = (chain: Chain): boolean => chain.startsWith('eip155:');
 
-export const segmentKey = (segment: string): SegmentKey => `${SEGMENT_PREFIX}${segment}`;
+const segmentKey = (segment: string): SegmentKey => `${SEGMENT_PREFIX}${segment}`;
 
 export const isSegmentKey = (key: string): key is SegmentKey => key.startsWith(SEGMENT_PREFIX);
 

@@ -1,4 +1,5 @@
-import { webhookActions, webhookSection } from '../settings/webhook.tsx';
+import { webhookSection } from '../settings/webhook.tsx';
+import { webhookActions } from '../settings/webhook-actions.tsx';
 import { Heading } from '../ui/parts.tsx';
 import type { OperatorVisit, Route } from '../visit/route.ts';
 

@@ -3,7 +3,8 @@ import type { Route, SolverVisit } from '../visit/route.ts';
 import { addressActions, addressesSection } from './addresses.tsx';
 import { keyActions, keysSection } from './keys.tsx';
 import { profileActions, profileSection } from './profile.tsx';
-import { webhookActions, webhookSection } from './webhook.tsx';
+import { webhookSection } from './webhook.tsx';
+import { webhookActions } from './webhook-actions.tsx';
 
 const SECTIONS = [profileSection, keysSection, addressesSection, webhookSection];
 

@@ -81,7 +81,7 @@ export interface Presence {
 // returns with its next heartbeat.
 const LEASES_KEPT = 64;
 /** After so long without a stream, a solver is no longer taken for a maker. */
-export const GONE_AFTER = 28 * DAY;
+const GONE_AFTER = 28 * DAY;
 
 export const newPresence = (solverId: string): Presence => ({ solverId, hadStream: false, unleased: 0, leases: [] });
 

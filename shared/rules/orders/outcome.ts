@@ -33,7 +33,7 @@ type Known = Omit<OpenedOrder, 'verdict' | 'entries'>;
 export const isOwn = (fill: RecordedFill, { opening, terms }: Known): boolean =>
   terms.solverId !== undefined && (fill.fillerSolverId === terms.solverId || fill.filler === opening.exclusiveFor);
 
-export const isOnTime = (fill: RecordedFill, order: Known): boolean =>
+const isOnTime = (fill: RecordedFill, order: Known): boolean =>
   isOwn(fill, order) &&
   fill.at <= (order.terms.windowEndsAt ?? -1) &&
   fill.filler === (order.opening.exclusiveFor ?? fill.filler);

@@ -12,7 +12,7 @@ export interface Stretch {
 /** Oldest first. Stretches too short to hold a run that pauses are forgotten, which is what keeps this small. */
 export type Runs = readonly Stretch[];
 
-export const MOST_REPORTED = 100;
+const MOST_REPORTED = 100;
 // Past these bounds the oldest are forgotten, which can only shorten a run.
 const STRETCHES_KEPT = 32;
 const SPANS_KEPT = MOST_REPORTED;

@@ -54,7 +54,7 @@ export const afterDamage = (chain: Chain, now: number): Pulse => ({
 const hasBlackouts = (ledger: Ledger) => ledger.conditionsOf(undefined).policy.orders.holdInBlackouts;
 
 /** The blackouts that follow from a chain's evidence, unless the deployment has turned them off. */
-export const blackoutsOn = (ledger: Ledger, pulse: Pulse | undefined): Blackout[] =>
+const blackoutsOn = (ledger: Ledger, pulse: Pulse | undefined): Blackout[] =>
   hasBlackouts(ledger) && pulse ? blackoutsOf(pulse) : [];
 
 /** The blackout that a chain is in, announced or not. */
