@@ -4,7 +4,8 @@ import type { Receipt } from '../../shared/client/receipts.ts';
 import { Reporter } from '../../shared/client/reporter.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/rules/time.ts';
-import { plural } from '../../shared/views/words.ts';
+import { EVIDENCE_FOR } from '../../shared/rules/unfilled/blackout.ts';
+import { durationInWords, plural } from '../../shared/views/words.ts';
 import type { Registrations } from '../history/addresses.ts';
 import { excuse, latestStatements, registerAddresses } from '../history/annotations.ts';
 import { type Fact, type History, loadHistory, misdatedInWords } from '../history/load.ts';
@@ -185,6 +186,8 @@ function summaryLines(summary: Summary): string[] {
     unowned > 0 &&
       `${plural(unowned, 'order')} came with no registered address or quote, and will never count for a solver.`,
     recorded > 0 && backfill && 'Imported as backfill: the events are counted, and start no pause.',
+    recorded > 0 &&
+      `A halt is found only in the last ${durationInWords(EVIDENCE_FOR)}. Declare an incident for each earlier blackout that a backtest finds, or its misses count.`,
     recorded > 0 && 'Orders that were never filled stay pending until a sweep judges them.',
   ].filter((text) => text !== false);
   return [

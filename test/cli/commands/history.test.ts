@@ -27,7 +27,8 @@ describe('import', () => {
   it('pauses with --live', async () => {
     const service = await startFillwatch();
     const acme = await service.solver();
-    await venueOf(service).ok('import', historyFile(acme.missed(3)), '--live');
+    const output = await venueOf(service).ok('import', historyFile(acme.missed(3)), '--live');
+    expect(output).toContain('A halt is found only in the last 48 hours. Declare an incident');
     expect(await acme.skipped()).toBe('paused');
   });
 
