@@ -1,10 +1,12 @@
 import type { PauseAnswer } from '../../shared/contract/pause-answers.ts';
 import type { ReliabilityAnswer, ScopeAnswer, SolverSummary } from '../../shared/contract/reliability-answers.ts';
+import { scopeKeyFrom } from '../../shared/rules/ids.ts';
 import { blameInBlackout, ENDS_BY_ITSELF, noFillSince } from '../../shared/views/blackout.ts';
 import { excludedInWords } from '../../shared/views/exclusions.ts';
 import { chainLimitsInWords, limitsOn } from '../../shared/views/policy.ts';
 import {
   allowanceOf,
+  isSkipped,
   type NamedScope,
   namedScopesOf,
   runningPauses,
@@ -83,7 +85,9 @@ export function statusLines(report: ReliabilityAnswer): string[] {
       return ['', `${since}. ${blameInBlackout(limits.orders)} ${ENDS_BY_ITSELF}`];
     }),
     ...chains.flatMap(({ chain, overdue, nextTriedAt }) =>
-      nextTriedAt ? ['', explainGivingWay(chain, overdue, Date.parse(nextTriedAt))] : [],
+      nextTriedAt && isSkipped(report, 'overdue', scopeKeyFrom({ chain }))
+        ? ['', explainGivingWay(chain, overdue, Date.parse(nextTriedAt))]
+        : [],
     ),
     ...running.flatMap((pause) => ['', ...pauseLines(pause)]),
   ];

@@ -67,10 +67,10 @@ const Change = ({ changes, note }: PolicyChangeAnswer) => (
 async function page(visit: OperatorVisit) {
   const { context } = visit;
   const { chain } = readQuery(visit, chainQuery);
-  const [layers, ignored, warnings, history] = await Promise.all([
-    readLayers(context),
+  const layers = await readLayers(context);
+  const [ignored, warnings, history] = await Promise.all([
     readIgnored(context),
-    warnOfUnknownChains(context, chain ? [chain] : []),
+    warnOfUnknownChains(context, chain ? [chain] : chainsIn(layers)),
     listPolicyChanges(context, { limit: CHANGES_SHOWN, cursor: readQuery(visit, pageQuery).cursor }),
   ]);
   const putBack = ({ before }: PolicyChangeAnswer) => (
@@ -130,9 +130,9 @@ async function page(visit: OperatorVisit) {
   return { title: 'Policy', body };
 }
 
-/** A field holds a number, true or false, or a word such as auto. */
+/** A field holds a number, true or false, or a word such as auto, which its hint shows in quotes. */
 function typedValue(text: string): unknown {
-  const word = text.toLowerCase();
+  const word = text.toLowerCase().replace(/^["“](.+)["”]$/, '$1');
   if (word === 'true' || word === 'false') return word === 'true';
   return Number.isNaN(Number(word)) ? word : Number(word);
 }

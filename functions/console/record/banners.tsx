@@ -114,7 +114,7 @@ function BlackoutBanner(scope: NamedScope, report: ReliabilityAnswer, base: stri
       <p>
         {blameInBlackout(report.limits.orders)} {ENDS_BY_ITSELF}
       </p>
-      {scope.nextTriedAt && (
+      {scope.nextTriedAt && isSkipped(report, 'overdue', scopeKeyFrom(scope)) && (
         <p>
           Like any solver with overdue orders, it gives way there: until <Time at={scope.nextTriedAt} /> UTC or its next
           fill on time, its quotes to {name} win only if no other is left.

@@ -52,7 +52,8 @@ export async function causesOf(visit: RecordVisit, pause: PauseAnswer): Promise<
   const { context, solverId, base } = visit;
   const [name, request] = [{ solverId, id: pause.id }, readQuery(visit, pageQuery)];
   if (pause.scope !== 'maker') {
-    const href = withQuery(`${base}/orders`, { outcome: 'missed', chain: pause.chain ?? undefined });
+    const place = { chain: pause.chain ?? undefined, segment: pause.segment ?? undefined };
+    const href = withQuery(`${base}/orders`, { outcome: 'missed', ...place });
     const behind = await listMissesBehind(context, name, request);
     return <Causes {...{ visit, pause, href, ...behind }} what="misses" table={OrdersTable} />;
   }

@@ -186,6 +186,8 @@ describe('operating', () => {
     const excused = /Nobody has been seen to fill on Arbitrum since .* is not blamed.* ends by itself/;
     expect(await cli.ok('status', 'acme')).toMatch(excused);
     expect(await cli.ok('order', order.orderId)).toMatch(excused);
+    await service.admin('POST', '/solvers/acme/pauses', { seconds: MINUTE, note: 'Why' });
+    expect(await cli.ok('status', 'acme')).not.toContain('no other is left');
 
     await service.wait(30 * MINUTE);
     expect(await cli.ok('blackouts')).toMatch(

@@ -74,6 +74,20 @@ test('a solver whose own limits turn blackouts off is told of one, and not that 
   expect((await acme.chain(BASE)).blackout).toBeNull();
 });
 
+test('a solver that is paused in a blackout is not told that its quotes can still win', async () => {
+  const { fillwatch, acme, textAt } = await startSignedIn();
+  await fillwatch.report(
+    repeat(3, () => acme.open(BASE)),
+    (await fillwatch.solver('other')).open(BASE),
+  );
+  await fillwatch.wait(2 * MINUTE);
+  expect(await textAt()).toMatch(/Blackout on Base .* win only if no other is left/);
+  await fillwatch.admin('POST', '/solvers/acme/pauses', { seconds: 30 * MINUTE, note: 'Why' });
+  const text = await textAt();
+  expect(text).toContain('Blackout on Base');
+  expect(text).not.toContain('no other is left');
+});
+
 test('a pending order inside an incident says so, and one outside it does not', async () => {
   const { fillwatch, acme, textAt } = await startSignedIn();
   const [inside, outside] = [acme.open(BASE), acme.open(ARBITRUM)];

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { readChainOrName } from '../../../shared/contract/chain.ts';
 import { line, note } from '../../../shared/contract/scalars.ts';
 import { ARBITRUM, HOUR, MINUTE, randomHex } from '../../support/events.ts';
-import { startAsOperator } from './operator.ts';
+import { HOME, startAsOperator } from './operator.ts';
 import { startSignedIn } from './visitor.ts';
 
 test.for([
@@ -55,4 +55,14 @@ test('ending and voiding a pause are audited with its place, and a second pause 
     const [entry] = (await fillwatch.admin('GET', '/audit')).data;
     expect(entry).toMatchObject({ action: `pause.${how}`, details: { chain: ARBITRUM } });
   }
+});
+
+test('the Policy page takes a word as its hint shows it, and doubts a mistyped chain that has limits', async () => {
+  const { fillwatch, visitor } = await startAsOperator();
+  await fillwatch.admin('PUT', '/policy', { policy: { chains: { 42116: { trials: { slots: 1 } } } }, note: 'Why' });
+  const { text, html } = await visitor.get(`${HOME}/policy`);
+  expect(text).toContain('no name for the chain eip155:42116');
+  const [, seen] = /name="seen" value="([^"]+)"/.exec(html);
+  await visitor.confirm(`${HOME}/policy`, 'change', { seen, 'email.cap': '"trial_failures"', note: 'Why' });
+  expect((await fillwatch.admin('GET', '/policy')).effective.email.cap).toBe('trial_failures');
 });

@@ -111,6 +111,15 @@ test('the email, the webhook and the pages name the segment, and say what the so
   expect([idsOn(await page('/orders?segment=large')).length, idsOn(await page('/orders')).length]).toEqual([3, 23]);
 });
 
+test("a pause's link to all its later misses keeps to the segment", async () => {
+  const { fw, acme, pick } = await start();
+  await pick();
+  await fw.report(acme.missed(2, ARBITRUM, LARGE));
+  const [{ id }] = (await acme.get('/reliability/pauses')).data;
+  const { links } = await (await signedIn(fw, acme)).get(`/console/pauses/${encodeURIComponent(id)}?limit=1`);
+  expect(links).toContain('/console/orders?outcome=missed&segment=large');
+});
+
 test('an operator pauses it, ends the pause and passes its trial', async () => {
   const { fw, acme, skipped } = await start();
   const pause = await fw.admin('POST', '/solvers/acme/pauses', { ...LARGE, seconds: HOUR, note });
