@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { segmentKey } from '../../shared/rules/ids.ts';
+import { scopeKeyFrom } from '../../shared/rules/ids.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/rules/time.ts';
 import { checkCommit } from './checks/commit.ts';
 import { checkEmails, checkNotices } from './checks/messages.ts';
@@ -104,7 +104,7 @@ async function recover(world) {
   const at = scheduler.now;
   const events = SOLVERS.flatMap((solver) => {
     const { solverId, address } = solver;
-    const onTrial = SEGMENTS.filter((segment) => records.scopes.get(`${solverId}/${segmentKey(segment)}`)?.trial);
+    const onTrial = SEGMENTS.filter((segment) => records.scopes.get(`${solverId}/${scopeKeyFrom({ segment })}`)?.trial);
     const orders = (onTrial.length > 0 ? onTrial : [undefined]).flatMap((segment, round) =>
       Array.from({ length: policy.trials.fillsToPass }, (_, i) =>
         withQuote(exclusiveOrder(solver, `last-${solverId}${round}${i}`, at, CHAINS, segment), solver),

@@ -1,11 +1,11 @@
-import { segmentKey } from '../../../shared/rules/ids.ts';
+import { scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import { SECOND } from '../../../shared/rules/time.ts';
 import { SOLVERS } from '../workload/market.ts';
 
 // The rules, written a second time on purpose, as far as the workload reaches. Nothing here calls the product's.
 
 /** The scopes that count an order to these chains, and that bind an auction for one. */
-export const scopesFor = (chains, segment) => ['solver', ...chains, ...(segment ? [segmentKey(segment)] : [])];
+export const scopesFor = (chains, segment) => ['solver', ...chains, ...(segment ? [scopeKeyFrom({ segment })] : [])];
 
 export const ownerOf = ({ exclusiveFor, quote }) =>
   SOLVERS.find(({ solverId, address }) => (exclusiveFor ? address === exclusiveFor : solverId === quote.solverId));

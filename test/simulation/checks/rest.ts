@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { segmentKey } from '../../../shared/rules/ids.ts';
+import { scopeKeyFrom } from '../../../shared/rules/ids.ts';
 import { DAY } from '../../../shared/rules/time.ts';
 import { readReliability } from '../../../shared/usecases/records/reliability.ts';
 import { SOLVERS } from '../workload/market.ts';
@@ -36,7 +36,7 @@ export async function checkReports(world) {
     const shown = new Map([
       ['solver', report.solver],
       ...report.chains.map((part) => [part.chain, part]),
-      ...report.segments.map((part) => [segmentKey(part.segment), part]),
+      ...report.segments.map((part) => [scopeKeyFrom(part), part]),
     ]);
     for (const { solverId: owner, key, lastCountedAt } of world.records.scopes.values()) {
       const isInUse = owner === solverId && key !== 'maker' && lastCountedAt > world.scheduler.now - DAY;
