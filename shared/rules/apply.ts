@@ -10,16 +10,16 @@ import { OLDEST_FACT } from './time.ts';
 
 export const EVENT_STATUSES = ['recorded', 'duplicate', 'conflict', 'too_old'] as const;
 
-export type EventResult = { status: (typeof EVENT_STATUSES)[number]; message?: string } & Partial<
-  OrderVerdict | SwapVerdict
->;
+type Receipt = { status: (typeof EVENT_STATUSES)[number]; message?: string };
+
+export type EventResult = Receipt & Partial<OrderVerdict | SwapVerdict>;
 
 /** Folds one event into the ledger. The result carries the order's or swap's verdict after it. */
 export function applyEvent(ledger: Ledger, event: Event, backfill = false): EventResult {
-  const receipt =
+  const { status, message }: Receipt =
     event.at < ledger.now - OLDEST_FACT ? refuseOld(ledger, event) : (record(ledger, event, backfill) ?? RECORDED);
   const verdict = verdictOn(ledger, event);
-  return { ...receipt, ...verdict } as EventResult;
+  return { status, message, outcome: verdict?.outcome, reason: verdict?.reason } as EventResult;
 }
 
 const TOO_OLD = { status: 'too_old' } as const;

@@ -73,7 +73,8 @@ function placeFill(order: OpenedOrder, fill: RecordedFill): Placed<OpenedOrder> 
   if (unfilled.every((index) => index >= MAX_OUTPUTS) && order.fills.length >= UNPLACED_KEPT) {
     return { order, repeat: conflict(`No more fills are kept for an order of over ${MAX_OUTPUTS} outputs`) };
   }
-  const placed = unfilled.map((outputIndex) => ({ ...fill, outputIndex, outputHash: undefined }));
+  const { outputIndex: _, outputHash: __, ...unplaced } = fill;
+  const placed = unfilled.map((outputIndex) => ({ outputIndex, ...unplaced }));
   return { order: { ...known, fills: order.fills.concat(placed) } };
 }
 

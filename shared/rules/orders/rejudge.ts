@@ -42,7 +42,8 @@ function rulingOn(ledger: Ledger, order: CountedOrder): Ruling {
 }
 
 function withWait(ledger: Ledger, { order, verdict, hold }: Ruling): CountedOrder {
-  return { ...order, verdict, waiting: verdict.outcome === 'pending' ? nextWait(ledger, order, hold) : undefined };
+  const state = { verdict, waiting: verdict.outcome === 'pending' ? nextWait(ledger, order, hold) : undefined };
+  return { ...order, ...state };
 }
 
 function record(ledger: Ledger, order: CountedOrder, from: OrderOutcome, mayPause: boolean): void {

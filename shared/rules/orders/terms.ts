@@ -93,25 +93,27 @@ function exclusionOf(
   limits: Policy['orders'],
   { quotesReported, hasRoom }: OwnerFacts,
 ): Exclusion | undefined {
+  const { minInputPercent, maxInputPercent } = limits;
   if (opening.outputs.length > MAX_OUTPUTS || !hasRoom) return 'unsupported';
   if (!quote && (limits.requireQuote === 'auto' ? quotesReported : limits.requireQuote)) return 'no_quote';
   if (opening.outputs.some((output) => output.hasCall)) return 'destination_call';
   if (quote && opening.at > quote.expiresAt) return 'quote_expired';
-  if (quote && opening.inputAmount && !matches(opening.inputAmount, quote.inputAmount, limits)) return 'input_mismatch';
+  if (
+    quote &&
+    opening.inputAmount &&
+    !isWithin(opening.inputAmount, quote.inputAmount, minInputPercent, maxInputPercent)
+  )
+    return 'input_mismatch';
   if (quote?.outputs && !asksAsQuoted(opening.outputs, quote.outputs, limits)) return 'output_mismatch';
   if (windowEndsAt - opening.at < limits.minWindowSeconds * SECOND) return 'window_too_short';
   return undefined;
 }
 
-/** Above zero if `amount` is over that percentage of `quoted`, and below zero if it is under. */
-const excess = (amount: string, percent: number, quoted: string): bigint =>
-  BigInt(amount) * BigInt(WHOLE) - BigInt(quoted) * BigInt(basisPoints(percent));
-
-const isOver = (amount: string, percent: number, quoted: string): boolean => excess(amount, percent, quoted) > 0n;
-const isUnder = (amount: string, percent: number, quoted: string): boolean => excess(amount, percent, quoted) < 0n;
-
-const matches = (input: string, quoted: string, limits: Policy['orders']): boolean =>
-  !isUnder(input, limits.minInputPercent, quoted) && !isOver(input, limits.maxInputPercent, quoted);
+/** Whether `amount` lies between these percentages of `quoted`, in exact integers. The bounds themselves count. */
+function isWithin(amount: string, quoted: string, leastPercent: number, mostPercent: number): boolean {
+  const [scaled, base] = [BigInt(amount) * BigInt(WHOLE), BigInt(quoted)];
+  return base * BigInt(basisPoints(leastPercent)) <= scaled && scaled <= base * BigInt(basisPoints(mostPercent));
+}
 
 const assetOf = ({ chain, token }: Output) => `${chain} ${token}`;
 const byAssetAndAmount = (a: Output, b: Output): number =>
@@ -123,6 +125,6 @@ function asksAsQuoted(outputs: readonly Output[], quoted: readonly QuotedOutput[
   const offers = quoted.toSorted(byAssetAndAmount);
   return outputs.toSorted(byAssetAndAmount).every(({ chain, token, amount = '0' }, index) => {
     const offer = offers[index];
-    return chain === offer?.chain && token === offer.token && !isOver(amount, limits.maxInputPercent, offer.amount);
+    return chain === offer?.chain && token === offer.token && isWithin(amount, offer.amount, 0, limits.maxInputPercent);
   });
 }

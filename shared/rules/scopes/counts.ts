@@ -69,12 +69,18 @@ export function add(counter: Counter, start: number, change: Tally, horizon: Hor
   };
   if (known) steps[index] = step;
   else if (start >= counter.keptFrom) steps.splice(index + 1, 0, step);
+  return { ...counter, ...keptOf({ keptFrom: counter.keptFrom, steps }, horizonStart(now, horizon)) };
+}
 
-  const from = horizonStart(now, horizon);
-  const newestDropped = steps.findLast((other) => other.end <= from);
-  const keptFrom = newestDropped ? newestDropped.start + 1 : 0;
-  if (keptFrom <= counter.keptFrom) return { ...counter, steps };
-  return { ...counter, keptFrom, steps: steps.filter((other) => other.end > from) };
+/** Drops the steps that have ended by `from`. */
+function keptOf(counter: Counter, from: number): Counter {
+  const { keptFrom, steps } = counter;
+  const firstInside = steps.findIndex(({ start }) => start >= from);
+  const earlier = firstInside < 0 ? steps : steps.slice(0, firstInside);
+  const newestDropped = earlier.findLast(({ end }) => end <= from);
+  if (!newestDropped || newestDropped.start < keptFrom) return counter;
+  const overlapping = earlier.filter(({ end }) => end > from);
+  return { keptFrom: newestDropped.start + 1, steps: overlapping.concat(steps.slice(earlier.length)) };
 }
 
 export function stepsInside(counter: Counter, horizon: Horizon, now: number): Step[] {

@@ -68,18 +68,15 @@ export function openOrder(
   const { number, step } = nextEntry(before, at, conditions);
   const order = { at, number, step };
   const trial = before.trial && sees(before, order) && takesOrders(before.trial, conditions) ? before.trial : undefined;
-  const { scope, changes } = reviewTrial(
-    {
-      ...before,
-      nextNumber: number + 1,
-      lastCountedAt: Math.max(before.lastCountedAt, at),
-      pending: pendingWith(before, order, 1),
-      recent: recentWith(before, order, WEIGHTS.pending, conditions),
-      longTerm: longTermWith(before, order, WEIGHTS.pending, conditions),
-      trial: trial ? withOrder(trial, windowEndsAt) : before.trial,
-    },
-    conditions,
-  );
+  const counts = {
+    nextNumber: number + 1,
+    lastCountedAt: Math.max(before.lastCountedAt, at),
+    pending: pendingWith(before, order, 1),
+    recent: recentWith(before, order, WEIGHTS.pending, conditions),
+    longTerm: longTermWith(before, order, WEIGHTS.pending, conditions),
+    trial: trial ? withOrder(trial, windowEndsAt) : before.trial,
+  };
+  const { scope, changes } = reviewTrial({ ...before, ...counts }, conditions);
   return { scope, changes, entry: { number, step, trial: trial?.number } };
 }
 
@@ -98,13 +95,16 @@ export function countOrder(
   if (isSeen && to === 'filled') runs = cutAtFill(runs, order.number, conditions.policy.pauses.missesInARow);
   if (isSeen && trial && trial.number === order.trial) trial = withOutcome(trial, order.windowEndsAt, from, to);
   if (!isSeen && to === 'filled') lastFilledNumber = Math.max(lastFilled(scope), order.number);
-  // A later fact can make a would-be miss of a neutral order, which is then pending again until it has been checked.
-  const pending = pendingWith(scope, order, Number(to === 'pending') - Number(from === 'pending'));
-  const [recent, longTerm] = [
-    recentWith(scope, order, change, conditions),
-    longTermWith(scope, order, change, conditions),
-  ];
-  const counted = { ...scope, runs, trial, lastFilledNumber, pending, recent, longTerm };
+  const counts = {
+    runs,
+    trial,
+    lastFilledNumber,
+    // A later fact can make a would-be miss of a neutral order, which is then pending again until it has been checked.
+    pending: pendingWith(scope, order, Number(to === 'pending') - Number(from === 'pending')),
+    recent: recentWith(scope, order, change, conditions),
+    longTerm: longTermWith(scope, order, change, conditions),
+  };
+  const counted = { ...scope, ...counts };
   if (from !== 'missed' && to !== 'missed') return reviewTrial(counted, conditions);
   return inTurn(
     counted,

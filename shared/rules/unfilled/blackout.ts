@@ -47,7 +47,7 @@ export interface Blackout {
 }
 
 /** A witness counts only while no fill is dated in any of its minutes. */
-export const isInDryRun = ({ filled }: ChainEvidence, { from, to }: Witness): boolean =>
+export const isInDryRun = ({ filled }: Pick<ChainEvidence, 'filled'>, { from, to }: Witness): boolean =>
   nextMinuteIn(filled, from) > to;
 
 /** The witnesses of each run of dry minutes, by the end of that run. */

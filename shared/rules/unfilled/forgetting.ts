@@ -17,21 +17,23 @@ type Remembering = ChainEvidence & { forgotten?: readonly Forgotten[] };
 
 /** Drops the evidence that is too old or too much, and keeps the blackouts that can then no longer be worked out. */
 export function withinBounds<Evidence extends Remembering>(evidence: Evidence, now: number): Evidence {
-  const runs = [...byDryRun(evidence).values()];
-  const all = runs.flat();
-  const spare = all.length > WITNESSES_KEPT ? sparestOf(runs) : undefined;
+  const { witnesses, standstills, forgotten = [] } = evidence;
+  const isRecent = ({ from }: Witness) => from > now - EVIDENCE_FOR;
+  if (witnesses.length <= WITNESSES_KEPT && witnesses.every(isRecent) && standstills.length <= STANDSTILLS_KEPT)
+    return evidence;
+
+  const spare = witnesses.length > WITNESSES_KEPT ? sparestOf([...byDryRun(evidence).values()]) : undefined;
   const kept = {
     ...evidence,
-    witnesses: all.filter((witness) => witness !== spare && witness.from > now - EVIDENCE_FOR),
-    standstills: evidence.standstills.slice(-STANDSTILLS_KEPT),
+    witnesses: witnesses.filter((witness) => witness !== spare && isRecent(witness)),
+    standstills: standstills.slice(-STANDSTILLS_KEPT),
   };
-  const isWhole = kept.witnesses.length === all.length && kept.standstills.length === evidence.standstills.length;
-  const left = isWhole ? [] : blackoutsOf(kept);
-  const lost = (isWhole ? [] : blackoutsOf(evidence))
+  const left = blackoutsOf(kept);
+  const lost = blackoutsOf(evidence)
     .flatMap((blackout) => uncovered(blackout, left))
-    .map(({ from, to }) => ({ from, to: Math.min(to, now), at: now }));
-  const known = [...(evidence.forgotten ?? []), ...lost].filter(({ from, to }) => from < to);
-  return { ...kept, forgotten: known.length > 0 ? joined(known) : undefined };
+    .map(({ from, to }) => ({ from, to: Math.min(to, now), at: now }))
+    .filter(({ from, to }) => from < to);
+  return lost.length > 0 ? { ...kept, forgotten: joined([...forgotten, ...lost]) } : kept;
 }
 
 /**

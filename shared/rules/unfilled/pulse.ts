@@ -87,7 +87,11 @@ export function noteFills(ledger: Ledger, order: OpenedOrder, fills: readonly Re
     const filled = withMinute(known, at, ledger.now - EVIDENCE_FOR - REACH);
     const isNews = filled !== known || minuteOf(at) > minuteOf(latestFillAt);
     if (!isNews || written.add(chain).size > PULSES_AN_EVENT) continue;
-    addEvidence(ledger, chain, () => ({ filled, latestFillAt: Math.max(latestFillAt, at) }));
+    addEvidence(ledger, chain, ({ witnesses }) => ({
+      filled,
+      latestFillAt: Math.max(latestFillAt, at),
+      witnesses: witnesses.filter((witness) => isInDryRun({ filled }, witness)),
+    }));
   }
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../../../shared/rules/time.ts';
-import { blackoutsOf, withBlackouts } from '../../../../shared/rules/unfilled/blackout.ts';
+import { blackoutsOf, isInDryRun, withBlackouts } from '../../../../shared/rules/unfilled/blackout.ts';
 import { withinBounds } from '../../../../shared/rules/unfilled/forgetting.ts';
 import { hasMinute, NO_MINUTES, withMinute } from '../../../../shared/rules/unfilled/minutes.ts';
 import { decode, encode } from '../../../../shared/store/kind.ts';
@@ -61,7 +61,7 @@ test('thinning out the witnesses changes no blackout', () => {
     fc.property(history, ([orders, fills]) => {
       const all = orders.map((fields) => witness(...fields));
       let evidence = evidenceOf({ fills });
-      for (const added of all) {
+      for (const added of all.filter((one) => isInDryRun(evidence, one))) {
         const witnesses = [...evidence.witnesses, added].sort((a, b) => a.from - b.from);
         evidence = withinBounds({ ...evidence, witnesses }, at(1500));
       }
