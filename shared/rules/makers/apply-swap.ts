@@ -31,12 +31,13 @@ export function applySwapEvent(ledger: Ledger, event: SwapEvent, backfill: boole
     next = offered(ledger, swap, { recordedAt: ledger.now, ...offer }, backfill);
   } else {
     const { type, swapId: _, ...fact } = event;
-    const recorded = swap[FIELD_OF[type]];
+    const field = FIELD_OF[type];
+    const { [field]: recorded, ...others } = swap;
     if (recorded)
       return type === 'swap.submitted'
         ? compareReplies(recorded, fact, swap.offer && swap.makerSigner)
         : compareFacts(`This ${type}`, recorded, fact);
-    next = { ...swap, [FIELD_OF[type]]: { recordedAt: ledger.now, ...fact } };
+    next = { [field]: { recordedAt: ledger.now, ...fact }, ...others } as Swap;
   }
 
   if (!next.offer) {

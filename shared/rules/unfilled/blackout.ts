@@ -50,13 +50,14 @@ export interface Blackout {
 export const isInDryRun = ({ filled }: Pick<ChainEvidence, 'filled'>, { from, to }: Witness): boolean =>
   nextMinuteIn(filled, from) > to;
 
-/** The witnesses of each run of dry minutes, by the end of that run. */
-export function byDryRun(evidence: ChainEvidence): Map<number, Witness[]> {
-  const runs = new Map<number, Witness[]>();
-  for (const witness of evidence.witnesses) {
-    if (!isInDryRun(evidence, witness)) continue;
-    const end = nextMinuteIn(evidence.filled, witness.from);
-    if (!runs.get(end)?.push(witness)) runs.set(end, [witness]);
+/** The runs of dry minutes that hold witnesses, oldest first, each with the start of the minute that ends it. */
+export function dryRunsOf({ filled, witnesses }: ChainEvidence): { end: number; witnesses: Witness[] }[] {
+  const runs: { end: number; witnesses: Witness[] }[] = [];
+  for (const witness of witnesses) {
+    const [end, last] = [nextMinuteIn(filled, witness.from), runs.at(-1)];
+    if (end <= witness.to) continue;
+    if (last?.end === end) last.witnesses.push(witness);
+    else runs.push({ end, witnesses: [witness] });
   }
   return runs;
 }
@@ -72,15 +73,20 @@ export function blackoutsOf(evidence: ChainEvidence): Blackout[] {
   const { chain, filled, standstills } = evidence;
   const sawNoBlock = ({ from }: Witness) =>
     standstills.some(({ headAt, seenAt }) => headAt < from && seenAt >= from + STILL_AFTER);
-  return [...byDryRun(evidence)].flatMap(([end, witnesses]) => {
-    const solverIds = [...new Set(witnesses.map(({ solverId }) => solverId))];
-    const stoodStill = witnesses.some(sawNoBlock);
-    if (solverIds.length < 2 && !stoodStill) return [];
-    const witnessedAt = Math.min(...witnesses.map((witness) => witness.from));
-    const lastWindow = Math.max(...witnesses.map((witness) => witness.to));
-    const from = Math.max(lastMinuteIn(filled, witnessedAt), witnessedAt - REACH);
-    return { chain, from, to: Math.min(end, lastWindow + REACH), witnessedAt, solverIds, stoodStill };
-  });
+  return dryRunsOf(evidence)
+    .filter(({ witnesses }) => witnesses.some((one) => one.solverId !== witnesses[0]?.solverId || sawNoBlock(one)))
+    .map(({ end, witnesses }) => {
+      const witnessedAt = witnesses[0]?.from ?? end;
+      const lastWindow = witnesses.reduce((last, { to }) => Math.max(last, to), 0);
+      return {
+        chain,
+        from: Math.max(lastMinuteIn(filled, witnessedAt), witnessedAt - REACH),
+        to: Math.min(end, lastWindow + REACH),
+        witnessedAt,
+        solverIds: [...new Set(witnesses.map(({ solverId }) => solverId))],
+        stoodStill: witnesses.some(sawNoBlock),
+      };
+    });
 }
 
 export const touches = (blackout: Span, span: Span): boolean => span.to >= blackout.from && span.from < blackout.to;

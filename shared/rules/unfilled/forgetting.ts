@@ -1,6 +1,6 @@
 import { FOREVER } from '../time.ts';
 import type { ChainEvidence, Span, Witness } from './blackout.ts';
-import { blackoutsOf, byDryRun, EVIDENCE_FOR, uncovered } from './blackout.ts';
+import { blackoutsOf, dryRunsOf, EVIDENCE_FOR, uncovered } from './blackout.ts';
 
 // A chain's evidence is bounded, and what is dropped from it must blame nobody.
 
@@ -22,7 +22,8 @@ export function withinBounds<Evidence extends Remembering>(evidence: Evidence, n
   if (witnesses.length <= WITNESSES_KEPT && witnesses.every(isRecent) && standstills.length <= STANDSTILLS_KEPT)
     return evidence;
 
-  const spare = witnesses.length > WITNESSES_KEPT ? sparestOf([...byDryRun(evidence).values()]) : undefined;
+  const spare =
+    witnesses.length > WITNESSES_KEPT ? sparestOf(dryRunsOf(evidence).map((run) => run.witnesses)) : undefined;
   const kept = {
     ...evidence,
     witnesses: witnesses.filter((witness) => witness !== spare && isRecent(witness)),
