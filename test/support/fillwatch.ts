@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { startServer } from '../../cli/local/server.ts';
@@ -43,14 +46,19 @@ export async function startFillwatch({
   };
 
   const now = () => context.clock.now() / 1000;
+  // Not `fetch`, which would take an eighth of the time of the tests that drive a whole market.
   async function call(key, method, path, body) {
-    const response = await fetch(url + path, {
-      method,
-      headers: key ? { 'x-api-key': key } : {},
-      body: typeof body === 'string' ? body : JSON.stringify(body),
-    });
-    const text = await response.text();
-    return { status: response.status, headers: response.headers, body: text ? JSON.parse(text) : null };
+    const sent = typeof body === 'string' ? body : JSON.stringify(body);
+    const headers = { ...(key && { 'x-api-key': key }), ...(sent && { 'content-length': Buffer.byteLength(sent) }) };
+    const [response] = await once(request(url + path, { method, headers }).end(sent), 'response');
+    const answer = await text(response);
+    return {
+      status: response.statusCode,
+      get headers() {
+        return new Headers(response.headers);
+      },
+      body: answer ? JSON.parse(answer) : null,
+    };
   }
   async function ok(key, method, path, body) {
     const answer = await call(key, method, path, body);
