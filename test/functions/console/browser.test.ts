@@ -98,7 +98,8 @@ for (const javaScriptEnabled of [true, false]) {
     async () => {
       const fillwatch = await startFillwatch();
       const acme = await fillwatch.solver();
-      const { page, arrive, follow, submit, text } = await signedInPhone(fillwatch, acme, { javaScriptEnabled });
+      const phone = await signedInPhone(fillwatch, acme, { javaScriptEnabled });
+      const { page, arrive, follow, submit, text, playAnimationsAt } = phone;
       await follow('Settings');
       for (const name of ['Old', 'New']) {
         await submit('Create key', { 'Key name': name });
@@ -107,13 +108,11 @@ for (const javaScriptEnabled of [true, false]) {
       const names = async () => (await fillwatch.admin('GET', '/keys')).data.map(({ name }) => name);
 
       // Wherever the second click lands, no button takes it. The page's animations stand still meanwhile.
-      const devtools = await page.context().newCDPSession(page);
-      await devtools.send('Animation.enable');
-      await devtools.send('Animation.setPlaybackRate', { playbackRate: 0 });
+      await playAnimationsAt(0);
       await submit('Revoke Old');
       const { x, y } = await page.getByRole('button', { name: 'Revoke key' }).boundingBox();
       await page.mouse.click(x + 5, y + 5);
-      await devtools.send('Animation.setPlaybackRate', { playbackRate: 1 });
+      await playAnimationsAt(20);
       await submit('Cancel');
       expect(await names()).toEqual(expect.arrayContaining(['Old', 'New']));
 

@@ -33,6 +33,11 @@ export async function openPhone(origin, options = {}) {
   const browser = await chromium.launch({ executablePath, args: OFFLINE });
   const context = await browser.newContext({ viewport: PHONE, baseURL: origin, ...options });
   const page = await context.newPage();
+  // A question's buttons ignore clicks while an animation runs, which no test need sit through.
+  const devtools = await context.newCDPSession(page);
+  await devtools.send('Animation.enable');
+  const playAnimationsAt = (playbackRate) => devtools.send('Animation.setPlaybackRate', { playbackRate });
+  await playAnimationsAt(20);
   const faults = [];
   page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
   await context.route(
@@ -56,6 +61,7 @@ export async function openPhone(origin, options = {}) {
   return {
     page,
     faults,
+    playAnimationsAt,
     arrive,
     open: (url) => arrive(() => page.goto(url)),
     follow: (name) => arrive(() => page.getByRole('link', { name, exact: true }).first().click()),
