@@ -1,7 +1,8 @@
 import type { AccountAnswer, KeyAnswer } from '../../shared/contract/admin.ts';
 import { chainName } from '../../shared/contract/chain-names.ts';
+import type { IdentityAnswer } from '../../shared/contract/identity-answer.ts';
 import type { List } from '../../shared/contract/lists.ts';
-import type { IdentityAnswer, UnownedAnswer } from '../../shared/contract/registration.ts';
+import type { UnownedAnswer } from '../../shared/contract/registration.ts';
 import { readPolicyFile } from '../../shared/json-file.ts';
 import { admin, itemsOf, listCommand, type Noted, path, type Remote } from '../remote/service.ts';
 import { remark, show } from '../terminal/output.ts';

@@ -1,7 +1,7 @@
 import type { Connection } from '../../shared/client/http.ts';
 import { readAddress, spellAddress } from '../../shared/contract/address.ts';
+import type { IdentityAnswer } from '../../shared/contract/identity-answer.ts';
 import type { List } from '../../shared/contract/lists.ts';
-import type { IdentityAnswer } from '../../shared/contract/registration.ts';
 import { Refusal } from '../../shared/errors.ts';
 import { path } from '../remote/service.ts';
 import { type Registrations, registrationsOf } from './addresses.ts';

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { eventsAnswer, restrictionsAnswer, selectAnswer } from '../../shared/contract/answers.ts';
 import { eventsRequest } from '../../shared/contract/events.ts';
+import { identityAnswer } from '../../shared/contract/identity-answer.ts';
 import { asList, listOf, ordersQuery, pageQuery, swapsQuery } from '../../shared/contract/lists.ts';
 import { makerAnswer, swapAnswer } from '../../shared/contract/maker-answers.ts';
 import { orderAnswer } from '../../shared/contract/order-answers.ts';
 import { pauseAnswer } from '../../shared/contract/pause-answers.ts';
-import { identityAnswer } from '../../shared/contract/registration.ts';
 import { reliabilityAnswer, solverSummary } from '../../shared/contract/reliability-answers.ts';
 import { id, solverId } from '../../shared/contract/scalars.ts';
 import { selectRequest } from '../../shared/contract/selection.ts';

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { address } from './address.ts';
-import { count, instant, text } from './answer-fields.ts';
+import { instant, text } from './answer-fields.ts';
 import { chain, chainOrName } from './chain.ts';
+import { identityAnswer } from './identity-answer.ts';
 import { optional } from './parse.ts';
 import { note } from './scalars.ts';
 import { httpUrl } from './webhooks.ts';
@@ -29,16 +30,6 @@ export const rpcAnswer = z.object({
   chain: z.string(),
   setAt: instant,
 });
-
-export const identityAnswer = z.object({
-  id: count,
-  address: z.string(),
-  chain: z.string(),
-  solverId: z.union([z.string(), z.number()]),
-  createdAt: instant,
-  updatedAt: instant,
-});
-export type IdentityAnswer = z.infer<typeof identityAnswer>;
 
 /** LI.FI's schema, field for field: a client that was generated from it refuses any other. */
 export const ownIdentityAnswer = identityAnswer.omit({ chain: true }).extend({

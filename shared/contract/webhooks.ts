@@ -2,30 +2,10 @@ import * as z from 'zod';
 import { SCOPE_KINDS } from '../rules/ids.ts';
 import { PAUSE_REASONS } from '../rules/pauses/pause.ts';
 import { instant } from './answer-fields.ts';
+import { noticeType } from './notice-types.ts';
 import { optional } from './parse.ts';
 import { enforced, evidenceAnswer } from './pause-answers.ts';
 import { note } from './scalars.ts';
-
-export const noticeType = z.enum([
-  // To a solver and to the venue.
-  'paused',
-  'suspended',
-  'voided',
-  'test',
-  // To a solver.
-  'trial_started',
-  'trial_passed',
-  'restored',
-  'warning',
-  'gives_way',
-  // To the venue.
-  'blackout_started',
-  'blackout_ended',
-  'chain_behind',
-  'chain_caught_up',
-  'signed_up',
-  'policy_changed',
-]);
 
 const words = z.array(z.string());
 const scope = z.enum(SCOPE_KINDS);

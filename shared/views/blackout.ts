@@ -5,7 +5,7 @@ import { HOUR, MINUTE } from '../rules/time.ts';
 import { type Blackout, type PastBlackout, REACH, touches } from '../rules/unfilled/blackout.ts';
 import { hasMinute } from '../rules/unfilled/minutes.ts';
 import { type Pulse, SHOWN_FOR } from '../rules/unfilled/pulse.ts';
-import { durationInWords, plural, timeInWords } from './words.ts';
+import { plural, timeInWords } from './words.ts';
 
 // The pages and the command tell of a running blackout in the same words.
 
@@ -13,7 +13,8 @@ import { durationInWords, plural, timeInWords } from './words.ts';
 export const noFillSince = ({ chain, from }: { chain: string; from: number }): string =>
   `Nobody has been seen to fill on ${chainName(chain)} since ${timeInWords(from).replace(/:\d\d UTC$/, ' UTC')}`;
 
-export const ENDS_BY_ITSELF = `The blackout ends by itself with the next fill there, or ${durationInWords(REACH)} after the last order fails.`;
+// Formatting a number here would load the locale data at every cold start.
+export const ENDS_BY_ITSELF = `The blackout ends by itself with the next fill there, or ${REACH / MINUTE} minutes after the last order fails.`;
 
 export const causeOfBlackout = ({ stoodStill, solverIds }: Blackout): string =>
   stoodStill ? 'its reader found no new block' : `orders of ${plural(solverIds.length, 'solver')} became overdue`;

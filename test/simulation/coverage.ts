@@ -1,4 +1,4 @@
-import { noticeType } from '../../shared/contract/webhooks.ts';
+import { noticeType } from '../../shared/contract/notice-types.ts';
 import { EVENT_STATUSES } from '../../shared/rules/apply.ts';
 import { SWAP_REASONS } from '../../shared/rules/makers/swap.ts';
 import { ORDER_REASONS } from '../../shared/rules/orders/outcome.ts';

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { address } from '../../../shared/contract/address.ts';
 import { addressRequest, noteQuery } from '../../../shared/contract/admin.ts';
+import { identityAnswer } from '../../../shared/contract/identity-answer.ts';
 import { asList, listOf, pageQuery } from '../../../shared/contract/lists.ts';
-import { identityAnswer, unownedAnswer } from '../../../shared/contract/registration.ts';
+import { unownedAnswer } from '../../../shared/contract/registration.ts';
 import { solverId } from '../../../shared/contract/scalars.ts';
 import { addAddress, listAddresses, listUnowned, removeAddress } from '../../../shared/usecases/accounts/addresses.ts';
 import type { Context } from '../../../shared/usecases/context.ts';

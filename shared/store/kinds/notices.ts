@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { noticeType } from '../../contract/webhooks.ts';
+import { noticeType } from '../../contract/notice-types.ts';
 import { PAUSE_REASONS } from '../../rules/pauses/pause.ts';
 import { DAY } from '../../rules/time.ts';
 import { keyed } from '../key-pattern.ts';

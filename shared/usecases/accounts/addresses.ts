@@ -1,5 +1,6 @@
 import { spellAddress, ZERO_ADDRESS } from '../../contract/address.ts';
-import type { IdentityAnswer, UnownedAnswer } from '../../contract/registration.ts';
+import type { IdentityAnswer } from '../../contract/identity-answer.ts';
+import type { UnownedAnswer } from '../../contract/registration.ts';
 import { iso } from '../../contract/time.ts';
 import { Refusal } from '../../errors.ts';
 import type { Address, Chain } from '../../rules/ids.ts';
