@@ -87,7 +87,7 @@ async function readChain(context: Context, chain: Chain, deadline: number, optio
     }
   } catch (error) {
     if (error instanceof Overtaken || signal?.aborted) return;
-    noteFailure(run, reader, error);
+    failFor(run, reader, error);
   }
   const { headAt } = bookmark.reader;
   await bookmark.save(
@@ -107,7 +107,7 @@ function noteHead({ context, bookmark }: Run, head: Block): void {
 }
 
 /** Running out of time is a failure only if the chain grows faster than it is read. */
-function noteFailure(run: Run, before: Reader, error: unknown): void {
+function failFor(run: Run, before: Reader, error: unknown): void {
   if (error instanceof NodeFailure) fail(run, error.message);
   else if (error instanceof OutOfTime) {
     run.ranges.tryWider();
